@@ -1,0 +1,62 @@
+# FLAVOR=sanitize, coverage or fuzz builds the same tree, instrumented, in a folder of its own.
+FLAVOR ?=
+BUILD := build$(if $(FLAVOR),/$(FLAVOR))
+VERSION := $(shell cat VERSION)
+PACKAGES := glib-2.0 jansson libprotobuf-c
+
+CFLAGS ?= -O2 -g
+FLAGS_sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+FLAGS_coverage := -O0 --coverage
+FLAGS_fuzz := -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-unused-parameter -Wno-missing-field-initializers
+# pkg-config runs in the recipes: on a bare machine it is installed by then.
+SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DIRMATRIX_VERSION='"$(VERSION)"' -Iharness \
+	-Iharness/include -isystem $(BUILD)/generated $$(pkg-config --cflags $(PACKAGES))
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS) $(FLAGS_$(FLAVOR))
+LIBS = $(LDFLAGS) $$(pkg-config --libs $(PACKAGES)) -lm
+
+LAYERS := base model results rules plan exec report cli
+SOURCES := $(filter-out harness/cli/main.c,$(shell find $(wildcard $(LAYERS:%=harness/%)) -name '*.c'))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
+ARCHIVE := $(BUILD)/libharness.a
+C_CASES := $(patsubst %.c,$(BUILD)/%,$(shell find $(wildcard cases) /dev/null -name 'test_*.c'))
+
+.DEFAULT_GOAL := all
+.DELETE_ON_ERROR:
+.PHONY: all program clean
+
+# A part with build steps of its own adds to OBJECTS, GENERATED (headers) and SUPPORT (files that
+# the program looks for beside itself).
+SUPPORT := $(BUILD)/python
+include $(wildcard harness/*/build.mk)
+
+all: program $(C_CASES)
+program: $(BUILD)/irmatrix $(SUPPORT)
+
+build/.packages: scripts/system-packages.sh
+	@scripts/system-packages.sh build
+	@mkdir -p $(@D) && touch $@
+
+$(BUILD)/objects/%.o: %.c VERSION | build/.packages $(GENERATED)
+	@mkdir -p $(@D)
+	@echo "cc $<"
+	@$(COMPILE) -MMD -MP -c $< -o $@
+
+$(ARCHIVE): $(OBJECTS)
+	@rm -f $@ && $(AR) qcs $@ $^
+
+$(BUILD)/irmatrix: $(BUILD)/objects/harness/cli/main.o $(ARCHIVE)
+	@echo "link $@"
+	@$(COMPILE) $^ $(LIBS) -o $@
+
+$(BUILD)/python:
+	@mkdir -p $(@D) && ln -sfnr harness/driver $@
+
+$(C_CASES) $(UNIT_TESTS): $(BUILD)/%: $(BUILD)/objects/%.o $(ARCHIVE)
+	@mkdir -p $(@D)
+	@$(COMPILE) $^ $(LIBS) -lcmocka -o $@
+
+clean:
+	rm -rf build dist
+
+-include $(shell find $(wildcard $(BUILD)/objects) /dev/null -name '*.d')

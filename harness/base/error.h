@@ -1,0 +1,23 @@
+/* Failures travel up as a GError whose text names the place, the cause and the cure. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+typedef enum {
+    EXIT_GREEN = 0,
+    EXIT_RED = 1,
+    EXIT_USAGE = 2, /* also bad rules, input or environment */
+    EXIT_NOTHING_RAN = 5,
+    EXIT_SIGNALLED = 128, /* plus the signal's number */
+} ExitStatus;
+
+/* Both set *error and return false. fail_errno appends the text of errno. */
+bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+bool fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Prints "irmatrix: ..." on standard error, with control characters made visible. */
+void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+/* Prints the error and returns EXIT_USAGE. */
+int refuse(const GError *error);

@@ -1,0 +1,21 @@
+/* Files and paths. Every char * result is the caller's to free. */
+#pragma once
+
+#include "base/error.h"
+
+/* The whole of a regular file, NUL-terminated; a file over `limit` bytes is refused. */
+char *file_read(const char *path, size_t limit, size_t *length, GError **error);
+
+/* Replaces the file atomically, keeping its permissions. A negative length means NUL-terminated. */
+bool file_write(const char *path, const char *bytes, gssize length, GError **error);
+
+bool folder_make(const char *path, GError **error);
+
+/* The names in a folder, sorted by byte value; NULL if it cannot be read. */
+GPtrArray *folder_names(const char *path, GError **error);
+
+/* An absolute `path` as seen from the absolute folder `base`, with ".." if it lies outside. */
+char *path_relative(const char *path, const char *base);
+
+/* The file's name without folder and extension. */
+char *path_stem(const char *path);

@@ -1,0 +1,40 @@
+/* Conveniences for jansson. */
+#pragma once
+
+#include <glib.h>
+#include <jansson.h>
+#include <stdbool.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
+
+/* Each gives NULL, 0 or false if the key is absent or of another type. */
+static inline const char *json_get_string(const json_t *object, const char *key) {
+    return json_string_value(json_object_get(object, key));
+}
+
+static inline double json_get_number(const json_t *object, const char *key) {
+    return json_number_value(json_object_get(object, key));
+}
+
+static inline json_int_t json_get_integer(const json_t *object, const char *key) {
+    return json_integer_value(json_object_get(object, key));
+}
+
+static inline bool json_get_bool(const json_t *object, const char *key) {
+    return json_is_true(json_object_get(object, key));
+}
+
+/* A JSON string of any bytes, or null for NULL. */
+static inline json_t *json_text(const char *bytes) {
+    if (!bytes)
+        return json_null();
+    g_autofree char *valid = g_utf8_make_valid(bytes, -1);
+    return json_string_nocheck(valid);
+}
+
+static inline json_t *json_texts(const GPtrArray *strings) {
+    json_t *array = json_array();
+    for (guint i = 0; strings && i < strings->len; i++)
+        json_array_append_new(array, json_text(strings->pdata[i]));
+    return array;
+}

@@ -1,0 +1,60 @@
+#include "base/places.h"
+
+#include "base/files.h"
+
+#include <unistd.h>
+
+static char *find_root(void) {
+    g_autofree char *working = getcwd(NULL, 0);
+    char *folder = g_strdup(working ? working : "/");
+    for (;;) {
+        g_autofree char *rules = g_build_filename(folder, "rules", NULL);
+        if (g_file_test(rules, G_FILE_TEST_IS_DIR))
+            return folder;
+        g_autofree char *below = folder;
+        if (g_str_equal(below, "/"))
+            return g_strdup(working ? working : "/");
+        folder = g_path_get_dirname(below);
+    }
+}
+
+const char *place_root(void) {
+    static char *root;
+    if (!root)
+        root = find_root();
+    return root;
+}
+
+char *place_in_root(const char *typed) {
+    g_autofree char *working = getcwd(NULL, 0);
+    g_autofree char *absolute = g_canonicalize_filename(typed, working);
+    char *relative = path_relative(absolute, place_root());
+    /* An absolute path may reach the root through a symbolic link. */
+    g_autofree char *real = g_str_has_prefix(relative, "..") ? realpath(typed, NULL) : NULL;
+    if (!real)
+        return relative;
+    g_free(relative);
+    return path_relative(real, place_root());
+}
+
+char *place_absolute(const char *path) {
+    return g_canonicalize_filename(path, place_root());
+}
+
+char *place_support(const char *name) {
+    g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
+    g_autofree char *folder = g_path_get_dirname(program);
+    return g_build_filename(folder, name, NULL);
+}
+
+char *place_cache(const char *name) {
+    const char *chosen = g_getenv("IRMATRIX_CACHE");
+    g_autofree char *path = chosen && *chosen
+                                ? g_build_filename(chosen, name, NULL)
+                                : g_build_filename(g_get_user_cache_dir(), "irmatrix", name, NULL);
+    return g_canonicalize_filename(path, NULL);
+}
+
+char *place_out(const char *typed) {
+    return typed ? g_canonicalize_filename(typed, NULL) : place_absolute("reports");
+}

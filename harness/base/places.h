@@ -1,0 +1,21 @@
+/* Where things are on this machine. The char * results are the caller's to free. */
+#pragma once
+
+/* The nearest folder at or above the working directory that holds rules/, else the working
+ * directory. Paths in rules and results are relative to it. */
+const char *place_root(void);
+
+/* A path as the user typed it, made relative to the root. */
+char *place_in_root(const char *typed);
+
+/* A path relative to the root, made absolute. */
+char *place_absolute(const char *path);
+
+/* A file that is installed beside the program. */
+char *place_support(const char *name);
+
+/* An entry of the user's cache: $IRMATRIX_CACHE, else $XDG_CACHE_HOME/irmatrix. */
+char *place_cache(const char *name);
+
+/* The folder that --out names, else reports/ in the root. */
+char *place_out(const char *typed);

@@ -1,0 +1,28 @@
+/* Users' text, made safe to show. Every char * result is the caller's to free. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Valid UTF-8 that a terminal, XML and HTML can all hold: control characters other than line feed
+ * and tab are spelled out, as in \x1b. A negative length means NUL-terminated. */
+char *text_printable(const char *bytes, gssize length);
+
+/* The same on one line: line feeds and tabs are spelled out too. */
+char *text_one_line(const char *text);
+
+/* The text as one shell word, quoted only if it has to be. */
+char *text_shell_word(const char *text);
+
+/* At most about `limit` bytes: the head and the tail, and a note of what lay between. */
+char *text_clip(const char *text, size_t limit);
+
+/* The candidate that `word` is most likely a misspelling of, or NULL. */
+const char *text_nearest(const char *word, const char *const *candidates);
+
+/* "did you mean 'X'?" if a candidate is near, else "use one of: A, B". */
+char *text_suggest(const char *word, const char *const *candidates);
+
+static inline const char *text_plural(size_t count) {
+    return count == 1 ? "" : "s";
+}

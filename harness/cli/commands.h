@@ -1,0 +1,4 @@
+/* The top-level commands, each in the file of its name. */
+#pragma once
+
+#include "cli/command.h"

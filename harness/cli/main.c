@@ -1,0 +1,27 @@
+#include "cli/commands.h"
+
+#include <locale.h>
+#include <signal.h>
+#include <stdio.h>
+
+static const Command commands[] = {
+    {0},
+};
+
+int main(int argc, char **argv) {
+    setlocale(LC_CTYPE, "C.UTF-8");
+    /* A file size limit is reported like a full disk. */
+    signal(SIGXFSZ, SIG_IGN);
+    if (argc == 2 && g_str_equal(argv[1], "--version")) {
+        puts("irmatrix " IRMATRIX_VERSION);
+        return EXIT_GREEN;
+    }
+    int status = command_dispatch(
+        "Shows which PaddlePaddle tests and saved models work under which IR, and why not.",
+        commands, argc, argv);
+    if (fflush(stdout) != 0 || ferror(stdout)) {
+        complain("cannot write to standard output");
+        return status == EXIT_GREEN ? EXIT_USAGE : status;
+    }
+    return status;
+}

@@ -1,0 +1,61 @@
+# Targets for working on irmatrix itself: test, lint, format, fuzz and bench.
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/test_*.c))
+FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/fuzz/fuzz_*.c))
+FUZZ_SECONDS ?= 300
+JOBS := $(shell nproc)
+TOOLS = $$(scripts/python-tools.sh)
+tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
+
+.PHONY: test unit e2e test-packages lint format fuzz run-fuzzers bench
+
+test: test-packages
+	@$(MAKE) --no-print-directory -j$(JOBS) all unit
+	@$(MAKE) --no-print-directory -j$(JOBS) FLAVOR=sanitize all unit
+	@$(MAKE) --no-print-directory e2e
+
+test-packages:
+	@scripts/system-packages.sh build test
+
+unit: $(UNIT_TESTS)
+	@for test in $^; do G_SLICE=always-malloc $$test || exit 1; done
+
+e2e: all
+	IRMATRIX_UNDER_TEST=$(abspath $(BUILD)/irmatrix) \
+		$(TOOLS)/pytest -q -n $(JOBS) harness/tests/e2e $(PYTEST_FLAGS)
+
+lint: all
+	@scripts/system-packages.sh lint
+	clang-format --dry-run --Werror $(call tracked,'*.c' '*.h')
+	@printf '%s\n' $(call tracked,'*.c') | \
+		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) $(WARNINGS) 2>/dev/null
+	shellcheck .ci/run $(call tracked,'*.sh' '*.bash')
+	$(TOOLS)/ruff check
+	$(TOOLS)/ruff format --check
+	$(TOOLS)/mypy
+
+format:
+	@clang-format -i $(call tracked,'*.c' '*.h')
+	@$(TOOLS)/ruff check --quiet --fix-only
+	@$(TOOLS)/ruff format --quiet
+
+fuzz:
+	@scripts/system-packages.sh build lint
+	@$(MAKE) --no-print-directory -j$(JOBS) FLAVOR=fuzz CC=clang run-fuzzers
+
+$(FUZZERS): $(BUILD)/%: $(BUILD)/objects/%.o $(ARCHIVE)
+	@mkdir -p $(@D)
+	@$(COMPILE) -fsanitize=fuzzer $^ $(LIBS) -o $@
+
+# fuzz_NAME.c starts from the files in seeds/NAME. ONLY=NAME picks one fuzzer.
+run-fuzzers: $(addsuffix .run,$(filter $(if $(ONLY),%/fuzz_$(ONLY),%),$(FUZZERS)))
+$(BUILD)/harness/tests/fuzz/fuzz_%.run: $(BUILD)/harness/tests/fuzz/fuzz_%
+	@mkdir -p $<.corpus
+	@G_SLICE=always-malloc $< -max_total_time=$(FUZZ_SECONDS) -timeout=10 -malloc_limit_mb=256 \
+		-artifact_prefix=$<. $<.corpus $(wildcard harness/tests/fuzz/seeds/$*) >$<.log 2>&1 || \
+		{ tail -n 60 $<.log; exit 1; }
+	@echo "$*: $$(tail -n 1 $<.log)"
+
+# ONLY=NAME picks bench_NAME.py. UPSTREAM=DIR and SAMPLE=FILE add Paddle's own tests.
+bench: all test-packages
+	@for bench in harness/tests/bench/bench_$(or $(ONLY),*).py; do \
+		UPSTREAM='$(UPSTREAM)' SAMPLE='$(SAMPLE)' $(TOOLS)/python $$bench || exit 1; done

@@ -1,0 +1,109 @@
+"""A scratch project that drives the real binary, for the end-to-end tests and the benchmarks."""
+
+import json
+import os
+import subprocess
+import textwrap
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+
+CHECKOUT = Path(__file__).resolve().parents[2]
+IRMATRIX = Path(os.environ.get("IRMATRIX_UNDER_TEST", CHECKOUT / "build/irmatrix"))
+CACHE = Path(
+    os.environ.get("IRMATRIX_CACHE")
+    or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "irmatrix"
+)
+OLD, NEW = "2.6.2", "3.3.1"
+
+
+def environment(**changes):
+    """The caller's environment, less what would change irmatrix's output or defaults."""
+    ours = ("GITHUB_", "PYTEST_", "NO_COLOR", "IRMATRIX_PYTHON", "MAKE", "MFLAGS")
+    kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
+    return {**kept, "IRMATRIX_PADDLE": NEW, **changes}
+
+
+@cache
+def paddle_python(version):
+    """The interpreter of the cached environment with this Paddle; irmatrix makes it if need be."""
+    python = CACHE / f"paddle-{version}/bin/python"
+    if not (python.parents[1] / "ready").exists():
+        command = [IRMATRIX, "list", "cases/pir/test_modes.py", "--paddle", version]
+        subprocess.run(command, cwd=CHECKOUT, check=True, stdout=subprocess.DEVNULL)
+    return python
+
+
+def read_record(folder):
+    return [json.loads(line) for line in (folder / "results.jsonl").read_bytes().splitlines()]
+
+
+def read_cells(folder):
+    """The record's cells; a later line replaces an earlier one."""
+    key = ("file", "case", "paddle", "mode", "to_static")
+    lines = [line for line in read_record(folder) if line["type"] == "cell"]
+    return list({tuple(line[name] for name in key): line for line in lines}.values())
+
+
+@dataclass
+class Outcome:
+    status: int
+    out: str
+    err: str
+
+
+class Project:
+    def __init__(self, root):
+        self.root = Path(root)
+        self.reports = self.root / "reports"
+        (self.root / "rules").mkdir(parents=True, exist_ok=True)
+
+    def write(self, name, content):
+        path = self.root / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        if isinstance(content, str):
+            content = textwrap.dedent(content).lstrip("\n").encode()
+        path.write_bytes(content)
+        return path
+
+    def start(self, *arguments, env=None, cwd=".", **options):
+        options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
+        command = [IRMATRIX, *map(str, arguments)]
+        return subprocess.Popen(
+            command, cwd=self.root / cwd, env=environment(**(env or {})), **options
+        )
+
+    def irmatrix(self, *arguments, status=None, **options):
+        """Runs the binary to its end. Its output must be UTF-8, and its status `status` if given."""
+        with self.start(*arguments, **options) as process:
+            try:
+                out, err = process.communicate(timeout=900)
+            finally:
+                process.kill()
+        outcome = Outcome(process.returncode, (out or b"").decode(), (err or b"").decode())
+        assert status in (None, outcome.status), f"{outcome.status}\n{outcome.out}\n{outcome.err}"
+        return outcome
+
+    def run(self, *arguments, **options):
+        return self.irmatrix("run", *arguments, **options)
+
+    def cells(self):
+        return read_cells(self.reports)
+
+    def cell(self, **wanted):
+        (found,) = [cell for cell in self.cells() if wanted.items() <= cell.items()]
+        return found
+
+    def verdicts(self, *keys):
+        """Verdicts by case, or by the tuple of the given keys."""
+        keys = keys or ("case",)
+        cells = self.cells()
+        found = {
+            cell[keys[0]] if len(keys) == 1 else tuple(cell[key] for key in keys): cell["verdict"]
+            for cell in cells
+        }
+        assert len(found) == len(cells), f"{keys} do not tell the cells apart"
+        return found
+
+    def log(self, cell):
+        return (self.reports / cell["log"]).read_bytes()

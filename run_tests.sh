@@ -1,0 +1,11 @@
+#!/bin/sh
+# Sets up what is missing, builds, and then is `irmatrix run ARGS`.
+set -eu
+checkout=$(dirname "$(readlink -f "$0")")
+
+[ -e "$checkout/build/.packages" ] || "$checkout/scripts/system-packages.sh" build
+make --silent --no-print-directory -j"$(nproc)" -C "$checkout" >/dev/null || exit 2
+
+# Only a default: --python and --paddle override it.
+[ -n "${IRMATRIX_PYTHON:-}" ] || export IRMATRIX_PADDLE="${IRMATRIX_PADDLE:-3.3.1}"
+exec "$checkout/build/irmatrix" run "$@"

@@ -1,0 +1,76 @@
+#!/bin/sh
+# Installs the Debian packages that the named groups (build, test, lint) need and this machine
+# lacks. Without the right to install, prints the command instead.
+set -eu
+
+if [ "$(uname -s)" != Linux ]; then
+    echo "irmatrix runs on Linux only." >&2
+    exit 2
+fi
+
+missing=
+command_from() { command -v "$1" >/dev/null || missing="$missing $2"; }
+library_from() { pkg-config --exists "$1" 2>/dev/null || missing="$missing $2"; }
+check_from() {
+    package=$1
+    shift
+    "$@" >/dev/null 2>&1 || missing="$missing $package"
+}
+
+for group in "$@"; do
+    case $group in
+    build)
+        command_from make make
+        command_from cc "gcc libc6-dev"
+        command_from pkg-config pkg-config
+        command_from protoc-c protobuf-c-compiler
+        command_from parallel parallel
+        command_from rsync rsync
+        command_from lcov lcov
+        library_from glib-2.0 libglib2.0-dev
+        library_from jansson libjansson-dev
+        library_from libprotobuf-c libprotobuf-c-dev
+        library_from cmocka libcmocka-dev
+        check_from "python3 python3-venv ca-certificates" python3 -c 'import ensurepip'
+        ;;
+    test)
+        command_from git git
+        command_from chromium "chromium fonts-dejavu-core"
+        command_from ctest cmake
+        command_from gdb gdb
+        command_from ip iproute2
+        command_from man man-db
+        command_from patchelf patchelf
+        command_from ps procps
+        command_from ssh openssh-client
+        check_from openssh-server test -x /usr/sbin/sshd
+        ;;
+    lint)
+        command_from clang-format clang-format
+        command_from clang-tidy clang-tidy
+        command_from shellcheck shellcheck
+        check_from "clang libclang-rt-dev" test -d "$(clang -print-runtime-dir 2>/dev/null)"
+        ;;
+    *)
+        echo "system-packages.sh: unknown group '$group'; use build, test or lint" >&2
+        exit 2
+        ;;
+    esac
+done
+[ -n "$missing" ] || exit 0
+
+install="apt-get update -qq && apt-get install -y -qq --no-install-recommends$missing"
+if ! command -v apt-get >/dev/null; then
+    echo "irmatrix needs your system's equivalents of these Debian packages:$missing" >&2
+    exit 2
+elif [ "$(id -u)" = 0 ]; then
+    as_root=
+elif sudo -n true 2>/dev/null; then
+    as_root="sudo -n"
+else
+    printf "irmatrix needs some packages. Install them, then try again:\n    sudo sh -c '%s'\n" \
+        "$install" >&2
+    exit 2
+fi
+echo "Installing:$missing" >&2
+$as_root env DEBIAN_FRONTEND=noninteractive sh -c "$install" >&2 </dev/null || exit 2
