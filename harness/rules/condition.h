@@ -1,0 +1,31 @@
+/* The "if" part of a rule or decorator. */
+#pragma once
+
+#include "base/error.h"
+
+typedef enum { KEY_MODE, KEY_TO_STATIC, KEY_PLATFORM, KEY_PADDLE } ConditionKey;
+typedef enum { IS_NOT, IS_AT_MOST, IS_AT_LEAST, IS, IS_BELOW, IS_ABOVE } Comparison;
+
+typedef struct {
+    ConditionKey key;
+    Comparison comparison;
+    char **values; /* alternatives; in lower case, except for Paddle's labels */
+} Condition;
+
+/* What conditions are asked about. */
+typedef struct {
+    const char *mode;
+    const char *to_static; /* NULL without that axis, which "to_static=none" names */
+    const char *platform;
+    const char *label;   /* the interpreter's; NULL for cmocka, where no paddle condition holds */
+    const char *version; /* its Paddle's */
+} Facts;
+
+extern const char *const PLATFORM_NAMES[];
+
+/* Parses KEY=VALUE[,VALUE...] and the like. Mode names are checked once all modes are known. */
+Condition *condition_parse(const char *word, GError **error);
+void condition_free(Condition *condition);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Condition, condition_free)
+
+bool conditions_hold(const GPtrArray *conditions, const Facts *facts);

@@ -1,0 +1,38 @@
+#include "rules/policy.h"
+
+#include "base/list.h"
+
+static bool applies(const Pattern *pattern, const char *name) {
+    Action action = pattern->rule->action;
+    if (name)
+        return pattern_matches_case(pattern, name);
+    return !pattern->case_glob || action == ACTION_SERIAL || action == ACTION_PARALLEL;
+}
+
+Policy policy_decide(const GPtrArray *patterns, const Facts *facts, const char *name) {
+    Policy policy = {0};
+    EACH (Pattern, pattern, patterns)
+        if (applies(pattern, name) && conditions_hold(pattern->rule->conditions, facts))
+            policy.by[pattern->rule->action] = pattern;
+    if (policy.by[ACTION_SERIAL])
+        policy.by[ACTION_PARALLEL] = NULL;
+    return policy;
+}
+
+GPtrArray *policy_gather(const GPtrArray *patterns, const Facts *facts, Action action) {
+    GPtrArray *rules = g_ptr_array_new();
+    EACH (Pattern, pattern, patterns) {
+        const Rule *rule = pattern->rule;
+        if (rule->action == action && rule != list_at(rules, rules->len - 1) &&
+            conditions_hold(rule->conditions, facts))
+            g_ptr_array_add(rules, (Rule *)rule);
+    }
+    return rules;
+}
+
+const char *policy_source(const Pattern *pattern) {
+    const char *rule = location_name(pattern->rule->where);
+    const char *entry = location_name(pattern->where);
+    g_autofree char *both = g_strdup_printf("%s, entry at %s", rule, entry);
+    return rule == entry ? rule : g_intern_string(both);
+}

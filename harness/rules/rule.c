@@ -1,0 +1,90 @@
+#include "rules/rule.h"
+
+#include "base/list.h"
+#include "rules/arguments.h"
+#include "rules/words.h"
+
+const char *const ACTION_NAMES[] = {
+    [ACTION_PARALLEL] = "parallel", [ACTION_SERIAL] = "serial",     [ACTION_DISABLE] = "disable",
+    [ACTION_XFAIL] = "xfail",       [ACTION_TIMEOUT] = "timeout",   [ACTION_ISOLATE] = "isolate",
+    [ACTION_MODES] = "modes",       [ACTION_ENV] = "env",           [ACTION_PATH] = "path",
+    [ACTION_STATIC] = "static",     [ACTION_LOADER] = "loader",     [ACTION_PRELOAD] = "preload",
+    [ACTION_RESOURCE] = "resource", [ACTION_SUFFIXED] = "suffixed", [ACTION_MODE] = "mode",
+    [ACTION_COUNT] = NULL,
+};
+
+const char *const ISOLATION_NAMES[] = {"file", "class", "case", NULL};
+
+static bool is_if(const Word *word) {
+    return !word->quoted && g_ascii_strcasecmp(word->text, "if") == 0;
+}
+
+static bool read_conditions(Rule *rule, const GPtrArray *words, guint first, GError **error) {
+    if (first == words->len)
+        return fail(error, "'if' needs a condition, as in: if mode=pir");
+    if (rule->action == ACTION_MODE)
+        return fail(error, "a mode's definition takes no condition; remove the 'if' part");
+    bool chooses_columns = rule->action == ACTION_MODES || rule->action == ACTION_SUFFIXED;
+    for (guint i = first; i < words->len; i++) {
+        g_autofree char *text = word_value(words->pdata[i]);
+        Condition *condition = condition_parse(text, error);
+        if (!condition)
+            return false;
+        g_ptr_array_add(rule->conditions, condition);
+        if (chooses_columns && (condition->key == KEY_MODE || condition->key == KEY_TO_STATIC))
+            return fail(error, "%s chooses the columns, so only platform and paddle can limit it",
+                        ACTION_NAMES[rule->action]);
+    }
+    return true;
+}
+
+static bool read_words(Rule *rule, const GPtrArray *words, GError **error) {
+    const Word *subject = list_at(words, 1);
+    if (!subject || is_if(subject) || !*subject->text)
+        return fail(error, "%s needs %s; write: %s", ACTION_NAMES[rule->action],
+                    rule->action == ACTION_MODE ? "a name" : "a pattern",
+                    arguments_usage(rule->action));
+    rule->subject =
+        rule->action == ACTION_MODE ? g_ascii_strdown(subject->text, -1) : g_strdup(subject->text);
+    guint next = 2;
+    for (; next < words->len && !is_if(words->pdata[next]); next++)
+        g_ptr_array_add(rule->arguments, word_value(words->pdata[next]));
+    return arguments_read(rule, error) &&
+           (next == words->len || read_conditions(rule, words, next + 1, error));
+}
+
+bool rule_parse(const char *line, Location where, Rule **result, GError **error) {
+    *result = NULL;
+    const char *comment;
+    g_autoptr(GPtrArray) words = words_split(line, &comment, error);
+    if (!words || !words->len)
+        return words != NULL;
+    int action = word_choose(((Word *)words->pdata[0])->text, ACTION_NAMES, "action", error);
+    if (action < 0)
+        return false;
+    g_autoptr(Rule) rule = g_new0(Rule, 1);
+    rule->action = action;
+    rule->where = where;
+    rule->arguments = list_of_strings();
+    rule->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)condition_free);
+    rule->reason = g_strstrip(g_strdup(comment));
+    if (!read_words(rule, words, error))
+        return false;
+    *result = g_steal_pointer(&rule);
+    return true;
+}
+
+void rule_free(Rule *rule) {
+    g_free(rule->subject);
+    g_ptr_array_unref(rule->arguments);
+    g_ptr_array_unref(rule->conditions);
+    g_free(rule->reason);
+    g_free(rule->until);
+    g_free(rule->variable);
+    g_free(rule);
+}
+
+const char *location_name(Location where) {
+    g_autofree char *name = g_strdup_printf("%s:%d", where.file, where.line);
+    return g_intern_string(name);
+}

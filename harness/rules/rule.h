@@ -1,0 +1,62 @@
+/* One line of a rule file, parsed. docs/rules.md gives the syntax. */
+#pragma once
+
+#include "base/error.h"
+#include "rules/condition.h"
+
+typedef enum {
+    ACTION_PARALLEL,
+    ACTION_SERIAL,
+    ACTION_DISABLE,
+    ACTION_XFAIL,
+    ACTION_TIMEOUT,
+    ACTION_ISOLATE,
+    ACTION_MODES,
+    ACTION_ENV,
+    ACTION_PATH,
+    ACTION_STATIC,
+    ACTION_LOADER,
+    ACTION_PRELOAD,
+    ACTION_RESOURCE,
+    ACTION_SUFFIXED,
+    ACTION_MODE,
+    ACTION_COUNT,
+} Action;
+
+typedef enum { ISOLATE_FILE, ISOLATE_CLASS, ISOLATE_CASE } Isolation;
+
+extern const char *const ACTION_NAMES[];
+extern const char *const ISOLATION_NAMES[];
+
+typedef struct {
+    const char *file; /* interned; relative to the root */
+    int line;
+} Location;
+
+typedef struct {
+    Action action;
+    Location where;
+    char *subject;         /* the pattern as a glob, @FILE[:NAME], or the name of a new mode */
+    GPtrArray *arguments;  /* strings; for modes and resource, one for each value */
+    GPtrArray *conditions; /* of Condition */
+    char *reason;          /* the comment, or "" */
+
+    /* The arguments, understood. */
+    int max;             /* parallel: processes at once over all its files; 0 for no limit */
+    int each;            /* parallel: processes at once for each file; 0 for no limit */
+    double seconds;      /* timeout */
+    Isolation isolation; /* isolate */
+    unsigned excuses;    /* xfail: a bit for each Verdict that it excuses */
+    char *until;         /* disable, xfail: YYYY-MM-DD */
+    char *variable;      /* resource */
+    int count;           /* resource: values that one process takes */
+} Rule;
+
+/* Parses a line without its line end. *rule is NULL for a blank line or a comment. An error does
+ * not name the location. */
+bool rule_parse(const char *line, Location where, Rule **rule, GError **error);
+void rule_free(Rule *rule);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rule, rule_free)
+
+/* "FILE:LINE". Interned. */
+const char *location_name(Location where);

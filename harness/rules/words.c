@@ -1,0 +1,79 @@
+#include "rules/words.h"
+
+#include "base/text.h"
+
+#include <string.h>
+
+static void word_free(void *word) {
+    g_free(((Word *)word)->text);
+    g_free(word);
+}
+
+static const char *skip_space(const char *at) {
+    while (g_unichar_isspace(g_utf8_get_char(at)))
+        at = g_utf8_next_char(at);
+    return at;
+}
+
+static Word *read_word(const char *line, const char *at, GError **error) {
+    Word word = {.start = at - line};
+    g_autoptr(GString) text = g_string_new(NULL);
+    bool inside_quotes = false;
+    for (; *at && (inside_quotes || skip_space(at) == at); at = g_utf8_next_char(at)) {
+        if (*at == '"') {
+            inside_quotes = !inside_quotes;
+            word.quoted = true;
+            continue;
+        }
+        if (*at == '\\' && !at[1]) {
+            fail(error, "a backslash ends the line; put the whole rule on one line");
+            return NULL;
+        }
+        if (*at == '\\')
+            g_string_append_c(text, *at++);
+        g_string_append_unichar(text, g_utf8_get_char(at));
+    }
+    if (inside_quotes) {
+        fail(error, "a double quote is not closed; close it, or write \\\" for the character");
+        return NULL;
+    }
+    word.end = at - line;
+    word.text = g_strdup(text->str);
+    return g_memdup2(&word, sizeof word);
+}
+
+GPtrArray *words_split(const char *line, const char **comment, GError **error) {
+    if (!g_utf8_validate(line, -1, NULL)) {
+        fail(error, "this line is not UTF-8; save the file as UTF-8");
+        return NULL;
+    }
+    g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(word_free);
+    const char *at = skip_space(line);
+    while (*at && *at != '#') {
+        Word *word = read_word(line, at, error);
+        if (!word)
+            return NULL;
+        g_ptr_array_add(words, word);
+        at = skip_space(line + word->end);
+    }
+    *comment = at + (*at == '#');
+    return g_steal_pointer(&words);
+}
+
+char *word_value(const Word *word) {
+    GString *value = g_string_new(NULL);
+    for (const char *at = word->text; *at; at++) {
+        at += at[0] == '\\' && at[1] && strchr("\"\\ #", at[1]);
+        g_string_append_c(value, *at);
+    }
+    return g_string_free(value, FALSE);
+}
+
+int word_choose(const char *word, const char *const *choices, const char *what, GError **error) {
+    for (int i = 0; choices[i]; i++)
+        if (g_ascii_strcasecmp(word, choices[i]) == 0)
+            return i;
+    g_autofree char *hint = text_suggest(word, choices);
+    fail(error, "unknown %s '%s'; %s", what, word, hint);
+    return -1;
+}
