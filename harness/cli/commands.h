@@ -2,3 +2,4 @@
 #pragma once
 
 #include "cli/command.h"
+CommandMain report_main;

@@ -5,6 +5,7 @@
 #include <stdio.h>
 
 static const Command commands[] = {
+    {"report", report_main, "Make the page and junit.xml again from a run's record"},
     {0},
 };
 

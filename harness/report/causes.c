@@ -1,0 +1,78 @@
+#include "report/causes.h"
+
+#include "base/list.h"
+#include "base/text.h"
+
+enum { LINE_CHARACTERS = 300 };
+
+char *cause_line(const Attempt *attempt) {
+    const char *start = attempt->message + strspn(attempt->message, " \t\r\n");
+    g_autofree char *line = g_strndup(start, MIN(strcspn(start, "\r\n"), 8 * LINE_CHARACTERS));
+    g_autofree char *shown =
+        text_one_line(*line ? g_strchomp(line) : verdict_name(attempt->verdict));
+    if (g_utf8_strlen(shown, -1) <= LINE_CHARACTERS)
+        return g_steal_pointer(&shown);
+    *g_utf8_offset_to_pointer(shown, LINE_CHARACTERS) = '\0';
+    return g_strconcat(shown, "...", NULL);
+}
+
+/* What differs between two sightings of one fault: addresses, temporary paths, shapes, numbers
+ * and the counters in Paddle's variable names. The digits of float16 or conv2d do matter. */
+static const char incidental[] = "0x[0-9a-fA-F]+"
+                                 "|/(?:tmp|var/tmp|dev/shm)/[^\\s'\"]+"
+                                 "|[\\[(][-\\d, ]+[\\])]"
+                                 "|(?<![A-Za-z\\d])-?\\d+(?:\\.\\d+)?(?:e[-+]?\\d+)?";
+
+static void cause_free(void *cause) {
+    g_free(((Cause *)cause)->text);
+    g_free(cause);
+}
+
+static int compare_causes(const void *first, const void *second) {
+    const Cause *a = *(Cause *const *)first;
+    const Cause *b = *(Cause *const *)second;
+    return a->red != b->red ? (int)b->red - (int)a->red : (int)b->cells - (int)a->cells;
+}
+
+static Cause *find_cause(Causes *causes, GHashTable *by_key, GRegex *blur, const Cell *cell) {
+    g_autofree char *text = cause_line(&cell->outcome);
+    g_autofree char *key = g_regex_replace_literal(blur, text, -1, 0, "#", 0, NULL);
+    Cause *cause = g_hash_table_lookup(by_key, key);
+    if (!cause) {
+        cause = g_new(Cause, 1);
+        *cause = (Cause){.first = cell, .text = g_strdup(text)};
+        g_ptr_array_add(causes->list, cause);
+        g_hash_table_insert(by_key, g_steal_pointer(&key), cause);
+    }
+    cause->varies = cause->varies || !g_str_equal(cause->text, text);
+    return cause;
+}
+
+Causes *causes_new(const Results *results, const Matrix *matrix) {
+    Causes *causes = g_new(Causes, 1);
+    causes->list = g_ptr_array_new_with_free_func(cause_free);
+    causes->by_cell = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) by_key = table_by_string(NULL);
+    g_autoptr(GRegex) blur = g_regex_new(incidental, 0, 0, NULL);
+    EACH (Row, row, matrix->rows) {
+        EACH (Cell, cell, row->cells) {
+            bool red = results_is_red(results, cell);
+            if (!red && !verdict_is_red(cell->outcome.verdict))
+                continue;
+            Cause *cause = find_cause(causes, by_key, blur, cell);
+            cause->cells++;
+            cause->red += red;
+            g_hash_table_insert(causes->by_cell, cell, cause);
+        }
+    }
+    g_ptr_array_sort(causes->list, compare_causes);
+    for (guint i = 0; i < causes->list->len; i++)
+        ((Cause *)causes->list->pdata[i])->index = i;
+    return causes;
+}
+
+void causes_free(Causes *causes) {
+    g_ptr_array_unref(causes->list);
+    g_hash_table_unref(causes->by_cell);
+    g_free(causes);
+}

@@ -1,0 +1,11 @@
+#include "report/reports.h"
+
+#include "report/github.h"
+#include "report/junit.h"
+
+bool reports_write(const Results *results, const char *folder, GError **error) {
+    g_autoptr(Summary) summary = summary_new(results);
+    g_autofree char *junit = g_build_filename(folder, "junit.xml", NULL);
+    return junit_write(summary, folder, junit, error) &&
+           (!github_is_running() || github_write(summary, error));
+}
