@@ -57,7 +57,7 @@ static Attempt judge(GPtrArray *attempts) {
     EACH (Attempt, attempt, attempts) {
         g_array_set_size(rounds, MAX(rounds->len, (guint)attempt->round + 1));
         Attempt *round = &g_array_index(rounds, Attempt, attempt->round);
-        if (round->message && verdict_is_red(round->verdict))
+        if (round->message && attempt->retry)
             *round = after_retry(*round, attempt);
         else if (!round->message || attempt->verdict > round->verdict)
             *round = *attempt;
@@ -133,6 +133,8 @@ static json_t *put_attempt(json_t *object, const Attempt *attempt) {
         json_object_set_new(object, "line", json_integer(attempt->line));
     if (attempt->round)
         json_object_set_new(object, "round", json_integer(attempt->round));
+    if (attempt->retry)
+        json_object_set_new(object, "retry", json_true());
     return object;
 }
 
@@ -174,6 +176,7 @@ static bool get_attempt(const json_t *object, Attempt *attempt, GError **error) 
     attempt->log = log_inside_folder(json_get_string(object, "log"));
     attempt->line = (int)json_get_integer(object, "line");
     attempt->round = (int)json_get_integer(object, "round");
+    attempt->retry = json_get_bool(object, "retry");
     return true;
 }
 

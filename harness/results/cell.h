@@ -15,6 +15,7 @@ typedef struct {
     char *log;     /* relative to the output folder; NULL if nothing was printed */
     int line;      /* of the test file: where it failed, else where the case starts; 0 if unknown */
     int round;     /* of --repeat, from 0 */
+    bool retry;
 } Attempt;
 
 typedef struct {
@@ -37,8 +38,8 @@ Cell *cell_new(const char *file, const char *name, Column column);
 void cell_free(Cell *cell);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cell, cell_free)
 
-/* Takes over the attempt's strings, and judges the cell anew: a round that ends green after a red
- * attempt is flaky, and the worst round stands. */
+/* Takes over the attempt's strings, and judges the cell anew: a round whose retry passes
+ * is flaky, and the worst round stands. */
 void cell_add_attempt(Cell *cell, Attempt attempt);
 
 void cell_add_note(Cell *cell, const char *note);

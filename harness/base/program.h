@@ -1,0 +1,8 @@
+/* Runs another program to its end. */
+#pragma once
+
+#include "base/error.h"
+
+/* Its standard output, for the caller to free. If it fails, the error ends with the last of its
+ * standard error. `environment` may be NULL. */
+char *program_output(const char *const *argv, char **environment, GError **error);

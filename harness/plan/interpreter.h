@@ -1,0 +1,22 @@
+/* The Python interpreters of a run, each with its own Paddle. */
+#pragma once
+
+#include "base/error.h"
+
+typedef struct {
+    const char *label;   /* interned: the given LABEL, else the version */
+    const char *version; /* interned */
+    char *program;       /* absolute */
+    const char *option;  /* with `value`, what selects it on a command line */
+    char *value;
+} Interpreter;
+
+/* An array of Interpreter from --python's [LABEL=]EXE and --paddle's VERSION[,VERSION...] values.
+ * With neither: $IRMATRIX_PADDLE, $IRMATRIX_PYTHON, python3, or the cached default version. */
+GPtrArray *interpreters_choose(char **pythons, char **paddles, GError **error);
+
+/* The command line that calls main() of a driver module; the caller may add arguments. */
+GPtrArray *interpreter_command(const char *program, const char *module);
+
+/* Takes an environment, and returns it changed so that `import irmatrix` works. */
+char **interpreter_environment(char **environment);

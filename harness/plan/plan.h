@@ -1,0 +1,54 @@
+/* What a run is asked to do: its files, rules, interpreters and modes. */
+#pragma once
+
+#include "plan/discover.h"
+#include "plan/interpreter.h"
+#include "results/results.h"
+#include "rules/rules.h"
+
+/* As typed; each vector may be NULL. The plan borrows them. */
+typedef struct {
+    char **operands;
+    char **rules;
+    char **pythons;
+    char **paddles;
+    char **modes;
+    char **to_static;
+    char **keywords;
+    char *platform;
+    char *isolation;
+    double timeout;
+    gboolean run_disabled;
+    const Results *failed_in; /* with --failed: only the cells that are red there */
+} Choices;
+
+typedef struct {
+    const Choices *choices;
+    Rules *rules;
+    GPtrArray *files;        /* of TestFile */
+    GPtrArray *interpreters; /* of Interpreter; NULL if no file is Python */
+    GPtrArray *modes;        /* interned names from --mode; NULL if it was not given */
+    GPtrArray *to_static;    /* the same for --to-static */
+    const char *platform;
+    Isolation isolation;
+} Plan;
+
+/* One file under one interpreter and mode. Its cases are known only once it has been loaded. */
+typedef struct {
+    const TestFile *file;
+    const Interpreter *python; /* NULL for cmocka */
+    const char *mode;          /* interned */
+    GHashTable *names;         /* if set, just these cases, together in one process; borrowed */
+} Task;
+
+Plan *plan_new(const Choices *choices, GError **error);
+void plan_free(Plan *plan);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* An array of Task for the given files of the plan. */
+GPtrArray *plan_tasks(const Plan *plan, const GPtrArray *files);
+
+/* The modes of --mode, else the default ones. */
+GPtrArray *plan_modes(const Plan *plan);
+
+Facts plan_facts(const Plan *plan, const Interpreter *python, Column column);

@@ -1,0 +1,23 @@
+/* Recorded times: they order a run and balance its shards. */
+#pragma once
+
+#include "plan/plan.h"
+
+typedef struct Timings Timings;
+
+/* From a timings.jsonl or results.jsonl. */
+Timings *timings_read(const char *path, GError **error);
+
+/* The history that runs keep in an output folder; empty if there is none yet. */
+Timings *timings_of_folder(const char *folder, GError **error);
+void timings_free(Timings *timings);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timings, timings_free)
+
+/* Adds a run's times to the folder's history. */
+bool timings_keep(const char *folder, const Results *results, GError **error);
+
+/* Sorts tasks: the last failures, then files never timed, then the longest. */
+void timings_order(const Timings *timings, GPtrArray *tasks);
+
+/* The file's seconds over all its modes; negative if it was never timed. */
+double timings_seconds(const Timings *timings, const char *file);
