@@ -93,7 +93,7 @@ static bool read_loader(Rule *rule, char *argument, GError **error) {
 }
 
 static bool read_variable(Rule *rule, char *argument, GError **error) {
-    size_t length = strspn(argument, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_");
+    size_t length = strspn(argument, IDENTIFIER_CHARACTERS);
     return (length && argument[length] == '=' && !g_ascii_isdigit(*argument)) ||
            fail(error, "'%s' does not set a variable; write NAME=VALUE, quoting any spaces",
                 argument);
@@ -117,7 +117,8 @@ static const struct {
     [ACTION_PARALLEL] = {"parallel PATTERN [max=N] [each=N]", 0, 2, true, read_parallel},
     [ACTION_SERIAL] = {"serial PATTERN", 0, 0, true},
     [ACTION_DISABLE] = {"disable PATTERN [until=DATE]", 0, 1, true, read_until},
-    [ACTION_XFAIL] = {"xfail PATTERN [crash] [timeout] [until=DATE]", 0, 4, true, read_xfail},
+    [ACTION_XFAIL] = {"xfail PATTERN [crash] [timeout] [xpass] [until=DATE]", 0, 4, true,
+                      read_xfail},
     [ACTION_TIMEOUT] = {"timeout PATTERN SECONDS", 1, 1, true, read_timeout},
     [ACTION_ISOLATE] = {"isolate PATTERN file|class|case", 1, 1, true, read_isolate},
     [ACTION_MODES] = {"modes PATTERN MODE...", 1, MANY, false, read_lower_case},
@@ -129,6 +130,7 @@ static const struct {
     [ACTION_RESOURCE] = {"resource PATTERN NAME=VALUE,VALUE... [count=N]", 1, 2, false,
                          read_resource},
     [ACTION_SUFFIXED] = {"suffixed PATTERN", 0, 0, false},
+    [ACTION_EXTERNAL] = {"external PATTERN", 0, 0, false},
     [ACTION_MODE] = {"mode NAME [VARIABLE=VALUE...]", 0, MANY, false, read_variable},
 };
 

@@ -7,8 +7,8 @@
 
 const char *const PLATFORM_NAMES[] = {"linux", "windows", "macos", NULL};
 
-static const char *const keys[] = {"mode", "to_static", "platform", "paddle", NULL};
-static const char *const to_static_values[] = {"ast", "sot", "sot_mgs10", "none", NULL};
+const char *const CONDITION_KEYS[] = {"mode", "to_static", "platform", "paddle", NULL};
+const char *const TO_STATIC_NAMES[] = {"ast", "sot", "sot_mgs10", "none", NULL};
 static const char *const signs[] = {
     [IS_NOT] = "!=", [IS_AT_MOST] = "<=", [IS_AT_LEAST] = ">=",
     [IS] = "=",      [IS_BELOW] = "<",    [IS_ABOVE] = ">",
@@ -21,7 +21,7 @@ static bool is_ordering(Comparison comparison) {
 static bool check_value(const Condition *condition, char *value, GError **error) {
     if (!*value)
         return fail(error, "a value of %s is empty; write it without spaces, as in mode=legacy,pt",
-                    keys[condition->key]);
+                    CONDITION_KEYS[condition->key]);
     if (condition->key == KEY_PADDLE)
         return !is_ordering(condition->comparison) ||
                g_regex_match_simple("^[0-9]+(\\.[0-9]+){0,3}$", value, 0, 0) ||
@@ -31,7 +31,7 @@ static bool check_value(const Condition *condition, char *value, GError **error)
     if (condition->key == KEY_PLATFORM)
         return word_choose(value, PLATFORM_NAMES, "platform", error) >= 0;
     return condition->key == KEY_MODE ||
-           word_choose(value, to_static_values, "to-static mode", error) >= 0;
+           word_choose(value, TO_STATIC_NAMES, "to-static mode", error) >= 0;
 }
 
 Condition *condition_parse(const char *word, GError **error) {
@@ -46,11 +46,11 @@ Condition *condition_parse(const char *word, GError **error) {
         return NULL;
     }
     g_autofree char *name = g_strndup(word, sign - word);
-    int key = word_choose(name, keys, "condition", error);
+    int key = word_choose(name, CONDITION_KEYS, "condition", error);
     if (key < 0)
         return NULL;
     if (key != KEY_PADDLE && is_ordering(comparison)) {
-        fail(error, "%s has no order; compare it with = or !=", keys[key]);
+        fail(error, "%s has no order; compare it with = or !=", CONDITION_KEYS[key]);
         return NULL;
     }
     const char *values = sign + strlen(signs[comparison]);
@@ -66,6 +66,11 @@ Condition *condition_parse(const char *word, GError **error) {
 void condition_free(Condition *condition) {
     g_strfreev(condition->values);
     g_free(condition);
+}
+
+char *condition_text(const Condition *condition) {
+    g_autofree char *values = g_strjoinv(",", condition->values);
+    return g_strconcat(CONDITION_KEYS[condition->key], signs[condition->comparison], values, NULL);
 }
 
 static unsigned long next_number(const char **version) {
@@ -100,7 +105,7 @@ static bool paddle_is(const Facts *facts, Comparison comparison, const char *val
     return (order < 0) == (comparison == IS_BELOW || comparison == IS_AT_MOST);
 }
 
-static bool holds(const Condition *condition, const Facts *facts) {
+bool condition_holds(const Condition *condition, const Facts *facts) {
     if (condition->key == KEY_PADDLE && !facts->label)
         return false;
     const char *texts[] = {[KEY_MODE] = facts->mode,
@@ -115,7 +120,7 @@ static bool holds(const Condition *condition, const Facts *facts) {
 
 bool conditions_hold(const GPtrArray *conditions, const Facts *facts) {
     EACH (Condition, condition, conditions)
-        if (!holds(condition, facts))
+        if (!condition_holds(condition, facts))
             return false;
     return true;
 }

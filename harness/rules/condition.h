@@ -21,11 +21,18 @@ typedef struct {
     const char *version; /* its Paddle's */
 } Facts;
 
+/* Each ends with NULL. */
+extern const char *const CONDITION_KEYS[];
 extern const char *const PLATFORM_NAMES[];
+extern const char *const TO_STATIC_NAMES[];
 
 /* Parses KEY=VALUE[,VALUE...] and the like. Mode names are checked once all modes are known. */
 Condition *condition_parse(const char *word, GError **error);
 void condition_free(Condition *condition);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Condition, condition_free)
 
+/* As it would be written. The caller frees it. */
+char *condition_text(const Condition *condition);
+
+bool condition_holds(const Condition *condition, const Facts *facts);
 bool conditions_hold(const GPtrArray *conditions, const Facts *facts);

@@ -1,55 +1,130 @@
-#include "rules/lists.h"
-
-#include "rules/source.h"
-
-#include <string.h>
+#include "base/list.h"
+#include "base/text.h"
+#include "rules/list_reader.h"
 
 static void entry_free(void *entry) {
-    g_free(((ListEntry *)entry)->name);
+    g_free(((ListEntry *)entry)->glob);
     g_free(entry);
 }
 
-static int count_lines(const char *from, const char *to) {
-    int count = 0;
-    for (; from < to; from++)
-        count += *from == '\n';
-    return count;
+static void flaw_free(void *flaw) {
+    g_free(((ListFlaw *)flaw)->message);
+    g_free(((ListFlaw *)flaw)->mended);
+    g_free(flaw);
 }
 
-static const char *find_python_list(const char *text, const char *name) {
-    g_autofree char *escaped = g_regex_escape_string(name, -1);
-    g_autofree char *start = g_strdup_printf("^%s\\s*(:[^=\\n]*)?=\\s*[[({]", escaped);
-    g_autoptr(GRegex) regex = g_regex_new(start, G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    g_autoptr(GMatchInfo) match = NULL;
-    int end = 0;
-    if (!g_regex_match(regex, text, 0, &match))
-        return NULL;
-    g_match_info_fetch_pos(match, 0, NULL, &end);
-    return text + end;
+void lists_free(List *list) {
+    g_free(list->name);
+    g_ptr_array_unref(list->entries);
+    g_ptr_array_unref(list->flaws);
+    g_free(list);
 }
 
-GPtrArray *lists_parse(const char *text, const char *path, const char *name, GError **error) {
-    text = source_start(text);
-    const char *at = name ? find_python_list(text, name) : NULL;
-    if (!at) {
-        fail(error, "%s has no such list; write @FILE:NAME for a top-level NAME = [...]", path);
-        return NULL;
-    }
-    g_autoptr(GPtrArray) entries = g_ptr_array_new_with_free_func(entry_free);
-    for (int line = 1 + count_lines(text, at); !*at || !strchr("])}", *at); at++) {
-        const char *end = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
-        if (end && !count_lines(at, end)) {
-            ListEntry entry = {g_strndup(at + 1, end - at - 1), line};
-            g_ptr_array_add(entries, g_memdup2(&entry, sizeof entry));
-            at = end;
-        } else if (*at == '#') {
-            at += strcspn(at, "\n") - 1;
-        } else if (*at == ',' || g_ascii_isspace(*at)) {
-            line += *at == '\n';
-        } else {
-            fail(error, "%s:%d: %s must be a closed list of quoted names", path, line, name);
-            return NULL;
+static bool ends_line(const char *at) {
+    return *at == '\n' || (*at == '\r' && at[1] != '\n');
+}
+
+static int line_of(ListReader *reader, const char *at) {
+    while (reader->counted < at)
+        reader->line += ends_line(reader->counted++);
+    while (reader->counted > at)
+        reader->line -= ends_line(--reader->counted);
+    return reader->line;
+}
+
+ListEntry *reader_add(ListReader *reader, char *glob, const char *start, const char *end) {
+    ListEntry *entry = g_new(ListEntry, 1);
+    Span span = reader_span(reader, start, end);
+    *entry = (ListEntry){glob, line_of(reader, start), span, span};
+    g_ptr_array_add(reader->list->entries, entry);
+    return entry;
+}
+
+void reader_flaw(ListReader *reader, const char *at, char *message, Span span, const char *mended) {
+    ListFlaw flaw = {line_of(reader, at), message, span, g_strdup(mended)};
+    g_ptr_array_add(reader->list->flaws, g_memdup2(&flaw, sizeof flaw));
+}
+
+bool reader_fail(ListReader *reader, const char *at, const char *message, GError **error) {
+    return fail(error, "%s:%d: %s", reader->list->path, line_of(reader, at), message);
+}
+
+bool reader_meets(ListReader *reader, const char *name, size_t length) {
+    g_autofree char *copy = g_strndup(name, length);
+    bool wanted = g_strcmp0(copy, reader->list->name) == 0;
+    reader->found |= wanted;
+    if (reader->seen->len < 100 && !list_has_string(reader->seen, copy))
+        g_ptr_array_add(reader->seen, g_steal_pointer(&copy));
+    return wanted;
+}
+
+static void read_lines(ListReader *reader) {
+    for (const char *at = source_start(reader->text); *at; at = source_next_line(at)) {
+        const char *start = at + strspn(at, " \t");
+        const char *end = start;
+        for (const char *next = start; *next && !strchr("\r\n", *next); next++) {
+            if (*next == '#' && (next == start || g_ascii_isspace(next[-1])))
+                break;
+            if (!g_ascii_isspace(*next))
+                end = next + 1;
         }
+        bool quoted = end - start > 2 && *start == '"' && end[-1] == '"';
+        if (end > start)
+            reader_add(reader, g_strndup(start + quoted, end - start - 2 * quoted), start, end)
+                ->name = reader_span(reader, start + quoted, end - quoted);
     }
-    return g_steal_pointer(&entries);
+}
+
+static bool has_extension(const char *path, const char *extension) {
+    const char *dot = strrchr(path, '.');
+    return dot && g_ascii_strcasecmp(dot, extension) == 0;
+}
+
+static bool read_script(ListReader *reader, GError **error) {
+    List *list = reader->list;
+    list->shape = SHAPE_PYTHON;
+    if (!has_extension(list->path, ".sh") && !list_read_python(reader, error))
+        return false;
+    if (reader->found || has_extension(list->path, ".py"))
+        return true;
+    list->shape = SHAPE_SHELL;
+    return list_read_shell(reader, error);
+}
+
+static void fail_to_find(const ListReader *reader, GError **error) {
+    const List *list = reader->list;
+    if (!reader->seen->len) {
+        fail(error,
+             "%s holds no list; one is NAME = ['a', 'b'] at the top level of Python, or "
+             "NAME=\"^a$|^b$\" in a shell script",
+             list->path);
+        return;
+    }
+    g_autofree char *hint =
+        text_suggest(list->name ? list->name : "", (const char *const *)list_vector(reader->seen));
+    if (list->name)
+        fail(error, "%s has no list '%s'; %s", list->path, list->name, hint);
+    else
+        fail(error, "%s holds several lists, so write @%s:NAME; %s", list->path, list->path, hint);
+}
+
+List *lists_parse(const char *text, const char *path, const char *name, GError **error) {
+    g_autoptr(List) list = g_new(List, 1);
+    *list = (List){g_intern_string(path), g_strdup(name), SHAPE_LINES,
+                   g_ptr_array_new_with_free_func(entry_free),
+                   g_ptr_array_new_with_free_func(flaw_free)};
+    g_autoptr(GPtrArray) seen = list_of_strings();
+    ListReader reader = {text, list, seen, .counted = text, .line = 1};
+    if (!name && !has_extension(path, ".py") && !has_extension(path, ".sh")) {
+        read_lines(&reader);
+        return g_steal_pointer(&list);
+    }
+    if (!read_script(&reader, error))
+        return NULL;
+    if (reader.found)
+        return g_steal_pointer(&list);
+    if (!name && seen->len == 1)
+        return lists_parse(text, path, seen->pdata[0], error);
+    fail_to_find(&reader, error);
+    return NULL;
 }

@@ -5,10 +5,11 @@
 
 typedef struct {
     const Rule *rule;
-    Location where;  /* the rule's line, or the entry's in an imported list */
-    char *file_glob; /* over the path if it has a '/', else over the stem */
-    char *case_glob; /* NULL for the whole file */
-    guint order;     /* its place among all patterns; a later one wins */
+    Location where;         /* the rule's line, or the entry's in an imported list */
+    char *file_glob;        /* over the path if it has a '/', else over the stem */
+    char *case_glob;        /* NULL for the whole file */
+    const ListEntry *entry; /* in rule->list, or NULL */
+    guint order;            /* its place among all patterns; a later one wins */
 } Pattern;
 
 Pattern *pattern_new(const Rule *rule, const char *text, Location where, GError **error);

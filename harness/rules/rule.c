@@ -10,7 +10,7 @@ const char *const ACTION_NAMES[] = {
     [ACTION_MODES] = "modes",       [ACTION_ENV] = "env",           [ACTION_PATH] = "path",
     [ACTION_STATIC] = "static",     [ACTION_LOADER] = "loader",     [ACTION_PRELOAD] = "preload",
     [ACTION_RESOURCE] = "resource", [ACTION_SUFFIXED] = "suffixed", [ACTION_MODE] = "mode",
-    [ACTION_COUNT] = NULL,
+    [ACTION_EXTERNAL] = "external", [ACTION_COUNT] = NULL,
 };
 
 const char *const ISOLATION_NAMES[] = {"file", "class", "case", NULL};
@@ -22,8 +22,9 @@ static bool is_if(const Word *word) {
 static bool read_conditions(Rule *rule, const GPtrArray *words, guint first, GError **error) {
     if (first == words->len)
         return fail(error, "'if' needs a condition, as in: if mode=pir");
-    if (rule->action == ACTION_MODE)
-        return fail(error, "a mode's definition takes no condition; remove the 'if' part");
+    if (rule->action == ACTION_MODE || rule->action == ACTION_EXTERNAL)
+        return fail(error, "%s takes no condition; remove the 'if' part",
+                    ACTION_NAMES[rule->action]);
     bool chooses_columns = rule->action == ACTION_MODES || rule->action == ACTION_SUFFIXED;
     for (guint i = first; i < words->len; i++) {
         g_autofree char *text = word_value(words->pdata[i]);
@@ -46,6 +47,7 @@ static bool read_words(Rule *rule, const GPtrArray *words, GError **error) {
                     arguments_usage(rule->action));
     rule->subject =
         rule->action == ACTION_MODE ? g_ascii_strdown(subject->text, -1) : g_strdup(subject->text);
+    rule->subject_span = (Span){subject->start, subject->end};
     guint next = 2;
     for (; next < words->len && !is_if(words->pdata[next]); next++)
         g_ptr_array_add(rule->arguments, word_value(words->pdata[next]));

@@ -3,6 +3,7 @@
 
 #include "base/error.h"
 #include "rules/condition.h"
+#include "rules/lists.h"
 
 typedef enum {
     ACTION_PARALLEL,
@@ -19,6 +20,7 @@ typedef enum {
     ACTION_PRELOAD,
     ACTION_RESOURCE,
     ACTION_SUFFIXED,
+    ACTION_EXTERNAL,
     ACTION_MODE,
     ACTION_COUNT,
 } Action;
@@ -40,6 +42,8 @@ typedef struct {
     GPtrArray *arguments;  /* strings; for modes and resource, one for each value */
     GPtrArray *conditions; /* of Condition */
     char *reason;          /* the comment, or "" */
+    Span subject_span;     /* in the rule file, quotes included; rule_parse counts from the line */
+    const List *list;      /* what @FILE[:NAME] names, or NULL */
 
     /* The arguments, understood. */
     int max;             /* parallel: processes at once over all its files; 0 for no limit */

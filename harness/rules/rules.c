@@ -4,8 +4,7 @@
 #include "base/glob.h"
 #include "base/list.h"
 #include "base/places.h"
-#include "rules/lists.h"
-#include "rules/source.h"
+#include "rules/words.h"
 
 Rules *rules_new(void) {
     Rules *rules = g_new(Rules, 1);
@@ -13,6 +12,8 @@ Rules *rules_new(void) {
     rules->rules = g_ptr_array_new_with_free_func((GDestroyNotify)rule_free);
     rules->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
     rules->modes = g_array_new(TRUE, TRUE, sizeof(Mode));
+    rules->texts = table_by_string(g_free);
+    rules->lists = g_ptr_array_new_with_free_func((GDestroyNotify)lists_free);
     rules->literal = table_by_string((GDestroyNotify)g_ptr_array_unref);
     rules->wild = g_ptr_array_new();
     for (const Mode *mode = BUILT_IN_MODES; mode->name; mode++)
@@ -25,6 +26,8 @@ void rules_free(Rules *rules) {
     g_ptr_array_unref(rules->rules);
     g_ptr_array_unref(rules->patterns);
     g_array_unref(rules->modes);
+    g_hash_table_unref(rules->texts);
+    g_ptr_array_unref(rules->lists);
     g_hash_table_unref(rules->literal);
     g_ptr_array_unref(rules->wild);
     g_free(rules);
@@ -47,11 +50,12 @@ static bool add_mode(Rules *rules, Rule *rule, GError **error) {
     return true;
 }
 
-static bool add_pattern(Rules *rules, const Rule *rule, const char *text, Location where,
+static bool add_pattern(Rules *rules, const Rule *rule, const ListEntry *entry, Location where,
                         GError **error) {
-    Pattern *pattern = pattern_new(rule, text, where, error);
+    Pattern *pattern = pattern_new(rule, entry ? entry->glob : rule->subject, where, error);
     if (!pattern)
         return false;
+    pattern->entry = entry;
     pattern->order = rules->patterns->len;
     g_ptr_array_add(rules->patterns, pattern);
 
@@ -66,44 +70,72 @@ static bool add_pattern(Rules *rules, const Rule *rule, const char *text, Locati
     return true;
 }
 
-static bool add_list(Rules *rules, const Rule *rule, GError **error) {
-    g_autofree char *path = g_strdup(rule->subject + 1);
+static const List *find_list(Rules *rules, const char *typed, const char *name, GError **error) {
+    g_autofree char *absolute = place_absolute(typed);
+    g_autofree char *path = path_relative(absolute, place_root());
+    char *text = g_hash_table_lookup(rules->texts, path);
+    if (!text) {
+        if (!(text = source_read(path, error)))
+            return NULL;
+        g_hash_table_insert(rules->texts, g_strdup(path), text);
+    }
+    g_autoptr(List) list = lists_parse(text, path, name, error);
+    if (!list)
+        return NULL;
+    EACH (List, known, rules->lists)
+        if (known->path == list->path && g_strcmp0(known->name, list->name) == 0)
+            return known;
+    g_ptr_array_add(rules->lists, list);
+    return g_steal_pointer(&list);
+}
+
+static bool add_list(Rules *rules, Rule *rule, GError **error) {
+    g_autofree char *path = word_value(&(Word){rule->subject + 1});
     char *name = strrchr(path, ':');
     if (name)
         *name++ = '\0';
-    g_autofree char *text = source_read(path, error);
-    g_autoptr(GPtrArray) entries = text ? lists_parse(text, path, name, error) : NULL;
-    EACH (ListEntry, entry, entries)
-        if (!add_pattern(rules, rule, entry->name, (Location){g_intern_string(path), entry->line},
-                         error))
+    if (!*path || g_str_has_suffix(path, ":"))
+        return fail(error, "'%s' names no list; write @FILE or @FILE:NAME", rule->subject);
+    if (!(rule->list = find_list(rules, path, name, error)))
+        return false;
+    EACH (ListEntry, entry, rule->list->entries) {
+        Location where = {rule->list->path, entry->line};
+        if (!entry->sentinel && !add_pattern(rules, rule, entry, where, error)) {
+            g_prefix_error(error, "%s: ", location_name(where));
             return false;
-    return entries != NULL;
+        }
+    }
+    return true;
 }
 
-static bool add_line(Rules *rules, const char *line, Location where, GError **error) {
+static bool add_line(Rules *rules, const char *line, size_t offset, Location where,
+                     GError **error) {
     Rule *rule;
     if (!rule_parse(line, where, &rule, error))
         return false;
     if (!rule)
         return true;
+    rule->subject_span.start += offset;
+    rule->subject_span.end += offset;
     g_ptr_array_add(rules->rules, rule);
     if (rule->action == ACTION_MODE)
         return add_mode(rules, rule, error);
     return rule->subject[0] == '@' ? add_list(rules, rule, error)
-                                   : add_pattern(rules, rule, rule->subject, where, error);
+                                   : add_pattern(rules, rule, NULL, where, error);
 }
 
 bool rules_add_text(Rules *rules, const char *text, const char *path, GError **error) {
+    if (list_has_string(rules->files, path))
+        return true;
     g_ptr_array_add(rules->files, g_strdup(path));
+    g_hash_table_insert(rules->texts, g_strdup(path), g_strdup(text));
     Location where = {g_intern_string(path), 1};
-    for (const char *at = source_start(text); *at; where.line++) {
-        g_autofree char *line = g_strndup(at, strcspn(at, "\r\n"));
-        if (!add_line(rules, line, where, error)) {
+    for (const char *at = source_start(text); *at; at = source_next_line(at), where.line++) {
+        g_autofree char *line = g_strndup(at, source_line_end(at) - at);
+        if (!add_line(rules, line, at - text, where, error)) {
             g_prefix_error(error, "%s: ", location_name(where));
             return false;
         }
-        at += strlen(line);
-        at += g_str_has_prefix(at, "\r\n") ? 2 : *at != '\0';
     }
     return true;
 }

@@ -15,3 +15,10 @@ char *source_read(const char *path, GError **error) {
     }
     return g_steal_pointer(&text);
 }
+
+Span source_lines(const char *text, Span span) {
+    size_t first = source_start(text) - text;
+    while (span.start > first && !strchr("\r\n", text[span.start - 1]))
+        span.start--;
+    return (Span){span.start, source_next_line(text + span.end) - text};
+}

@@ -15,6 +15,9 @@ GPtrArray *words_split(const char *line, const char **comment, GError **error);
 /* The word as an argument: a backslash escapes only a quote, a space, '#' or itself. */
 char *word_value(const Word *word);
 
+/* The glob as one word of a rule, quoted if it has to be. The caller frees it. */
+char *word_for_glob(const char *glob);
+
 /* The index of `word` in `choices`, in any letter case. Otherwise -1, and an error that suggests
  * one: "unknown WHAT 'word'; ...". */
 int word_choose(const char *word, const char *const *choices, const char *what, GError **error);
