@@ -3,3 +3,4 @@
 
 #include "cli/command.h"
 CommandMain report_main;
+CommandMain model_main;

@@ -6,6 +6,7 @@
 
 static const Command commands[] = {
     {"report", report_main, "Make the page and junit.xml again from a run's record"},
+    {"model", model_main, "Inspect, compare, convert and try saved models"},
     {0},
 };
 

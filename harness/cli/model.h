@@ -1,0 +1,27 @@
+/* What the `irmatrix model` commands share. */
+#pragma once
+
+#include "base/json.h"
+#include "cli/command.h"
+#include "model/findings.h"
+
+CommandMain model_inspect_main, model_diff_main, model_convert_main, model_check_main;
+
+/* The options that say which files a PATH means. */
+typedef struct {
+    char *mode, *model_filename, *params_filename;
+} ModelOptions;
+
+void model_options_clear(ModelOptions *options);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModelOptions, model_options_clear)
+
+/* Their table, which the caller frees. Commands that start a run have a --mode of its own. */
+GOptionEntry *model_option_table(ModelOptions *options, bool with_mode);
+
+Model *model_open_typed(const char *path, const ModelOptions *options, GError **error);
+
+/* Prints a line, with whatever control characters a model's names brought made visible. */
+void model_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
+
+void model_print_finding(const Finding *finding);
+void model_print_json(const json_t *value);

@@ -1,0 +1,105 @@
+#include "model/findings.h"
+
+#include "base/list.h"
+#include "base/text.h"
+
+const int known_releases[] = {PADDLE_2_6, PADDLE_3_0, PADDLE_3_1, PADDLE_3_2, PADDLE_3_3, 0};
+
+const char *severity_name(Severity severity) {
+    return (const char *[]){"note", "warning", "error"}[severity];
+}
+
+const char *loader_name(Loader loader) {
+    return (const char *[]){"paddle.load", "jit.load", "load_inference_model", "predictor"}[loader];
+}
+
+bool finding_blocks(const Finding *finding, int release, bool pir_api, Loader loader) {
+    const Scope *scope = &finding->scope;
+    return scope->loaders >> loader & 1 && scope->flag != (pir_api ? PIR_API_OFF : PIR_API_ON) &&
+           release >= scope->since && (!scope->before || release < scope->before);
+}
+
+static void finding_free(void *pointer) {
+    Finding *finding = pointer;
+    g_free(finding->message);
+    g_free(finding->cure);
+    g_free(finding);
+}
+
+void findings_add(GPtrArray *findings, Finding finding, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    finding.message = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    finding.cure = g_strdup(finding.cure);
+    g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
+}
+
+static void check_params(GPtrArray *findings, const Model *model) {
+    guint count = model->graph->params->len;
+    if (model_lacks_params(model))
+        findings_add(findings,
+                     (Finding){"params-missing",
+                               SEVERITY_WARNING,
+                               {ALL_LOADERS},
+                               .cure = "Put the .pdiparams file beside the graph, under the same "
+                                       "prefix, or name it with --params-filename."},
+                     "The graph has %u parameter%s, and no parameter file was found.", count,
+                     text_plural(count));
+    if (model->mismatch)
+        findings_add(findings,
+                     (Finding){"params-mismatch",
+                               SEVERITY_ERROR,
+                               {ALL_LOADERS},
+                               .cure = "Use the graph and the parameters of one export."},
+                     "The parameters do not match the graph: %s. Paddle pairs them by position, so "
+                     "it may also load the wrong values without a word.",
+                     model->mismatch);
+    if (model->opaque && model->storage != STORAGE_NONE)
+        findings_add(findings,
+                     (Finding){"params-unread", SEVERITY_WARNING,
+                               .cure = "Let Paddle read them: irmatrix model check."},
+                     "%s is not a dense tensor, so the parameters were not checked.",
+                     model->opaque->name);
+}
+
+static void explain_numbering(GPtrArray *findings, const Graph *graph) {
+    const Tensor *input = list_at(graph->inputs, 0);
+    if (!input || !input->dtype)
+        return;
+    const Dtype *dtype = input->dtype;
+    g_autofree char *cure = g_strdup_printf(
+        "Compare dtypes with paddle.%s, never with a VarType constant or a number.", dtype->name);
+    findings_add(findings, (Finding){"dtype-numbering", SEVERITY_NOTE, .cure = cure},
+                 "%s is VarType %d under legacy IR and DataType %d under PIR, and the two compare "
+                 "unequal.",
+                 dtype->name, dtype->var_type, dtype->data_type);
+}
+
+static int gravest_first(const void *a, const void *b) {
+    return (int)(*(Finding *const *)b)->severity - (int)(*(Finding *const *)a)->severity;
+}
+
+GPtrArray *model_findings(const Model *model) {
+    const Graph *graph = model->graph;
+    GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
+    check_params(findings, model);
+    if (graph->outputs->len == 0)
+        findings_add(findings,
+                     (Finding){"no-outputs",
+                               SEVERITY_WARNING,
+                               {RUNNING_LOADERS},
+                               .cure = "Export it with paddle.jit.save or save_inference_model."},
+                     "The graph has no fetch op, so it is not a model for inference.");
+    (graph->format == FORMAT_PIR ? findings_of_pir : findings_of_legacy)(findings, graph);
+    findings_add(
+        findings,
+        (Finding){"predictor-prefix", SEVERITY_NOTE,
+                  .cure = "Give the predictor both files: Config(model_file, params_file)."},
+        "Config(folder, prefix) picks the suffix by flag: it cannot open this model with "
+        "FLAGS_enable_pir_api=%d, and Paddle 2.x has no such form.",
+        graph->format == FORMAT_LEGACY);
+    explain_numbering(findings, graph);
+    g_ptr_array_sort(findings, gravest_first);
+    return findings;
+}

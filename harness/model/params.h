@@ -1,0 +1,23 @@
+/* Parameter files: tensors back to back, without names. Only headers are held in memory. */
+#pragma once
+
+#include "model/tensor.h"
+
+#include <stdio.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
+/* Appends a Tensor with an empty name for each record in the `size` bytes of `file`. */
+bool params_parse(FILE *file, uint64_t size, GPtrArray *tensors, GError **error);
+
+/* The same for a path, which the tensors then remember. */
+bool params_scan(const char *path, GPtrArray *tensors, GError **error);
+
+/* The file of a stored tensor, positioned at its first element. */
+FILE *params_open(const Tensor *tensor, GError **error);
+
+/* Reads the next `size` bytes of the tensor from that file. */
+bool params_read(FILE *file, const Tensor *tensor, void *buffer, size_t size, GError **error);
+
+/* The SHA-256 of the elements, in hexadecimal. The caller frees it. */
+char *params_checksum(const Tensor *tensor, GError **error);
