@@ -96,6 +96,11 @@ char *cell_id(const Cell *cell) {
     return g_strconcat(cell->file, *cell->name ? "::" : "", cell->name, NULL);
 }
 
+int cell_compare(const Cell *a, const Cell *b) {
+    int order = a->file == b->file ? strverscmp(a->name, b->name) : strcmp(a->file, b->file);
+    return order ? order : column_compare(a->column, b->column);
+}
+
 guint cell_hash(const void *pointer) {
     const Cell *cell = pointer;
     const void *parts[] = {cell->file, cell->column.paddle, cell->column.mode,

@@ -47,6 +47,9 @@ void cell_add_note(Cell *cell, const char *note);
 /* "FILE::CASE", or "FILE" for the file's own row. The caller frees it. */
 char *cell_id(const Cell *cell);
 
+/* Reading order: by file, name and column. */
+int cell_compare(const Cell *a, const Cell *b);
+
 /* For tables of cells, by file, name and column. */
 guint cell_hash(const void *cell);
 gboolean cell_same_place(const void *a, const void *b);

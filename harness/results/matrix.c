@@ -2,11 +2,8 @@
 
 #include "base/list.h"
 
-static int compare_cells(const void *first, const void *second) {
-    const Cell *a = *(Cell *const *)first;
-    const Cell *b = *(Cell *const *)second;
-    int order = a->file == b->file ? strverscmp(a->name, b->name) : strcmp(a->file, b->file);
-    return order ? order : column_compare(a->column, b->column);
+static int compare_cells(const void *a, const void *b) {
+    return cell_compare(*(Cell *const *)a, *(Cell *const *)b);
 }
 
 static int compare_columns(const void *a, const void *b) {

@@ -1,6 +1,6 @@
 #include "results/reader.h"
 
-#include "results/record.h"
+#include "results/diff.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -19,11 +19,15 @@ static bool read_header(Results **results, json_t *line, GError **error) {
 
 static bool read_entry(Results *results, const json_t *line, GError **error) {
     const char *type = json_get_string(line, "type");
-    if (g_strcmp0(type, "cell") == 0) {
+    bool is_baseline = g_strcmp0(type, "baseline") == 0;
+    if (is_baseline || g_strcmp0(type, "cell") == 0) {
         Cell *cell = cell_from_json(line, error);
         if (!cell)
             return false;
-        results_put(results, cell);
+        if (is_baseline)
+            diff_put_baseline(results, cell);
+        else
+            results_put(results, cell);
     } else if (g_strcmp0(type, "file") == 0) {
         FileTime time = {g_intern_string(json_get_string(line, "file")),
                          g_intern_string(json_get_string(line, "mode")),

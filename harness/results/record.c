@@ -41,7 +41,7 @@ static bool write_all(int file, const char *bytes, size_t length) {
     return true;
 }
 
-static bool append(Record *record, const json_t *line, GError **error) {
+bool record_line(Record *record, const json_t *line, GError **error) {
     g_autofree char *text = json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(16));
     size_t length = strlen(text);
     text[length] = '\n';
@@ -52,8 +52,8 @@ static bool append(Record *record, const json_t *line, GError **error) {
 /* A stale green report must not outlive a run that is killed. A folder without a record is not
  * ours yet, so nothing in it is removed. */
 static void remove_last_run(const Record *record) {
-    static const char *const outputs[] = {"logs", "coverage", "coverage.info", "index.html",
-                                          "junit.xml"};
+    static const char *const outputs[] = {"logs",       "coverage",  "coverage.info",
+                                          "index.html", "junit.xml", "diff.html"};
     if (!g_file_test(record->path, G_FILE_TEST_EXISTS))
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
@@ -91,8 +91,8 @@ Record *record_open(const char *folder, const json_t *header, GError **error) {
         return NULL;
     }
     g_autofree char *logs = g_build_filename(folder, "logs", NULL);
-    return append(record, header, error) && folder_make(logs, error) ? g_steal_pointer(&record)
-                                                                     : NULL;
+    return record_line(record, header, error) && folder_make(logs, error) ? g_steal_pointer(&record)
+                                                                          : NULL;
 }
 
 void record_close(Record *record) {
@@ -111,7 +111,7 @@ const char *record_folder(const Record *record) {
 
 bool record_cell(Record *record, const Cell *cell, GError **error) {
     g_autoptr(json_t) line = cell_to_json(cell);
-    return append(record, line, error);
+    return record_line(record, line, error);
 }
 
 json_t *record_time_line(const FileTime *time) {
@@ -122,13 +122,13 @@ json_t *record_time_line(const FileTime *time) {
 
 bool record_time(Record *record, const FileTime *time, GError **error) {
     g_autoptr(json_t) line = record_time_line(time);
-    return append(record, line, error);
+    return record_line(record, line, error);
 }
 
 bool record_end(Record *record, const Results *results, GError **error) {
     g_autoptr(json_t) line = json_pack("{ss si sf}", "type", "end", "exit", results->exit_status,
                                        "seconds", round(results->seconds * 1e3) / 1e3);
-    return append(record, line, error);
+    return record_line(record, line, error);
 }
 
 char *record_log(Record *record, const Cell *cell, const GString *output, GError **error) {

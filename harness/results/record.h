@@ -20,6 +20,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_close)
 const char *record_folder(const Record *record);
 
 /* Each line is one write, so that a killed run leaves whole lines. */
+bool record_line(Record *record, const json_t *line, GError **error);
 bool record_cell(Record *record, const Cell *cell, GError **error);
 bool record_time(Record *record, const FileTime *time, GError **error);
 bool record_end(Record *record, const Results *results, GError **error);

@@ -4,6 +4,7 @@
 #include "base/glob.h"
 #include "base/list.h"
 #include "base/text.h"
+#include "results/diff.h"
 
 Results *results_new(json_t *header) {
     Results *results = g_new0(Results, 1);
@@ -17,6 +18,7 @@ Results *results_new(json_t *header) {
 
 void results_free(Results *results) {
     json_decref(results->header);
+    g_clear_pointer(&results->baseline, results_free);
     g_hash_table_unref(results->index);
     g_ptr_array_unref(results->cells);
     g_array_unref(results->times);
@@ -43,9 +45,10 @@ Cell *results_put(Results *results, Cell *cell) {
 }
 
 bool results_is_red(const Results *results, const Cell *cell) {
-    return verdict_is_red(cell->outcome.verdict) ||
-           (cell->outcome.verdict == VERDICT_FLAKY &&
-            json_get_bool(results->header, "fail_on_flaky"));
+    bool failed =
+        verdict_is_red(cell->outcome.verdict) ||
+        (cell->outcome.verdict == VERDICT_FLAKY && json_get_bool(results->header, "fail_on_flaky"));
+    return failed && !diff_is_known(results, cell);
 }
 
 int results_judge(const Results *results) {

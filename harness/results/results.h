@@ -11,14 +11,15 @@ typedef struct {
     bool failed;
 } FileTime;
 
-typedef struct {
+typedef struct Results {
     json_t *header;   /* the "run" line */
     GPtrArray *cells; /* of Cell, in the order of their first lines */
     GArray *times;    /* of FileTime */
     bool complete;    /* it has its "end" line */
     int exit_status;  /* EXIT_RED while it is incomplete */
     double seconds;
-    GHashTable *index; /* private */
+    struct Results *baseline; /* or NULL; see results/diff.h */
+    GHashTable *index;        /* private */
 } Results;
 
 /* Takes a reference to the header. */
@@ -31,7 +32,7 @@ Cell *results_find(const Results *results, const char *file, const char *name, C
 /* Takes the cell. It replaces an earlier one in the same place; the one now held is returned. */
 Cell *results_put(Results *results, Cell *cell);
 
-/* Flaky is red too if the run had --fail-on-flaky. */
+/* Flaky is red too if the run had --fail-on-flaky. A failure that the baseline knows is not. */
 bool results_is_red(const Results *results, const Cell *cell);
 
 /* What the cells alone call for: EXIT_GREEN, EXIT_RED or EXIT_NOTHING_RAN. */

@@ -1,0 +1,41 @@
+/* How a run differs from its baseline, an earlier run that results->baseline holds. */
+#pragma once
+
+#include "results/record.h"
+
+typedef enum {
+    CHANGE_NONE,
+    CHANGE_REGRESSED, /* red, and the baseline does not know that failure; the cell may be new */
+    CHANGE_FIXED,
+    CHANGE_OTHER, /* as from pass to skip, or from fail to disabled */
+    CHANGE_NEW,
+    CHANGE_VANISHED,
+    CHANGE_COUNT,
+} ChangeKind;
+
+typedef struct {
+    ChangeKind kind;
+    const Cell *before; /* either may be NULL */
+    const Cell *now;
+} Change;
+
+/* Takes the baseline. If it has one Paddle and the run has one other, `paddle`, the baseline is
+ * relabelled, so that the two are compared. Pass NULL if the run has several. */
+void diff_set_baseline(Results *results, Results *baseline, const char *paddle);
+
+/* The label that all Python cells share, or NULL. */
+const char *diff_only_paddle(const Results *results);
+
+/* Appends the baseline's verdicts to the record, so that reports need nothing else. */
+bool diff_record_baseline(const Results *results, Record *record, GError **error);
+
+/* Takes the cell. */
+void diff_put_baseline(Results *results, Cell *cell);
+
+/* Whether the baseline has this failure too. A plain failure never excuses a crash or timeout. */
+bool diff_is_known(const Results *results, const Cell *cell);
+
+Change diff_cell(const Results *results, const Cell *cell);
+
+/* Every Change but CHANGE_NONE, by kind and then by place. Empty without a baseline. */
+GArray *diff_changes(const Results *results);
