@@ -39,6 +39,7 @@ typedef struct {
     const Interpreter *python; /* NULL for cmocka */
     const char *mode;          /* interned */
     GHashTable *names;         /* if set, just these cases, together in one process; borrowed */
+    bool failed_last;
 } Task;
 
 Plan *plan_new(const Choices *choices, GError **error);

@@ -35,13 +35,13 @@ static GPtrArray *gather_arguments(const Setup *setup, Action action, GPtrArray 
     return arguments;
 }
 
-static void choose_variables(Setup *setup, const char *extra, GPtrArray *sources) {
+static void choose_variables(Setup *setup, GPtrArray *sources) {
     g_autoptr(GHashTable) variables = table_by_string(g_free);
     g_autoptr(GPtrArray) from_rules = gather_arguments(setup, ACTION_ENV, sources);
     EACH (char, assignment, from_rules)
         set_variable(variables, assignment);
-    if (extra)
-        set_variable(variables, extra);
+    if (setup->resource)
+        set_variable(variables, setup->resource);
     const char *to_static = setup->column.to_static;
     set_mode(variables, "IRMATRIX_MODE", rules_mode(setup->plan->rules, setup->column.mode, NULL));
     set_mode(variables, "IRMATRIX_TO_STATIC",
@@ -94,10 +94,11 @@ static const char *name_sources(const Policy *policy, GPtrArray *sources) {
     return sources->len ? g_intern_string(lines) : NULL;
 }
 
-Setup *setup_new(const Plan *plan, const Task *task, const char *to_static, const char *extra) {
+Setup *setup_new(const Plan *plan, const Task *task, const char *to_static, const char *resource) {
     Setup *setup = g_rc_box_new0(Setup);
     setup->plan = plan;
     setup->task = *task;
+    setup->resource = resource;
     setup->column = column_make(task->python ? task->python->label : NULL, task->mode, to_static);
     Facts facts = plan_facts(plan, task->python, setup->column);
     setup->policy = policy_decide(task->file->patterns, &facts, NULL);
@@ -106,7 +107,7 @@ Setup *setup_new(const Plan *plan, const Task *task, const char *to_static, cons
 
     g_autoptr(GPtrArray) sources = list_of_strings();
     setup->preload = gather_arguments(setup, ACTION_PRELOAD, sources);
-    choose_variables(setup, extra, sources);
+    choose_variables(setup, sources);
     choose_paths(setup, sources);
     setup->parent = task->python ? name_parent(setup) : NULL;
     setup->placed_by = name_sources(&setup->policy, sources);

@@ -16,10 +16,11 @@ typedef struct {
     GPtrArray *preload;    /* module names */
     const char *parent;    /* interned; equal for the setups that can share a warm parent */
     const char *placed_by; /* for Cell.placed_by */
+    const char *resource;  /* interned NAME=VALUE that a resource rule has handed out, or NULL */
 } Setup;
 
-/* Counted by reference. `extra` is one more NAME=VALUE, or NULL. */
-Setup *setup_new(const Plan *plan, const Task *task, const char *to_static, const char *extra);
+/* Counted by reference. */
+Setup *setup_new(const Plan *plan, const Task *task, const char *to_static, const char *resource);
 Setup *setup_ref(Setup *setup);
 void setup_unref(Setup *setup);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Setup, setup_unref)

@@ -90,6 +90,7 @@ typedef struct {
 
 static Ranked rank(const Timings *timings, Task *task) {
     const FileTime *time = find(timings, task->file->path, task->mode);
+    task->failed_last = time && time->failed;
     if (time)
         return (Ranked){task, time->failed ? FAILED_LAST : TIMED, time->seconds};
     /* Without a time, size is the best guess. */

@@ -151,6 +151,7 @@ json_t *cell_to_json(const Cell *cell) {
     put_attempt(line, &cell->outcome);
     put_text(line, "rule", cell->rule);
     put_text(line, "placed_by", cell->placed_by);
+    put_text(line, "when_run", cell->when_run);
     put_text(line, "note", cell->note);
     if (cell->left_mode)
         json_object_set_new(line, "left_mode", json_true());
@@ -200,6 +201,7 @@ Cell *cell_from_json(const json_t *line, GError **error) {
         return NULL;
     cell->rule = g_intern_string(json_get_string(line, "rule"));
     cell->placed_by = g_intern_string(json_get_string(line, "placed_by"));
+    cell->when_run = g_intern_string(json_get_string(line, "when_run"));
     cell->note = g_strdup(json_get_string(line, "note"));
     cell->left_mode = json_get_bool(line, "left_mode");
     cell->differs = json_get_bool(line, "differs");

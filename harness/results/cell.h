@@ -27,6 +27,7 @@ typedef struct {
     const char *rule;      /* FILE:LINE of what disabled it or expects it to fail; interned */
     const char *placed_by; /* a line for each rule that shaped its process; interned */
     char *note;            /* a leak or the like, which does not change the verdict */
+    const char *when_run;  /* with --run-disabled: the verdict that it got when it was tried */
     bool left_mode;
     bool differs; /* irmatrix.same found a mismatch, which only a run of several columns shows */
 } Cell;

@@ -56,7 +56,7 @@ int results_judge(const Results *results) {
     EACH (Cell, cell, results->cells) {
         if (results_is_red(results, cell))
             return EXIT_RED;
-        if (!verdict_was_kept_out(cell->outcome.verdict))
+        if (!verdict_was_kept_out(cell->outcome.verdict) || cell->when_run)
             status = EXIT_GREEN;
     }
     return status;
