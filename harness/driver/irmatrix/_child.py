@@ -1,0 +1,109 @@
+"""The life of one forked child: take on its settings, do its work, and leave as Python would."""
+
+from __future__ import annotations
+
+import atexit
+import ctypes
+import importlib
+import importlib.util
+import os
+import sys
+import tempfile
+import threading
+import unittest
+from contextlib import suppress
+from pathlib import Path
+from typing import NoReturn
+
+import paddle
+
+from . import _source, _unittest
+from ._channel import Message, open_channel
+from ._elsewhere import serve_call
+from ._modes import ModeGuard, refusal_of_flags, refusal_of_to_static
+from ._outcome import Outcome, from_exception
+from ._reporter import Reporter
+from ._watching import Inputs
+
+_libc = ctypes.PyDLL(None)  # keeps the GIL, so that daemon threads stand still during exit
+
+
+def _take_on(request: Message) -> None:
+    os.chdir(request["cwd"])
+    os.environ["PWD"] = request["cwd"]
+    os.environ.update(variable.split("=", 1) for variable in request["variables"])
+    tempfile.tempdir = None
+    sys.argv = [request["file"]]
+    sys.path[:0] = request["paths"]
+    # For the interpreters that a case starts.
+    os.environ["PYTHONPATH"] = os.pathsep.join([*request["paths"][1:], os.environ["PYTHONPATH"]])
+    importlib.invalidate_caches()
+    if "numpy.random" in sys.modules:  # or every child would draw the parent's numbers
+        sys.modules["numpy.random"].seed()
+
+
+def _run_pytest(reporter: Reporter, why: str) -> None:
+    if importlib.util.find_spec("pytest") is None:
+        cure = f"install it ({sys.executable} -m pip install pytest), or add a loader rule"
+        reporter.report(Outcome("error", f"{why}, but this interpreter has no pytest; {cure}"))
+        return
+    from . import _pytest
+
+    _pytest.run(reporter, os.path.join(tempfile.gettempdir(), ".pytest_cache"))
+
+
+def _run_file(reporter: Reporter, loader: str, root: Path) -> None:
+    path = Path(reporter.file)
+    if loader == "pytest" or (loader == "auto" and _source.is_written_for_pytest(path, root)):
+        return _run_pytest(reporter, "this file is for pytest")
+    module = _source.import_file(path)
+    overlooked = _unittest.overlooked_test(module, path) if loader == "auto" else None
+    if overlooked is None:
+        return _unittest.run(module, reporter)
+    del sys.modules[module.__name__]
+    return _run_pytest(reporter, f"only pytest would run {overlooked}")
+
+
+def _work(request: Message, reporter: Reporter) -> None:
+    path = Path(reporter.file)
+    refusal = request.get("refusal") or refusal_of_flags()
+    if not refusal and request.get("probe"):
+        refusal = refusal_of_to_static(request["probe"])
+    if refusal or request.get("outline"):
+        reporter.collected(_source.outline(path), refusal=refusal or None)
+        return
+    if request["static"]:
+        paddle.enable_static()
+    if "call" in request:
+        serve_call(request["call"], lambda: _source.import_file(path))
+    else:
+        _run_file(reporter, request["loader"], Path(request["root"]))
+
+
+def _leave() -> NoReturn:
+    """What interpreter exit does that a case can break, without the second that it takes."""
+    threading._shutdown()  # type: ignore[attr-defined]
+    atexit._run_exitfuncs()
+    for stream in (sys.stdout, sys.stderr):
+        with suppress(Exception):
+            stream.flush()
+    _libc.exit(0)
+    raise AssertionError("exit returned")
+
+
+def run(request: Message) -> NoReturn:
+    _take_on(request)
+    inputs = Inputs() if request.get("watched") else None
+    guard = ModeGuard(request["mode_variables"], restores=os.environ["IRMATRIX_MODE"] != "default")
+    reporter = Reporter(open_channel(request["channel"], request["files"]), guard, request)
+    try:
+        _work(request, reporter)
+    except unittest.SkipTest as skip:
+        reporter.report(Outcome("skip", str(skip)))
+    except BaseException as error:
+        if error is not reporter.escaping:
+            reporter.report(from_exception("error", error, reporter.file))
+    reporter.ask("done", inputs=inputs.paths() if inputs else [])
+    if not reporter.has_work:
+        os._exit(0)
+    _leave()

@@ -1,0 +1,77 @@
+"""Tells the runner which cases a file has, what is about to run, and how it went."""
+
+from __future__ import annotations
+
+import ctypes
+import faulthandler
+import inspect
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import NamedTuple
+
+from ._channel import Channel, Descriptor, Message
+from ._decorators import marks_of
+from ._modes import ModeGuard
+from ._outcome import Outcome
+
+_flush_c_streams = ctypes.CDLL(None).fflush
+
+
+class Scope(NamedTuple):
+    """Who gets the verdict if something fails now: some cases, a row of its own, or both."""
+
+    during: str
+    cases: Sequence[int] = ()
+    row: str | None = None
+
+
+class Reporter:
+    def __init__(self, channel: Channel, guard: ModeGuard, request: Message) -> None:
+        self.file: str = request["file"]
+        self.guard = guard
+        self.escaping: BaseException | None = None  # reported already, and still on its way up
+        self.has_work = True
+        self._channel = channel
+        self._dump_signal: int = request["dump_signal"]
+        flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+        self._stack = Descriptor(lambda: os.open(channel.files + ".stack", flags, 0o600))
+        self._catch_stacks()
+
+    def _catch_stacks(self) -> None:
+        with suppress(OSError):  # out of descriptors: a crash is then reported without a stack
+            faulthandler.enable(self._stack.number())
+            faulthandler.register(self._dump_signal, self._stack.number())
+
+    def ask(self, event: str, red: bool = False, **fields: object) -> Message:
+        _flush_c_streams(None)
+        if not self._channel.in_own_process():
+            # A case forked and both copies came back. Only the original speaks for the case.
+            os._exit(int(red))
+        return self._channel.ask(event, **fields)
+
+    def describe(self, name: str, function: object, owner: type | None) -> Message:
+        code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+        return {
+            "name": name,
+            "group": owner.__name__ if owner else "",
+            "line": code.co_firstlineno if code and code.co_filename == self.file else 0,
+            "marks": marks_of(function, owner),
+        }
+
+    def collected(self, cases: list[Message], **more: object) -> list[int]:
+        """The indexes of the cases that this process is to run."""
+        chosen: list[int] = self.ask("collected", cases=cases, **more)["run"]
+        self.has_work = bool(chosen)
+        return chosen
+
+    def enter(self, scope: Scope) -> None:
+        self.guard.settle()
+        self.ask("enter", during=scope.during, cases=list(scope.cases), row=scope.row)
+        self._catch_stacks()
+
+    def report(self, outcome: Outcome) -> None:
+        """Gives the outcome to the scope last entered, or else to the file's own row."""
+        left_mode = self.guard.settle()
+        red = outcome.verdict in ("fail", "error")
+        self.ask("result", red, **outcome._asdict(), left_mode=left_mode)

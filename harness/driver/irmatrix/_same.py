@@ -1,0 +1,98 @@
+"""Hands values to the runner, which compares them between columns."""
+
+from __future__ import annotations
+
+from array import array
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+_MOST_DEPTH = 64
+_MOST_PARTS = 1_000_000
+
+# How the runner reads a part's numbers, by NumPy's kind letter.
+_STORAGE = {"b": "int64", "i": "int64", "u": "int64", "f": "float64", "c": "complex128"}
+
+Part = tuple[dict[str, Any], bytes]
+
+
+def _array_part(path: str, value: Any) -> Part:
+    shape = str(list(value.shape))
+    storage = _STORAGE.get(value.dtype.kind)
+    if storage is None:
+        return {"path": path, "shape": shape, "text": repr(value.tolist())}, b""
+    part = {"path": path, "shape": shape, "dtype": value.dtype.name, "storage": storage}
+    return part, value.astype(storage).tobytes()
+
+
+def _numbers_part(path: str, numbers: list[Any], shape: str) -> Part:
+    if any(isinstance(number, complex) for number in numbers):
+        storage = "complex128"
+        packed = array("d", [half for n in numbers for half in (n.real, n.imag)]).tobytes()
+    elif any(isinstance(number, float) for number in numbers):
+        storage, packed = "float64", array("d", numbers).tobytes()
+    else:
+        storage, packed = "int64", array("q", numbers).tobytes()
+    return {"path": path, "shape": shape, "storage": storage}, packed
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, (float, complex)) or (isinstance(value, int) and abs(value) < 1 << 63)
+
+
+def _parts(path: str, value: Any, depth: int) -> Iterator[Part]:
+    if depth > _MOST_DEPTH:
+        raise ValueError(f"irmatrix.same takes values nested at most {_MOST_DEPTH} deep")
+    if hasattr(value, "numpy"):
+        value = value.numpy()
+    if hasattr(value, "dtype") and hasattr(value, "tobytes"):
+        yield _array_part(path, value)
+    elif _is_number(value):
+        yield _numbers_part(path, [value], "[]")
+    elif isinstance(value, Mapping):
+        keys = sorted(value, key=repr)
+        yield {"path": path, "text": f"the keys {keys!r}"}, b""
+        for key in keys:
+            yield from _parts(f"{path}[{key!r}]", value[key], depth + 1)
+    elif isinstance(value, (list, tuple)) and all(map(_is_number, value)):
+        yield _numbers_part(path, list(value), f"[{len(value)}]")
+    elif isinstance(value, (list, tuple)):
+        yield {"path": path, "text": f"a sequence of {len(value)}"}, b""
+        for index, item in enumerate(value):
+            yield from _parts(f"{path}[{index}]", item, depth + 1)
+    elif value is None or isinstance(value, (str, bytes, int)):
+        yield {"path": path, "text": repr(value)}, b""
+    else:
+        raise TypeError(
+            f"irmatrix.same cannot compare {path}, a {type(value).__name__}; give it arrays, "
+            "tensors, numbers, strings or None, alone or in lists, tuples and dicts"
+        )
+
+
+def same(name: str, value: object, rtol: float | None = None, atol: float | None = None) -> None:
+    """Makes the case red unless every column in which it passes hands over this same value.
+
+    Floats agree if |a - b| <= atol + rtol * |b|, by default with rtol=1e-5 and atol=1e-8.
+    Integers must be equal unless a tolerance is given. Outside the runner nothing is compared.
+    """
+    from ._channel import active_channel
+
+    if not all(bound is None or 0 <= bound < float("inf") for bound in (rtol, atol)):
+        raise ValueError("irmatrix.same needs rtol and atol to be finite and not negative")
+    parts = list(_parts(str(name), value, 0))
+    if len(parts) > _MOST_PARTS:
+        raise ValueError(f"irmatrix.same takes at most {_MOST_PARTS} parts; hand over arrays")
+    channel = active_channel("irmatrix.same")
+    if channel is None:
+        return
+    with open(channel.files + ".value", "wb") as numbers:
+        numbers.writelines(packed for _, packed in parts)
+    answer = channel.ask(
+        "same",
+        name=str(name),
+        rtol=1e-5 if rtol is None else float(rtol),
+        atol=1e-8 if atol is None else float(atol),
+        exact_integers=rtol is None and atol is None,
+        parts=[{**part, "bytes": len(packed)} for part, packed in parts],
+    )
+    if "error" in answer:
+        raise RuntimeError(answer["error"])
