@@ -1,0 +1,27 @@
+/* Runs tasks on warm parents, which it keeps from one call to the next. */
+#pragma once
+
+#include "exec/ledger.h"
+#include "exec/pool.h"
+
+typedef struct Runner Runner;
+
+/* From now until runner_free, SIGINT, SIGTERM and SIGHUP stop a run rather than this process. */
+Runner *runner_new(bool watched, GError **error);
+void runner_free(Runner *runner);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
+
+/* Runs the tasks in about their order. Every selected cell ends with a verdict, even if the run is
+ * stopped. False if the environment failed it: a full disk, or a Paddle that cannot be imported. */
+bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const RunOptions *options,
+                Outlets outlets, GError **error);
+
+/* The signal that has stopped it, or 0. */
+int runner_signal(const Runner *runner);
+
+/* Whether one of a file's PATH::CASE selectors has picked a case. */
+bool runner_used_selector(const Runner *runner, const char *selector);
+
+/* If `watched`: for each test file's interned path, the set of absolute paths that it has read. */
+GHashTable *runner_inputs(const Runner *runner);
+Pool *runner_pool(const Runner *runner);
