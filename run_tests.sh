@@ -8,4 +8,5 @@ make --silent --no-print-directory -j"$(nproc)" -C "$checkout" >/dev/null || exi
 
 # Only a default: --python and --paddle override it.
 [ -n "${IRMATRIX_PYTHON:-}" ] || export IRMATRIX_PADDLE="${IRMATRIX_PADDLE:-3.3.1}"
+export IRMATRIX_RUN_SCRIPT="$0"
 exec "$checkout/build/irmatrix" run "$@"

@@ -4,3 +4,4 @@
 #include "cli/command.h"
 CommandMain report_main;
 CommandMain model_main;
+CommandMain list_main;

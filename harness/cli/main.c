@@ -1,10 +1,13 @@
 #include "cli/commands.h"
+#include "cli/run.h"
 
 #include <locale.h>
 #include <signal.h>
 #include <stdio.h>
 
 static const Command commands[] = {
+    {"run", run_main, "Run cases under each IR and show the pass matrix"},
+    {"list", list_main, "List the cases and their columns"},
     {"report", report_main, "Make the page and junit.xml again from a run's record"},
     {"model", model_main, "Inspect, compare, convert and try saved models"},
     {0},

@@ -1,0 +1,99 @@
+#include "cli/header.h"
+
+#include "base/list.h"
+#include "base/places.h"
+#include "results/record.h"
+
+#include <errno.h>
+
+static void add_option(json_t *words, const char *option, const char *value) {
+    if (value) {
+        json_array_append_new(words, json_string(option));
+        json_array_append_new(words, json_text(value));
+    }
+}
+
+/* run_tests.sh names itself, so that the command works where irmatrix is not installed. */
+static json_t *command_words(void) {
+    const char *script = g_getenv("IRMATRIX_RUN_SCRIPT");
+    if (script)
+        return json_pack("[o]", json_text(script));
+    return json_pack("[os]", json_text(program_invocation_name), "run");
+}
+
+static json_t *common_options(const RunLine *line) {
+    const Choices *choices = &line->choices;
+    json_t *words = json_array();
+    for (char **rules = choices->rules; rules && *rules; rules++)
+        add_option(words, "--rules", *rules);
+    add_option(words, "--platform", choices->platform);
+    add_option(words, "--isolate", choices->isolation);
+    g_autofree char *timeout = g_strdup_printf("%g", choices->timeout);
+    add_option(words, "--timeout", choices->timeout == DEFAULT_TIMEOUT ? NULL : timeout);
+    add_option(words, "--out", line->out);
+    return words;
+}
+
+static json_t *rerun_words(const RunLine *line, const Plan *plan) {
+    json_t *paddles = json_object();
+    json_t *all_columns = json_array();
+    g_autofree char *modes = plan->modes ? list_join(plan->modes, ",") : NULL;
+    add_option(all_columns, "--mode", modes);
+    bool chosen = line->choices.pythons || line->choices.paddles;
+    EACH (Interpreter, python, plan->interpreters) {
+        json_t *words = json_array();
+        if (chosen || plan->interpreters->len > 1)
+            add_option(words, python->option, python->value);
+        json_array_extend(all_columns, words);
+        json_object_set_new(paddles, python->label, words);
+    }
+    return json_pack("{so so so so}", "command", command_words(), "paddles", paddles, "all_columns",
+                     all_columns, "options", common_options(line));
+}
+
+json_t *header_new(const RunLine *line, const Plan *plan) {
+    g_autoptr(GDateTime) now = g_date_time_new_now_utc();
+    g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
+    g_autofree char *working = place_in_root(".");
+    json_t *versions = json_object();
+    EACH (Interpreter, python, plan->interpreters)
+        json_object_set_new(versions, python->label, json_text(python->version));
+    return json_pack("{ss si ss ss so so ss so sb so}", "type", "run", "format", RECORD_FORMAT,
+                     "irmatrix", IRMATRIX_VERSION, "started", started, "root",
+                     json_text(place_root()), "cwd", json_text(working), "platform", plan->platform,
+                     "versions", versions, "fail_on_flaky", line->fail_on_flaky, "rerun",
+                     rerun_words(line, plan));
+}
+
+/* The values of one option among the recorded words, or NULL. */
+static char **recorded(const json_t *header, const char *list, const char *option) {
+    const json_t *words = json_object_get(json_object_get(header, "rerun"), list);
+    g_autoptr(GPtrArray) values = g_ptr_array_new();
+    for (size_t i = 0; i + 1 < json_array_size(words); i += 2)
+        if (g_strcmp0(json_string_value(json_array_get(words, i)), option) == 0)
+            g_ptr_array_add(values, (char *)json_string_value(json_array_get(words, i + 1)));
+    return list_at(values, 0) ? g_strdupv(list_vector(values)) : NULL;
+}
+
+static void recall_text(const json_t *header, const char *option, char **text) {
+    g_auto(GStrv) values = recorded(header, "options", option);
+    if (values && !*text)
+        *text = g_strdup(values[0]);
+}
+
+void header_recall(const json_t *header, RunLine *line) {
+    Choices *choices = &line->choices;
+    if (!choices->pythons && !choices->paddles) {
+        choices->pythons = recorded(header, "all_columns", "--python");
+        choices->paddles = recorded(header, "all_columns", "--paddle");
+    }
+    if (!choices->modes)
+        choices->modes = recorded(header, "all_columns", "--mode");
+    if (!choices->rules)
+        choices->rules = recorded(header, "options", "--rules");
+    recall_text(header, "--platform", &choices->platform);
+    recall_text(header, "--isolate", &choices->isolation);
+    g_auto(GStrv) timeout = recorded(header, "options", "--timeout");
+    if (timeout && choices->timeout == DEFAULT_TIMEOUT)
+        choices->timeout = g_ascii_strtod(timeout[0], NULL);
+}

@@ -1,0 +1,117 @@
+#include "cli/recorded_run.h"
+
+#include "base/files.h"
+#include "base/list.h"
+#include "base/places.h"
+#include "base/text.h"
+#include "exec/system.h"
+#include "plan/timings.h"
+#include "report/progress.h"
+#include "report/reports.h"
+#include "report/terminal.h"
+
+#include <stdio.h>
+
+static int column_width(const GPtrArray *tasks) {
+    size_t width = 0;
+    EACH (Task, task, tasks) {
+        size_t python = task->python ? strlen(task->python->label) + strlen("  sot_mgs10") : 0;
+        width = MAX(width, strlen(task->mode) + python);
+    }
+    return (int)width;
+}
+
+bool recorded_selectors_matched(const Runner *runner, const GPtrArray *files,
+                                const Results *results) {
+    /* A file that could not be listed is red already. */
+    g_autoptr(GHashTable) unlisted = g_hash_table_new(NULL, NULL);
+    EACH (Cell, cell, results->cells)
+        if (!*cell->name)
+            g_hash_table_add(unlisted, (char *)cell->file);
+    bool all = true;
+    EACH (TestFile, file, files) {
+        EACH (char, selector,
+              g_hash_table_contains(unlisted, file->path) ? NULL : file->selectors) {
+            if (!runner_used_selector(runner, selector)) {
+                complain("%s has no case '%s' in these modes; 'irmatrix list %s' shows its cases",
+                         file->path, selector, file->path);
+                all = false;
+            }
+        }
+    }
+    return all;
+}
+
+Results *recorded_listing(Runner *runner, const RunLine *line, const Plan *plan,
+                          const GPtrArray *files, GError **error) {
+    g_autoptr(json_t) header = json_object();
+    g_autoptr(Results) results = results_new(header);
+    g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);
+    RunOptions options = {.jobs = line->options.jobs, .list_only = true};
+    bool listed = runner_run(runner, plan, tasks, &options, (Outlets){results}, error);
+    return listed ? g_steal_pointer(&results) : NULL;
+}
+
+static void print_page(const char *folder) {
+    g_autofree char *working = g_get_current_dir();
+    g_autofree char *page = g_build_filename(folder, "index.html", NULL);
+    g_autofree char *relative = path_relative(page, working);
+    g_autofree char *shown = text_one_line(g_str_has_prefix(relative, "..") ? page : relative);
+    printf("Page: %s\n", shown);
+}
+
+int recorded_finish(Record *record, Results *results, int status) {
+    const char *folder = record_folder(record);
+    g_autoptr(GError) error = NULL;
+    results->complete = true;
+    results->exit_status = status;
+    bool written = record_end(record, results, &error) && timings_keep(folder, results, &error) &&
+                   reports_write(results, folder, &error);
+    if (!written && status != EXIT_USAGE) {
+        results->exit_status = EXIT_USAGE;
+        record_end(record, results, NULL);
+    }
+    char *fence = terminal_fence();
+    terminal_summary(results, folder);
+    terminal_unfence(fence);
+    if (written)
+        print_page(folder);
+    else
+        refuse(error);
+    return results->exit_status;
+}
+
+static int judge(const Runner *runner, const GPtrArray *files, const Results *results) {
+    if (runner_signal(runner))
+        return EXIT_SIGNALLED + runner_signal(runner);
+    int status = results_judge(results);
+    bool matched = recorded_selectors_matched(runner, files, results);
+    return matched || status != EXIT_GREEN ? status : EXIT_USAGE;
+}
+
+int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GPtrArray *files,
+                 json_t *header) {
+    g_autoptr(json_t) owned = header;
+    g_autoptr(GError) error = NULL;
+    g_autofree char *folder = place_out(line->out);
+    g_autoptr(Timings) timings = timings_of_folder(folder, &error);
+    g_autoptr(Record) record = timings ? record_open(folder, header, &error) : NULL;
+    if (!record)
+        return refuse(error);
+    g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);
+    timings_order(timings, tasks);
+
+    g_autoptr(Results) results = results_new(header);
+    StatusLines lines = {column_width(tasks), line->quiet};
+    char *fence = terminal_fence();
+    Observer observer = progress_begin(&lines);
+    double started = seconds_now();
+    bool sound = runner_run(runner, plan, tasks, &line->options,
+                            (Outlets){results, record, &observer}, &error);
+    results->seconds = seconds_now() - started;
+    progress_end(&lines);
+    terminal_unfence(fence);
+    int status =
+        recorded_finish(record, results, sound ? judge(runner, files, results) : EXIT_USAGE);
+    return sound ? status : refuse(error);
+}

@@ -1,0 +1,21 @@
+/* A run as the user sees it: status lines, the record, the summary and the reports. */
+#pragma once
+
+#include "cli/run_line.h"
+#include "exec/runner.h"
+
+/* Runs these files of the plan, and returns the exit status. It takes `header`. */
+int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GPtrArray *files,
+                 json_t *header);
+
+/* Ends a record whose cells are all in: writes its last line, the summary, the timings and the
+ * reports. `status` is what the run came to so far; the final one is returned. */
+int recorded_finish(Record *record, Results *results, int status);
+
+/* The cells that the plan would run, as notrun, with those that it would not. */
+Results *recorded_listing(Runner *runner, const RunLine *line, const Plan *plan,
+                          const GPtrArray *files, GError **error);
+
+/* Complains of each PATH::CASE that picked no case, and returns whether there was none. */
+bool recorded_selectors_matched(const Runner *runner, const GPtrArray *files,
+                                const Results *results);

@@ -1,0 +1,33 @@
+/* The command line of run, and of the commands that share its options. */
+#pragma once
+
+#include "exec/options.h"
+#include "plan/plan.h"
+
+enum { DEFAULT_TIMEOUT = 120 };
+
+typedef struct {
+    Choices choices;
+    RunOptions options;
+    char *out;
+    gboolean fail_on_flaky;
+    gboolean quiet;
+    gboolean failed;
+    char *shard;
+    char *timings;
+    char *hosts;
+    char *wrap;
+    char **typed; /* the whole command line after the command's name, before parsing */
+} RunLine;
+
+/* Which tables of options a command takes, besides those that choose cells. */
+typedef enum {
+    TAKES_RUNNING = 1 << 0,   /* retries and the like */
+    TAKES_WHOLE_RUN = 1 << 1, /* shards, hosts, --failed, --debug */
+} Takes;
+
+/* `own` is the command's own options, or NULL. Clear the line even after a failure. */
+bool run_line_parse(RunLine *line, const char *operands, const char *summary, Takes takes,
+                    const GOptionEntry *own, int argc, char **argv, GError **error);
+void run_line_clear(RunLine *line);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunLine, run_line_clear)
