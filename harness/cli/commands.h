@@ -5,3 +5,5 @@
 CommandMain report_main;
 CommandMain model_main;
 CommandMain list_main;
+CommandMain init_main;
+CommandMain rules_main;

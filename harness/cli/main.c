@@ -10,6 +10,8 @@ static const Command commands[] = {
     {"list", list_main, "List the cases and their columns"},
     {"report", report_main, "Make the page and junit.xml again from a run's record"},
     {"model", model_main, "Inspect, compare, convert and try saved models"},
+    {"init", init_main, "Write starter rules for a project or a Paddle checkout"},
+    {"rules", rules_main, "Check, explain, rename, update or export the rules"},
     {0},
 };
 

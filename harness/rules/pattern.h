@@ -15,6 +15,11 @@ typedef struct {
 Pattern *pattern_new(const Rule *rule, const char *text, Location where, GError **error);
 void pattern_free(Pattern *pattern);
 
+/* Both globs, as they were written. */
+static inline const char *pattern_text(const Pattern *pattern) {
+    return pattern->entry ? pattern->entry->glob : pattern->rule->subject;
+}
+
 /* `path` is relative to the root, and `stem` is its path_stem. */
 bool pattern_matches_file(const Pattern *pattern, const char *path, const char *stem);
 bool pattern_matches_case(const Pattern *pattern, const char *name);

@@ -86,6 +86,13 @@ void rule_free(Rule *rule) {
     g_free(rule);
 }
 
+char *rule_effect(const Rule *rule) {
+    g_autofree char *arguments = list_join(rule->arguments, rule->variable ? "," : " ");
+    if (rule->variable)
+        return g_strdup_printf("resource %s=%s count=%d", rule->variable, arguments, rule->count);
+    return g_strconcat(ACTION_NAMES[rule->action], *arguments ? " " : "", arguments, NULL);
+}
+
 const char *location_name(Location where) {
     g_autofree char *name = g_strdup_printf("%s:%d", where.file, where.line);
     return g_intern_string(name);

@@ -62,5 +62,8 @@ bool rule_parse(const char *line, Location where, Rule **rule, GError **error);
 void rule_free(Rule *rule);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Rule, rule_free)
 
+/* The action and its arguments, as in "parallel max=4". The caller frees it. */
+char *rule_effect(const Rule *rule);
+
 /* "FILE:LINE". Interned. */
 const char *location_name(Location where);
