@@ -7,3 +7,4 @@ CommandMain model_main;
 CommandMain list_main;
 CommandMain init_main;
 CommandMain rules_main;
+CommandMain diff_main;

@@ -9,6 +9,7 @@ static const Command commands[] = {
     {"run", run_main, "Run cases under each IR and show the pass matrix"},
     {"list", list_main, "List the cases and their columns"},
     {"report", report_main, "Make the page and junit.xml again from a run's record"},
+    {"diff", diff_main, "Show the regressions and fixes between two runs"},
     {"model", model_main, "Inspect, compare, convert and try saved models"},
     {"init", init_main, "Write starter rules for a project or a Paddle checkout"},
     {"rules", rules_main, "Check, explain, rename, update or export the rules"},

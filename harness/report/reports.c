@@ -2,10 +2,12 @@
 
 #include "report/github.h"
 #include "report/junit.h"
+#include "report/page.h"
 
 bool reports_write(const Results *results, const char *folder, GError **error) {
     g_autoptr(Summary) summary = summary_new(results);
+    g_autofree char *page = g_build_filename(folder, "index.html", NULL);
     g_autofree char *junit = g_build_filename(folder, "junit.xml", NULL);
-    return junit_write(summary, folder, junit, error) &&
+    return page_write(summary, folder, page, error) && junit_write(summary, folder, junit, error) &&
            (!github_is_running() || github_write(summary, error));
 }

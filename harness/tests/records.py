@@ -1,0 +1,44 @@
+"""Made-up records and a browser, for the tests and the benchmark of the reports."""
+
+import json
+import shutil
+from contextlib import contextmanager
+
+from playwright.sync_api import sync_playwright
+
+
+def cell(file, case, mode, verdict="pass", message="", paddle="3.3.1", to_static=None, **more):
+    place = {"file": file, "case": case, "paddle": paddle, "mode": mode, "to_static": to_static}
+    return {
+        "type": "cell",
+        **place,
+        "verdict": verdict,
+        "seconds": 0.01,
+        "message": message,
+        **more,
+    }
+
+
+def write_record(folder, lines, exit=None, complete=True, **header):
+    (folder / "logs").mkdir(parents=True, exist_ok=True)
+    red = False
+    with open(folder / "results.jsonl", "w") as record:
+        print(json.dumps({"type": "run", "format": 1, **header}), file=record)
+        for line in lines:
+            red |= line.get("verdict") in ("fail", "error", "crash", "timeout", "xpass", "notrun")
+            print(json.dumps(line), file=record)
+        if complete:
+            print(
+                json.dumps({"type": "end", "exit": int(red) if exit is None else exit}), file=record
+            )
+    return folder
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=shutil.which("chromium"))
+        try:
+            yield browser
+        finally:
+            browser.close()
