@@ -2,6 +2,7 @@
 #include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "cli/header.h"
 #include "cli/rules_session.h"
 #include "results/reader.h"
 #include "upkeep/rename.h"
@@ -38,6 +39,16 @@ int rules_rename_main(int argc, char **argv) {
     EACH (char, note, notes)
         rules_session_say(&session, "%s", note);
     return EXIT_GREEN;
+}
+
+/* Without --rules, the rules to update are those that the run had. */
+static bool recall_rules(RulesSession *session, const Results *results, GError **error) {
+    g_auto(RunLine) line = {0};
+    header_recall(results->header, &line);
+    if (session->sources || !line.choices.rules)
+        return true;
+    session->sources = g_steal_pointer(&line.choices.rules);
+    return rules_session_load(session, error);
 }
 
 /* New rules must land in a file that the same --rules will load again. */
@@ -94,7 +105,9 @@ int rules_update_main(int argc, char **argv) {
         return refuse(error);
     g_autofree char *folder = place_out(argc > 1 ? argv[1] : out);
     g_autoptr(Results) results = results_read(folder, &error);
-    g_autofree char *target = results ? choose_target(&session, to, &error) : NULL;
+    g_autofree char *target = results && recall_rules(&session, results, &error)
+                                  ? choose_target(&session, to, &error)
+                                  : NULL;
     Tally tally = {0};
     if (!target || !update_rules(session.rules, session.inventory, results, target, session.edits,
                                  &tally, &error))

@@ -21,9 +21,17 @@ bool rules_session_open(RulesSession *session, RulesUsage usage, const GOptionEn
         return fail(error, "%s; write: %s [OPTION...] %s",
                     *argc - 1 < usage.fewest ? "an operand is missing" : "too many operands",
                     g_get_prgname(), usage.operands);
-    if (!(session->rules = rules_load(session->sources, error)))
+    if (!rules_session_load(session, error))
         return false;
     session->inventory = inventory_scan();
+    return true;
+}
+
+bool rules_session_load(RulesSession *session, GError **error) {
+    g_clear_pointer(&session->edits, edits_free);
+    g_clear_pointer(&session->rules, rules_free);
+    if (!(session->rules = rules_load(session->sources, error)))
+        return false;
     session->edits = edits_new(session->rules);
     return true;
 }

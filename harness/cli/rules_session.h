@@ -27,6 +27,9 @@ typedef struct {
 /* Parses the options, loads the rules and finds the tests. */
 bool rules_session_open(RulesSession *session, RulesUsage usage, const GOptionEntry *entries,
                         int *argc, char **argv, GError **error);
+
+/* Loads `sources` anew. */
+bool rules_session_load(RulesSession *session, GError **error);
 void rules_session_clear(RulesSession *session);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RulesSession, rules_session_clear)
 

@@ -58,9 +58,16 @@ bool reader_meets(ListReader *reader, const char *name, size_t length) {
     return wanted;
 }
 
+/* Files that were joined have byte order marks in their middle. */
+static const char *skip_indent(const char *at) {
+    while (source_start(at) != at || *at == ' ' || *at == '\t')
+        at = MAX(source_start(at), at + 1);
+    return at;
+}
+
 static void read_lines(ListReader *reader) {
     for (const char *at = source_start(reader->text); *at; at = source_next_line(at)) {
-        const char *start = at + strspn(at, " \t");
+        const char *start = skip_indent(at);
         const char *end = start;
         for (const char *next = start; *next && !strchr("\r\n", *next); next++) {
             if (*next == '#' && (next == start || g_ascii_isspace(next[-1])))

@@ -1,6 +1,7 @@
 #include "rules/words.h"
 
 #include "base/text.h"
+#include "rules/source.h"
 
 #include <string.h>
 
@@ -10,7 +11,7 @@ static void word_free(void *word) {
 }
 
 static const char *skip_space(const char *at) {
-    while (g_unichar_isspace(g_utf8_get_char(at)))
+    while (g_unichar_isspace(g_utf8_get_char(at)) || source_start(at) != at)
         at = g_utf8_next_char(at);
     return at;
 }

@@ -7,7 +7,7 @@ const char *findings_platform(const Results *results) {
 
 Facts findings_facts(const Results *results, Column column) {
     const char *version =
-        column.paddle ? json_get_string(json_object_get(results->header, "paddles"), column.paddle)
+        column.paddle ? json_get_string(json_object_get(results->header, "versions"), column.paddle)
                       : NULL;
     return (Facts){column.mode, column.to_static, findings_platform(results), column.paddle,
                    version ? version : column.paddle};

@@ -1,0 +1,57 @@
+/* Rules, lists and test files that exist in memory only. */
+#pragma once
+
+#include "base/list.h"
+#include "upkeep/edits.h"
+#include "upkeep/inventory.h"
+
+#include <setjmp.h>
+#include <stdarg.h>
+
+/* cmocka's fail() would hide ours. */
+#include <cmocka.h>
+#undef fail
+
+#define PICK(random, ...)                                                                          \
+    pick_from(random, (const char *[]){__VA_ARGS__},                                               \
+              sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
+
+static inline const char *pick_from(GRand *random, const char *const *choices, size_t count) {
+    return choices[g_rand_int_range(random, 0, (int)count)];
+}
+
+static inline void assert_holds(const char *text, const char *part) {
+    if (!strstr(text, part))
+        assert_string_equal(text, part);
+}
+
+/* The text is a.rules; `list_path` may be NULL. */
+static inline Rules *rules_from(const char *text, const char *list_path, const char *list_text) {
+    Rules *rules = rules_new();
+    if (list_path)
+        g_hash_table_insert(rules->texts, g_strdup(list_path), g_strdup(list_text));
+    g_autoptr(GError) error = NULL;
+    if (!rules_add_text(rules, text, "a.rules", &error) || !rules_check_modes(rules, &error))
+        assert_string_equal(error->message, "");
+    return rules;
+}
+
+static inline Inventory *inventory_from(const char *paths) {
+    Inventory *inventory = inventory_new();
+    g_auto(GStrv) each = g_strsplit(paths, " ", -1);
+    for (char **path = each; *path; path++)
+        inventory_add(inventory, *path);
+    return inventory;
+}
+
+static inline Rules *rules_edited(const Rules *rules, Edits *edits) {
+    g_autoptr(GPtrArray) changes = edits_changes(edits);
+    g_autoptr(GError) error = NULL;
+    Rules *after = changes_load(rules, changes, &error);
+    assert_string_equal(error ? error->message : "", "");
+    return after;
+}
+
+static inline const char *text_in(const Rules *rules, const char *path) {
+    return g_hash_table_lookup(rules->texts, path);
+}

@@ -1,0 +1,45 @@
+#include "base/glob.h"
+#include "rules_fixture.h"
+
+static void only_star_and_question_mark_are_wild(void **state) {
+    assert_true(glob_matches("test/*_op.py", "test/a/b_op.py"));
+    assert_true(glob_matches("t?st", "tést"));
+    assert_true(glob_matches("a[1]", "a[1]"));
+    assert_true(glob_matches("a\\*", "a*"));
+    assert_false(glob_matches("a\\*", "ab"));
+    assert_false(glob_matches("test_a", "test_ab"));
+    assert_false(glob_matches("", "a"));
+    assert_null(glob_literal("a?"));
+}
+
+static void agrees_with_a_regular_expression(void **state) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(1);
+    static const char *const pieces[][2] = {{"*", ".*"}, {"?", "."},     {"a", "a"},
+                                            {"é", "é"},  {"\\*", "\\*"}, {"\\\\", "\\\\"}};
+    for (int round = 0; round < 5000; round++) {
+        g_autoptr(GString) glob = g_string_new(NULL);
+        g_autoptr(GString) regex = g_string_new("^");
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int i = g_rand_int_range(random, 0, 6); i > 0; i--) {
+            int piece = g_rand_int_range(random, 0, G_N_ELEMENTS(pieces));
+            g_string_append(glob, pieces[piece][0]);
+            g_string_append(regex, pieces[piece][1]);
+        }
+        for (int i = g_rand_int_range(random, 0, 6); i > 0; i--)
+            g_string_append(text, PICK(random, "a", "a", "é", "è", "*", "\\", "/"));
+        assert_int_equal(glob_matches(glob->str, text->str),
+                         g_regex_match_simple(g_string_append_c(regex, '$')->str, text->str, 0, 0));
+        g_autofree char *escaped = glob_escape(text->str);
+        g_autofree char *literal = glob_literal(escaped);
+        assert_string_equal(literal, text->str);
+        assert_true(glob_matches(escaped, text->str));
+    }
+}
+
+int main(void) {
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(only_star_and_question_mark_are_wild),
+        cmocka_unit_test(agrees_with_a_regular_expression),
+    };
+    return cmocka_run_group_tests_name("glob", tests, NULL, NULL);
+}
