@@ -63,6 +63,37 @@ static void check_params(GPtrArray *findings, const Model *model) {
                      model->opaque->name);
 }
 
+static bool ends_in_counter(const char *name) {
+    const char *last = strrchr(name, '_');
+    return last && last[1] && !last[1 + strspn(last + 1, "0123456789")];
+}
+
+static void check_info(GPtrArray *findings, const Model *model) {
+    const Tensor *unlisted = NULL;
+    const Tensor *renamed = NULL;
+    EACH (const Tensor, param, model->graph->params) {
+        unlisted = unlisted || param->structured_name ? unlisted : param;
+        renamed = renamed || ends_in_counter(param->name) ? renamed : param;
+    }
+    if (unlisted)
+        findings_add(findings,
+                     (Finding){"info-mismatch",
+                               SEVERITY_WARNING,
+                               {1 << LOADER_PADDLE_LOAD | 1 << LOADER_JIT_LOAD},
+                               .cure = "Use the .info file of the same export, or remove it."},
+                     "%s does not list the parameter %s, so Paddle calls the model incomplete.",
+                     model->info_path, unlisted->name);
+    else if (renamed)
+        findings_add(findings,
+                     (Finding){"info-key-error",
+                               SEVERITY_WARNING,
+                               {1 << LOADER_PADDLE_LOAD, PIR_API_OFF, .since = PADDLE_3_3},
+                               .cure = "Use paddle.jit.load(prefix).state_dict(), or Paddle 2.6."},
+                     "paddle.load in Paddle 3.3 renames %s to %s_0, and raises KeyError when it "
+                     "looks that up in the .info file.",
+                     renamed->name, renamed->name);
+}
+
 static void explain_numbering(GPtrArray *findings, const Graph *graph) {
     const Tensor *input = list_at(graph->inputs, 0);
     if (!input || !input->dtype)
@@ -84,6 +115,8 @@ GPtrArray *model_findings(const Model *model) {
     const Graph *graph = model->graph;
     GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
     check_params(findings, model);
+    if (model->info_path && graph->format == FORMAT_LEGACY)
+        check_info(findings, model);
     if (graph->outputs->len == 0)
         findings_add(findings,
                      (Finding){"no-outputs",

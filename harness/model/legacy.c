@@ -64,6 +64,25 @@ static bool explain_failure(const char *bytes, size_t size, GError **error) {
                        "again, and copy it as binary, not as text");
 }
 
+/* No field is numbered 0, but protobuf-c lets one through if its tag is padded. */
+static bool has_field_zero(const ProtobufCMessage *message) {
+    bool found = false;
+    for (unsigned i = 0; i < message->n_unknown_fields; i++)
+        found = found || message->unknown_fields[i].tag == 0;
+    for (unsigned i = 0; i < message->descriptor->n_fields; i++) {
+        const ProtobufCFieldDescriptor *field = &message->descriptor->fields[i];
+        if (field->type != PROTOBUF_C_TYPE_MESSAGE)
+            continue;
+        bool repeated = field->label == PROTOBUF_C_LABEL_REPEATED;
+        void *member = G_STRUCT_MEMBER_P(message, field->offset);
+        ProtobufCMessage **parts = repeated ? *(void **)member : member;
+        size_t count = repeated ? G_STRUCT_MEMBER(size_t, message, field->quantifier_offset) : 1;
+        for (size_t j = 0; j < count; j++)
+            found = found || (parts[j] && has_field_zero(parts[j]));
+    }
+    return found;
+}
+
 static Tensor *declare(Graph *graph, GPtrArray *list, const char *name,
                        const Pb__Variable *variable, GError **error) {
     Tensor *tensor = graph_add_tensor(graph, list, name, error);
@@ -124,7 +143,7 @@ static bool read_program(Graph *graph, const char *bytes, size_t size, GError **
         pb__program__unpack(&graph->arena->allocator, size, (const uint8_t *)bytes);
     if (graph->arena->exhausted)
         return fail_over_budget(error, size);
-    if (!program || program->n_blocks == 0)
+    if (!program || program->n_blocks == 0 || has_field_zero(&program->base))
         return explain_failure(bytes, size, error);
     graph->program = program;
     graph->blocks = program->n_blocks;
