@@ -15,10 +15,15 @@ typedef struct {
 void model_options_clear(ModelOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModelOptions, model_options_clear)
 
-/* Their table, which the caller frees. Commands that start a run have a --mode of its own. */
-GOptionEntry *model_option_table(ModelOptions *options, bool with_mode);
+/* Appends them to an array of GOptionEntry. `check` has the --mode of a run instead. */
+void model_add_options(ModelOptions *options, bool with_mode, GArray *entries);
 
-Model *model_open_typed(const char *path, const ModelOptions *options, GError **error);
+/* A zero-terminated array of GOptionEntry that starts with `own`, which may be NULL. */
+GArray *model_entries(const GOptionEntry *own);
+
+/* Without --mode, `choice` says what to do with a prefix that has both formats. */
+Model *model_open_typed(const char *path, const ModelOptions *options, FormatChoice choice,
+                        GError **error);
 
 /* Prints a line, with whatever control characters a model's names brought made visible. */
 void model_say(const char *format, ...) G_GNUC_PRINTF(1, 2);

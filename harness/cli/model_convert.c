@@ -1,6 +1,6 @@
 #include "base/list.h"
 #include "base/text.h"
-#include "cli/model.h"
+#include "cli/model_translate.h"
 #include "model/convert.h"
 #include "model/legacy.h"
 #include "model/publish.h"
@@ -49,9 +49,7 @@ static bool check_usage(int argc, const char *target, const char *output, GError
 }
 
 static Model *open_legacy(const char *path, const ModelOptions *options, GError **error) {
-    ModelQuery query = {CHOOSE_PREFER, FORMAT_LEGACY, options->model_filename,
-                        options->params_filename};
-    g_autoptr(Model) model = model_open(path, &query, error);
+    g_autoptr(Model) model = model_open_typed(path, options, CHOOSE_PREFER, error);
     if (model && model->graph->format == FORMAT_PIR)
         fail(error,
              "%s is PIR, and only a legacy model converts; for a .pdmodel, export again with "
@@ -64,7 +62,7 @@ static Model *open_legacy(const char *path, const ModelOptions *options, GError 
 
 int model_convert_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
-    g_autofree GOptionEntry *shared = model_option_table(&options, false);
+    g_auto(Translation) translation = {TRIAL_DEFAULTS};
     g_autofree char *target = NULL;
     g_autofree char *output = NULL;
     gboolean allow_lossy = FALSE;
@@ -77,10 +75,13 @@ int model_convert_main(int argc, char **argv) {
          "Let constants lose precision or their imaginary parts"},
         {0},
     };
+    g_autoptr(GArray) entries = model_entries(own);
+    model_add_options(&options, true, entries);
+    translation_add_options(&translation, entries);
     g_autoptr(GError) error = NULL;
-    if (!command_parse_tables("PATH --to TARGET -o PREFIX",
-                              "Rewrites a legacy model for older or newer readers.",
-                              (const GOptionEntry *[]){own, shared, NULL}, &argc, argv, &error) ||
+    if (!command_parse("PATH --to TARGET -o PREFIX",
+                       "Rewrites a legacy model for older or newer readers.",
+                       (GOptionEntry *)entries->data, &argc, argv, &error) ||
         !check_usage(argc, target, output, &error))
         return refuse(error);
     ModelFormat format = g_str_equal(target, "pir") ? FORMAT_PIR : FORMAT_LEGACY;
@@ -88,6 +89,8 @@ int model_convert_main(int argc, char **argv) {
     g_autofree char *prefix = model ? publish_prefix(output, model, format, &error) : NULL;
     if (!prefix || !publish_check(prefix, format, model, &error))
         return refuse(error);
+    if (format == FORMAT_PIR)
+        return translation_run(&translation, model, prefix);
     return convert_constants(model, g_str_equal(target, "scalar") ? FORM_SCALAR : FORM_NO_SCALAR,
                              allow_lossy, prefix);
 }

@@ -101,7 +101,6 @@ static void print_json(const Model *left, const Model *right, const GPtrArray *d
 
 int model_diff_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
-    g_autofree GOptionEntry *shared = model_option_table(&options, true);
     gboolean as_json = FALSE;
     gboolean all = FALSE;
     Tolerance tolerance = {0};
@@ -113,18 +112,20 @@ int model_diff_main(int argc, char **argv) {
          "X"},
         {0},
     };
+    g_autoptr(GArray) entries = model_entries(own);
+    model_add_options(&options, true, entries);
     g_autoptr(GError) error = NULL;
-    if (!command_parse_tables(
+    if (!command_parse(
             "A B", "Compares the parameters of two saved models by name. Exits 1 if they differ.",
-            (const GOptionEntry *[]){own, shared, NULL}, &argc, argv, &error))
+            (GOptionEntry *)entries->data, &argc, argv, &error))
         return refuse(error);
     if (argc != 3 || !(tolerance.absolute >= 0 && tolerance.relative >= 0)) {
         complain(argc != 3 ? "model diff takes two models: A and B"
                            : "--atol and --rtol take a number from 0 up");
         return EXIT_USAGE;
     }
-    g_autoptr(Model) left = model_open_typed(argv[1], &options, &error);
-    g_autoptr(Model) right = left ? model_open_typed(argv[2], &options, &error) : NULL;
+    g_autoptr(Model) left = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);
+    g_autoptr(Model) right = left ? model_open_typed(argv[2], &options, CHOOSE_SOLE, &error) : NULL;
     g_autoptr(GPtrArray) differences =
         right ? models_compare(left, right, tolerance, &error) : NULL;
     if (!differences)

@@ -130,7 +130,6 @@ static void print_model(const Model *model, const GPtrArray *findings, size_t mo
 
 int model_inspect_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
-    g_autofree GOptionEntry *shared = model_option_table(&options, true);
     gboolean as_json = FALSE;
     gboolean all = FALSE;
     gboolean checksums = FALSE;
@@ -141,17 +140,19 @@ int model_inspect_main(int argc, char **argv) {
          "Add the SHA-256 of each parameter's elements"},
         {0},
     };
+    g_autoptr(GArray) entries = model_entries(own);
+    model_add_options(&options, true, entries);
     g_autoptr(GError) error = NULL;
-    if (!command_parse_tables("PATH",
-                              "Shows what a saved model holds, and which Paddles load it. PATH is "
-                              "a file, a prefix or a folder.",
-                              (const GOptionEntry *[]){own, shared, NULL}, &argc, argv, &error))
+    if (!command_parse("PATH",
+                       "Shows what a saved model holds, and which Paddles load it. PATH is "
+                       "a file, a prefix or a folder.",
+                       (GOptionEntry *)entries->data, &argc, argv, &error))
         return refuse(error);
     if (argc != 2) {
         complain("model inspect takes one PATH: a file, a prefix or a folder");
         return EXIT_USAGE;
     }
-    g_autoptr(Model) model = model_open_typed(argv[1], &options, &error);
+    g_autoptr(Model) model = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);
     if (!model)
         return refuse(error);
     g_autoptr(GPtrArray) findings = model_findings(model);

@@ -1,0 +1,19 @@
+/* `model convert --to pir`: Paddle translates, in a run of one cell. */
+#pragma once
+
+#include "cli/model_job.h"
+
+/* The run's own options, as typed. */
+typedef struct {
+    Trial trial;
+    char *python, *paddle, *timeout, *out;
+} Translation;
+
+void translation_clear(Translation *translation);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Translation, translation_clear)
+
+/* Appends its options to an array of GOptionEntry. */
+void translation_add_options(Translation *translation, GArray *entries);
+
+/* Writes the model to `prefix` only if its outputs agree. Returns the exit status. */
+int translation_run(const Translation *translation, Model *model, const char *prefix);
