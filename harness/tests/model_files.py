@@ -1,0 +1,64 @@
+"""Saved models for the tests and the benchmark of `irmatrix model`."""
+
+import json
+import math
+import resource
+import struct
+
+from project import CHECKOUT
+
+MODELS = CHECKOUT / "cases/models"
+SHARED_MODELS = CHECKOUT.parent / "shared/models"
+
+# VarType number, PIR element type, struct letter
+DTYPES = {"float16": (4, "f16", "e"), "float32": (5, "f32", "f"), "int64": (3, "i64", "q")}
+
+
+def varint(number):
+    low, rest = number & 127, number >> 7
+    return bytes([low | 128]) + varint(rest) if rest else bytes([low])
+
+
+def record_header(dtype, shape):
+    layout = bytes([8, DTYPES[dtype][0]]) + b"".join(b"\x10" + varint(size) for size in shape)
+    return bytes(16) + struct.pack("<i", len(layout)) + layout
+
+
+def write_pir_model(prefix, params):
+    """`params` is {name: (dtype, shape, values)}. Further elements are a hole of zeros."""
+    ops = [
+        {
+            "#": "p",
+            "A": [0, 1, 1, name],
+            "O": {"TT": {"#": "0.t_dtensor", "D": [{"#": f"0.t_{DTYPES[dtype][1]}"}, shape]}},
+        }
+        for name, (dtype, shape, _) in params.items()
+    ]
+    program = {"regions": [{"blocks": [{"ops": ops}]}]}
+    graph = {"base_code": {"magic": "pir", "version": 1}, "program": program}
+    prefix.with_suffix(".json").write_text(json.dumps(graph))
+    with prefix.with_suffix(".pdiparams").open("wb") as file:
+        for _, (dtype, shape, values) in sorted(params.items()):
+            letter = DTYPES[dtype][2]
+            file.write(
+                record_header(dtype, shape) + struct.pack(f"<{len(values)}{letter}", *values)
+            )
+            file.seek((math.prod(shape) - len(values)) * struct.calcsize(letter), 1)
+        file.truncate()
+
+
+def capped(kind, megabytes):
+    """Options that start a process under this resource limit."""
+    limit = int(megabytes * (1 << 20))
+    return {"preexec_fn": lambda: resource.setrlimit(kind, (limit, limit))}
+
+
+def inspect(project, *arguments, status=0):
+    return json.loads(project.irmatrix("model", "inspect", "--json", *arguments, status=status).out)
+
+
+def finding(description, wanted):
+    """The message and cure of each finding with this id, as one text."""
+    return " ".join(
+        f"{one['message']} {one['cure']}" for one in description["findings"] if one["id"] == wanted
+    )
