@@ -15,7 +15,7 @@ SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DIRMATRIX_VERSION='"$(VERSION)"' -Iharn
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS) $(FLAGS_$(FLAVOR))
 LIBS = $(LDFLAGS) $$(pkg-config --libs $(PACKAGES)) -lm
 
-LAYERS := base model results rules plan exec report upkeep cli
+LAYERS := base model results rules plan exec report upkeep diagnose watch spread cli
 SOURCES := $(filter-out harness/cli/main.c,$(shell find $(wildcard $(LAYERS:%=harness/%)) -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 ARCHIVE := $(BUILD)/libharness.a

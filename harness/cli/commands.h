@@ -5,6 +5,9 @@
 CommandMain report_main;
 CommandMain model_main;
 CommandMain list_main;
+CommandMain watch_main;
+CommandMain why_main;
+CommandMain merge_main;
 CommandMain init_main;
 CommandMain rules_main;
 CommandMain diff_main;

@@ -8,6 +8,9 @@
 static const Command commands[] = {
     {"run", run_main, "Run cases under each IR and show the pass matrix"},
     {"list", list_main, "List the cases and their columns"},
+    {"watch", watch_main, "Rerun what each save affects, with Paddle kept warm"},
+    {"why", why_main, "Find out why a cell is red"},
+    {"merge", merge_main, "Join the results of several shards"},
     {"report", report_main, "Make the page and junit.xml again from a run's record"},
     {"diff", diff_main, "Show the regressions and fixes between two runs"},
     {"model", model_main, "Inspect, compare, convert and try saved models"},

@@ -90,18 +90,16 @@ static int judge(const Runner *runner, const GPtrArray *files, const Results *re
 }
 
 int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GPtrArray *files,
-                 json_t *header) {
-    g_autoptr(json_t) owned = header;
+                 Results *results) {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = place_out(line->out);
     g_autoptr(Timings) timings = timings_of_folder(folder, &error);
-    g_autoptr(Record) record = timings ? record_open(folder, header, &error) : NULL;
+    g_autoptr(Record) record = timings ? record_open(folder, results->header, &error) : NULL;
     if (!record)
         return refuse(error);
     g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);
     timings_order(timings, tasks);
 
-    g_autoptr(Results) results = results_new(header);
     StatusLines lines = {column_width(tasks), line->quiet};
     char *fence = terminal_fence();
     Observer observer = progress_begin(&lines);

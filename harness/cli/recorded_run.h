@@ -4,9 +4,9 @@
 #include "cli/run_line.h"
 #include "exec/runner.h"
 
-/* Runs these files of the plan, and returns the exit status. It takes `header`. */
+/* Runs these files of the plan, into empty results, and returns the exit status. */
 int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GPtrArray *files,
-                 json_t *header);
+                 Results *results);
 
 /* Ends a record whose cells are all in: writes its last line, the summary, the timings and the
  * reports. `status` is what the run came to so far; the final one is returned. */

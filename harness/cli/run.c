@@ -4,6 +4,7 @@
 #include "base/places.h"
 #include "cli/header.h"
 #include "cli/recorded_run.h"
+#include "cli/run_hosts.h"
 #include "plan/shard.h"
 #include "results/reader.h"
 
@@ -80,7 +81,8 @@ static int run_plan(RunLine *line, const Plan *plan) {
     g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
     if (!runner || (line->options.debug && !is_one_cell(runner, line, plan, files, &error)))
         return refuse(error);
-    return recorded_run(runner, line, plan, files, g_steal_pointer(&header));
+    g_autoptr(Results) results = results_new(header);
+    return recorded_run(runner, line, plan, files, results);
 }
 
 int run_main(int argc, char **argv) {
@@ -89,6 +91,8 @@ int run_main(int argc, char **argv) {
     if (!run_line_parse(&line, "[PATH[::CASE]...]", SUMMARY, TAKES_RUNNING | TAKES_WHOLE_RUN, NULL,
                         argc, argv, &error))
         return refuse(error);
+    if (line.hosts)
+        return run_on_hosts(&line);
     g_autoptr(Results) last = line.failed ? choose_failed(&line, &error) : NULL;
     if (last && !*line.choices.operands) {
         puts("No cell was red in the last run.");

@@ -5,7 +5,7 @@
 #include "exec/python.h"
 #include "exec/system.h"
 
-enum { TICK_MILLISECONDS = 125 };
+enum { TICK_MILLISECONDS = 50 };
 
 static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -185,6 +185,11 @@ GHashTable *runner_inputs(const Runner *runner) {
     return runner->engine.inputs;
 }
 
-Pool *runner_pool(const Runner *runner) {
-    return runner->engine.pool;
+void runner_parent_inputs(const Runner *runner, GHashTable *paths) {
+    pool_inputs(runner->engine.pool, paths);
+}
+
+void runner_restart(Runner *runner) {
+    pool_restart(runner->engine.pool);
+    g_hash_table_remove_all(runner->engine.refusals);
 }

@@ -2,7 +2,6 @@
 #pragma once
 
 #include "exec/ledger.h"
-#include "exec/pool.h"
 
 typedef struct Runner Runner;
 
@@ -24,4 +23,9 @@ bool runner_used_selector(const Runner *runner, const char *selector);
 
 /* If `watched`: for each test file's interned path, the set of absolute paths that it has read. */
 GHashTable *runner_inputs(const Runner *runner);
-Pool *runner_pool(const Runner *runner);
+
+/* If `watched`: adds what the parents have loaded to a set that owns its strings. */
+void runner_parent_inputs(const Runner *runner, GHashTable *paths);
+
+/* Ends the warm parents, and forgets what they said that their Paddle cannot do. */
+void runner_restart(Runner *runner);

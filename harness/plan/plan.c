@@ -5,6 +5,8 @@
 #include "rules/policy.h"
 #include "rules/words.h"
 
+const char *const DEFAULT_MODES[] = {"legacy", "pir", NULL};
+
 static bool read_modes(const Mode *known, char **typed, GPtrArray **names, GError **error) {
     if (!typed)
         return true;
@@ -61,7 +63,9 @@ Plan *plan_new(const Choices *choices, GError **error) {
         needs_python = needs_python || !file->program;
     }
     if (needs_python)
-        plan->interpreters = interpreters_choose(choices->pythons, choices->paddles, error);
+        plan->interpreters = choices->interpreters
+                                 ? g_ptr_array_ref(choices->interpreters)
+                                 : interpreters_choose(choices->pythons, choices->paddles, error);
     return !needs_python || plan->interpreters ? g_steal_pointer(&plan) : NULL;
 }
 
@@ -74,12 +78,12 @@ void plan_free(Plan *plan) {
     g_free(plan);
 }
 
-GPtrArray *plan_modes(const Plan *plan) {
+static GPtrArray *plan_modes(const Plan *plan) {
     if (plan->modes)
         return g_ptr_array_ref(plan->modes);
     GPtrArray *modes = g_ptr_array_new();
-    g_ptr_array_add(modes, "legacy");
-    g_ptr_array_add(modes, "pir");
+    for (const char *const *mode = DEFAULT_MODES; *mode; mode++)
+        g_ptr_array_add(modes, (char *)*mode);
     return modes;
 }
 

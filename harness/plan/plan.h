@@ -20,6 +20,7 @@ typedef struct {
     double timeout;
     gboolean run_disabled;
     const Results *failed_in; /* with --failed: only the cells that are red there */
+    GPtrArray *interpreters;  /* if set, in place of pythons and paddles */
 } Choices;
 
 typedef struct {
@@ -39,6 +40,7 @@ typedef struct {
     const Interpreter *python; /* NULL for cmocka */
     const char *mode;          /* interned */
     GHashTable *names;         /* if set, just these cases, together in one process; borrowed */
+    const Column *only;        /* if set, just the cells of this column; borrowed */
     bool failed_last;
 } Task;
 
@@ -49,7 +51,6 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 /* An array of Task for the given files of the plan. */
 GPtrArray *plan_tasks(const Plan *plan, const GPtrArray *files);
 
-/* The modes of --mode, else the default ones. */
-GPtrArray *plan_modes(const Plan *plan);
+extern const char *const DEFAULT_MODES[];
 
 Facts plan_facts(const Plan *plan, const Interpreter *python, Column column);

@@ -66,7 +66,8 @@ static bool was_red(const Results *last, const char *file, const char *name, Col
 }
 
 bool selection_has_cell(const Plan *plan, const Task *task, const Listed *listed, Column column) {
-    if ((plan->modes && !list_has_string(plan->modes, column.mode)) ||
+    if ((task->only && !column_equal(*task->only, column)) ||
+        (plan->modes && !list_has_string(plan->modes, column.mode)) ||
         (plan->to_static &&
          !list_has_string(plan->to_static, column.to_static ? column.to_static : "none")))
         return false;

@@ -8,8 +8,6 @@
 
 #include <sys/stat.h>
 
-#define TIMINGS_NAME "timings.jsonl"
-
 struct Timings {
     GHashTable *by_file; /* interned path to a GArray of FileTime, one for each mode */
 };

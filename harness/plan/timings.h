@@ -3,6 +3,8 @@
 
 #include "plan/plan.h"
 
+#define TIMINGS_NAME "timings.jsonl"
+
 typedef struct Timings Timings;
 
 /* From a timings.jsonl or results.jsonl. */

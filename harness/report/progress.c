@@ -51,6 +51,8 @@ static void on_attempt(void *data, const Cell *cell, const Attempt *attempt, boo
     if (cell->left_mode)
         print_remark("left its mode");
     putchar('\n');
+    if (!style_is_terminal()) /* there, the next tick shows it together with the live lines */
+        fflush(stdout);
 }
 
 static void print_running(const StatusLines *lines, Style style, const char *word,

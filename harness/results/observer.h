@@ -18,6 +18,6 @@ typedef struct {
 
 typedef struct {
     void (*attempt)(void *data, const Cell *cell, const Attempt *attempt, bool will_retry);
-    void (*tick)(void *data, const Progress *progress); /* a few times a second */
+    void (*tick)(void *data, const Progress *progress); /* many times a second */
     void *data;
 } Observer;

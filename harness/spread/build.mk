@@ -1,0 +1,4 @@
+SUPPORT += $(BUILD)/bundle.sh $(BUILD)/shard.sh
+
+$(BUILD)/%.sh: harness/spread/%.sh
+	@install -D $< $@
