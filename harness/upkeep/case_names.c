@@ -43,12 +43,10 @@ GPtrArray *case_names_possible(const char *source) {
         return NULL;
     GPtrArray *names = list_of_strings();
     EACH (char, class, classes) {
-        g_ptr_array_add(names, g_strdup(class));
         EACH (char, method, methods)
             g_ptr_array_add(names, g_strconcat(class, ".", method, NULL));
     }
-    EACH (char, method, methods)
-        g_ptr_array_add(names, g_strdup(method));
+    g_ptr_array_extend_and_steal(names, capture_all("^(?:async\\s+)?def\\s+(test[^\\s(]*)", source));
     g_ptr_array_sort(names, list_compare_strings);
     return names;
 }

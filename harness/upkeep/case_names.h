@@ -3,6 +3,6 @@
 
 #include <glib.h>
 
-/* Sorted strings: each class, test function and pairing of a class with a test method. NULL if the
+/* Sorted strings: each test function, and each pairing of a class with a test method. NULL if the
  * source may have cases that it does not spell out, such as inherited or generated ones. */
 GPtrArray *case_names_possible(const char *source);

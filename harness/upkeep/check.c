@@ -94,20 +94,31 @@ static GPtrArray *names_in(GHashTable *known, const char *path) {
     return g_hash_table_lookup(known, path);
 }
 
+static bool matches_any(const char *glob, const GPtrArray *names) {
+    EACH (char, name, names)
+        if (glob_matches(glob, name))
+            return true;
+    return false;
+}
+
 static void check_case_name(Survey *survey, const Pattern *pattern, GHashTable *known) {
     /* Parameters and the numbers of repeated names are not in the source. */
     g_autofree char *glob = g_strndup(pattern->case_glob, strcspn(pattern->case_glob, "[#"));
+    g_autofree char *as_class = g_strconcat(glob, ".*", NULL);
+    g_autofree char *as_method = g_strconcat("*.", glob, NULL);
+    /* A class's bare name is the row of its teardown, which can only be expected to fail. */
+    bool names_rows = pattern->rule->action == ACTION_XFAIL;
     GPtrArray *names = NULL;
-    EACH (char, path, survey->files->pdata[pattern->order]) {
-        if (!*glob || !(names = names_in(known, path)))
+    EACH (char, path, survey->files->pdata[pattern->order])
+        if (!*glob || !(names = names_in(known, path)) || matches_any(glob, names) ||
+            (names_rows && matches_any(as_class, names)))
             return;
-        EACH (char, name, names)
-            if (glob_matches(glob, name))
-                return;
-    }
-    warn_stale(survey, pattern, "test case",
-               names ? text_nearest(glob, (const char *const *)list_vector(names)) : NULL,
-               "cases are named Class.method");
+    const char *meant = matches_any(as_class, names)    ? as_class
+                        : matches_any(as_method, names) ? as_method
+                                                        : NULL;
+    if (!meant && names)
+        meant = text_nearest(glob, (const char *const *)list_vector(names));
+    warn_stale(survey, pattern, "test case", meant, "cases are named Class.method");
 }
 
 /* Upstream gives its reasons in the lists, so a rule that imports one needs none. */

@@ -114,6 +114,9 @@ def test_check_reads_case_names_and_fix_needs_tests(project):
     warning, _ = project.irmatrix("rules", "check", "--fix", status=0).out.splitlines()
     assert "a.rules:1" in warning and "did you mean 'A.test_x'" in warning
     assert "test_z" in rules.read_text()
+    rules.write_text("serial test_a::A\ntimeout test_a::test_y 5\nxfail test_a::B\n")
+    as_class, as_method, _ = project.irmatrix("rules", "check", status=0).out.splitlines()
+    assert as_class.endswith("'A.*'?") and as_method.endswith("'*.test_y'?")
 
 
 def test_rename_changes_every_list_or_none(project):
