@@ -46,7 +46,8 @@ GPtrArray *case_names_possible(const char *source) {
         EACH (char, method, methods)
             g_ptr_array_add(names, g_strconcat(class, ".", method, NULL));
     }
-    g_ptr_array_extend_and_steal(names, capture_all("^(?:async\\s+)?def\\s+(test[^\\s(]*)", source));
+    g_ptr_array_extend_and_steal(names,
+                                 capture_all("^(?:async\\s+)?def\\s+(test[^\\s(]*)", source));
     g_ptr_array_sort(names, list_compare_strings);
     return names;
 }

@@ -16,6 +16,28 @@ typedef struct Folder {
     bool built;
 } Folder;
 
+/* Enough of a stem to rule out most misspellings cheaply: hundreds of stale names meet thousands
+ * of files. */
+typedef struct {
+    size_t length;
+    guint64 pairs; /* a bit for each pair of neighbouring letters */
+} Sketch;
+
+static Sketch sketch_of(const char *path) {
+    g_autofree char *stem = path_stem(path);
+    Sketch sketch = {strlen(stem)};
+    for (size_t i = 1; i < sketch.length; i++)
+        sketch.pairs |= 1ULL << (((stem[i - 1] | 0x20U) * 37 + (stem[i] | 0x20U)) & 63);
+    return sketch;
+}
+
+/* A misspelling has at most three edits, and one edit takes away at most two pairs. */
+static bool may_be_near(Sketch a, Sketch b) {
+    return MAX(a.length, b.length) - MIN(a.length, b.length) <= 3 &&
+           __builtin_popcountll(a.pairs & ~b.pairs) <= 6 &&
+           __builtin_popcountll(b.pairs & ~a.pairs) <= 6;
+}
+
 static bool closes_loop(const Folder *folder) {
     for (const Folder *above = folder->parent; above; above = above->parent)
         if (above->status.st_ino == folder->status.st_ino &&
@@ -52,7 +74,8 @@ void inventory_walk(const char *folder, Visit *visit, void *data) {
 
 Inventory *inventory_new(void) {
     Inventory *inventory = g_new(Inventory, 1);
-    *inventory = (Inventory){g_ptr_array_new(), list_of_strings()};
+    *inventory = (Inventory){g_ptr_array_new(), list_of_strings(),
+                             g_array_new(FALSE, FALSE, sizeof(Sketch))};
     return inventory;
 }
 
@@ -66,8 +89,11 @@ static void add_file(const char *path, bool executable, void *data) {
         return;
     char *copy = g_strdup(path);
     g_ptr_array_add(inventory->all, copy);
-    if (test)
-        g_ptr_array_add(inventory->tests, copy);
+    if (!test)
+        return;
+    Sketch sketch = sketch_of(path);
+    g_ptr_array_add(inventory->tests, copy);
+    g_array_append_val(inventory->sketches, sketch);
 }
 
 void inventory_add(Inventory *inventory, const char *path) {
@@ -83,6 +109,7 @@ Inventory *inventory_scan(void) {
 void inventory_free(Inventory *inventory) {
     g_ptr_array_unref(inventory->tests);
     g_ptr_array_unref(inventory->all);
+    g_array_unref(inventory->sketches);
     g_free(inventory);
 }
 
@@ -99,31 +126,17 @@ GPtrArray *inventory_find(const Inventory *inventory, const char *file_glob) {
     return found;
 }
 
-/* A bit for each pair of neighbouring letters. One edit takes away at most two pairs. */
-static guint64 letter_pairs(const char *text, size_t length) {
-    guint64 pairs = 0;
-    for (size_t i = 1; i < length; i++)
-        pairs |= 1ULL << (((text[i - 1] | 0x20U) * 37 + (text[i] | 0x20U)) & 63);
-    return pairs;
-}
-
 char *inventory_nearest(const Inventory *inventory, const char *text) {
     bool by_path = strchr(text, '/');
     g_autofree char *stem = path_stem(text);
-    size_t length = strlen(stem);
-    guint64 pairs = letter_pairs(stem, length);
+    Sketch sketch = sketch_of(text);
     g_autoptr(GPtrArray) stems = list_of_strings();
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
-    EACH (char, path, inventory->tests) {
-        const char *slash = strrchr(path, '/');
-        const char *name = slash ? slash + 1 : path;
-        size_t other = strrchr(name, '.') - name;
-        /* Hundreds of stale names meet thousands of files, so most are ruled out cheaply. */
-        if (MAX(length, other) - MIN(length, other) > 3 ||
-            __builtin_popcountll(pairs & ~letter_pairs(name, other)) > 6)
-            continue;
-        g_ptr_array_add(stems, g_strndup(name, other));
-        g_ptr_array_add(paths, path);
+    for (guint i = 0; i < inventory->tests->len; i++) {
+        if (may_be_near(sketch, g_array_index(inventory->sketches, Sketch, i))) {
+            g_ptr_array_add(stems, path_stem(inventory->tests->pdata[i]));
+            g_ptr_array_add(paths, inventory->tests->pdata[i]);
+        }
     }
     const char *near = by_path ? text_nearest(text, (const char *const *)list_vector(paths)) : NULL;
     guint index;

@@ -6,6 +6,7 @@
 typedef struct {
     GPtrArray *tests; /* test_*.py and test_*.c: paths from the root, in name order */
     GPtrArray *all;   /* those, and the other Python files and programs, which run if named */
+    GArray *sketches; /* private: one for each test */
 } Inventory;
 
 Inventory *inventory_new(void);
