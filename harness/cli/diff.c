@@ -2,8 +2,8 @@
 
 #include "base/text.h"
 #include "report/changes.h"
-#include "report/github.h"
 #include "report/page.h"
+#include "report/terminal.h"
 #include "results/diff.h"
 #include "results/reader.h"
 
@@ -51,11 +51,12 @@ int diff_main(int argc, char **argv) {
         complain("diff takes two runs, OLD and NEW, each a folder or a results.jsonl");
         return EXIT_USAGE;
     }
-    g_autoptr(GithubFence) fence = github_fence();
     g_autoptr(Results) results = read_pair(argv[1], argv[2], &error);
     if (!results)
         return refuse(error);
+    char *fence = terminal_fence();
     changes_print(results, all ? G_MAXUINT : CELLS_OF_A_KIND);
+    terminal_unfence(fence);
     g_autoptr(Summary) summary = summary_new(results);
     if (summary->trouble)
         complain("%s: %s", argv[2], summary->trouble);

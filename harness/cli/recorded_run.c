@@ -4,11 +4,15 @@
 #include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "cli/coverage.h"
 #include "exec/system.h"
 #include "plan/timings.h"
+#include "report/changes.h"
 #include "report/progress.h"
 #include "report/reports.h"
 #include "report/terminal.h"
+#include "results/diff.h"
+#include "results/reader.h"
 
 #include <stdio.h>
 
@@ -73,6 +77,8 @@ int recorded_finish(Record *record, Results *results, int status) {
     }
     char *fence = terminal_fence();
     terminal_summary(results, folder);
+    if (results->baseline)
+        changes_print(results, 0);
     terminal_unfence(fence);
     if (written)
         print_page(folder);
@@ -89,13 +95,26 @@ static int judge(const Runner *runner, const GPtrArray *files, const Results *re
     return matched || status != EXIT_GREEN ? status : EXIT_USAGE;
 }
 
+/* Read before the record is opened, since it may be the last run in the same folder. */
+static bool take_baseline(Results *results, const RunLine *line, const Plan *plan, GError **error) {
+    Results *baseline = line->baseline ? results_read(line->baseline, error) : NULL;
+    const Interpreter *only =
+        list_at(plan->interpreters, 1) ? NULL : list_at(plan->interpreters, 0);
+    if (baseline)
+        diff_set_baseline(results, baseline, only ? only->label : NULL);
+    return baseline || !line->baseline;
+}
+
 int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GPtrArray *files,
                  Results *results) {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = place_out(line->out);
+    g_autoptr(CoveredRun) covered = covered_run_begin(line, plan, &error);
+    if (error || !take_baseline(results, line, plan, &error))
+        return refuse(error);
     g_autoptr(Timings) timings = timings_of_folder(folder, &error);
     g_autoptr(Record) record = timings ? record_open(folder, results->header, &error) : NULL;
-    if (!record)
+    if (!record || !diff_record_baseline(results, record, &error))
         return refuse(error);
     g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);
     timings_order(timings, tasks);
@@ -109,6 +128,7 @@ int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GP
     results->seconds = seconds_now() - started;
     progress_end(&lines);
     terminal_unfence(fence);
+    sound = sound && (runner_signal(runner) || covered_run_finish(covered, folder, &error));
     int status =
         recorded_finish(record, results, sound ? judge(runner, files, results) : EXIT_USAGE);
     return sound ? status : refuse(error);

@@ -78,6 +78,11 @@ bool run_line_parse(RunLine *line, const char *operands, const char *summary, Ta
          "Run one cell in the foreground, where pdb and print work"},
         {"wrap", 0, 0, TEXT, &line->wrap, "--debug under this command, such as 'gdb --args'",
          "COMMAND"},
+        {"baseline", 0, 0, TEXT, &line->baseline,
+         "Be red only for failures that this earlier run lacks", "FILE"},
+        {"coverage", 0, 0, SWITCH, &line->coverage, "Measure which lines each mode reaches"},
+        {"cover", 0, 0, TEXTS, &line->cover,
+         "--coverage of these sources, such as src or paddle/jit; repeatable", "PATH"},
         {"shard", 0, 0, TEXT, &line->shard, "Only the I-th of N shares of the files", "I/N"},
         {"timings", 0, 0, TEXT, &line->timings,
          "Balance shards by this timings.jsonl or results.jsonl", "FILE"},
@@ -97,9 +102,10 @@ void run_line_clear(RunLine *line) {
     Choices *choices = &line->choices;
     char **vectors[] = {choices->operands, choices->rules,        choices->pythons,
                         choices->paddles,  choices->modes,        choices->to_static,
-                        choices->keywords, line->options.wrapper, line->typed};
-    char *texts[] = {choices->platform, choices->isolation, line->out, line->shard,
-                     line->timings,     line->hosts,        line->wrap};
+                        choices->keywords, line->options.wrapper, line->typed,
+                        line->cover};
+    char *texts[] = {choices->platform, choices->isolation, line->out,  line->shard,
+                     line->timings,     line->hosts,        line->wrap, line->baseline};
     for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++)
         g_strfreev(vectors[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

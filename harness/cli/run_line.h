@@ -17,6 +17,9 @@ typedef struct {
     char *timings;
     char *hosts;
     char *wrap;
+    char *baseline;
+    gboolean coverage;
+    char **cover;
     char **typed; /* the whole command line after the command's name, before parsing */
 } RunLine;
 

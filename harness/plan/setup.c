@@ -42,6 +42,13 @@ static void choose_variables(Setup *setup, GPtrArray *sources) {
         set_variable(variables, assignment);
     if (setup->resource)
         set_variable(variables, setup->resource);
+    const char *counts = g_getenv(COVERAGE_VARIABLE);
+    if (counts) {
+        g_autofree char *prefix =
+            g_strconcat("GCOV_PREFIX=", counts, "/c/", setup->column.mode, NULL);
+        set_variable(variables, prefix);
+        set_variable(variables, "GCOV_PREFIX_STRIP=0");
+    }
     const char *to_static = setup->column.to_static;
     set_mode(variables, "IRMATRIX_MODE", rules_mode(setup->plan->rules, setup->column.mode, NULL));
     set_mode(variables, "IRMATRIX_TO_STATIC",

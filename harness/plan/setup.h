@@ -30,3 +30,6 @@ char **setup_environment(const Setup *setup);
 
 /* Takes an environment, and returns it with each NAME=VALUE set. */
 char **environment_with(char **environment, const GPtrArray *variables);
+
+/* Under --coverage, the folder into which children write their counts. */
+#define COVERAGE_VARIABLE "IRMATRIX_COVERAGE"

@@ -1,2 +1,22 @@
 # The compiler does not list what .incbin reads.
 $(BUILD)/objects/harness/report/page_assets.o: $(wildcard harness/report/page/*)
+
+ifeq ($(FLAVOR),coverage)
+override LDFLAGS += harness/tests/coverage/flush.c -Wl,--wrap=_exit
+endif
+
+# The cases' coverage by mode, then the harness's own. RUN_FLAGS and PYTEST_FLAGS narrow the two.
+.PHONY: coverage run-coverage
+coverage: test-packages
+	@$(MAKE) --no-print-directory -j$(JOBS) FLAVOR=coverage all
+	@$(MAKE) --no-print-directory FLAVOR=coverage run-coverage
+
+# The C cases are named by their programs: those that cases/ leads to are not instrumented.
+run-coverage: all
+	IRMATRIX_PADDLE=$${IRMATRIX_PADDLE:-3.3.1} $(BUILD)/irmatrix run --quiet --coverage \
+		$(or $(RUN_FLAGS),$$(find cases -name 'test_*.py') $(C_CASES))
+	@$(TOOLS)/python harness/tests/coverage/measure.py begin $(BUILD)
+	@$(MAKE) --no-print-directory -j$(JOBS) unit
+	@status=0; IRMATRIX_OWN_COVERAGE=$(abspath $(BUILD)) PYTHONPATH=$(abspath harness/tests/coverage) \
+		$(MAKE) --no-print-directory e2e || status=$$?; \
+		$(TOOLS)/python harness/tests/coverage/measure.py end $(BUILD) && exit $$status

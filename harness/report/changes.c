@@ -31,7 +31,7 @@ static void print_change(const Change *change) {
     }
 }
 
-guint changes_print(const Results *results, guint most) {
+void changes_print(const Results *results, guint most) {
     g_autoptr(GArray) changes = diff_changes(results);
     guint count[CHANGE_COUNT] = {0};
     for (guint i = 0; i < changes->len; i++)
@@ -51,5 +51,4 @@ guint changes_print(const Results *results, guint most) {
         putchar('\n');
     }
     printf("Since the baseline: %s\n", totals->str);
-    return count[CHANGE_REGRESSED];
 }

@@ -170,15 +170,3 @@ bool github_write(const Summary *summary, GError **error) {
     const char *path = g_getenv("GITHUB_STEP_SUMMARY");
     return !path || !*path || append_summary(summary, rows, path, error);
 }
-
-GithubFence *github_fence(void) {
-    char *token = github_is_running() ? g_uuid_string_random() : NULL;
-    if (token)
-        printf("::stop-commands::%s\n", token);
-    return token;
-}
-
-void github_unfence(GithubFence *fence) {
-    printf("::%s::\n", fence);
-    g_free(fence);
-}

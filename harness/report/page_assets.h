@@ -4,3 +4,4 @@
 extern const char page_html[];
 extern const char page_css[];
 extern const char page_js[];
+extern const char modes_html[];

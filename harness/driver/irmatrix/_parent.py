@@ -19,6 +19,7 @@ import warnings
 from collections.abc import Iterator
 from typing import NoReturn
 
+from . import _coverage
 from ._channel import Message
 from ._watching import libraries, module_files
 
@@ -27,6 +28,7 @@ _MOST_REQUEST_BYTES = 1 << 18
 
 
 def _warm_up(settings: Message) -> None:
+    _coverage.start()
     gc.disable()  # collecting would only slow the import
     importlib.import_module("irmatrix._child")  # and with it Paddle
     importlib.import_module("numpy.random")
@@ -34,6 +36,7 @@ def _warm_up(settings: Message) -> None:
     for name in settings["preload"]:
         importlib.import_module(name)
     del sys.path[: len(settings["paths"])]
+    _coverage.finish_warming()
     # A child's collections then leave these pages alone, and so shared.
     gc.freeze()
     gc.enable()

@@ -10,6 +10,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import NamedTuple
 
+from . import _coverage
 from ._channel import Channel, Descriptor, Message
 from ._decorators import marks_of
 from ._modes import ModeGuard
@@ -74,4 +75,5 @@ class Reporter:
         """Gives the outcome to the scope last entered, or else to the file's own row."""
         left_mode = self.guard.settle()
         red = outcome.verdict in ("fail", "error")
+        _coverage.save()
         self.ask("result", red, **outcome._asdict(), left_mode=left_mode)

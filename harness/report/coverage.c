@@ -1,0 +1,150 @@
+#include "report/coverage.h"
+
+#include "base/files.h"
+#include "base/list.h"
+#include "base/places.h"
+#include "base/program.h"
+#include "report/coverage_modes.h"
+#include "results/reader.h"
+
+#include <unistd.h>
+
+#define WITH_BRANCHES "--rc", "lcov_branch_coverage=1"
+
+static const size_t LARGEST_TRACE = (size_t)4 << 30;
+
+Coverage *coverage_new(void) {
+    return g_memdup2(&(Coverage){g_string_new(NULL), g_string_new(NULL)}, sizeof(Coverage));
+}
+
+void coverage_free(Coverage *coverage) {
+    g_string_free(coverage->trace, TRUE);
+    g_string_free(coverage->converted, TRUE);
+    g_free(coverage);
+}
+
+static bool run_tool(const char *const *argv, GError **error) {
+    g_autofree char *output = program_output(argv, NULL, error);
+    return output != NULL;
+}
+
+/* gcov wants the compiler's notes beside the counters, which GCOV_PREFIX has moved. */
+static guint link_notes(const char *prefix, const char *below) {
+    g_autofree char *path = g_strconcat(prefix, below, NULL);
+    if (g_str_has_suffix(path, ".gcda")) {
+        g_autofree char *notes = g_strdup_printf("%.*sgcno", (int)strlen(below) - 4, below);
+        g_autofree char *link = g_strconcat(prefix, notes, NULL);
+        if (access(notes, R_OK) == 0 && symlink(notes, link) == 0)
+            return 1;
+        unlink(path);
+        return 0;
+    }
+    guint linked = 0;
+    g_autoptr(GPtrArray) names = folder_names(path, NULL);
+    EACH (char, name, names) {
+        g_autofree char *deeper = g_strconcat(below, "/", name, NULL);
+        linked += link_notes(prefix, deeper);
+    }
+    return linked;
+}
+
+static bool is_among(const char *path, const GPtrArray *sources) {
+    EACH (char, source, sources)
+        if (g_str_has_prefix(path, source) && strchr("/", path[strlen(source)]))
+            return true;
+    return false;
+}
+
+bool coverage_add_gcov(Coverage *coverage, const char *prefix, const char *mode,
+                       const GPtrArray *sources, GError **error) {
+    if (!link_notes(prefix, ""))
+        return true;
+    g_autofree char *name =
+        g_strcanon(g_strdup(mode), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
+    const char *capture[] = {"lcov",        "--quiet", "--capture",   "--directory", prefix,
+                             "--test-name", name,      WITH_BRANCHES, NULL};
+    g_autofree char *trace = program_output(capture, NULL, error);
+    if (!trace)
+        return false;
+    g_string_append_printf(coverage->trace, "TN:%s\n", name);
+    bool wanted = false;
+    for (char *line, *rest = trace; (line = strsep(&rest, "\n"));) {
+        wanted = g_str_has_prefix(line, "SF:") ? is_among(line + 3, sources) : wanted;
+        if (wanted && *line)
+            g_string_append_printf(coverage->trace, "%s\n", line);
+    }
+    return true;
+}
+
+static void add_moved(GString *all, const char *path, const char *lead, const char *root) {
+    g_autofree char *text = file_read(path, LARGEST_TRACE, NULL, NULL);
+    g_autofree char *old = g_strconcat(lead, root ? root : place_root(), "/", NULL);
+    for (char *line, *rest = text; (line = strsep(&rest, "\n"));) {
+        char *found = strstr(line, old);
+        if (found)
+            g_string_append_printf(all, "%.*s%s%s/%s\n", (int)(found - line), line, lead,
+                                   place_root(), found + strlen(old));
+        else if (*line)
+            g_string_append_printf(all, "%s\n", line);
+    }
+}
+
+void coverage_add_files(Coverage *coverage, const char *trace, const char *converted,
+                        const char *root) {
+    add_moved(coverage->trace, trace, "SF:", root);
+    add_moved(coverage->converted, converted, "\t", root);
+}
+
+static bool draw(const char *info, const char *pages, GError **error) {
+    /* genhtml cannot shorten the path of a file that lies right in the prefix. */
+    g_autofree char *prefix = g_path_get_dirname(place_root());
+    const char *command[] = {"genhtml",
+                             "--quiet",
+                             "--show-details",
+                             "--legend",
+                             "--title",
+                             "irmatrix",
+                             "--prefix",
+                             prefix,
+                             "--ignore-errors",
+                             "source",
+                             "--output-directory",
+                             pages,
+                             WITH_BRANCHES,
+                             info,
+                             NULL};
+    return run_tool(command, error);
+}
+
+bool coverage_write(const Coverage *coverage, const char *folder, GError **error) {
+    /* lcov would fail on an empty tracefile. */
+    if (!strstr(coverage->trace->str, "\nDA:")) {
+        complain("warning: no covered line was found; name the sources with --cover, and build C "
+                 "with --coverage");
+        return true;
+    }
+    g_autofree char *info = g_build_filename(folder, "coverage.info", NULL);
+    g_autofree char *pages = g_build_filename(folder, "coverage", NULL);
+    g_autofree char *parts = g_build_filename(pages, "parts.info", NULL);
+    g_autofree char *converted = g_build_filename(pages, "converted.tsv", NULL);
+    const char *add[] = {"lcov",          "--quiet", "--add-tracefile", parts,
+                         "--output-file", info,      WITH_BRANCHES,     NULL};
+    bool added = folder_make(pages, error) &&
+                 file_write(converted, coverage->converted->str, -1, error) &&
+                 file_write(parts, coverage->trace->str, -1, error) && run_tool(add, error);
+    unlink(parts);
+    return added && draw(info, pages, error) && coverage_modes_write(coverage, pages, error);
+}
+
+bool coverage_join(const char *const *folders, const char *folder, GError **error) {
+    g_autoptr(Coverage) coverage = coverage_new();
+    for (; *folders; folders++) {
+        g_autofree char *from = results_folder(*folders);
+        g_autofree char *trace = g_build_filename(from, "coverage.info", NULL);
+        g_autofree char *converted = g_build_filename(from, "coverage", "converted.tsv", NULL);
+        g_autoptr(Results) results = access(trace, F_OK) == 0 ? results_read(*folders, NULL) : NULL;
+        coverage_add_files(coverage, trace, converted,
+                           results ? json_get_string(results->header, "root") : NULL);
+    }
+    return !coverage->trace->len || coverage_write(coverage, folder, error);
+}
