@@ -6,6 +6,9 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
+HOSTILE = "</script><!--<img src=x onerror='window.hit=1'>]]>&amp;\"|`$&%0A, ::\x1b[1m\uffff é"
+HOSTILE_SHOWN = HOSTILE.replace("\x1b", r"\x1b").replace("\uffff", r"\uffff")
+
 
 def cell(file, case, mode, verdict="pass", message="", paddle="3.3.1", to_static=None, **more):
     place = {"file": file, "case": case, "paddle": paddle, "mode": mode, "to_static": to_static}
