@@ -4,6 +4,7 @@
 #include "base/places.h"
 #include "cli/commands.h"
 #include "cli/recorded_run.h"
+#include "report/coverage.h"
 
 #define SUMMARY                                                                                    \
     "Joins the results, logs and coverage of several runs or shards into one.\n"                   \
@@ -13,7 +14,8 @@ int merge_into(Parts *parts, json_t *header, const char *folder) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Record) record = record_open(folder, header, &error);
     g_autoptr(Results) whole = results_new(header);
-    if (!record || !parts_join(parts, record, whole, &error))
+    if (!record || !parts_join(parts, record, whole, &error) ||
+        !coverage_join((const char *const *)list_vector(parts->folders), folder, &error))
         return refuse(error);
     int status = recorded_finish(record, whole, parts_judge(parts, whole));
     EACH (char, gap, parts->gaps)

@@ -141,5 +141,7 @@ int job_run(RunLine *line, GPtrArray *test_files) {
     g_autoptr(Runner) runner = plan ? runner_new(false, &error) : NULL;
     if (!runner)
         return refuse(error);
-    return recorded_run(runner, line, plan, plan->files, header_new(line, plan));
+    g_autoptr(json_t) header = header_new(line, plan);
+    g_autoptr(Results) results = results_new(header);
+    return recorded_run(runner, line, plan, plan->files, results);
 }

@@ -18,17 +18,21 @@ void diff_put_baseline(Results *results, Cell *cell) {
     results_put(results->baseline, cell);
 }
 
-void diff_set_baseline(Results *results, Results *baseline, const char *paddle) {
+void diff_add_baseline(Results *results, const Results *baseline, const char *paddle) {
     bool relabel = paddle && diff_only_paddle(baseline);
-    g_clear_pointer(&results->baseline, results_free);
-    results->baseline = results_new(NULL);
-    EACH (Cell, old, baseline->cells) {
+    EACH (Cell, old, baseline ? baseline->cells : NULL) {
         Column column = old->column;
         column.paddle = relabel && column.paddle ? g_intern_string(paddle) : column.paddle;
         Cell *cell = cell_new(old->file, old->name, column);
         cell->outcome = (Attempt){.verdict = old->outcome.verdict, .message = g_strdup("")};
         diff_put_baseline(results, cell);
     }
+}
+
+void diff_set_baseline(Results *results, Results *baseline, const char *paddle) {
+    g_clear_pointer(&results->baseline, results_free);
+    results->baseline = results_new(NULL);
+    diff_add_baseline(results, baseline, paddle);
     results_free(baseline);
 }
 

@@ -23,6 +23,9 @@ typedef struct {
  * relabelled, so that the two are compared. Pass NULL if the run has several. */
 void diff_set_baseline(Results *results, Results *baseline, const char *paddle);
 
+/* The same, but adding to any baseline there is, from one that is borrowed and may be NULL. */
+void diff_add_baseline(Results *results, const Results *baseline, const char *paddle);
+
 /* The label that all Python cells share, or NULL. */
 const char *diff_only_paddle(const Results *results);
 

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/list.h"
+#include "results/diff.h"
 #include "results/reader.h"
 
 static const json_t *shard_of(const Results *part) {
@@ -137,8 +138,9 @@ bool parts_join(Parts *parts, Record *record, Results *whole, GError **error) {
                 return false;
         g_array_append_vals(whole->times, part->times->data, part->times->len);
         whole->seconds = MAX(whole->seconds, part->seconds);
+        diff_add_baseline(whole, part->baseline, NULL);
     }
-    return true;
+    return diff_record_baseline(whole, record, error);
 }
 
 int parts_judge(const Parts *parts, const Results *whole) {

@@ -165,3 +165,14 @@ def test_sources_that_are_missing_or_never_reached(project):
     assert (project.reports / "coverage.info").exists()
     assert "no covered line" in project.run("--cover", "rules", status=0).err
     assert not (project.reports / "coverage.info").exists()
+
+
+def test_merge_joins_coverage_from_another_root(project):
+    write_c(project)
+    for mode in ("legacy", "pir"):
+        project.run("--cover", "lib", "--mode", mode, "--out", mode, status=0)
+    for path in (project.root / "pir/coverage.info", project.root / "pir/results.jsonl"):
+        path.write_text(path.read_text().replace(str(project.root), "/another/host"))
+    project.irmatrix("merge", "legacy", "pir", status=0)
+    assert totals(project.reports) == {(mode, "pick.c"): (1, 2, 1, 2) for mode in ("legacy", "pir")}
+    assert only(project.reports, "pir") == ["lib/pick.c:6: value = 1;"]

@@ -85,6 +85,9 @@ def test_a_baseline_excuses_only_its_own_failures(project):
     assert "No new failures" in (project.reports / "index.html").read_text()
     assert 'failures="0" errors="0" skipped="2"' in (project.reports / "junit.xml").read_text()
 
+    project.irmatrix("merge", "reports", "--out", "whole", status=0)
+    project.irmatrix("report", "whole", status=0)
+
     assert "2 regressed" in project.run(*baseline, env={"BREAK": "1"}, status=1).out
     assert "no record at typo" in project.run("--baseline", "typo", status=2).err
     assert len(project.cells()) == 4
