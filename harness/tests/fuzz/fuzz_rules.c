@@ -33,5 +33,6 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
     g_free(changes_diff(changes));
     g_autoptr(Rules) fixed = changes_load(rules, changes, &error);
     g_assert_no_error(error);
+    g_assert_cmpuint(fixed->rules->len, <=, rules->rules->len);
     return 0;
 }
