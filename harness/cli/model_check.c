@@ -122,7 +122,9 @@ int model_check_main(int argc, char **argv) {
     g_autoptr(GPtrArray) files = models && trial_check(&trial, models, &error)
                                      ? write_jobs(&line, models, &trial, &error)
                                      : NULL;
-    int status = files ? job_run(&line, files) : refuse(error);
+    if (!files)
+        return refuse(error);
+    int status = job_run(&line, files);
     if (status == EXIT_RED)
         explain_red_cells(&line, models, files);
     return status;

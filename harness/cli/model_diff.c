@@ -44,6 +44,7 @@ static void append_position(GString *line, const Tensor *tensor, uint64_t index)
 static void print_difference(const Difference *difference) {
     const Tensor *left = difference->left ? difference->left : difference->right;
     const Tensor *right = difference->right ? difference->right : left;
+    g_assert(left);
     g_autofree char *left_type = tensor_type_text(left);
     g_autofree char *right_type = tensor_type_text(right);
     g_autoptr(GString) line = g_string_new(NULL);

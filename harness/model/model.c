@@ -7,26 +7,31 @@
 #include "model/info.h"
 #include "model/params.h"
 
-static bool read_graph(Model *model, GError **error) {
-    const char *path = model->path;
+static bool detect_format(const char *path, ModelFormat *format, GError **error) {
     Content content;
     if (!content_of_file(path, &content, error))
         return false;
     if (content != CONTENT_LEGACY && content != CONTENT_PIR)
         return fail_content(error, path, content, "a model's graph");
-    ModelFormat format = content == CONTENT_PIR ? FORMAT_PIR : FORMAT_LEGACY;
-    if (g_str_has_suffix(path, format_suffix(format == FORMAT_PIR ? FORMAT_LEGACY : FORMAT_PIR)))
-        return fail(error,
-                    "%s holds a %s graph under the other format's suffix; rename it to end in %s",
-                    path, format_name(format), format_suffix(format));
+    *format = content == CONTENT_PIR ? FORMAT_PIR : FORMAT_LEGACY;
+    ModelFormat other = content == CONTENT_PIR ? FORMAT_LEGACY : FORMAT_PIR;
+    return !g_str_has_suffix(path, format_suffix(other)) ||
+           fail(error,
+                "%s holds a %s graph under the other format's suffix; rename it to end in %s", path,
+                format_name(*format), format_suffix(*format));
+}
+
+static Graph *read_graph(const char *path, GError **error) {
+    ModelFormat format = FORMAT_LEGACY;
     size_t size;
-    g_autofree char *bytes = file_read(path, MAX_GRAPH_BYTES, &size, error);
+    g_autofree char *bytes =
+        detect_format(path, &format, error) ? file_read(path, MAX_GRAPH_BYTES, &size, error) : NULL;
     if (!bytes)
-        return false;
-    model->graph = (format == FORMAT_PIR ? pir_parse : legacy_parse)(bytes, size, error);
-    if (!model->graph)
+        return NULL;
+    Graph *graph = (format == FORMAT_PIR ? pir_parse : legacy_parse)(bytes, size, error);
+    if (!graph)
         g_prefix_error(error, "%s ", path);
-    return model->graph;
+    return graph;
 }
 
 static bool read_info(Model *model, GError **error) {
@@ -74,7 +79,9 @@ static bool read_combined(Model *model, const char *path, GError **error) {
     Content content;
     if (!content_of_file(path, &content, error))
         return false;
-    if (model->opaque || (content == CONTENT_EMPTY && declared->len == 0))
+    /* A record that is no dense tensor may start with any bytes. */
+    bool plausible = content == CONTENT_TENSORS || content == CONTENT_UNKNOWN;
+    if ((model->opaque && plausible) || (content == CONTENT_EMPTY && declared->len == 0))
         return true;
     if (!params_scan(path, model->stored, error))
         return false;
@@ -153,7 +160,8 @@ Model *model_open(const char *path, const ModelQuery *query, GError **error) {
     model->params_paths = list_of_strings();
     model->stored = tensors_new();
     model->path = locate_graph(path, query, error);
-    if (model->path && read_graph(model, error) && read_params(model, query, error))
+    model->graph = model->path ? read_graph(model->path, error) : NULL;
+    if (model->graph && read_params(model, query, error))
         return g_steal_pointer(&model);
     if (error)
         keep_to_one_line(*error);

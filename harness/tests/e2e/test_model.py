@@ -134,6 +134,14 @@ def test_findings(project, root):
     assert "w_10 is int64 [2] in the graph but float64 [2]" in mismatch
 
 
+def test_parameters_that_are_no_dense_tensors_are_left_unread(project, root):
+    edit(root / "pir/mixed.json", b"0.t_dtensor", b"1.t_selected_rows")
+    assert "Z is not a dense tensor" in finding(inspect(project, "pir/mixed"), "params-unread")
+    assert "cannot be read" in refusal(project, "diff", "pir/mixed", "pir/tiny")
+    project.write("pir/mixed.pdiparams", LFS_POINTER)
+    assert "git lfs pull" in refusal(project, "inspect", "pir/mixed")
+
+
 GRAPHS = ["legacy/tiny.pdmodel", "pir/tiny.json"]
 FILES = [*GRAPHS, "legacy/tiny.pdiparams", "legacy/tiny.pdiparams.info"]
 
