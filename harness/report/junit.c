@@ -131,7 +131,10 @@ static void add_case(Writer *writer, GString *xml, const Cell *cell, Totals *tot
     add_attribute(xml, "name", unique_name(writer, cell));
     if (kind == FAILURE || kind == ERROR)
         add_attribute(xml, "file", cell->file);
-    g_string_append_printf(xml, " time=\"%.3f\">", cell->outcome.seconds);
+    bool is_empty = kind == PASSED && !cell->attempts;
+    g_string_append_printf(xml, " time=\"%.3f\"%s", cell->outcome.seconds, is_empty ? "/>\n" : ">");
+    if (is_empty)
+        return;
     if (kind == SKIPPED) {
         g_autofree char *lead =
             g_strconcat(verdict_is_red(verdict) ? "known " : "", verdict_name(verdict), ": ", NULL);
