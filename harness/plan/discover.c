@@ -40,7 +40,11 @@ static bool is_cmocka_program(const char *path) {
 static char *find_program(const char *source) {
     g_autofree char *beside = g_strndup(source, strlen(source) - strlen(".c"));
     g_autofree char *relative = path_relative(beside, place_root());
-    g_autofree char *built = g_build_filename(place_root(), "build", relative, NULL);
+    /* An instrumented irmatrix, in build/FLAVOR, runs the programs of its own flavour. */
+    g_autofree char *own = place_support(relative);
+    g_autofree char *built = g_str_has_prefix(own, place_root()) && is_cmocka_program(own)
+                                 ? g_steal_pointer(&own)
+                                 : g_build_filename(place_root(), "build", relative, NULL);
     return is_cmocka_program(beside)  ? g_steal_pointer(&beside)
            : is_cmocka_program(built) ? g_steal_pointer(&built)
                                       : NULL;

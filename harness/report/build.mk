@@ -11,10 +11,8 @@ coverage: test-packages
 	@$(MAKE) --no-print-directory -j$(JOBS) FLAVOR=coverage all
 	@$(MAKE) --no-print-directory FLAVOR=coverage run-coverage
 
-# The C cases are named by their programs: those that cases/ leads to are not instrumented.
 run-coverage: all
-	IRMATRIX_PADDLE=$${IRMATRIX_PADDLE:-3.3.1} $(BUILD)/irmatrix run --quiet --coverage \
-		$(or $(RUN_FLAGS),$$(find cases -name 'test_*.py') $(C_CASES))
+	IRMATRIX_PADDLE=$${IRMATRIX_PADDLE:-3.3.1} $(BUILD)/irmatrix run --quiet --coverage $(RUN_FLAGS)
 	@$(TOOLS)/python harness/tests/coverage/measure.py begin $(BUILD)
 	@$(MAKE) --no-print-directory -j$(JOBS) unit
 	@status=0; IRMATRIX_OWN_COVERAGE=$(abspath $(BUILD)) PYTHONPATH=$(abspath harness/tests/coverage) \
