@@ -39,10 +39,12 @@ def report(folder):
 
 
 def use_page(browser, folder):
-    """Seconds from opening until the matrix shows; then for a search; then for opening a cell."""
+    """Seconds until the matrix shows, for a search and to open a cell; processor time for all."""
     page = browser.new_page()
     page.set_default_timeout(120_000)
     painted = "() => new Promise((done) => requestAnimationFrame(() => setTimeout(done)))"
+    devtools = page.context.new_cdp_session(page)
+    devtools.send("Performance.enable")
     marks = [time.monotonic()]
     page.goto((folder / "index.html").as_uri())
     assert page.evaluate("document.querySelectorAll('td .chip').length")
@@ -54,8 +56,10 @@ def use_page(browser, folder):
     page.click("td .chip.red")
     page.wait_for_selector("#detail pre")
     marks.append(time.monotonic())
+    metrics = devtools.send("Performance.getMetrics")["metrics"]
+    used = next(metric["value"] for metric in metrics if metric["name"] == "ProcessTime")
     page.close()
-    return [later - earlier for earlier, later in zip(marks, marks[1:])]
+    return [*(later - earlier for earlier, later in zip(marks, marks[1:])), used]
 
 
 def main():
@@ -73,10 +77,11 @@ def main():
             )
             print(f"{size:15,} {seconds:9.2f} {memory:9.0f} {page:9.1f}   {growth}")
         with chromium() as browser:
-            shown, search, opened = sorted(use_page(browser, folder) for _ in range(3))[1]
+            shown, search, opened, used = sorted(use_page(browser, folder) for _ in range(3))[1]
     print(
         f"Page of {SIZES[-1]:,} cells, median of 3: loaded and drawn in {shown:.2f} s (target: 2); "
-        f"a search {search:.2f} s; opening a cell {opened:.2f} s"
+        f"a search {search:.2f} s; opening a cell {opened:.2f} s; "
+        f"the tab's processor time for all three {used:.2f} s"
     )
 
 
