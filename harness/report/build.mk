@@ -12,6 +12,7 @@ coverage: test-packages
 	@$(MAKE) --no-print-directory FLAVOR=coverage run-coverage
 
 run-coverage: all
+	@find $(BUILD) -name '*.gcda' -delete
 	IRMATRIX_PADDLE=$${IRMATRIX_PADDLE:-3.3.1} $(BUILD)/irmatrix run --quiet --coverage $(RUN_FLAGS)
 	@$(TOOLS)/python harness/tests/coverage/measure.py begin $(BUILD)
 	@$(MAKE) --no-print-directory -j$(JOBS) unit

@@ -16,9 +16,11 @@ char *cause_line(const Attempt *attempt) {
     return g_strconcat(shown, "...", NULL);
 }
 
-/* What differs between two sightings of one fault: addresses, temporary paths, shapes, numbers
- * and the counters in Paddle's variable names. The digits of float16 or conv2d do matter. */
+/* What differs between two sightings of one fault: addresses, temporary paths, shapes, numbers,
+ * the counters in Paddle's variable names, and which op refused an argument. The digits of float16
+ * or conv2d do matter. */
 static const char incidental[] = "0x[0-9a-fA-F]+"
+                                 "|\\w+\\(\\)(?=: argument \\(position)"
                                  "|/(?:tmp|var/tmp|dev/shm)/[^\\s'\"]+"
                                  "|[\\[(][-\\d, ]+[\\])]"
                                  "|(?<![A-Za-z\\d])-?\\d+(?:\\.\\d+)?(?:e[-+]?\\d+)?";

@@ -138,6 +138,14 @@ def test_each_row_that_differs_names_its_axis(project, page):
     expect(page.locator(".blame")).to_have_text(list(rows))
 
 
+def test_ops_that_refuse_an_argument_alike_are_one_cause(project, page):
+    refusal = "TypeError: (InvalidType) {}(): argument (position 1) must be Value, but got Variable"
+    show(
+        project, page, [cell(A, op, "pt", "error", refusal.format(op)) for op in ("exp", "log")], 1
+    )
+    expect(page.locator("#causes .count")).to_have_text(["2"])
+
+
 def test_cases_of_a_file_that_pir_cannot_import_fail_in_pir(project, page):
     lines = [cell(A, "t1", "legacy"), cell(A, "t2", "legacy"), cell(A, "", "pir", "error")]
     show(project, page, [*lines, cell(B, "t", "legacy"), cell(B, "t", "pir", "xfail")], 1)
