@@ -173,8 +173,9 @@ static GString *render(const Summary *summary, const char *folder, size_t limit)
     if (summary->trouble)
         add_trouble(&writer, summary->trouble);
     const GPtrArray *rows = summary->matrix->rows;
-    for (guint i = 0; i < rows->len;) {
-        const char *file = ((Row *)rows->pdata[i])->file;
+    guint i = 0;
+    for (const Row *first; (first = list_at(rows, i));) {
+        const char *file = first->file;
         g_autoptr(GString) cases = g_string_new(NULL);
         Totals totals = {0};
         for (const Row *row; (row = list_at(rows, i)) && row->file == file; i++)

@@ -13,7 +13,10 @@ from irmatrix import _coverage, _tracefile  # noqa: E402
 
 
 def lcov(*arguments, tool="lcov"):
-    subprocess.run([tool, "--quiet", *map(str, arguments)], check=True)
+    # lcov 1.16 warns about its own code even when all is well.
+    done = subprocess.run([tool, *map(str, arguments)], capture_output=True, text=True)
+    if done.returncode:
+        sys.exit(done.stderr)
 
 
 def begin(build):
