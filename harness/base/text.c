@@ -64,28 +64,38 @@ char *text_clip(const char *text, size_t limit) {
                            tail - head_end, tail);
 }
 
-/* Edit distance without regard to case; `limit` or more is returned as soon as it is certain. */
+static bool same_letter(char a, char b) {
+    return g_ascii_tolower(a) == g_ascii_tolower(b);
+}
+
+/* Edits without regard to case, a swap of neighbours being one; `limit` as soon as it is certain
+ * that there are that many. */
 static size_t distance(const char *a, const char *b, size_t limit) {
     size_t a_length = strlen(a);
     size_t b_length = strlen(b);
     if (MAX(a_length, b_length) - MIN(a_length, b_length) >= limit)
         return limit;
-    g_autofree size_t *row = g_new(size_t, b_length + 1);
-    for (size_t j = 0; j <= b_length; j++)
-        row[j] = j;
+    size_t width = b_length + 1;
+    g_autofree size_t *rows = g_new(size_t, 3 * width);
+    for (size_t j = 0; j < width; j++)
+        rows[j] = j;
     for (size_t i = 1; i <= a_length; i++) {
-        size_t diagonal = row[0]++;
-        size_t least = row[0];
-        for (size_t j = 1; j <= b_length; j++) {
-            size_t replace = diagonal + (g_ascii_tolower(a[i - 1]) != g_ascii_tolower(b[j - 1]));
-            diagonal = row[j];
-            row[j] = MIN(replace, MIN(row[j], row[j - 1]) + 1);
+        size_t *row = rows + i % 3 * width;
+        const size_t *above = rows + (i + 2) % 3 * width;
+        const size_t *two_above = rows + (i + 1) % 3 * width;
+        size_t least = row[0] = i;
+        for (size_t j = 1; j < width; j++) {
+            size_t replace = above[j - 1] + !same_letter(a[i - 1], b[j - 1]);
+            row[j] = MIN(replace, MIN(above[j], row[j - 1]) + 1);
+            if (i > 1 && j > 1 && same_letter(a[i - 1], b[j - 2]) &&
+                same_letter(a[i - 2], b[j - 1]))
+                row[j] = MIN(row[j], two_above[j - 2] + 1);
             least = MIN(least, row[j]);
         }
         if (least >= limit)
             return limit;
     }
-    return row[b_length];
+    return rows[a_length % 3 * width + b_length];
 }
 
 const char *text_nearest(const char *word, const char *const *candidates) {

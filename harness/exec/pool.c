@@ -6,7 +6,9 @@
 #include "base/tree.h"
 #include "exec/parent.h"
 
+#include <fcntl.h>
 #include <poll.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 
 /* A parent holds a few hundred MB. */
@@ -23,6 +25,7 @@ typedef struct {
 
 struct Pool {
     char *scratch;
+    int scratch_lock; /* see keeper_watch */
     unsigned paths;
     bool list_inputs;
     GHashTable *families; /* by Setup.parent */
@@ -64,6 +67,8 @@ Pool *pool_new(bool list_inputs, GError **error) {
     }
     Pool *pool = g_new0(Pool, 1);
     pool->scratch = g_canonicalize_filename(scratch, NULL);
+    pool->scratch_lock = open(scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(pool->scratch_lock, LOCK_EX);
     pool->list_inputs = list_inputs;
     pool->families = g_hash_table_new_full(NULL, NULL, NULL, family_free);
     pool->living = g_ptr_array_new();
@@ -83,6 +88,7 @@ void pool_free(Pool *pool) {
     pool_sweep(pool, NULL, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 0);
     tree_remove(pool->scratch);
+    close(pool->scratch_lock);
     g_free(pool->scratch);
     g_ptr_array_unref(pool->living);
     g_array_unref(pool->owned);

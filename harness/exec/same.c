@@ -47,7 +47,9 @@ static long double complex element(const char *bytes, char storage, size_t index
     } number = {.halves = {0, 0}};
     size_t size = storage == 'c' ? 16 : 8;
     memcpy(&number, bytes + index * size, size);
-    return storage == 'i' ? number.whole : __builtin_complex(number.halves[0], number.halves[1]);
+    if (storage == 'i')
+        return (long double)number.whole;
+    return __builtin_complex(number.halves[0], number.halves[1]);
 }
 
 static bool halves_agree(long double a, long double b) {

@@ -4,10 +4,12 @@
 #include "base/tree.h"
 
 #include <errno.h>
+#include <fcntl.h>
 #include <poll.h>
 #include <signal.h>
 #include <stdbool.h>
 #include <sys/eventfd.h>
+#include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -80,7 +82,10 @@ void keeper_watch(int runner, pid_t child, const char *scratch) {
     await_end(runner, &note);
     sigaction(SIGCHLD, &old, NULL);
     if (send(runner, &note, sizeof note, MSG_NOSIGNAL) < 0) {
-        tree_remove(scratch);
+        /* The runner also hangs up to give a child up. It holds this lock for as long as it lives.
+         */
+        if (flock(open(scratch, O_RDONLY | O_DIRECTORY), LOCK_EX) == 0)
+            tree_remove(scratch);
         _exit(0);
     }
 }

@@ -21,6 +21,6 @@ void keeper_begin(void);
  * It is safe after vfork. */
 void keeper_enter_child(int runner, int output);
 
-/* Waits for the child, sweeps, and tells the runner. If the runner hangs up first, it sweeps,
- * removes `scratch` and exits. */
+/* Waits for the child, sweeps, and tells the runner. If the runner hangs up first, it sweeps and
+ * exits, removing `scratch` once the runner is gone. */
 void keeper_watch(int runner, pid_t child, const char *scratch);

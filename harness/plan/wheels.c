@@ -24,8 +24,9 @@ static bool install(const char *version, const char *python, GError **error) {
     g_autofree char *folder = in_environment(version, "");
     g_autofree char *ready = in_environment(version, "/ready");
     g_autofree char *paddle = g_strconcat("paddlepaddle==", version, NULL);
-    /* Paddle imports setuptools without asking for it, and 2.x is built against NumPy 1. */
-    const char *numpy = g_str_has_prefix(version, "2.") ? "numpy<2" : "numpy";
+    /* Paddle imports setuptools without asking for it, and 2.x is built against NumPy 1. With
+     * NumPy 2.4, float() of a one-element tensor raises in 3.3. */
+    const char *numpy = g_str_has_prefix(version, "2.") ? "numpy<2" : "numpy<2.4";
     const char *make[] = {"python3", "-m", "venv", folder, NULL};
     const char *fill[] = {python, "-m",  "pip",        "install", "--quiet",
                           paddle, numpy, "setuptools", "pytest",  NULL};

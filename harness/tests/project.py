@@ -4,6 +4,8 @@ import json
 import os
 import subprocess
 import textwrap
+import time
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -87,6 +89,11 @@ class Project:
     def run(self, *arguments, **options):
         return self.irmatrix("run", *arguments, **options)
 
+    def shell(self, command, cwd=".", **options):
+        return subprocess.run(
+            ["bash", "-c", command], cwd=self.root / cwd, env=environment(), **options
+        )
+
     def cells(self):
         return read_cells(self.reports)
 
@@ -107,3 +114,37 @@ class Project:
 
     def log(self, cell):
         return (self.reports / cell["log"]).read_bytes()
+
+    def cases(self, name, header="", **bodies):
+        """Writes a file with one class, T, whose test_KEY methods have these one-line bodies."""
+        methods = "".join(f"    def test_{key}(self): {body}\n" for key, body in bodies.items())
+        imports = "import os, signal, sys, time, unittest\nimport irmatrix, paddle\n"
+        source = f"{imports}{textwrap.dedent(header)}\nclass T(unittest.TestCase):\n{methods}"
+        return self.write(name, source.encode())
+
+    def compile(self, name, source, *flags, link="-lcmocka"):
+        """Builds a cmocka program as a user would, and leaves no source beside it."""
+        headers = "setjmp stdarg stddef stdint signal stdio stdlib unistd cmocka".split()
+        text = "".join(f"#include <{header}.h>\n" for header in headers) + textwrap.dedent(source)
+        path = self.write(name, b"")
+        include = f"-I{CHECKOUT}/harness/include"
+        command = ["cc", "-xc", "-", include, *flags, "-o", path, *link.split()]
+        path.unlink()
+        subprocess.run(command, input=text.encode(), check=True)
+        return path
+
+    def survivors(self):
+        """The processes whose working directory is in the project."""
+        found = []
+        for link in Path("/proc").glob("[0-9]*/cwd"):
+            with suppress(OSError):
+                if link.readlink().is_relative_to(self.root):
+                    found.append(int(link.parent.name))
+        return found
+
+
+def wait_until(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "gave up waiting"
+        time.sleep(0.02)

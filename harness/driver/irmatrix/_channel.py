@@ -46,7 +46,7 @@ class Descriptor:
 
 
 def carriable(text: str) -> str:
-    """The text with NUL and lone surrogates spelled out, since the runner's strings hold neither."""
+    """Spells out NUL and lone surrogates, since the runner's strings hold neither."""
     return text.replace("\0", "\\x00").encode("utf-8", "backslashreplace").decode()
 
 

@@ -42,26 +42,26 @@ def _take_on(request: Message) -> None:
         sys.modules["numpy.random"].seed()
 
 
-def _run_pytest(reporter: Reporter, why: str) -> None:
+def _run_pytest(reporter: Reporter, root: Path, why: str) -> None:
     if importlib.util.find_spec("pytest") is None:
         cure = f"install it ({sys.executable} -m pip install pytest), or add a loader rule"
         reporter.report(Outcome("error", f"{why}, but this interpreter has no pytest; {cure}"))
         return
     from . import _pytest
 
-    _pytest.run(reporter, os.path.join(tempfile.gettempdir(), ".pytest_cache"))
+    _pytest.run(reporter, root, os.path.join(tempfile.gettempdir(), ".pytest_cache"))
 
 
 def _run_file(reporter: Reporter, loader: str, root: Path) -> None:
     path = Path(reporter.file)
     if loader == "pytest" or (loader == "auto" and _source.is_written_for_pytest(path, root)):
-        return _run_pytest(reporter, "this file is for pytest")
+        return _run_pytest(reporter, root, "this file is for pytest")
     module = _source.import_file(path)
     overlooked = _unittest.overlooked_test(module, path) if loader == "auto" else None
     if overlooked is None:
         return _unittest.run(module, reporter)
     del sys.modules[module.__name__]
-    return _run_pytest(reporter, f"only pytest would run {overlooked}")
+    return _run_pytest(reporter, root, f"only pytest would run {overlooked}")
 
 
 def _work(request: Message, reporter: Reporter) -> None:

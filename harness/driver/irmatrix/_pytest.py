@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Generator
+from pathlib import Path
 from typing import Any
 
 import pytest
@@ -35,6 +36,9 @@ class _Plugin:
             config.option.numprocesses = 0
             config.option.dist = "no"
         yield
+
+    def pytest_sessionstart(self) -> None:
+        os.chdir(os.path.dirname(self.reporter.file))
 
     def pytest_deselected(self, items: list[Any]) -> None:
         self._deselected += len(items)
@@ -119,11 +123,12 @@ class _Plugin:
         return Outcome(verdict, message, failing_line(self._error, self.reporter.file))
 
 
-def run(reporter: Reporter, cache: str) -> None:
+def run(reporter: Reporter, root: Path, cache: str) -> None:
+    os.chdir(root)  # where pytest starts decides how far up it looks for conftest.py
     plugin = _Plugin(reporter)
     options = ["-q", "--no-header", "--no-summary", "--capture=no", "--color=no", "--maxfail=0"]
     options += ["-p", "no:faulthandler", "-o", f"cache_dir={cache}"]
-    status = pytest.main([*options, "./" + os.path.basename(reporter.file)], [plugin])
+    status = pytest.main([*options, reporter.file], [plugin])
     if not plugin.has_collected:
         unexplained = f"pytest ended with status {int(status)} before it found the cases"
         reporter.report(worst(plugin.problems or [Outcome("error", unexplained)]))

@@ -44,11 +44,11 @@ class Reporter:
             faulthandler.enable(self._stack.number())
             faulthandler.register(self._dump_signal, self._stack.number())
 
-    def ask(self, event: str, red: bool = False, **fields: object) -> Message:
+    def ask(self, event: str, **fields: object) -> Message:
         _flush_c_streams(None)
         if not self._channel.in_own_process():
             # A case forked and both copies came back. Only the original speaks for the case.
-            os._exit(int(red))
+            os._exit(int(fields.get("verdict") in ("fail", "error")))
         return self._channel.ask(event, **fields)
 
     def describe(self, name: str, function: object, owner: type | None) -> Message:

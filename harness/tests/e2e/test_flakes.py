@@ -1,0 +1,123 @@
+import subprocess
+
+COUNT = """
+    def count(name):
+        with open(name + ".count", "a") as marks:
+            marks.write("x")
+            return marks.tell()
+"""
+
+
+def runs(project, name):
+    return len((project.root / f"cases/{name}.count").read_text())
+
+
+def attempts(cell):
+    return [attempt["verdict"] for attempt in cell["attempts"]]
+
+
+def test_retries_take_only_what_failed_and_keep_every_attempt(project):
+    project.cases(
+        "cases/test_a.py",
+        COUNT,
+        steady="count('steady')",
+        flaky="n = count('flaky'); print('try', n); assert n == 3",
+        crashy="count('crashy') == 1 and os.abort()",
+        broken="assert 0",
+        evasive="self.skipTest('') if count('evasive') > 1 else self.fail()",
+    )
+    project.cases("cases/test_import.py", COUNT + "    assert count('import') > 1", z="pass")
+    project.run("--mode", "pir", "--retries", "2", status=1)
+    assert project.verdicts() == {
+        "T.test_steady": "pass",
+        "T.test_flaky": "flaky",
+        "T.test_crashy": "flaky",
+        "T.test_broken": "fail",
+        "T.test_evasive": "fail",
+        "": "flaky",
+        "T.test_z": "pass",
+    }
+    assert runs(project, "steady") == 1
+    flaky = project.cell(case="T.test_flaky")
+    assert attempts(flaky) == ["fail", "fail", "pass"]
+    assert [project.log(each) for each in flaky["attempts"]] == [b"try 1\n", b"try 2\n", b"try 3\n"]
+    assert attempts(project.cell(case="T.test_broken")) == ["fail"] * 3
+
+    one = ("cases/test_a.py::T.test_flaky", "--mode", "pir", "--retries", "1")
+    for more, status in (((), 0), (("--fail-on-flaky",), 1)):
+        project.write("cases/flaky.count", "x")
+        project.run(*one, *more, status=status)
+        assert project.verdicts() == {"T.test_flaky": "flaky"}
+
+
+def test_a_retry_is_not_failed_by_a_teardown_that_needs_the_whole_class(project):
+    project.cases(
+        "cases/test_a.py", COUNT + "    seen = []", a="seen.append(1)", b="assert count('b') > 1"
+    )
+    with open(project.root / "cases/test_a.py", "a") as source:
+        source.write("    @classmethod\n    def tearDownClass(cls): assert seen\n")
+    project.run("--mode", "pir", "--retries", "1", status=0)
+    assert project.verdicts() == {"T.test_a": "pass", "T.test_b": "flaky"}
+
+
+def test_mass_failure_is_not_retried(project):
+    project.cases("cases/test_a.py", **{f"n{i}": "assert 0" for i in range(60)})
+    assert "not retried" in project.run("--mode", "pir", "--retries", "1", status=1).err
+    assert sum("attempts" in cell for cell in project.cells()) == 50
+
+
+def test_repeat_keeps_the_worst(project):
+    project.cases("cases/test_a.py", COUNT, a="pass", b="assert count('b') != 2")
+    project.run("--mode", "pir", "--repeat", "3", "-j1", status=1)
+    assert project.verdicts() == {"T.test_a": "pass", "T.test_b": "fail"}
+    assert attempts(project.cell(case="T.test_a")) == ["pass"] * 3
+    assert attempts(project.cell(case="T.test_b")) == ["pass", "fail", "pass"]
+
+
+def test_fail_fast_then_failed_and_last_failures_first(project):
+    broken = "assert irmatrix.mode() != 'pt' or os.path.exists('mended')"
+    project.cases("cases/test_a.py", a="pass", b=broken, c="pass")
+    project.cases("cases/test_slow.py", z="time.sleep(0.5)")
+    project.cases("cases/test_quick.py", "#" * 999, y="pass")
+    project.run("--mode", "pt,pir", status=1)
+    project.run("--failed", status=1)
+    assert project.verdicts("case", "mode") == {("T.test_b", "pt"): "fail"}
+
+    project.run("--mode", "pt", "-j1", "--fail-fast", status=1)
+    assert [(cell["case"] or cell["file"], cell["verdict"]) for cell in project.cells()] == [
+        ("T.test_a", "pass"),
+        ("T.test_b", "fail"),
+        ("T.test_c", "notrun"),
+        ("cases/test_slow.py", "notrun"),
+        ("cases/test_quick.py", "notrun"),
+    ]
+    project.write("cases/mended", "")
+    project.run("--failed", status=0)
+    assert set(project.verdicts()) == {"T.test_b", "T.test_c", "T.test_y", "T.test_z"}
+    project.run("--failed", status=5)
+
+
+def test_debug_runs_one_cell_in_the_foreground(project):
+    project.cases(
+        "cases/test_a.py", a="secret = 6 * 7; breakpoint(); print('after', secret)", b="1 / 0"
+    )
+    assert "selects 2" in project.run("cases/test_a.py::T.test_a", "--debug", status=2).err
+    arguments = ("run", "cases/test_a.py::T.test_a", "--mode", "pir", "--debug")
+    with project.start(*arguments, stdin=subprocess.PIPE) as process:
+        shown, _ = process.communicate(b"p secret + 1\ncontinue\n")
+    assert process.returncode == 0 and b"(Pdb) 43" in shown and b"after 42" in shown
+    assert project.verdicts() == {"T.test_a": "pass"}
+
+
+def test_debug_under_gdb(project):
+    source = """
+        static void wanted(void **state) {}
+        static void other(void **state) { abort(); }
+        int main(void) {
+            struct CMUnitTest all[] = {cmocka_unit_test(other), cmocka_unit_test(wanted)};
+            return cmocka_run_group_tests(all, 0, 0);
+        }"""
+    project.compile("cases/program", source, "-g")
+    gdb = "gdb -batch -ex 'break wanted' -ex run -ex continue --args"
+    shown = project.run("cases/program::all.wanted", "--mode", "pir", "--wrap", gdb, status=0).out
+    assert "Breakpoint 1, wanted" in shown

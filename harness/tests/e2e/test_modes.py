@@ -1,0 +1,117 @@
+import json
+import subprocess
+
+from project import CHECKOUT, NEW, OLD, environment, paddle_python
+
+BOTH = ("--paddle", f"{OLD},{NEW}")
+
+
+def test_no_case_starts_outside_its_column(project):
+    project.write("cases/test_modes.py", (CHECKOUT / "cases/pir/test_modes.py").read_bytes())
+    project.write(
+        "cases/test_leaks.py",
+        """
+        import os, unittest, irmatrix, paddle, test_modes
+
+        def switch():
+            paddle.enable_static()
+            if irmatrix.mode() == "pir":
+                with paddle.pir_utils.IrGuard(): pass
+                if hasattr(paddle.pir_utils, "OldIrGuard"):
+                    paddle.pir_utils.OldIrGuard().__enter__()
+            else:
+                paddle.pir_utils.IrGuard().__enter__()
+            os.environ["FLAGS_enable_pir_api"] = "other"
+
+        FLOAT = paddle.float32
+        switch()
+
+        class T(unittest.TestCase):
+            check = test_modes.Modes.assert_in_own_mode
+            setUpClass = staticmethod(switch)
+            def test_a_after_import_and_fixture(self): self.check()
+            def test_b_leaks(self): switch()
+            def test_c_after_leak(self):
+                self.check()
+                self.assertIs(paddle.float32, FLOAT)
+                self.assertIn(os.environ["FLAGS_enable_pir_api"], "01")
+                self.assertFalse(paddle.in_dynamic_mode())
+        """,
+    )
+    project.write("rules/a.rules", "env * FLAGS_enable_pir_api=0 FLAGS_enable_pir_in_executor=0")
+    hostile = {"FLAGS_enable_pir_with_pt_in_dy2st": "0", "FLAGS_enable_pir_api": "1"}
+    shown = project.run(*BOTH, "--mode", "legacy,pt,pir", env=hostile, status=0).out
+    assert [cell["verdict"] for cell in project.cells()] == ["pass"] * 36
+    left = {(c["case"], c["paddle"], c["mode"]) for c in project.cells() if c.get("left_mode")}
+    guard = "Modes.test_2_ir_guard_builds_pir_in_any_mode"
+    leaks = {("T.test_b_leaks", v, mode) for v in (OLD, NEW) for mode in ("legacy", "pt", "pir")}
+    assert left == leaks | {(guard, OLD, "pt"), (guard, NEW, "pt"), (guard, OLD, "pir")}
+    assert "left its mode" in shown
+
+
+def test_default_exports_and_restores_nothing_and_rules_define_modes(project):
+    project.cases(
+        "cases/test_a.py",
+        a="assert os.environ.get('FLAGS_enable_pir_api') == os.environ.get('WANTED')",
+        b="paddle.set_flags({'FLAGS_enable_pir_api': irmatrix.mode() == 'mine'})",
+        c="assert not paddle.get_flags('FLAGS_enable_pir_api')['FLAGS_enable_pir_api']",
+    )
+    project.write(
+        "rules/a.rules", "mode mine FLAGS_enable_pir_api=0 WANTED=0\nenv * WANTED=1 if mode=mine"
+    )
+    project.run("--mode", "default,mine", env={"FLAGS_enable_pir_api": "0"}, status=0)
+    assert {c["mode"] for c in project.cells() if c.get("left_mode")} == {"default", "mine"}
+
+
+def test_to_static_columns_really_use_their_kind(project):
+    project.write(
+        "cases/test_kinds.py",
+        """
+        import os, unittest, irmatrix, paddle
+
+        @paddle.jit.to_static
+        def double(x):
+            return x * 2
+
+        class T(unittest.TestCase):
+            @irmatrix.to_static("ast", "sot", "sot_mgs10")
+            def test_kind(self):
+                self.assertEqual(double(paddle.ones([1])).item(), 2)
+                print("KIND", type(double).__name__, os.environ.get("MIN_GRAPH_SIZE"))
+
+            def test_plain(self):
+                self.assertNotIn("ENABLE_FALL_BACK", os.environ)
+        """,
+    )
+    project.run(*BOTH, status=0)
+    kinds = {
+        "ast": b"KIND ASTStaticFunction None",
+        "sot": b"KIND SymbolicStaticFunction 0",
+        "sot_mgs10": b"KIND SymbolicStaticFunction 10",
+    }
+    assert len(project.cells()) == 16
+    for cell in project.cells():
+        if (cell["paddle"], cell["mode"]) == (NEW, "legacy") and "sot" in str(cell["to_static"]):
+            assert cell["verdict"] == "unsupported"
+            assert "SOT is only supported when running in PIR mode" in cell["message"]
+        else:
+            assert cell["verdict"] == "pass"
+            assert cell["to_static"] is None or kinds[cell["to_static"]] in project.log(cell)
+    project.run("--mode", "legacy", "--to-static", "sot", status=5)
+    assert project.verdicts() == {"T.test_kind": "unsupported"}
+
+
+def test_variables_that_share_a_parent_are_not_read_by_the_import():
+    source = (CHECKOUT / "harness/plan/setup.c").read_text()
+    late = set(source.split("read_late[] = {")[1].split("}")[0].split('"')[1::2])
+    spy = """if True:
+        import json, os
+        read, get = set(), os._Environ.__getitem__
+        os._Environ.__getitem__ = lambda self, name: read.add(str(name)) or get(self, name)
+        import paddle
+        print(json.dumps(list(read)))"""
+    for version in (OLD, NEW):
+        output = subprocess.check_output([paddle_python(version), "-c", spy], env=environment())
+        read = set(json.loads(output.splitlines()[-1]))
+        assert "HOME" in read and "MIN_GRAPH_SIZE" in late
+        assert not read & late

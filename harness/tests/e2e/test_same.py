@@ -1,0 +1,91 @@
+from project import NEW, OLD
+
+HEADER = """
+    import numpy as np
+    PIR = irmatrix.mode() == "pir"
+    same = irmatrix.same
+"""
+
+
+def test_same_goes_red_on_a_planted_difference(project):
+    agree = {
+        "close": "same('x', paddle.to_tensor([1.0, 2.0 + PIR * 1e-6, np.nan, np.inf]))",
+        "nested": "same('x', {'a': [np.arange(3), 'text', None], 'b': (1.5, 2j), 'c': np.zeros(0)})",
+        "tolerant": "same('x', 100 + PIR, rtol=0.02); same('y', 0.1 * PIR, atol=0.2)",
+        "one_column": "PIR or self.skipTest(''); same('x', 1)",
+    }
+    differ = {
+        "planted": (
+            "same('loss', np.array([[1, 2], [3 + PIR / 4, 4 + PIR / 8]]))",
+            "difference 0.25, at element 2",
+        ),
+        "deep": ("same('x', {'a': [[0], [1j * PIR]]})", "x['a'][1] differs"),
+        "whole": ("same('x', np.array([2**62 + PIR]))", "4611686018427387905 in 3.3.1 pir"),
+        "nan": ("same('x', np.nan if PIR else 1.0)", "difference inf"),
+        "shape": ("same('x', np.ones([1] * (1 + PIR)))", "shape is [1] in 3.3.1 legacy, [1, 1]"),
+        "dtype": ("same('x', np.ones(1, 'f8' if PIR else 'f4'))", "dtype is float32"),
+        "keys": ("same('x', {PIR: 1})", "the keys [False]"),
+        "repeated": ("same('x', 0); same('x', PIR)", "difference 1"),
+        "only_pir": ("PIR and same('x', 1)", "in 3.3.1 pir but not in 3.3.1 legacy"),
+        "only_legacy": ("PIR or same('x', 1)", "in 3.3.1 legacy but not in 3.3.1 pir"),
+    }
+    bodies = {name: body for name, (body, _) in differ.items()}
+    more = {"known": "same('x', PIR)", "opaque": "same('x', object())"}
+    project.cases("cases/test_a.py", HEADER, **agree, **bodies, **more)
+    project.write("rules/a.rules", "xfail *::*known if mode=pir")
+    shown = project.run(status=1).out
+    red = {cell["case"]: cell for cell in project.cells() if cell["verdict"] == "fail"}
+    assert set(red) == {f"T.test_{name}" for name in differ}
+    for name, (_, told) in differ.items():
+        assert told in red[f"T.test_{name}"]["message"]
+    assert "loss differs between 3.3.1 legacy and 3.3.1 pir" in shown
+    assert project.cell(case="T.test_known", mode="pir")["verdict"] == "xfail"
+    assert "cannot compare" in project.cell(case="T.test_opaque", mode="pir")["message"]
+
+    command = next(
+        line for line in shown.splitlines() if line.endswith("::T.test_planted") and " run " in line
+    )
+    assert project.shell(command).returncode == 1
+    project.run("--failed", status=1)
+    assert project.verdicts("mode") == {"legacy": "pass", "pir": "fail"}
+
+
+def test_run_in_another_column(project):
+    header = """
+        def where(extra=0):
+            print("from the other side")
+            return paddle.__version__, paddle.framework.use_pir_api(), os.getpid(), extra
+        def raises(): raise KeyError("far away")
+        def dies(): os.abort()
+        def hangs(): time.sleep(100)
+        run_in = irmatrix.run_in
+    """
+    project.cases(
+        "cases/test_a.py",
+        header,
+        mode=f"assert run_in(where, mode='legacy')[:2] == ('{NEW}', False)",
+        version=f"assert run_in(where, 7, paddle='{OLD}')[::3] == ('{OLD}', 7)",
+        fresh="assert len({os.getpid(), run_in(where)[2], run_in(where)[2]}) == 3",
+        raises="self.assertRaisesRegex(KeyError, 'far away', run_in, raises)",
+        absent="run_in(where, paddle='2.5.0')",
+        typo="run_in(where, mode='pri')",
+        local="run_in(lambda: 1)",
+        dies="run_in(dies)",
+        hangs="run_in(hangs)",
+    )
+    project.write("rules/a.rules", "timeout *::*hangs 2\ndisable test_a if paddle<3\nserial *")
+    project.run("--mode", "pir", "--paddle", f"{OLD},{NEW}", "-j1", status=1)
+    cells = {
+        cell["case"].removeprefix("T.test_"): cell
+        for cell in project.cells()
+        if cell["paddle"] == NEW
+    }
+    assert {name: cell["verdict"] for name, cell in cells.items()} == {
+        **dict.fromkeys(["mode", "version", "fresh", "raises"], "pass"),
+        **dict.fromkeys(["typo", "local", "dies"], "error"),
+        "absent": "skip",
+        "hangs": "timeout",
+    }
+    assert "SIGABRT" in cells["dies"]["message"] and "in dies" in cells["dies"]["message"]
+    assert b"from the other side" in project.log(cells["mode"])
+    assert project.survivors() == []

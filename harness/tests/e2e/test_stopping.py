@@ -1,0 +1,104 @@
+"""The runner's own end, and the death of the processes that serve it."""
+
+import os
+import resource
+import signal
+import subprocess
+
+import pytest
+from project import read_record, wait_until
+
+STUCK = (
+    "signal.signal(signal.SIGTERM, signal.SIG_IGN); "
+    "os.system('setsid sleep 100 & touch ../stuck'); time.sleep(100)"
+)
+
+
+def start_stuck_run(project, **options):
+    project.cases(
+        "cases/test_a.py", "# the longer file goes first" * 9, a="pass", b=STUCK, c="pass"
+    )
+    project.cases("cases/test_b.py", a="pass")
+    process = project.start("run", "-j1", "--mode", "pir", start_new_session=True, **options)
+    wait_until((project.root / "stuck").exists)
+    return process
+
+
+@pytest.mark.parametrize("number", [signal.SIGINT, signal.SIGTERM])
+def test_a_signal_marks_the_rest_notrun_and_writes_the_reports(project, number):
+    process = start_stuck_run(project)
+    os.killpg(process.pid, number)
+    process.communicate()
+    assert process.returncode == read_record(project.reports)[-1]["exit"] == 128 + number
+    assert project.verdicts() == {
+        "T.test_a": "pass",
+        "T.test_b": "notrun",
+        "T.test_c": "notrun",
+        "": "notrun",
+    }
+    assert (project.reports / "index.html").exists() and (project.reports / "junit.xml").exists()
+    assert project.survivors() == []
+
+
+def test_a_killed_runner_leaves_a_record_and_no_process(project, tmp_path):
+    project.cases("cases/test_b.py", a="pass")
+    project.run("cases/test_b.py", "--mode", "legacy", status=0)
+    (tmp_path / "tmp").mkdir()
+    process = start_stuck_run(project, env={"TMPDIR": str(tmp_path / "tmp")})
+    assert "another irmatrix is using" in project.run(status=2).err
+    os.killpg(process.pid, signal.SIGKILL)
+    process.communicate()
+    wait_until(lambda: not project.survivors(), 20)
+    assert project.verdicts() == {"T.test_a": "pass"}
+    assert "end" not in [line["type"] for line in read_record(project.reports)]
+    assert not (project.reports / "junit.xml").exists()
+    assert os.listdir(tmp_path / "tmp") == []
+    assert project.irmatrix("report").status != 0
+
+
+def test_a_keeper_or_parent_that_dies_is_replaced(project):
+    grandparent = "int(open(f'/proc/{os.getppid()}/stat').read().split()[3])"
+    bodies = {
+        "a": f"os.kill({grandparent}, 9)",
+        "b": "os.system('setsid sleep 100 &'); os.kill(os.getppid(), 9)",
+        "c": "os.kill(os.getppid(), 9); time.sleep(0.1); os._exit(4)",
+        "d": "pass",
+    }
+    for size, (name, body) in enumerate(reversed(bodies.items())):
+        project.cases(f"cases/test_{name}.py", "#" * 200 * size, **{name: body})
+    project.run("-j1", "--mode", "pir", status=1)
+    assert list(project.verdicts().values()) == ["pass", "pass", "crash", "pass"]
+    assert "status 4" in project.cell(case="T.test_c")["message"]
+    assert "sleep" in project.cell(case="T.test_b")["note"]
+    assert project.survivors() == []
+
+
+def test_a_full_disk_is_an_error(project):
+    project.cases("cases/test_a.py", **{f"n{i}": "print('x' * 9000)" for i in range(40)})
+    project.reports.mkdir()
+    if subprocess.run(
+        ["mount", "-t", "tmpfs", "-o", "size=64k", "small", project.reports]
+    ).returncode:
+        pytest.skip("needs the right to mount")
+    try:
+        outcome = project.run("--mode", "pir", status=2)
+    finally:
+        subprocess.run(["umount", project.reports], check=True)
+    assert "No space left on device" in outcome.err and "GREEN" not in outcome.out
+
+
+def test_any_output_that_cannot_be_written_is_an_error(project):
+    source = "static void t(void **s) {} int main(void) { struct CMUnitTest all[] = {cmocka_unit_test(t)}; return cmocka_run_group_tests(all, 0, 0); }"
+    project.compile("cases/program", source)
+    assert "cannot make the folder" in project.run("--out", "cases/program/out", status=2).err
+
+    def limit_files():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4000, 4000))
+
+    outcome = project.run(preexec_fn=limit_files, status=2)
+    assert "index.html" in outcome.err and "GREEN" not in outcome.out
+    assert read_record(project.reports)[-1]["exit"] == 2
+
+    project.write("mine/logs/precious.txt", "keep")
+    assert "not from an irmatrix run" in project.run("--out", "mine", status=2).err
+    assert (project.root / "mine/logs/precious.txt").exists()
