@@ -175,7 +175,7 @@ def test_only_a_whole_green_run_looks_green(project, page):
         (green, 0, {}, "All 2 cells are green"),
         (green, 1, {"complete": False}, "incomplete"),
         (green, 130, {"exit": 130}, "stopped"),
-        (green, 1, {"exit": 1, "gaps": ["shard 2/2 is missing"]}, "part is missing"),
+        (green, 1, {"exit": 1, "gaps": ["shard 2/2 is missing"]}, "shard is missing"),
         ([], 5, {"exit": 5}, "No case ran"),
     ]:
         show(project, page, lines, status, **options)
