@@ -74,6 +74,5 @@ class Reporter:
     def report(self, outcome: Outcome) -> None:
         """Gives the outcome to the scope last entered, or else to the file's own row."""
         left_mode = self.guard.settle()
-        red = outcome.verdict in ("fail", "error")
         _coverage.save()
-        self.ask("result", red, **outcome._asdict(), left_mode=left_mode)
+        self.ask("result", **outcome._asdict(), left_mode=left_mode)
