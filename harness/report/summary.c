@@ -57,8 +57,6 @@ static const char *find_trouble(const Results *results, int judged) {
         return "The run is incomplete: it was killed or is still going, so cells may be missing";
     if (json_array_size(json_object_get(results->header, "gaps")))
         return "The run is incomplete: a shard is missing or was cut short";
-    if (json_array_size(json_object_get(results->header, "gaps")))
-        return "The run is incomplete: a merged part is missing or was cut short";
     if (results->exit_status > EXIT_SIGNALLED)
         return "The run was stopped by a signal";
     if (results->exit_status == EXIT_USAGE)
