@@ -78,6 +78,20 @@ class StateDictByPrefix(TrainedCase):
             paddle.load(self.prefix)
 
 
+class StateDictInStaticMode(TrainedCase):
+    """Only in static mode does paddle.load look for the suffix of PIR."""
+
+    def test_default_names(self):
+        with static_graph():
+            state = paddle.load(self.prefix)
+        assert_trained(state)
+
+    def test_prefix_and_folder_together_are_refused(self):
+        os.mkdir(self.prefix)
+        with static_graph(), self.assertRaisesRegex(ValueError, "exist at the same time"):
+            paddle.load(self.prefix)
+
+
 class UniquifiedNames(TrainedCase):
     """Loading a model a second time gives its parameters new names, such as conv2d_0.w_1."""
 
@@ -96,6 +110,9 @@ class UniquifiedNames(TrainedCase):
 class StateDictByFolder(SavingCase):
     """The older layout: __model__ and a file for each parameter, unless other names are given."""
 
+    def load(self, folder, **names):
+        return load_as_a_new_process(folder, **names)
+
     def check(self, **names):
         folder = self.folder / "exported"
         with static_graph() as executor:
@@ -103,7 +120,7 @@ class StateDictByFolder(SavingCase):
             filename = names.get("params_filename")
             paddle.static.save_vars(executor, str(folder), vars=weights, filename=filename)
         os.rename(self.prefix + suffix(), folder / names.get("model_filename", "__model__"))
-        assert_trained(load_as_a_new_process(folder, **names))
+        assert_trained(self.load(folder, **names))
 
     def test_default_names(self):
         self.check()
@@ -116,3 +133,9 @@ class StateDictByFolder(SavingCase):
 
     def test_both_filenames(self):
         self.check(model_filename="graph" + suffix(), params_filename="weights")
+
+
+class StateDictByFolderInStaticMode(StateDictByFolder):
+    def load(self, folder, **names):
+        with static_graph():
+            return paddle.load(str(folder), **names)
