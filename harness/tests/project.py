@@ -76,7 +76,7 @@ class Project:
         )
 
     def irmatrix(self, *arguments, status=None, **options):
-        """Runs the binary to its end. Its output must be UTF-8, and its status `status` if given."""
+        """Runs the binary. Its output must be UTF-8, and its status `status` if given."""
         with self.start(*arguments, **options) as process:
             try:
                 out, err = process.communicate(timeout=900)

@@ -132,7 +132,7 @@ def test_the_header_and_sources_built_under_build(project):
         IRMATRIX_PIR_ONLY(in_pir)
         static void some(void **state) {}
         IRMATRIX_MODES(some, "pt", "legacy")
-        static void known(void **state) { assert_string_equal(getenv("FLAGS_enable_pir_api"), "0"); }
+        static void known(void **s) { assert_string_equal(getenv("FLAGS_enable_pir_api"), "0"); }
         IRMATRIX_XFAIL(known, .mode = "pir", .reason = "not ported")
         static void off(void **state) {}
         IRMATRIX_DISABLE(off, .mode = "legacy", .platform = "linux", .reason = "a \\"reason\\"")

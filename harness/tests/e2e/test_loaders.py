@@ -78,8 +78,8 @@ def test_isolation_units_and_cases_that_vanish(project):
 
 def test_unseeded_draws_differ_between_files(project):
     for name in "ab":
-        draw = "import numpy, random; print(numpy.random.rand(), random.random(), paddle.rand([1]).item())"
-        project.cases(f"cases/test_{name}.py", a=draw)
+        draw = "print(numpy.random.rand(), random.random(), paddle.rand([1]).item())"
+        project.cases(f"cases/test_{name}.py", "import numpy, random", a=draw)
     project.run("--mode", "pir", "-j1", status=0)
     first, second = (project.log(cell).split() for cell in project.cells())
     assert len(first) == 3 and all(a != b for a, b in zip(first, second))

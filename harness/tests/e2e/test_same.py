@@ -10,7 +10,7 @@ HEADER = """
 def test_same_goes_red_on_a_planted_difference(project):
     agree = {
         "close": "same('x', paddle.to_tensor([1.0, 2.0 + PIR * 1e-6, np.nan, np.inf]))",
-        "nested": "same('x', {'a': [np.arange(3), 'text', None], 'b': (1.5, 2j), 'c': np.zeros(0)})",
+        "nested": "same('x', {'a': [np.arange(3), 'text', None], 'b': (1.5, 2j), 3: np.ones(0)})",
         "tolerant": "same('x', 100 + PIR, rtol=0.02); same('y', 0.1 * PIR, atol=0.2)",
         "one_column": "PIR or self.skipTest(''); same('x', 1)",
     }

@@ -88,7 +88,12 @@ def test_a_full_disk_is_an_error(project):
 
 
 def test_any_output_that_cannot_be_written_is_an_error(project):
-    source = "static void t(void **s) {} int main(void) { struct CMUnitTest all[] = {cmocka_unit_test(t)}; return cmocka_run_group_tests(all, 0, 0); }"
+    source = """
+        static void passes(void **state) {}
+        int main(void) {
+            struct CMUnitTest all[] = {cmocka_unit_test(passes)};
+            return cmocka_run_group_tests(all, 0, 0);
+        }"""
     project.compile("cases/program", source)
     assert "cannot make the folder" in project.run("--out", "cases/program/out", status=2).err
 

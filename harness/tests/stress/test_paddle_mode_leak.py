@@ -5,7 +5,7 @@ import unittest
 try:
     import paddle
 except ImportError:
-    raise unittest.SkipTest("needs PaddlePaddle")
+    raise unittest.SkipTest("needs PaddlePaddle") from None
 
 
 class PaddleModeLeak(unittest.TestCase):
