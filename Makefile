@@ -28,7 +28,7 @@ C_CASES := $(patsubst %.c,$(BUILD)/%,$(shell find $(wildcard cases) /dev/null -n
 # A part with build steps of its own adds to OBJECTS, GENERATED (headers) and SUPPORT (files that
 # the program looks for beside itself).
 SUPPORT := $(BUILD)/python
-include $(wildcard harness/*/build.mk)
+include $(wildcard harness/*/build.mk) packaging/build.mk
 
 all: program $(C_CASES)
 program: $(BUILD)/irmatrix $(SUPPORT)
@@ -45,9 +45,10 @@ $(BUILD)/objects/%.o: %.c VERSION | build/.packages $(GENERATED)
 $(ARCHIVE): $(OBJECTS)
 	@rm -f $@ && $(AR) qcs $@ $^
 
+# A wheel has its libraries in libs/. The old kind of run path also serves what those need.
 $(BUILD)/irmatrix: $(BUILD)/objects/harness/cli/main.o $(ARCHIVE)
 	@echo "link $@"
-	@$(COMPILE) $^ $(LIBS) -o $@
+	@$(COMPILE) $^ $(LIBS) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/libs' -o $@
 
 $(BUILD)/python:
 	@mkdir -p $(@D) && ln -sfnr harness/driver $@

@@ -3,7 +3,10 @@
 set -eu
 checkout=$(dirname "$(readlink -f "$0")")
 
-[ -e "$checkout/build/.packages" ] || "$checkout/scripts/system-packages.sh" build
+if [ ! -e "$checkout/build/.run-packages" ]; then
+    "$checkout/scripts/system-packages.sh" build run
+    mkdir -p "$checkout/build" && touch "$checkout/build/.run-packages"
+fi
 make --silent --no-print-directory -j"$(nproc)" -C "$checkout" >/dev/null || exit 2
 
 # Only a default: --python and --paddle override it.

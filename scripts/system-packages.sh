@@ -1,6 +1,6 @@
 #!/bin/sh
-# Installs the Debian packages that the named groups (build, test, lint) need and this machine
-# lacks. Without the right to install, prints the command instead.
+# Installs the Debian packages that the named groups (build, run, test, lint) need and this
+# machine lacks. Without the right to install, prints the command instead.
 set -eu
 
 if [ "$(uname -s)" != Linux ]; then
@@ -24,13 +24,15 @@ for group in "$@"; do
         command_from cc "gcc libc6-dev"
         command_from pkg-config pkg-config
         command_from protoc-c protobuf-c-compiler
-        command_from parallel parallel
-        command_from rsync rsync
-        command_from lcov lcov
         library_from glib-2.0 libglib2.0-dev
         library_from jansson libjansson-dev
         library_from libprotobuf-c libprotobuf-c-dev
         library_from cmocka libcmocka-dev
+        ;;
+    run)
+        command_from parallel parallel
+        command_from rsync rsync
+        command_from lcov lcov
         check_from "python3 python3-venv ca-certificates" python3 -c 'import ensurepip'
         ;;
     test)
@@ -40,7 +42,6 @@ for group in "$@"; do
         command_from gdb gdb
         command_from ip iproute2
         command_from man man-db
-        command_from patchelf patchelf
         command_from ps procps
         command_from ssh openssh-client
         check_from openssh-server test -x /usr/sbin/sshd
@@ -52,7 +53,7 @@ for group in "$@"; do
         check_from "clang libclang-rt-dev" test -d "$(clang -print-runtime-dir 2>/dev/null)"
         ;;
     *)
-        echo "system-packages.sh: unknown group '$group'; use build, test or lint" >&2
+        echo "system-packages.sh: unknown group '$group'; use build, run, test or lint" >&2
         exit 2
         ;;
     esac

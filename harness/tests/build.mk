@@ -14,7 +14,7 @@ test: test-packages
 	@$(MAKE) --no-print-directory e2e
 
 test-packages:
-	@scripts/system-packages.sh build test
+	@scripts/system-packages.sh build run test
 
 unit: $(UNIT_TESTS)
 	@for test in $^; do G_SLICE=always-malloc $$test || exit 1; done

@@ -1,0 +1,121 @@
+"""The ways to install, each used from an empty folder as a newcomer would."""
+
+import re
+import subprocess
+import sys
+
+import pytest
+from project import CHECKOUT, NEW, environment, paddle_python, read_cells
+
+VERSION = (CHECKOUT / "VERSION").read_text().strip()
+USER_TEST = """
+import unittest, irmatrix, paddle
+
+class Mine(unittest.TestCase):
+    def test_ir(self):
+        self.assertEqual(paddle.framework.use_pir_api(), irmatrix.mode() == "pir")
+"""
+
+
+def call(*command, cwd=None, **env):
+    env = environment(IRMATRIX_PADDLE="", **env)
+    done = subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
+    return done.stdout
+
+
+def assert_runs_a_user_s_test(irmatrix, folder, *more):
+    (folder / "tests").mkdir(parents=True)
+    (folder / "tests/test_mine.py").write_text(USER_TEST)
+    assert call(irmatrix, "--version") == f"irmatrix {VERSION}\n"
+    call(irmatrix, "run", "tests", *more, cwd=folder)
+    cells = read_cells(folder / "reports")
+    assert sorted((c["mode"], c["verdict"]) for c in cells) == [("legacy", "pass"), ("pir", "pass")]
+    assert (folder / "reports/index.html").exists() and (folder / "reports/junit.xml").exists()
+
+
+def new_environment(folder):
+    """It sees the cached Paddle, which saves installing it again."""
+    call(paddle_python(NEW), "-m", "venv", folder)
+    (site,) = folder.glob("lib/python*/site-packages")
+    (paddle_site,) = paddle_python(NEW).parents[1].glob("lib/python*/site-packages")
+    (site / "paddle.pth").write_text(str(paddle_site))
+    return site
+
+
+@pytest.fixture
+def repository(tmp_path):
+    """The files of the checkout as they are now, in a repository of their own."""
+    folder = tmp_path / "repository"
+    folder.mkdir()
+    copy = f"git ls-files -coz --exclude-standard | xargs -0 cp --parents -t '{folder}' 2>/dev/null"
+    subprocess.run(copy, shell=True, cwd=CHECKOUT)
+    call("git", "init", "-q", cwd=folder)
+    call("git", "add", ".", cwd=folder)
+    call("git", "-c", "user.name=test", "-c", "user.email=", "commit", "-qm", "Copy", cwd=folder)
+    return folder
+
+
+def test_the_wheel(repository, tmp_path):
+    call(
+        sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, repository, CFLAGS="-O0"
+    )
+    (wheel,) = tmp_path.glob(f"irmatrix-{VERSION}-py3-none-manylinux*.whl")
+    call("rm", "-rf", repository)
+    site = new_environment(tmp_path / "env")
+    call(tmp_path / "env/bin/pip", "install", "--no-index", wheel)
+    assert_runs_a_user_s_test(tmp_path / "env/bin/irmatrix", tmp_path / "empty")
+
+    linked = dict(re.findall(r"(\S+) => (\S+)", call("ldd", site / "irmatrix/_program/irmatrix")))
+    assert {name for name, path in linked.items() if str(site) not in path} == {
+        "libc.so.6",
+        "libm.so.6",
+    }
+    (tmp_path / "typed.py").write_text("import irmatrix\nname: int = irmatrix.mode()\n")
+    mypy = [
+        sys.executable,
+        "-m",
+        "mypy",
+        "--python-executable",
+        tmp_path / "env/bin/python",
+        "typed.py",
+    ]
+    assert b'has type "str"' in subprocess.run(mypy, cwd=tmp_path, capture_output=True).stdout
+
+
+def test_a_git_url(repository, tmp_path):
+    new_environment(tmp_path / "env")
+    call(tmp_path / "env/bin/pip", "install", f"git+file://{repository}", CFLAGS="-O0")
+    assert_runs_a_user_s_test(tmp_path / "env/bin/irmatrix", tmp_path / "empty")
+
+
+def test_make_install(tmp_path):
+    prefix = tmp_path / "a prefix"
+    call("make", "install", f"PREFIX={prefix}", cwd=CHECKOUT)
+    irmatrix = prefix / "bin/irmatrix"
+    assert_runs_a_user_s_test(irmatrix, tmp_path / "empty", "--python", paddle_python(NEW))
+
+    def bash(script):
+        pkgconfig = str(prefix / "lib/pkgconfig")
+        return call("bash", "-c", script, "-", irmatrix, cwd=tmp_path, PKG_CONFIG_PATH=pkgconfig)
+
+    assert bash("pkg-config --modversion irmatrix") == f"{VERSION}\n"
+    (tmp_path / "a.c").write_text(
+        "#include <irmatrix.h>\nint main(void) { return *irmatrix_mode() != 'd'; }"
+    )
+    bash('eval "cc -Wall -Werror a.c $(pkg-config --cflags --libs irmatrix)" && ./a.out')
+
+    def complete(*words):
+        script = f"""source '{prefix}/share/bash-completion/completions/irmatrix'
+            COMP_WORDS=(irmatrix {" ".join(map(repr, words))}) COMP_CWORD={len(words)}
+            _irmatrix "$1"; echo "${{COMPREPLY[@]}}" """
+        return bash(script).split()
+
+    assert complete("w") == ["watch", "why"]
+    assert complete("model", "c") == ["convert", "check"]
+    assert complete("run", "tests", "--fail-") == ["--fail-fast", "--fail-on-flaky"]
+    assert complete("run", "--mode", "p") == ["pt", "pir"]
+    assert complete("run", "") == []
+
+    manual = call("man", "--warnings", prefix / "share/man/man1/irmatrix.1")
+    assert all(re.search(rf"^ +{command}\b", manual, re.MULTILINE) for command in complete(""))

@@ -1,0 +1,44 @@
+"""Puts the C program, and the shared libraries that it needs, into the wheel."""
+
+import os
+import platform
+import subprocess
+import tempfile
+
+from setuptools import Distribution, setup
+from setuptools.command.bdist_wheel import bdist_wheel
+from setuptools.command.build_py import build_py
+
+
+class BuildWithProgram(build_py):  # type: ignore[misc]
+    def run(self) -> None:
+        super().run()
+        folder = os.path.abspath(os.path.join(self.build_lib, "irmatrix", "_program"))
+        jobs = f"-j{os.cpu_count()}"
+        subprocess.run(["make", jobs, "bundle", f"PROGRAM_DIR={folder}"], check=True)
+
+
+class AnyPythonWheel(bdist_wheel):  # type: ignore[misc]
+    def get_tag(self) -> tuple[str, str, str]:
+        """It has no extension module, and takes only glibc from the system."""
+        glibc = platform.libc_ver()[1].replace(".", "_")
+        return "py3", "none", f"manylinux_{glibc}_{platform.machine()}"
+
+
+class NativeDistribution(Distribution):  # type: ignore[misc]
+    def has_ext_modules(self) -> bool:
+        return True
+
+
+# A fresh folder, so that no file of an earlier build gets into the wheel.
+with tempfile.TemporaryDirectory() as scratch:
+    setup(
+        distclass=NativeDistribution,
+        cmdclass={"build_py": BuildWithProgram, "bdist_wheel": AnyPythonWheel},
+        options={"build": {"build_base": scratch}},
+        data_files=[
+            ("include", ["harness/include/irmatrix.h"]),
+            ("share/man/man1", ["packaging/irmatrix.1"]),
+            ("share/bash-completion/completions", ["packaging/irmatrix.bash"]),
+        ],
+    )
