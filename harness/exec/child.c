@@ -1,6 +1,5 @@
 #include "exec/child.h"
 
-#include "base/tree.h"
 #include "exec/capture.h"
 #include "exec/system.h"
 #include "keeper/keep.h"
@@ -8,7 +7,7 @@
 #include <errno.h>
 #include <sys/ioctl.h>
 #include <sys/socket.h>
-#include <sys/stat.h>
+
 #include <sys/wait.h>
 
 enum { DUMP_MILLISECONDS = 200, TERM_MILLISECONDS = 1000, POLL_MILLISECONDS = 20 };
@@ -34,18 +33,11 @@ struct Child {
 };
 
 Child *child_new(Pool *pool, ChildEnded *on_end, void *data, GError **error) {
-    g_autofree char *folder = pool_fresh_path(pool);
-    if (mkdir(folder, 0700) != 0) {
-        fail_errno(error, "cannot make the temporary folder %s", folder);
+    char *folder = pool_take_folder(pool, error);
+    if (!folder)
         return NULL;
-    }
     Child *child = g_new(Child, 1);
-    *child = (Child){pool,
-                     on_end,
-                     data,
-                     g_steal_pointer(&folder),
-                     .notes = WATCHED_NONE,
-                     .output = WATCHED_NONE};
+    *child = (Child){pool, on_end, data, folder, .notes = WATCHED_NONE, .output = WATCHED_NONE};
     return child;
 }
 
@@ -55,8 +47,7 @@ void child_free(Child *child) {
     g_clear_handle_id(&child->timer, g_source_remove);
     g_clear_handle_id(&child->poller, g_source_remove);
     g_string_free(capture_take(&child->capture), TRUE);
-    tree_remove(child->folder);
-    g_free(child->folder);
+    pool_return_folder(child->pool, child->folder);
     g_free(child);
 }
 

@@ -8,8 +8,10 @@
 
 #include <fcntl.h>
 #include <poll.h>
+#include <stdio.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
+#include <sys/stat.h>
 
 /* A parent holds a few hundred MB. */
 enum { MOST_PARENTS = 12, MOST_KILLED_STARTS = 3, MOST_INHERITED = 256 };
@@ -27,6 +29,7 @@ struct Pool {
     char *scratch;
     int scratch_lock; /* see keeper_watch */
     unsigned paths;
+    GPtrArray *empty_folders;
     bool list_inputs;
     GHashTable *families; /* by Setup.parent */
     GPtrArray *living;    /* the families that have a parent */
@@ -72,6 +75,7 @@ Pool *pool_new(bool list_inputs, GError **error) {
     pool->list_inputs = list_inputs;
     pool->families = g_hash_table_new_full(NULL, NULL, NULL, family_free);
     pool->living = g_ptr_array_new();
+    pool->empty_folders = list_of_strings();
     pool->owned = g_array_new(FALSE, FALSE, sizeof(pid_t));
     /* As with `irmatrix run > >(tee log)`, where tee is this process's child. */
     pid_t inherited[MOST_INHERITED];
@@ -91,6 +95,7 @@ void pool_free(Pool *pool) {
     close(pool->scratch_lock);
     g_free(pool->scratch);
     g_ptr_array_unref(pool->living);
+    g_ptr_array_unref(pool->empty_folders);
     g_array_unref(pool->owned);
     g_clear_error(&pool->error);
     g_free(pool);
@@ -98,6 +103,30 @@ void pool_free(Pool *pool) {
 
 char *pool_fresh_path(Pool *pool) {
     return g_strdup_printf("%s/%u", pool->scratch, ++pool->paths);
+}
+
+char *pool_take_folder(Pool *pool, GError **error) {
+    g_autofree char *folder = pool_fresh_path(pool);
+    GPtrArray *empty = pool->empty_folders;
+    g_autofree char *used = empty->len ? g_ptr_array_steal_index(empty, empty->len - 1) : NULL;
+    if (used ? rename(used, folder) == 0 : mkdir(folder, 0700) == 0)
+        return g_steal_pointer(&folder);
+    fail_errno(error, "cannot make the temporary folder %s", folder);
+    return NULL;
+}
+
+/* An untouched folder is kept for renaming: on a disk that discards freed blocks, removing it takes
+ * longer than a whole cmocka cell. */
+void pool_return_folder(Pool *pool, char *folder) {
+    struct stat status;
+    bool intact = lstat(folder, &status) == 0 && status.st_mode == (S_IFDIR | 0700);
+    g_autoptr(GDir) entries = intact ? g_dir_open(folder, 0, NULL) : NULL;
+    if (entries && !g_dir_read_name(entries)) {
+        g_ptr_array_add(pool->empty_folders, folder);
+    } else {
+        tree_remove(folder);
+        g_free(folder);
+    }
 }
 
 void pool_count_need(Pool *pool, const Setup *setup, int change) {

@@ -20,6 +20,10 @@ void pool_free(Pool *pool);
 /* A path in the scratch folder that no other call returns. The caller frees it. */
 char *pool_fresh_path(Pool *pool);
 
+/* An empty folder at a fresh path, until it is given back to be removed. */
+char *pool_take_folder(Pool *pool, GError **error);
+void pool_return_folder(Pool *pool, char *folder);
+
 /* Counts the jobs that need the setup's parent. One that none needs may make room for another. */
 void pool_count_need(Pool *pool, const Setup *setup, int change);
 
