@@ -80,6 +80,18 @@ def _work(request: Message, reporter: Reporter) -> None:
         _run_file(reporter, request["loader"], Path(request["root"]))
 
 
+def _free_scopes() -> None:
+    """Python's exit would run this capsule's destructor, which frees Paddle's scopes.
+
+    Left to C++'s static destructors, they are freed too late, and the process can abort.
+    """
+    capsule = getattr(paddle.base.libpaddle, "_cleanup", None)
+    if capsule is not None:
+        destructor_of = ctypes.pythonapi.PyCapsule_GetDestructor
+        destructor_of.restype = ctypes.PYFUNCTYPE(None, ctypes.py_object)
+        destructor_of(ctypes.py_object(capsule))(capsule)
+
+
 def _leave() -> NoReturn:
     """What interpreter exit does that a case can break, without the second that it takes."""
     threading._shutdown()  # type: ignore[attr-defined]
@@ -87,6 +99,7 @@ def _leave() -> NoReturn:
     for stream in (sys.stdout, sys.stderr):
         with suppress(Exception):
             stream.flush()
+    _free_scopes()
     _libc.exit(0)
     raise AssertionError("exit returned")
 
