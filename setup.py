@@ -39,6 +39,6 @@ with tempfile.TemporaryDirectory() as scratch:
         data_files=[
             ("include", ["harness/include/irmatrix.h"]),
             ("share/man/man1", ["packaging/irmatrix.1"]),
-            ("share/bash-completion/completions", ["packaging/irmatrix.bash"]),
+            ("share/bash-completion/completions", ["packaging/completion/irmatrix"]),
         ],
     )

@@ -16,7 +16,7 @@ install: install-program
 	ln -sf ../lib/irmatrix/irmatrix '$(INSTALLED)/bin/irmatrix'
 	install -Dm644 harness/include/irmatrix.h '$(INSTALLED)/include/irmatrix.h'
 	install -Dm644 packaging/irmatrix.1 '$(INSTALLED)/share/man/man1/irmatrix.1'
-	install -Dm644 packaging/irmatrix.bash '$(INSTALLED)/share/bash-completion/completions/irmatrix'
+	install -Dm644 packaging/completion/irmatrix '$(INSTALLED)/share/bash-completion/completions/irmatrix'
 	sed 's/@VERSION@/$(VERSION)/' packaging/irmatrix.pc.in >'$(INSTALLED)/lib/pkgconfig/irmatrix.pc'
 
 # For the wheel: the program's folder with every library that is not part of glibc.

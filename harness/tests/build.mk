@@ -28,7 +28,7 @@ lint: all
 	clang-format --dry-run --Werror $(call tracked,'*.c' '*.h')
 	@printf '%s\n' $(call tracked,'*.c') | \
 		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) $(WARNINGS) 2>/dev/null
-	shellcheck .ci/run $(call tracked,'*.sh' '*.bash')
+	shellcheck .ci/run packaging/completion/irmatrix $(call tracked,'*.sh')
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check
 	$(TOOLS)/mypy

@@ -1,0 +1,55 @@
+"""The manual's commands work, its links lead somewhere, and its table of includes is true."""
+
+import os
+import re
+import shutil
+import subprocess
+
+import pytest
+from project import CHECKOUT, IRMATRIX, environment
+
+PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+
+
+def commands_of(page):
+    blocks = re.findall(r"^```console\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
+    return [line[2:] for block in blocks for line in block.splitlines() if line.startswith("$ ")]
+
+
+@pytest.mark.parametrize("page", list(filter(commands_of, PAGES)), ids=lambda page: page.name)
+def test_every_command_shown_works(page, tmp_path):
+    for folder in ("cases", "rules", "build/cases"):
+        shutil.copytree(CHECKOUT / folder, tmp_path / folder)
+    shutil.copytree(IRMATRIX.parent / "cases", tmp_path / IRMATRIX.parent.relative_to(CHECKOUT) / "cases", dirs_exist_ok=True)
+    (tmp_path / "run_tests.sh").symlink_to(CHECKOUT / "run_tests.sh")
+    env = environment(PATH=f"{IRMATRIX.parent}:{os.environ['PATH']}")
+    for command in commands_of(page):
+        done = subprocess.run(["bash", "-c", command], cwd=tmp_path, env=env, capture_output=True, text=True)
+        expected = re.search(r"# exits (\d+)$", command)
+        assert done.returncode == int(expected[1] if expected else 0), command + done.stdout + done.stderr
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text()
+    for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
+        target = page.parent / path if path else page
+        assert target.exists()
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(), re.MULTILINE)
+            assert anchor in [re.sub(r"[^\w -]", "", h).lower().replace(" ", "-") for h in headings]
+
+
+def test_includes_point_one_way():
+    page = (CHECKOUT / "docs/architecture.md").read_text().split("## A run")[0]
+    rows = re.findall(r"^\| `(\w+)` \|.*\|(.*)\|$", page, re.MULTILINE)
+    folders = [folder for folder, _ in rows]
+    includes = []
+    for position, (folder, listed) in enumerate(rows):
+        allowed = folders if "all" in listed else ["base", folder, *re.findall(r"\w+", listed)]
+        assert set(allowed) <= set(folders[: position + 1])
+        for source in (CHECKOUT / "harness" / folder).rglob("*.[ch]"):
+            for header in re.findall(r'^#include "(\w+/.*)"', source.read_text(), re.MULTILINE):
+                assert header.split("/")[0] in allowed, f"{source} includes {header}"
+                includes.append(f"{source.relative_to(CHECKOUT / 'harness')} {header}")
+    subprocess.run(["tsort"], input="\n".join(includes).encode(), capture_output=True, check=True)
