@@ -2,6 +2,8 @@
 #pragma once
 
 #include "cli/command.h"
+
+CommandMain run_main;
 CommandMain report_main;
 CommandMain model_main;
 CommandMain list_main;

@@ -52,12 +52,13 @@ int list_main(int argc, char **argv) {
     if (!run_line_parse(&line, "[PATH[::CASE]...]",
                         "Lists the cases that run would select, each with its columns.\n"
                         "Files are imported in each mode, but no case runs and nothing is written.",
-                        0, own, argc, argv, &error))
+                        TAKES_SHARD, own, argc, argv, &error))
         return refuse(error);
     g_autoptr(Plan) plan = plan_new(&line.choices, &error);
-    g_autoptr(Runner) runner = plan ? runner_new(false, &error) : NULL;
+    g_autoptr(GPtrArray) files = plan ? run_line_files(&line, plan, NULL, &error) : NULL;
+    g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
     g_autoptr(Results) results =
-        runner ? recorded_listing(runner, &line, plan, plan->files, &error) : NULL;
+        runner ? recorded_listing(runner, &line, plan, files, &error) : NULL;
     if (!results)
         return refuse(error);
     if (runner_signal(runner))
@@ -66,6 +67,6 @@ int list_main(int argc, char **argv) {
     EACH (Row, row, matrix->rows)
         (as_json ? print_json : print_row)(row);
     int status = judge(results);
-    bool matched = recorded_selectors_matched(runner, plan->files, results);
+    bool matched = recorded_selectors_matched(runner, files, results);
     return matched || status != EXIT_GREEN ? status : EXIT_USAGE;
 }

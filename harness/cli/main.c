@@ -1,5 +1,4 @@
 #include "cli/commands.h"
-#include "cli/run.h"
 
 #include <locale.h>
 #include <signal.h>

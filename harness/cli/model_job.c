@@ -3,8 +3,7 @@
 #include "base/files.h"
 #include "base/list.h"
 #include "base/places.h"
-#include "cli/header.h"
-#include "cli/recorded_run.h"
+#include "cli/run.h"
 #include "model/describe.h"
 
 #include <math.h>
@@ -136,12 +135,5 @@ int job_run(RunLine *line, GPtrArray *test_files) {
     /* A load leaves name counters and scopes behind, which change how the next one goes. */
     if (!choices->isolation)
         choices->isolation = g_strdup("case");
-    g_autoptr(GError) error = NULL;
-    g_autoptr(Plan) plan = plan_new(choices, &error);
-    g_autoptr(Runner) runner = plan ? runner_new(false, &error) : NULL;
-    if (!runner)
-        return refuse(error);
-    g_autoptr(json_t) header = header_new(line, plan);
-    g_autoptr(Results) results = results_new(header);
-    return recorded_run(runner, line, plan, plan->files, results);
+    return run_line(line);
 }

@@ -2,10 +2,11 @@
 
 #include "base/list.h"
 #include "base/places.h"
+#include "cli/commands.h"
 #include "cli/header.h"
 #include "cli/recorded_run.h"
 #include "cli/run_hosts.h"
-#include "plan/shard.h"
+
 #include "results/reader.h"
 
 #include <stdio.h>
@@ -38,23 +39,6 @@ static Results *choose_failed(RunLine *line, GError **error) {
     return last;
 }
 
-static GPtrArray *choose_shard(const RunLine *line, const Plan *plan, json_t *header,
-                               GError **error) {
-    if (!line->shard)
-        return g_ptr_array_ref(plan->files);
-    Shard shard;
-    g_autoptr(Timings) timings = NULL;
-    if (!shard_parse(line->shard, &shard, error) ||
-        (line->timings && !(timings = timings_read(line->timings, error))))
-        return NULL;
-    g_autofree char *digest = NULL;
-    GPtrArray *files = shard_files(plan->files, shard, timings, &digest);
-    json_object_set_new(
-        header, "shard",
-        json_pack("{si si ss}", "index", shard.index, "count", shard.count, "split", digest));
-    return files;
-}
-
 static bool is_one_cell(Runner *runner, const RunLine *line, const Plan *plan,
                         const GPtrArray *files, GError **error) {
     g_autoptr(Results) listing = recorded_listing(runner, line, plan, files, error);
@@ -74,10 +58,13 @@ static bool is_one_cell(Runner *runner, const RunLine *line, const Plan *plan,
                 cells->len, first);
 }
 
-static int run_plan(RunLine *line, const Plan *plan) {
+int run_line(const RunLine *line) {
     g_autoptr(GError) error = NULL;
+    g_autoptr(Plan) plan = plan_new(&line->choices, &error);
+    if (!plan)
+        return refuse(error);
     g_autoptr(json_t) header = header_new(line, plan);
-    g_autoptr(GPtrArray) files = choose_shard(line, plan, header, &error);
+    g_autoptr(GPtrArray) files = run_line_files(line, plan, header, &error);
     g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
     if (!runner || (line->options.debug && !is_one_cell(runner, line, plan, files, &error)))
         return refuse(error);
@@ -88,8 +75,8 @@ static int run_plan(RunLine *line, const Plan *plan) {
 int run_main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     g_auto(RunLine) line;
-    if (!run_line_parse(&line, "[PATH[::CASE]...]", SUMMARY, TAKES_RUNNING | TAKES_WHOLE_RUN, NULL,
-                        argc, argv, &error))
+    if (!run_line_parse(&line, "[PATH[::CASE]...]", SUMMARY,
+                        TAKES_RUNNING | TAKES_WHOLE_RUN | TAKES_SHARD, NULL, argc, argv, &error))
         return refuse(error);
     if (line.hosts)
         return run_on_hosts(&line);
@@ -98,6 +85,5 @@ int run_main(int argc, char **argv) {
         puts("No cell was red in the last run.");
         return EXIT_NOTHING_RAN;
     }
-    g_autoptr(Plan) plan = error ? NULL : plan_new(&line.choices, &error);
-    return plan ? run_plan(&line, plan) : refuse(error);
+    return error ? refuse(error) : run_line(&line);
 }

@@ -1,4 +1,6 @@
 #pragma once
 
-/* `irmatrix run`. Other commands may call it with an argv of their own, which ends with NULL. */
-int run_main(int argc, char **argv);
+#include "cli/run_line.h"
+
+/* Plans and runs a parsed command line on this machine; the result is the exit status. */
+int run_line(const RunLine *line);

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "plan/cores.h"
+#include "plan/shard.h"
 
 enum { DEFAULT_MOST_RETRIED = 50, MOST_JOBS = 1024, MOST_TRIES = 10000 };
 
@@ -83,15 +84,22 @@ bool run_line_parse(RunLine *line, const char *operands, const char *summary, Ta
         {"coverage", 0, 0, SWITCH, &line->coverage, "Measure which lines each mode reaches"},
         {"cover", 0, 0, TEXTS, &line->cover,
          "--coverage of these sources, such as src or paddle/jit; repeatable", "PATH"},
-        {"shard", 0, 0, TEXT, &line->shard, "Only the I-th of N shares of the files", "I/N"},
-        {"timings", 0, 0, TEXT, &line->timings,
-         "Balance shards by this timings.jsonl or results.jsonl", "FILE"},
         {"hosts", 0, 0, TEXT, &line->hosts, "Spread the run over these ssh hosts", "FILE"},
         {0},
     };
+    const GOptionEntry sharding[] = {
+        {"shard", 0, 0, TEXT, &line->shard, "Only the I-th of N shares of the files", "I/N"},
+        {"timings", 0, 0, TEXT, &line->timings,
+         "Balance shards by this timings.jsonl or results.jsonl", "FILE"},
+        {0},
+    };
     const GOptionEntry none[] = {{0}};
-    const GOptionEntry *tables[] = {choosing, takes & TAKES_RUNNING ? running : none,
-                                    takes & TAKES_WHOLE_RUN ? whole_run : none, own, NULL};
+    const GOptionEntry *tables[] = {choosing,
+                                    takes & TAKES_RUNNING ? running : none,
+                                    takes & TAKES_WHOLE_RUN ? whole_run : none,
+                                    takes & TAKES_SHARD ? sharding : none,
+                                    own,
+                                    NULL};
     if (!command_parse_tables(operands, summary, tables, &argc, argv, error))
         return false;
     choices->operands = argc > 1 ? g_strdupv(argv + 1) : NULL;
@@ -110,4 +118,20 @@ void run_line_clear(RunLine *line) {
         g_strfreev(vectors[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
+}
+
+GPtrArray *run_line_files(const RunLine *line, const Plan *plan, json_t *header, GError **error) {
+    if (!line->shard)
+        return g_ptr_array_ref(plan->files);
+    Shard shard;
+    g_autoptr(Timings) timings = NULL;
+    if (!shard_parse(line->shard, &shard, error) ||
+        (line->timings && !(timings = timings_read(line->timings, error))))
+        return NULL;
+    g_autofree char *digest = NULL;
+    GPtrArray *files = shard_files(plan->files, shard, timings, &digest);
+    json_object_set_new(
+        header, "shard",
+        json_pack("{si si ss}", "index", shard.index, "count", shard.count, "split", digest));
+    return files;
 }

@@ -5,7 +5,7 @@
 #include "exec/python.h"
 #include "exec/system.h"
 
-enum { TICK_MILLISECONDS = 50 };
+enum { TICK_MILLISECONDS = 50, PAUSE_SECONDS = 1 };
 
 static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
 
@@ -18,6 +18,7 @@ typedef struct {
 struct Runner {
     Engine engine;
     const Observer *observer;
+    double last_tick;
     GPtrArray *sessions;
     SignalWatch watches[G_N_ELEMENTS(stopping_signals)];
     int signal;
@@ -81,8 +82,18 @@ void runner_free(Runner *runner) {
     g_free(runner);
 }
 
+/* After Ctrl-Z, or behind a full pipe, children have been waiting for the runner, not hanging. */
+static void forgive_a_pause(Runner *runner) {
+    bool paused = seconds_now() - runner->last_tick > PAUSE_SECONDS;
+    runner->last_tick = seconds_now();
+    EACH (Session, session, paused ? runner->sessions : NULL)
+        if (!session->over)
+            child_set_limit(session->child, session->limit);
+}
+
 static gboolean on_tick(void *data) {
-    const Runner *runner = data;
+    Runner *runner = data;
+    forgive_a_pause(runner);
     g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(Running));
     EACH (Session, session, runner->sessions) {
         if (session->over)
@@ -162,7 +173,8 @@ bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const 
             engine_submit(engine, job_new(setup, rank++, round), false);
         }
     }
-    guint ticker = g_timeout_add(TICK_MILLISECONDS, on_tick, runner);
+    runner->last_tick = seconds_now();
+    guint ticker = g_timeout_add_full(G_PRIORITY_HIGH, TICK_MILLISECONDS, on_tick, runner, NULL);
     run_loop(runner);
     g_source_remove(ticker);
     g_clear_pointer(&engine->ledger, ledger_free);

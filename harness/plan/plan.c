@@ -54,6 +54,10 @@ Plan *plan_new(const Choices *choices, GError **error) {
     if (!read_choices(plan, choices, error))
         return NULL;
     g_autofree char *cases = place_absolute("cases");
+    if (!choices->operands && !g_file_test(cases, G_FILE_TEST_EXISTS)) {
+        fail(error, "there is no cases/ folder; say where the tests are, as in: irmatrix run .");
+        return NULL;
+    }
     plan->files = discover(choices->operands ? choices->operands : (char *[]){cases, NULL}, error);
     if (!plan->files)
         return NULL;

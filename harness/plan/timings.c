@@ -51,7 +51,11 @@ Timings *timings_read(const char *path, GError **error) {
 
 Timings *timings_of_folder(const char *folder, GError **error) {
     g_autofree char *path = g_build_filename(folder, TIMINGS_NAME, NULL);
-    return g_file_test(path, G_FILE_TEST_EXISTS) ? timings_read(path, error) : timings_new();
+    Timings *timings =
+        g_file_test(path, G_FILE_TEST_EXISTS) ? timings_read(path, error) : timings_new();
+    if (!timings)
+        g_prefix_error(error, "the timing history is damaged, and is safe to delete: ");
+    return timings;
 }
 
 void timings_free(Timings *timings) {

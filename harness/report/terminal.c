@@ -8,7 +8,13 @@
 
 #include <stdio.h>
 
-enum { MOST_FAILURES = 50, MOST_LINES = 60, LINE_BYTES = 600, MOST_COMMANDS = 1000 };
+enum {
+    MOST_FAILURES = 50,
+    MOST_ALIKE = 12,
+    MOST_LINES = 60,
+    LINE_BYTES = 600,
+    MOST_COMMANDS = 1000
+};
 
 char *terminal_fence(void) {
     if (!g_getenv("GITHUB_ACTIONS"))
@@ -32,7 +38,10 @@ static void print_heading(const char *text) {
 
 /* The first and the last lines, behind a bar, so that none can pass for the runner's own. */
 static void print_block(const char *bytes, gssize length) {
-    g_autofree char *text = text_printable(bytes, length);
+    g_autofree char *printable = text_printable(bytes, length);
+    /* Paddle colours its logs even when they go to a pipe. */
+    g_autoptr(GRegex) colour = g_regex_new("\\\\x1b\\[[0-9;]*m", 0, 0, NULL);
+    g_autofree char *text = g_regex_replace_literal(colour, printable, -1, 0, "", 0, NULL);
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
     guint count = g_strv_length(lines);
     for (guint i = 0; i < count; i++) {
@@ -68,31 +77,47 @@ static void print_place(Style style, const char *word, const Cell *cell) {
     style_print(STYLE_PLAIN, 0, place);
 }
 
-static void print_failures(const Results *results, const GPtrArray *cells, const char *folder) {
-    g_autoptr(GHashTable) told = g_hash_table_new(g_str_hash, g_str_equal);
-    guint left_out = 0;
+/* Cells with one traceback are told together. A bare message may have any cause, so its output is
+ * shown each time. */
+static GPtrArray *group_failures(const Results *results, const GPtrArray *cells) {
+    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_message = g_hash_table_new(g_str_hash, g_str_equal);
     EACH (Cell, cell, cells) {
         if (!is_failure(results, cell))
             continue;
-        /* A crash's words are the same whatever caused it; its output may not be. */
-        bool is_new = g_hash_table_add(told, cell->outcome.message);
-        if (!is_new && cell->outcome.verdict < VERDICT_TIMEOUT &&
-            strchr(cell->outcome.message, '\n'))
-            continue;
-        if (g_hash_table_size(told) + left_out > MOST_FAILURES || left_out) {
-            left_out++;
-            continue;
+        char *message = cell->outcome.message;
+        GPtrArray *group = strchr(message, '\n') ? g_hash_table_lookup(by_message, message) : NULL;
+        if (!group) {
+            g_ptr_array_add(groups, group = g_ptr_array_new());
+            g_hash_table_insert(by_message, message, group);
         }
+        g_ptr_array_add(group, cell);
+    }
+    return groups;
+}
+
+static void print_failure(const GPtrArray *group, const char *folder) {
+    putchar('\n');
+    for (guint i = 0; i < MIN(group->len, MOST_ALIKE); i++) {
+        const Cell *cell = group->pdata[i];
         g_autofree char *word = g_ascii_strup(verdict_name(cell->outcome.verdict), -1);
-        putchar('\n');
         print_place(STYLE_RED, word, cell);
         putchar('\n');
-        print_block(cell->outcome.message, -1);
-        if (cell->outcome.log)
-            print_log(folder, cell->outcome.log);
     }
-    if (left_out)
-        printf("\n... and %u more failures, which the page has\n", left_out);
+    if (group->len > MOST_ALIKE)
+        printf("... and %u more alike\n", group->len - MOST_ALIKE);
+    const Attempt *first = &((Cell *)group->pdata[0])->outcome;
+    print_block(first->message, -1);
+    if (first->log)
+        print_log(folder, first->log);
+}
+
+static void print_failures(const Results *results, const GPtrArray *cells, const char *folder) {
+    g_autoptr(GPtrArray) groups = group_failures(results, cells);
+    for (guint i = 0; i < MIN(groups->len, MOST_FAILURES); i++)
+        print_failure(groups->pdata[i], folder);
+    if (groups->len > MOST_FAILURES)
+        printf("\n... and %u more failures, which the page has\n", groups->len - MOST_FAILURES);
 }
 
 static void print_note(bool *has_heading, const char *word, const Cell *cell, const char *text) {
@@ -113,7 +138,10 @@ static void print_notes(const GPtrArray *cells) {
     bool has_heading = false;
     g_autoptr(GHashTable) refused = g_hash_table_new(NULL, NULL);
     guint still_red = 0;
+    bool sot_by_default = false;
     EACH (Cell, cell, cells) {
+        sot_by_default |= verdict_is_red(cell->outcome.verdict) &&
+                          strstr(cell->outcome.message, "SOT is only supported when");
         if (cell->outcome.verdict == VERDICT_UNSUPPORTED &&
             g_hash_table_add(refused, (char *)column_name(cell->column))) {
             g_autofree char *word = g_strconcat("unsupported ", column_name(cell->column), NULL);
@@ -126,6 +154,10 @@ static void print_notes(const GPtrArray *cells) {
         else
             still_red += cell->when_run != NULL;
     }
+    if (sot_by_default)
+        print_note(&has_heading, "to_static", NULL,
+                   "it means SOT unless told otherwise, which this Paddle has only in PIR. To use "
+                   "AST elsewhere, add the rule: env * ENABLE_FALL_BACK=False if mode=legacy,pt");
     g_autofree char *rest = g_strdup_printf("%u cell%s", still_red, text_plural(still_red));
     if (still_red)
         print_note(&has_heading, "disabled and still not passing", NULL, rest);

@@ -127,7 +127,7 @@ def run(reporter: Reporter, root: Path, cache: str) -> None:
     os.chdir(root)  # where pytest starts decides how far up it looks for conftest.py
     plugin = _Plugin(reporter)
     options = ["-q", "--no-header", "--no-summary", "--capture=no", "--color=no", "--maxfail=0"]
-    options += ["-p", "no:faulthandler", "-o", f"cache_dir={cache}"]
+    options += ["--tb=short", "-p", "no:faulthandler", "-o", f"cache_dir={cache}"]
     status = pytest.main([*options, reporter.file], [plugin])
     if not plugin.has_collected:
         unexplained = f"pytest ended with status {int(status)} before it found the cases"

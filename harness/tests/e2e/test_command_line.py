@@ -109,3 +109,16 @@ def test_what_the_terminal_shows(project):
     live = on_a_terminal(project)
     assert "\x1b[32m" in live and "RUNNING" in live
     assert "\x1b[32m" not in on_a_terminal(project, NO_COLOR="1")
+
+
+def test_like_failures_are_told_once_and_sot_outside_pir_gets_its_cure(project):
+    header = "def double(x): return x * 2"
+    project.cases(
+        "cases/test_a.py",
+        header,
+        a="print('\\033[1mLOUD'); paddle.jit.to_static(double)(paddle.ones([1]))",
+    )
+    shown = project.run("--mode", "legacy,pt", status=1).out
+    assert shown.count("ERROR cases/test_a.py::T.test_a") == 2 and shown.count("  | LOUD") == 1
+    project.write("rules/a.rules", shown.split("add the rule: ")[1].splitlines()[0])
+    project.run("--mode", "legacy,pt", status=0)

@@ -20,13 +20,21 @@ def commands_of(page):
 def test_every_command_shown_works(page, tmp_path):
     for folder in ("cases", "rules", "build/cases"):
         shutil.copytree(CHECKOUT / folder, tmp_path / folder)
-    shutil.copytree(IRMATRIX.parent / "cases", tmp_path / IRMATRIX.parent.relative_to(CHECKOUT) / "cases", dirs_exist_ok=True)
+    shutil.copytree(
+        IRMATRIX.parent / "cases",
+        tmp_path / IRMATRIX.parent.relative_to(CHECKOUT) / "cases",
+        dirs_exist_ok=True,
+    )
     (tmp_path / "run_tests.sh").symlink_to(CHECKOUT / "run_tests.sh")
     env = environment(PATH=f"{IRMATRIX.parent}:{os.environ['PATH']}")
     for command in commands_of(page):
-        done = subprocess.run(["bash", "-c", command], cwd=tmp_path, env=env, capture_output=True, text=True)
+        done = subprocess.run(
+            ["bash", "-c", command], cwd=tmp_path, env=env, capture_output=True, text=True
+        )
         expected = re.search(r"# exits (\d+)$", command)
-        assert done.returncode == int(expected[1] if expected else 0), command + done.stdout + done.stderr
+        assert done.returncode == int(expected[1] if expected else 0), (
+            command + done.stdout + done.stderr
+        )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

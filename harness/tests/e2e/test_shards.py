@@ -38,6 +38,8 @@ def test_shards_are_complete_and_disjoint_and_merge_to_the_whole(programs):
     whole = programs.verdicts("file", "case", "mode")
     folders = run_shards(programs)
     assert list(map(files_in, folders)) == [["p0", "p3", "p6"], ["p1", "p4"], ["p2", "p5"]]
+    listed = programs.irmatrix("list", "--shard", "2/3", status=0).out.splitlines()
+    assert {line.split("::")[0] for line in listed} == {"cases/p1", "cases/p4"}
     shutil.rmtree(programs.reports)
     programs.irmatrix("merge", *folders, "--out", "reports", status=1)
     assert programs.verdicts("file", "case", "mode") == whole

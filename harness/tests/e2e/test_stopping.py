@@ -4,6 +4,7 @@ import os
 import resource
 import signal
 import subprocess
+import time
 
 import pytest
 from project import read_record, wait_until
@@ -107,3 +108,14 @@ def test_any_output_that_cannot_be_written_is_an_error(project):
     project.write("mine/logs/precious.txt", "keep")
     assert "not from an irmatrix run" in project.run("--out", "mine", status=2).err
     assert (project.root / "mine/logs/precious.txt").exists()
+
+
+def test_a_paused_runner_does_not_time_its_children_out(project):
+    project.cases("cases/test_a.py", a="open('../begun', 'w').close(); time.sleep(0.5)", b="pass")
+    process = project.start("run", "--mode", "pir", "--timeout", "3")
+    wait_until((project.root / "begun").exists)
+    process.send_signal(signal.SIGSTOP)
+    time.sleep(4)
+    process.send_signal(signal.SIGCONT)
+    process.communicate()
+    assert project.verdicts() == {"T.test_a": "pass", "T.test_b": "pass"}
