@@ -31,7 +31,9 @@ def _warm_up(settings: Message) -> None:
     _coverage.start()
     gc.disable()  # collecting would only slow the import
     importlib.import_module("irmatrix._child")  # and with it Paddle
+    # Most cases want these. paddle.jit.sot is left out, since it reads variables that files set.
     importlib.import_module("numpy.random")
+    importlib.import_module("numpy.testing")
     sys.path[:0] = settings["paths"]
     for name in settings["preload"]:
         importlib.import_module(name)
