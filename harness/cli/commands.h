@@ -1,4 +1,4 @@
-/* The top-level commands, each in the file of its name. */
+/* The top-level commands, each in the file or folder of its name. */
 #pragma once
 
 #include "cli/command.h"

@@ -4,7 +4,7 @@
 #include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "cli/rules_session.h"
+#include "cli/rules/session.h"
 #include "upkeep/starter.h"
 
 #include <stdio.h>

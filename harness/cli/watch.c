@@ -56,6 +56,8 @@ static bool run_affected(const Watch *watch, const Plan *plan, gint64 since, GEr
     g_autoptr(json_t) header = header_new(watch->line, plan);
     g_autoptr(Results) results = results_new(header);
     recorded_run(watch->runner, watch->line, plan, files, results);
+    if (!results->complete)
+        return fail(error, "the run could not start, so watching has ended");
     if (!impact_learn(watch->impact, plan, files, results, since, error))
         return false;
     print_state(watch, plan);

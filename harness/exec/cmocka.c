@@ -4,6 +4,7 @@
 #include "base/list.h"
 #include "base/places.h"
 #include "cmocka/protocol.h"
+#include "exec/divide.h"
 
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -35,7 +36,7 @@ static void read_listing(Cmocka *cmocka, const ChildEnd *end) {
     bool died = !kept_out && (end->status != 0 || end->timed_out);
     /* If it died, later groups may be missing, so the file is red whatever the rest does. */
     if (listing->len || kept_out)
-        session_divide(session, listing, false, NULL);
+        divide_file(session, listing, false, NULL);
     if (died && (listing->len || !WIFEXITED(end->status) || end->timed_out))
         session_report_death(session, end, "", 0);
     else if (!listing->len && !kept_out)

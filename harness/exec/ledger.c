@@ -2,24 +2,16 @@
 
 #include "base/list.h"
 #include "base/text.h"
-#include "exec/same.h"
+#include "exec/samples.h"
 #include "plan/selection.h"
 
 enum { MESSAGE_BYTES = 16 << 10 };
 
-/* The values of a case that passed in one column. */
-typedef struct {
-    Cell *cell;
-    Case *one;
-    GPtrArray *values;
-} Sample;
-
 typedef struct {
     int jobs;
-    bool partial;          /* so its times say nothing of the whole file */
-    GArray *times;         /* of FileTime, one for each mode */
-    GArray *columns;       /* of Column: all in which a case passed */
-    GHashTable *samples;   /* by Cell */
+    bool partial;  /* so its times say nothing of the whole file */
+    GArray *times; /* of FileTime, one for each mode */
+    Samples *samples;
     GHashTable *unwritten; /* cells whose latest attempts are not in the record yet */
 } OpenFile;
 
@@ -33,18 +25,10 @@ struct Ledger {
     GError *error;
 };
 
-static void sample_free(void *pointer) {
-    Sample *sample = pointer;
-    case_unref(sample->one);
-    g_ptr_array_unref(sample->values);
-    g_free(sample);
-}
-
 static void open_file_free(void *pointer) {
     OpenFile *file = pointer;
     g_array_unref(file->times);
-    g_array_unref(file->columns);
-    g_hash_table_unref(file->samples);
+    samples_free(file->samples);
     g_hash_table_unref(file->unwritten);
     g_free(file);
 }
@@ -126,19 +110,6 @@ static Cell *cell_of(Ledger *ledger, const Job *job, const Case *one) {
                 : results_put(ledger->outlets.results, cell_new(path, one->name, one->column));
 }
 
-static void keep_sample(OpenFile *file, Cell *cell, const Case *one, GPtrArray *values) {
-    guint at = 0;
-    while (at < file->columns->len &&
-           !column_equal(g_array_index(file->columns, Column, at), cell->column))
-        at++;
-    if (at == file->columns->len)
-        g_array_append_val(file->columns, cell->column);
-    if (values) {
-        Sample sample = {cell, case_ref((Case *)one), g_ptr_array_ref(values)};
-        g_hash_table_insert(file->samples, cell, g_memdup2(&sample, sizeof sample));
-    }
-}
-
 bool ledger_add(Ledger *ledger, const Job *job, const Case *one, const Ending *ending) {
     OpenFile *file = file_of(ledger, job);
     Cell *cell = cell_of(ledger, job, one);
@@ -168,7 +139,7 @@ bool ledger_add(Ledger *ledger, const Job *job, const Case *one, const Ending *e
     else
         g_hash_table_add(file->unwritten, cell);
     if (ending->verdict == VERDICT_PASS && !one->on_trial)
-        keep_sample(file, cell, one, ending->values);
+        samples_add(file->samples, cell, one, ending->values);
     if (ending->verdict != VERDICT_PASS || !ending->values || one->on_trial)
         announce(ledger, cell, &attempt, will_retry);
     attempt_clear(&attempt);
@@ -181,52 +152,24 @@ void ledger_note(Ledger *ledger, const Job *job, const Case *one, const char *no
     write_cell(ledger, cell);
 }
 
-/* The first column that is not expected to fail is the reference. It may have handed over nothing,
- * and is then only in the results. */
-static Cell *find_reference(const Ledger *ledger, const OpenFile *file, const Sample *sample) {
-    Cell *fallback = NULL;
-    for (guint i = 0; i < file->columns->len; i++) {
-        Cell *cell = results_find(ledger->outlets.results, sample->cell->file, sample->cell->name,
-                                  g_array_index(file->columns, Column, i));
-        const Sample *other = g_hash_table_lookup(file->samples, cell);
-        if (cell && !other && cell->outcome.verdict == VERDICT_PASS)
-            return cell;
-        if (other && (!fallback || (fallback->rule && !cell->rule)))
-            fallback = cell;
-    }
-    return fallback;
-}
-
-static void compare_sample(Ledger *ledger, OpenFile *file, const Sample *sample) {
+static void mark_mismatch(OpenFile *file, const Sample *sample) {
     Cell *cell = sample->cell;
-    Cell *reference = find_reference(ledger, file, sample);
-    const Sample *known = g_hash_table_lookup(file->samples, reference);
-    g_autofree char *difference =
-        reference == cell
-            ? NULL
-            : same_compare(known ? known->values : NULL, column_name(reference->column),
-                           sample->values, column_name(cell->column));
-    if (difference && cell->outcome.verdict <= VERDICT_XPASS) {
-        g_free(cell->outcome.message);
-        judge(sample->one, VERDICT_FAIL, difference, &cell->outcome);
-        cell->differs = reference->differs = true;
-        g_hash_table_add(file->unwritten, cell);
-        g_hash_table_add(file->unwritten, reference);
-        for (guint i = 0; i < file->times->len; i++)
-            g_array_index(file->times, FileTime, i).failed |= verdict_is_red(cell->outcome.verdict);
-    }
-    announce(ledger, cell, &cell->outcome, false);
-}
-
-static int compare_columns(const void *a, const void *b) {
-    return column_compare(*(const Column *)a, *(const Column *)b);
+    g_free(cell->outcome.message);
+    judge(sample->one, VERDICT_FAIL, sample->difference, &cell->outcome);
+    cell->differs = sample->reference->differs = true;
+    g_hash_table_add(file->unwritten, cell);
+    g_hash_table_add(file->unwritten, sample->reference);
+    for (guint i = 0; i < file->times->len; i++)
+        g_array_index(file->times, FileTime, i).failed |= verdict_is_red(cell->outcome.verdict);
 }
 
 static void close_file(Ledger *ledger, OpenFile *file) {
-    g_array_sort(file->columns, compare_columns);
-    g_autoptr(GList) samples = g_hash_table_get_values(file->samples);
-    for (GList *sample = samples; sample; sample = sample->next)
-        compare_sample(ledger, file, sample->data);
+    const GPtrArray *samples = samples_compare(file->samples, ledger->outlets.results);
+    EACH (Sample, sample, samples) {
+        if (sample->difference && sample->cell->outcome.verdict <= VERDICT_XPASS)
+            mark_mismatch(file, sample);
+        announce(ledger, sample->cell, &sample->cell->outcome, false);
+    }
     g_autoptr(GList) unwritten = g_hash_table_get_keys(file->unwritten);
     for (GList *cell = unwritten; cell; cell = cell->next)
         write_cell(ledger, cell->data);
@@ -243,11 +186,8 @@ void ledger_open_job(Ledger *ledger, const Job *job) {
     OpenFile *file = file_of(ledger, job);
     if (!file) {
         file = g_new(OpenFile, 1);
-        *file = (OpenFile){0,
-                           !selection_is_whole(job->setup->plan, &job->setup->task),
-                           g_array_new(FALSE, FALSE, sizeof(FileTime)),
-                           g_array_new(FALSE, FALSE, sizeof(Column)),
-                           g_hash_table_new_full(NULL, NULL, NULL, sample_free),
+        *file = (OpenFile){0, !selection_is_whole(job->setup->plan, &job->setup->task),
+                           g_array_new(FALSE, FALSE, sizeof(FileTime)), samples_new(),
                            g_hash_table_new(NULL, NULL)};
         g_hash_table_insert(ledger->open, (void *)job->setup->task.file, file);
     }

@@ -2,6 +2,7 @@
 
 #include "base/list.h"
 #include "base/places.h"
+#include "exec/divide.h"
 #include "exec/errand.h"
 #include "exec/parent.h"
 #include "exec/request.h"
@@ -51,7 +52,7 @@ static json_t *on_collected(Python *python, json_t *message) {
                         g_strdup(refusal ? refusal : ""));
     g_autoptr(GPtrArray) listing = listing_read(json_object_get(message, "cases"));
     if (!session->job->cases)
-        session_divide(session, listing, true, refusal);
+        divide_file(session, listing, true, refusal);
     session_enter(session, "loading", "");
     return json_pack("{so}", "run", pick_cases(python, listing, refusal));
 }

@@ -46,11 +46,6 @@ void engine_abandon(Engine *engine, Job *job);
 Session *session_new(Engine *engine, Job *job);
 void session_free(Session *session);
 
-/* Takes the file's listing: settles the cells that do not run, and queues the rest as jobs. With
- * `keep_first`, one unit of isolation becomes this job's own cases. With a `refusal`, none runs. */
-void session_divide(Session *session, const GPtrArray *listing, bool keep_first,
-                    const char *refusal);
-
 /* A new scope starts with no cases; `row` may be NULL. */
 void session_enter(Session *session, const char *during, const char *row);
 void session_blame(Session *session, Case *one);
@@ -65,6 +60,9 @@ void session_report(Session *session, Ending ending);
 
 /* Gives a verdict to one case outside any scope. */
 void session_settle(Session *session, Case *one, Verdict verdict, const char *message);
+
+/* Gives an ending to a row that belongs to no case, outside any scope. */
+void session_end_row(Session *session, const char *name, Ending ending);
 
 /* Gives crash or timeout to the scope. `stack` may be "". */
 void session_report_death(Session *session, const ChildEnd *end, const char *stack, int line);

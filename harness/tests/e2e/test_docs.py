@@ -25,7 +25,6 @@ def test_every_command_shown_works(page, tmp_path):
         tmp_path / IRMATRIX.parent.relative_to(CHECKOUT) / "cases",
         dirs_exist_ok=True,
     )
-    (tmp_path / "run_tests.sh").symlink_to(CHECKOUT / "run_tests.sh")
     env = environment(PATH=f"{IRMATRIX.parent}:{os.environ['PATH']}")
     for command in commands_of(page):
         done = subprocess.run(

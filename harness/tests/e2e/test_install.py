@@ -57,10 +57,9 @@ def repository(tmp_path):
 
 
 def test_the_wheel(repository, tmp_path):
-    call(
-        sys.executable, "-m", "pip", "wheel", "--no-deps", "-w", tmp_path, repository, CFLAGS="-O0"
-    )
-    (wheel,) = tmp_path.glob(f"irmatrix-{VERSION}-py3-none-manylinux*.whl")
+    call("make", "wheel", cwd=repository, CFLAGS="-O0")
+    call("mv", repository / "dist", tmp_path)
+    (wheel,) = tmp_path.glob(f"dist/irmatrix-{VERSION}-py3-none-manylinux*.whl")
     call("rm", "-rf", repository)
     site = new_environment(tmp_path / "env")
     call(tmp_path / "env/bin/pip", "install", "--no-index", wheel)

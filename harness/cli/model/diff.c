@@ -1,6 +1,6 @@
 #include "base/list.h"
 #include "base/text.h"
-#include "cli/model.h"
+#include "cli/model/model.h"
 #include "model/compare.h"
 #include "model/describe.h"
 

@@ -1,4 +1,4 @@
-#include "cli/model_translate.h"
+#include "cli/model/translate.h"
 
 #include "base/files.h"
 #include "base/list.h"

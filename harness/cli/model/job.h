@@ -2,7 +2,7 @@
  * its rerun commands treat the attempt like any other case. */
 #pragma once
 
-#include "cli/model.h"
+#include "cli/model/model.h"
 #include "cli/run_line.h"
 
 /* How inputs are made and outputs compared. */

@@ -1,7 +1,7 @@
+#include "model/convert.h"
 #include "base/list.h"
 #include "base/text.h"
-#include "cli/model_translate.h"
-#include "model/convert.h"
+#include "cli/model/translate.h"
 #include "model/legacy.h"
 #include "model/publish.h"
 

@@ -1,4 +1,4 @@
-#include "cli/model.h"
+#include "cli/model/model.h"
 
 #include "base/text.h"
 #include "cli/commands.h"

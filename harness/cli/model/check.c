@@ -2,7 +2,7 @@
 #include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "cli/model_job.h"
+#include "cli/model/job.h"
 #include "results/reader.h"
 
 #define SUMMARY                                                                                    \

@@ -1,6 +1,6 @@
 #include "cli/commands.h"
 
-#include "cli/rules_session.h"
+#include "cli/rules/session.h"
 
 int rules_main(int argc, char **argv) {
     static const Command commands[] = {

@@ -1,8 +1,8 @@
+#include "upkeep/check.h"
 #include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "cli/rules_session.h"
-#include "upkeep/check.h"
+#include "cli/rules/session.h"
 
 static GPtrArray *find_warnings(const Rules *rules, const Inventory *inventory) {
     g_autoptr(GDateTime) now = g_date_time_new_now_local();

@@ -1,4 +1,4 @@
-#include "cli/model_job.h"
+#include "cli/model/job.h"
 
 #include "base/files.h"
 #include "base/list.h"

@@ -1,7 +1,7 @@
 /* `model convert --to pir`: Paddle translates, in a run of one cell. */
 #pragma once
 
-#include "cli/model_job.h"
+#include "cli/model/job.h"
 
 /* The run's own options, as typed. */
 typedef struct {

@@ -3,7 +3,7 @@
 #include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "cli/rules_session.h"
+#include "cli/rules/session.h"
 #include "rules/words.h"
 #include "upkeep/explain.h"
 #include "upkeep/export.h"

@@ -1,4 +1,4 @@
-#include "cli/rules_session.h"
+#include "cli/rules/session.h"
 
 #include "base/list.h"
 #include "base/text.h"

@@ -3,7 +3,7 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/header.h"
-#include "cli/rules_session.h"
+#include "cli/rules/session.h"
 #include "results/reader.h"
 #include "upkeep/rename.h"
 #include "upkeep/update.h"
