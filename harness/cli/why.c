@@ -112,13 +112,13 @@ static bool examine(Inquiry *inquiry, Column column, GError **error) {
     if (!choose_subject(inquiry, &subject))
         return true;
     Finding finding = finding_make(&subject, inquiry->runs);
-    g_autoptr(GPtrArray) culprits = finding.culprits;
     g_autofree char *failure = subject.failure;
+    g_autofree char *text = describe(&subject, &finding);
+    g_clear_pointer(&finding.culprits, g_ptr_array_unref);
     if (subject.error) {
         g_propagate_error(error, subject.error);
         return false;
     }
-    g_autofree char *text = describe(&subject, &finding);
     say(shown, text);
     if (failure)
         say("", failure);

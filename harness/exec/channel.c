@@ -92,8 +92,8 @@ const char *channel_address(const Channel *channel) {
 }
 
 void channel_answer(Channel *channel, json_t *answer) {
-    g_autoptr(json_t) owned = answer;
     g_autofree char *text = answer ? json_dumps(answer, JSON_COMPACT) : g_strdup("{}");
+    json_decref(answer);
     size_t length = strlen(text);
     text[length++] = '\n';
     if (send(channel->connection.descriptor, text, length, MSG_NOSIGNAL) != (ssize_t)length)

@@ -144,7 +144,7 @@ static void count_running(Queue *queue, const Job *job, int change) {
     queue->serial_running = kind.serial && change > 0;
     use(queue, kind.limit, change);
     use(queue, job->setup->task.file, change);
-    EACH (char, value, job->held)
+    EACH (char, value, kind.resource ? job->held : NULL)
         use(queue, resource_key(kind.resource, value), change);
     pool_count_need(queue->pool, job->granted, change);
 }

@@ -17,5 +17,5 @@ run-coverage: all
 	@$(TOOLS)/python harness/tests/coverage/measure.py begin $(BUILD)
 	@$(MAKE) --no-print-directory -j$(JOBS) unit
 	@status=0; IRMATRIX_OWN_COVERAGE=$(abspath $(BUILD)) PYTHONPATH=$(abspath harness/tests/coverage) \
-		$(MAKE) --no-print-directory e2e || status=$$?; \
+		GCOV_ERROR_FILE=/dev/null $(MAKE) --no-print-directory e2e || status=$$?; \
 		$(TOOLS)/python harness/tests/coverage/measure.py end $(BUILD) && exit $$status

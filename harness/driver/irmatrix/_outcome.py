@@ -39,7 +39,7 @@ def cause_of(error: BaseException) -> str:
         text = "(a message that cannot be printed)"
     text = text.rpartition("Error Message Summary:")[2]
     lines = [line.strip() for line in text.splitlines() if line.strip(" \t-=")]
-    if lines and lines[0].startswith("In user code"):
+    if lines and lines[0].startswith(("In user code", "In transformed code")):
         lines = [line for line in lines if re.match(r"\w*(Error|Exception)\b", line)] or lines
     return ": ".join([type(error).__name__, *lines[:1]])[:_MOST_IN_CAUSE]
 

@@ -37,7 +37,7 @@ def end(build):
     lcov("--capture", "--directory", build, "--output-file", c)
     lcov("--extract", c, f"{HARNESS}/*", "--output-file", c)
     lcov("--remove", c, f"{HARNESS}/tests/*", "--output-file", c)
-    driver = [str(path) for path in HARNESS.glob("driver/irmatrix/*.py")]
+    driver = [str(path) for path in HARNESS.glob("driver/irmatrix/**/*.py")]
     library = _coverage.load_library(str(build))
     python.write_text(_tracefile.make_tracefile(library, build / "counts", "", driver))
     lcov("--output-directory", pages, c, python, tool="genhtml")

@@ -11,6 +11,8 @@ def trace_driver(build):
     from irmatrix import _coverage
 
     driver = os.path.dirname(os.path.realpath(_coverage.__file__))
+    if not driver.endswith("/harness/driver/irmatrix"):  # an installed copy, or one sent to a host
+        return
     # Imported again by the driver, now traced.
     for name in [name for name in sys.modules if name.partition(".")[0] == "irmatrix"]:
         del sys.modules[name]
@@ -41,5 +43,6 @@ def trace_driver(build):
     atexit.register(save)
 
 
-if "from irmatrix._" in " ".join(getattr(sys, "orig_argv", ())):
+command = " ".join(getattr(sys, "orig_argv", ()))
+if "from irmatrix._" in command or "-m unittest" in command:
     trace_driver(os.environ["IRMATRIX_OWN_COVERAGE"])

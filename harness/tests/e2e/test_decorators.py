@@ -1,3 +1,4 @@
+import os
 import subprocess
 
 from project import CHECKOUT, NEW, environment, paddle_python
@@ -60,16 +61,23 @@ def test_each_decorator_gives_exactly_its_cells(project):
 
 
 def test_decorated_files_run_under_plain_unittest(project):
-    project.write("test_a.py", DECORATED)
+    more = """
+    def far(): pass
+
+    class Helpers(unittest.TestCase):
+        def test_same_compares_nothing(self): irmatrix.same("x", paddle.ones([2]))
+        def test_run_in_skips(self): irmatrix.run_in(far)
+    """
+    project.write("test_a.py", DECORATED + more)
     done = subprocess.run(
         [paddle_python(NEW), "-m", "unittest", "test_a"],
         cwd=project.root,
-        env=environment(PYTHONPATH=str(CHECKOUT / "harness/driver")),
+        env=environment(PYTHONPATH=f"{CHECKOUT}/harness/driver:{os.environ.get('PYTHONPATH', '')}"),
         capture_output=True,
         text=True,
     )
-    assert "Ran 8 tests" in done.stderr
-    assert "OK (skipped=4, expected failures=1)" in done.stderr
+    assert "Ran 10 tests" in done.stderr
+    assert "OK (skipped=5, expected failures=1)" in done.stderr
 
 
 def test_faulty_and_outgrown_decorators_are_red(project):

@@ -18,13 +18,9 @@ def commands_of(page):
 
 @pytest.mark.parametrize("page", list(filter(commands_of, PAGES)), ids=lambda page: page.name)
 def test_every_command_shown_works(page, tmp_path):
-    for folder in ("cases", "rules", "build/cases"):
+    for folder in ("cases", "rules"):
         shutil.copytree(CHECKOUT / folder, tmp_path / folder)
-    shutil.copytree(
-        IRMATRIX.parent / "cases",
-        tmp_path / IRMATRIX.parent.relative_to(CHECKOUT) / "cases",
-        dirs_exist_ok=True,
-    )
+    shutil.copytree(IRMATRIX.parent / "cases", tmp_path / "build/cases")
     env = environment(PATH=f"{IRMATRIX.parent}:{os.environ['PATH']}")
     for command in commands_of(page):
         done = subprocess.run(

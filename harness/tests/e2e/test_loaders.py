@@ -195,3 +195,32 @@ def test_pytest_is_detected_and_supervised(project):
     }
     assert b"MARK" in project.log(project.cell(file="cases/bad/test_conftest.py"))
     assert project.cell(file="cases/test_import.py")["message"].startswith("ModuleNotFoundError")
+
+
+def test_a_file_that_needs_pytest_is_red_without_it(project):
+    project.write("cases/hide_pytest.py", "import sys\nsys.modules['pytest'] = None")
+    project.write("cases/test_a.py", "def test_never_run(): pass")
+    project.write("rules/a.rules", "preload * hide_pytest")
+    project.run("--mode", "pir", status=1)
+    assert "only pytest would run test_never_run" in project.cell(case="")["message"]
+
+
+def test_the_first_line_of_a_message_is_its_cause(project):
+    header = """
+        import numpy as np
+        class Mute(Exception):
+            def __str__(self): raise TypeError
+        def mismatch(x): return paddle.concat([x, paddle.ones([3, 5])])
+    """
+    project.cases(
+        "cases/test_a.py",
+        header,
+        mute="raise Mute",
+        numpy="np.testing.assert_allclose(1, 2)",
+        converted="paddle.jit.to_static(mismatch, full_graph=True)(paddle.ones([2, 2]))",
+    )
+    project.run("--mode", "pir", status=1)
+    causes = {cell["case"]: cell["message"].splitlines()[0] for cell in project.cells()}
+    assert causes["T.test_mute"] == "Mute: (a message that cannot be printed)"
+    assert causes["T.test_numpy"].startswith("AssertionError: Not equal to tolerance")
+    assert "dimension" in causes["T.test_converted"]

@@ -94,3 +94,13 @@ def test_failed_translation_writes_nothing(project):
     assert "cannot write PIR" in convert("paddle2/tiny", "--paddle", OLD, status=1)
     project.write("rules/off.rules", "disable test_to_pir\n")
     convert("paddle2/tiny", status=5)
+
+
+def test_an_op_that_paddle_lacks_is_named(project):
+    copy(project, "custom", "legacy/tiny.pdmodel", "legacy/tiny.pdiparams")
+    graph = project.root / "custom/tiny.pdmodel"
+    graph.write_bytes(graph.read_bytes().replace(b"matmul_v2", b"my_own_op"))
+    project.irmatrix(
+        "model", "check", "custom", "-k", "load_inference", "--mode", "legacy", status=1
+    )
+    assert "unknown-op: This Paddle has no op my_own_op." in project.cell(mode="legacy")["message"]

@@ -89,3 +89,31 @@ def test_run_in_another_column(project):
     assert "SIGABRT" in cells["dies"]["message"] and "in dies" in cells["dies"]["message"]
     assert b"from the other side" in project.log(cells["mode"])
     assert project.survivors() == []
+
+
+def test_same_and_run_in_refuse_what_they_cannot_do(project):
+    header = """
+        import numpy as np
+        LOOP = []
+        LOOP.append(LOOP)
+        class Own(Exception): pass
+        def raises_its_own(): raise Own("far away")
+        def compares(): irmatrix.same("x", 1)
+        try: irmatrix.same("x", 1)
+        except RuntimeError as error: AT_IMPORT = str(error)
+    """
+    refuses = "self.assertRaisesRegex"
+    project.cases(
+        "cases/test_a.py",
+        header,
+        loop=f"{refuses}(ValueError, '64 deep', irmatrix.same, 'x', LOOP)",
+        tolerance=f"{refuses}(ValueError, 'not negative', irmatrix.same, 'x', 1, rtol=-1)",
+        outside="assert 'only inside a case' in AT_IMPORT",
+        own_error=f"{refuses}(RuntimeError, 'Own: far away', irmatrix.run_in, raises_its_own)",
+        nested=f"{refuses}(RuntimeError, 'not inside', irmatrix.run_in, compares)",
+        absent=f"{refuses}(unittest.SkipTest, '2.5.0', irmatrix.run_in, compares, paddle='2.5.0')",
+        words="irmatrix.same('x', np.array([irmatrix.mode()]))",
+    )
+    project.run(status=1)
+    (red,) = [cell for cell in project.cells() if cell["verdict"] != "pass"]
+    assert "it is ['legacy'] in 3.3.1 legacy, ['pir'] in 3.3.1 pir" in red["message"]
