@@ -87,10 +87,21 @@ int recorded_finish(Record *record, Results *results, int status) {
     return results->exit_status;
 }
 
-static int judge(const Runner *runner, const GPtrArray *files, const Results *results) {
+static bool has_a_case(const Results *results) {
+    EACH (Cell, cell, results->cells)
+        if (*cell->name)
+            return true;
+    return false;
+}
+
+static int judge(const Runner *runner, const RunLine *line, const GPtrArray *files,
+                 const Results *results) {
     if (runner_signal(runner))
         return EXIT_SIGNALLED + runner_signal(runner);
     int status = results_judge(results);
+    /* A file that skips itself must not make a misspelt -k green. */
+    if (status == EXIT_GREEN && line->choices.keywords && !has_a_case(results))
+        return EXIT_NOTHING_RAN;
     bool matched = recorded_selectors_matched(runner, files, results);
     return matched || status != EXIT_GREEN ? status : EXIT_USAGE;
 }
@@ -130,6 +141,6 @@ int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GP
     terminal_unfence(fence);
     sound = sound && (runner_signal(runner) || covered_run_finish(covered, folder, &error));
     int status =
-        recorded_finish(record, results, sound ? judge(runner, files, results) : EXIT_USAGE);
+        recorded_finish(record, results, sound ? judge(runner, line, files, results) : EXIT_USAGE);
     return sound ? status : refuse(error);
 }

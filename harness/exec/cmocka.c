@@ -6,6 +6,7 @@
 #include "cmocka/protocol.h"
 #include "exec/divide.h"
 
+#include <fcntl.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -19,13 +20,23 @@ static const char *const step_names[STEP_COUNT] = {"the group's setup", "the cas
                                                    "the case", "the case's teardown",
                                                    "the group's teardown"};
 
-static char *report_path(const Cmocka *cmocka) {
-    return g_strdup_printf("/proc/%d/fd/%d", getpid(), cmocka->report);
+static char *path_of(int descriptor) {
+    return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
+}
+
+/* LD_PRELOAD has no way to quote a space or a colon, which the real path may hold. */
+static const char *hook_path(void) {
+    static char *path;
+    if (!path) {
+        g_autofree char *real = place_support("libirmatrix-cmocka.so");
+        path = strpbrk(real, " :") ? path_of(open(real, O_RDONLY | O_CLOEXEC)) : g_strdup(real);
+    }
+    return path;
 }
 
 static void read_listing(Cmocka *cmocka, const ChildEnd *end) {
     Session *session = cmocka->session;
-    g_autofree char *path = report_path(cmocka);
+    g_autofree char *path = path_of(cmocka->report);
     g_autofree char *bytes = file_read(path, 1 << 30, NULL, NULL);
     g_autofree char *text = g_utf8_make_valid(bytes ? bytes : "", -1);
     g_autoptr(json_t) cases = json_array();
@@ -167,19 +178,16 @@ static void prepend(GPtrArray *variables, char **environment, const char *name, 
 }
 
 static char **make_environment(const Cmocka *cmocka) {
-    static char *hook;
-    if (!hook)
-        hook = place_support("libirmatrix-cmocka.so");
     const Job *job = cmocka->session->job;
     const Case *one = list_at(job->cases, 0);
     char **environment = setup_environment(job->granted);
     g_autoptr(GPtrArray) variables = list_of_strings();
-    g_autofree char *report = report_path(cmocka);
+    g_autofree char *report = path_of(cmocka->report);
     set(variables, "TMPDIR", child_folder(cmocka->session->child));
     set(variables, "PWD", job->granted->paths->pdata[0]);
     set(variables, "CMOCKA_MESSAGE_OUTPUT", "stdout");
     set(variables, HOOK_REPORT, report);
-    prepend(variables, environment, "LD_PRELOAD", hook);
+    prepend(variables, environment, "LD_PRELOAD", hook_path());
     /* ASan wants to be loaded first, and a listing skips the fixtures that would free things. */
     prepend(variables, environment, "ASAN_OPTIONS",
             one ? "verify_asan_link_order=0" : "verify_asan_link_order=0:detect_leaks=0");

@@ -15,6 +15,7 @@ struct Record {
     char *path;
     int lock;
     int file;
+    off_t size;
     unsigned logs;
 };
 
@@ -45,8 +46,15 @@ bool record_line(Record *record, const json_t *line, GError **error) {
     g_autofree char *text = json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(16));
     size_t length = strlen(text);
     text[length] = '\n';
-    return write_all(record->file, text, length + 1) ||
-           fail_errno(error, "cannot write %s", record->path);
+    if (write_all(record->file, text, length + 1)) {
+        record->size += (off_t)length + 1;
+        return true;
+    }
+    fail_errno(error, "cannot write %s", record->path);
+    /* Half a line would spoil the next one, should there be room again by then. */
+    if (ftruncate(record->file, record->size) != 0)
+        g_prefix_error(error, "the record may end in half a line: ");
+    return false;
 }
 
 /* A stale green report must not outlive a run that is killed. A folder without a record is not

@@ -50,6 +50,11 @@ static void follow_the_runner(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
+static void add_words(GPtrArray *command, const char *const *words) {
+    for (; *words; words++)
+        g_ptr_array_add(command, g_strdup(*words));
+}
+
 /* Files are named `name`-SHARD, which no other run on a host uses. */
 static bool run_parallel(const Spread *spread, const char *name, const GPtrArray *shards,
                          GError **error) {
@@ -58,12 +63,16 @@ static bool run_parallel(const Spread *spread, const char *name, const GPtrArray
     g_autofree char *sent = g_strconcat(name, "-{}.tar", NULL);
     g_autofree char *returned = g_strconcat(name, "-{}.out.tar", NULL);
     g_autofree char *job = g_strdup_printf("tar -xOf %s shard.sh | sh -s %s-{} {}", sent, name);
-    const char *fixed[] = {"parallel",       "--plain", "--line-buffer", "--retries", tries,
-                           "--transferfile", sent,      "--return",      returned,    "--cleanup"};
-    for (size_t i = 0; i < G_N_ELEMENTS(fixed); i++)
-        g_ptr_array_add(command, g_strdup(fixed[i]));
-    EACH (char, login, spread->logins)
+    add_words(command,
+              (const char *[]){"parallel", "--plain", "--line-buffer", "--retries", tries, NULL});
+    bool any_remote = false;
+    EACH (char, login, spread->logins) {
         g_ptr_array_add(command, g_strconcat("--sshlogin=", login, NULL));
+        any_remote |= !g_str_has_suffix(login, "/:");
+    }
+    if (any_remote)
+        add_words(command, (const char *[]){"--transferfile", sent, "--return", returned,
+                                            "--cleanup", NULL});
     /* A host on which even tar fails must count as failed, so that the shard goes to another. */
     g_ptr_array_add(command, g_strdup_printf("%s && test -s %s", job, returned));
     g_ptr_array_add(command, g_strdup(":::"));

@@ -63,6 +63,7 @@ def test_selection(project):
     ]
     assert not project.reports.exists()
 
+    project.write("cases/test_skips.py", "import unittest\nraise unittest.SkipTest('no device')")
     project.run("-k", "nothing", "--mode", "pir", status=5)
     typo = project.run("cases/test_a.py::T.test_on", "cases/sub", "--mode", "pir", status=2)
     assert "has no case 'T.test_on'" in typo.err

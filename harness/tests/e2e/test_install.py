@@ -88,11 +88,18 @@ def test_a_git_url(repository, tmp_path):
     assert_runs_a_user_s_test(tmp_path / "env/bin/irmatrix", tmp_path / "empty")
 
 
-def test_make_install(tmp_path):
+def test_make_install(project, tmp_path):
     prefix = tmp_path / "a prefix"
     call("make", "install", f"PREFIX={prefix}", cwd=CHECKOUT)
     irmatrix = prefix / "bin/irmatrix"
     assert_runs_a_user_s_test(irmatrix, tmp_path / "empty", "--python", paddle_python(NEW))
+
+    source = "static void t(void **s) {} int main(void) {"
+    source += (
+        "struct CMUnitTest a[] = {cmocka_unit_test(t)}; return cmocka_run_group_tests(a, 0, 0); }"
+    )
+    call(irmatrix, "run", project.compile("program", source), cwd=project.root)
+    assert set(project.verdicts("mode").values()) == {"pass"}
 
     def bash(script):
         pkgconfig = str(prefix / "lib/pkgconfig")

@@ -105,6 +105,14 @@ def test_any_output_that_cannot_be_written_is_an_error(project):
     assert "index.html" in outcome.err and "GREEN" not in outcome.out
     assert read_record(project.reports)[-1]["exit"] == 2
 
+    def limit_the_record():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (700, 700))
+
+    assert (
+        "results.jsonl" in project.run("--repeat", "9", preexec_fn=limit_the_record, status=2).err
+    )
+    assert read_record(project.reports)[0]["type"] == "run"  # and no line is cut short
+
     project.write("mine/logs/precious.txt", "keep")
     assert "not from an irmatrix run" in project.run("--out", "mine", status=2).err
     assert (project.root / "mine/logs/precious.txt").exists()
