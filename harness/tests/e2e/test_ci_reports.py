@@ -12,7 +12,7 @@ from project import CHECKOUT, NEW, paddle_python
 from records import HOSTILE, HOSTILE_SHOWN, cell, write_record
 
 FILE = "cases/test_a.py"
-STRESS = CHECKOUT.parent / "shared/stress"
+STRESS = CHECKOUT / "harness/tests/stress"
 ELEMENTS = {
     **dict.fromkeys(["pass", "flaky"], []),
     **dict.fromkeys(["skip", "xfail", "disabled", "unsupported"], ["Skipped"]),
@@ -56,7 +56,6 @@ def test_junit_has_every_verdict_and_the_retries(project):
     assert xml.count("<flakyFailure") == xml.count("<rerunFailure") == 1
 
 
-@pytest.mark.skipif(not STRESS.exists(), reason="needs the stress suite beside the checkout")
 def test_junit_of_the_stress_suite(project):
     shutil.copytree(STRESS, project.root / "cases")
     project.run("--python", paddle_python(NEW), "--timeout", 5, status=1)
