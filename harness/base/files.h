@@ -3,6 +3,10 @@
 
 #include "base/error.h"
 
+#include <stdio.h>
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
+
 /* The whole of a regular file, NUL-terminated; a file over `limit` bytes is refused. */
 char *file_read(const char *path, size_t limit, size_t *length, GError **error);
 

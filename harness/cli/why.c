@@ -37,10 +37,6 @@ static void say(const char *column, const char *text) {
     fflush(stdout);
 }
 
-static bool is_member(const char *name, const char *class_name) {
-    return g_str_has_prefix(name, class_name) && name[strlen(class_name)] == '.';
-}
-
 static char *describe(const Subject *subject, const Finding *finding) {
     g_autofree char *culprits = finding->culprits ? list_join(finding->culprits, " and ") : NULL;
     switch (finding->kind) {
@@ -78,7 +74,7 @@ static bool choose_subject(const Inquiry *inquiry, Subject *subject) {
             g_ptr_array_add(subject->others, cell->name);
     bool found = !*inquiry->name || list_has_string(subject->others, inquiry->name);
     EACH (char, name, found ? NULL : subject->others) {
-        if (!found && is_member(name, inquiry->name)) {
+        if (!found && case_is_in_class(name, inquiry->name)) {
             first_member = first_member ? first_member : name;
             subject->name = name;
             found = trial_is_red(subject, NULL);
@@ -161,7 +157,8 @@ static char *find_name(const Results *listing, const char *selector, GError **er
     const char *name = literal ? literal : selector;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (Cell, cell, listing->cells) {
-        if (!*name || !*cell->name || g_str_equal(cell->name, name) || is_member(cell->name, name))
+        if (!*name || !*cell->name || g_str_equal(cell->name, name) ||
+            case_is_in_class(cell->name, name))
             return g_strdup(name);
         g_ptr_array_add(names, cell->name);
     }

@@ -4,9 +4,7 @@
 
 /* An OpTest case that lacks its neighbour passes, and it is the class's teardown that fails. */
 static bool concerns(const Subject *subject, const Cell *cell) {
-    size_t length = strlen(cell->name);
-    bool is_class = strncmp(subject->name, cell->name, length) == 0 && subject->name[length] == '.';
-    return is_class || g_str_equal(cell->name, subject->name);
+    return case_is_in_class(subject->name, cell->name) || g_str_equal(cell->name, subject->name);
 }
 
 bool trial_is_red(Subject *subject, const GPtrArray *neighbours) {

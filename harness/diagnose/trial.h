@@ -15,5 +15,9 @@ typedef struct {
     GError *error;     /* once set, trials do nothing */
 } Subject;
 
+static inline bool case_is_in_class(const char *name, const char *class_name) {
+    return g_str_has_prefix(name, class_name) && name[strlen(class_name)] == '.';
+}
+
 /* Runs the subject with these neighbours, and returns whether it or its class's row was red. */
 bool trial_is_red(Subject *subject, const GPtrArray *neighbours);

@@ -65,7 +65,7 @@ GPtrArray *marks_to_static(const Listed *listed, GError **error) {
 
 static Mark read_mark(const json_t *mark) {
     const char *reason = json_get_string(mark, "reason");
-    Mark read = {place_of(mark), reason ? reason : "", 1U << VERDICT_FAIL | 1U << VERDICT_ERROR};
+    Mark read = {place_of(mark), reason ? reason : "", USUAL_EXCUSES};
     Verdict also;
     if (verdict_parse(json_get_string(mark, "verdict"), &also))
         read.excuses |= 1U << also;

@@ -1,11 +1,10 @@
 #include "results/reader.h"
 
+#include "base/files.h"
 #include "results/diff.h"
 
 #include <stdio.h>
 #include <string.h>
-
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(FILE, fclose)
 
 static bool read_header(Results **results, json_t *line, GError **error) {
     if (g_strcmp0(json_get_string(line, "type"), "run") != 0)

@@ -19,6 +19,9 @@ typedef enum {
     VERDICT_COUNT,
 } Verdict;
 
+/* What every xfail excuses, as a bit for each verdict. */
+#define USUAL_EXCUSES (1U << VERDICT_FAIL | 1U << VERDICT_ERROR)
+
 const char *verdict_name(Verdict verdict);
 bool verdict_parse(const char *name, Verdict *verdict);
 

@@ -164,7 +164,7 @@ bool arguments_read(Rule *rule, GError **error) {
         return fail(error, "an argument is missing; write: %s", arguments_usage(rule->action));
     if ((int)rule->arguments->len > shapes[rule->action].most)
         return unexpected(rule, rule->arguments->pdata[shapes[rule->action].most], error);
-    rule->excuses = 1U << VERDICT_FAIL | 1U << VERDICT_ERROR;
+    rule->excuses = USUAL_EXCUSES;
     EACH (char, argument, rule->arguments)
         if (shapes[rule->action].read && !shapes[rule->action].read(rule, argument, error))
             return false;

@@ -4,8 +4,6 @@
 #include "results/results.h"
 #include "rules/condition.h"
 
-#define USUAL_EXCUSES (1U << VERDICT_FAIL | 1U << VERDICT_ERROR)
-
 const char *findings_platform(const Results *results);
 Facts findings_facts(const Results *results, Column column);
 
