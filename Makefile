@@ -15,8 +15,9 @@ SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DIRMATRIX_VERSION='"$(VERSION)"' -Iharn
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS) $(FLAGS_$(FLAVOR))
 LIBS = $(LDFLAGS) $$(pkg-config --libs $(PACKAGES)) -lm
 
-LAYERS := base model results rules plan exec report upkeep diagnose watch spread cli
-SOURCES := $(filter-out harness/cli/main.c,$(shell find $(wildcard $(LAYERS:%=harness/%)) -name '*.c'))
+# Not in the archive: the tests, each program's main, and the libraries that other processes load.
+APART := harness/tests/% %main.c harness/runner/process/reaper.c harness/runner/adapters/cmocka_hook/%
+SOURCES := $(filter-out $(APART),$(shell find harness -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 ARCHIVE := $(BUILD)/libharness.a
 C_CASES := $(patsubst %.c,$(BUILD)/%,$(shell find $(wildcard cases) /dev/null -name 'test_*.c'))
@@ -28,7 +29,7 @@ C_CASES := $(patsubst %.c,$(BUILD)/%,$(shell find $(wildcard cases) /dev/null -n
 # A part with build steps of its own adds to OBJECTS, GENERATED (headers) and SUPPORT (files that
 # the program looks for beside itself).
 SUPPORT := $(BUILD)/python
-include $(wildcard harness/*/build.mk) packaging/build.mk
+include $(sort $(shell find harness -name '*.mk')) packaging/install.mk
 
 all: program $(C_CASES)
 program: $(BUILD)/irmatrix $(SUPPORT)

@@ -1,6 +1,6 @@
 /* Constants of legacy programs, moved between typed lists and Scalars. */
+#include "model/constants.h"
 #include "model/convert.h"
-#include "model/values.h"
 
 #include "../models/fixtures.h"
 

@@ -1,7 +1,7 @@
 /* For the cmocka cases on the models in this folder, which save.py made with real Paddle. */
 #pragma once
 
-#include "base/list.h"
+#include "base/array.h"
 #include "model/findings.h"
 #include "model/params.h"
 

@@ -1,5 +1,5 @@
 /* One model, saved under each IR. The mode picks the format, and the reader must find the same. */
-#include "model/compare.h"
+#include "model/param_diff.h"
 
 #include "../models/fixtures.h"
 
@@ -90,8 +90,8 @@ static void test_parameters_equal_those_of_paddle_2(void **state) {
     g_autoptr(Model) old = open_saved("paddle2", "tiny");
     g_autoptr(GPtrArray) differences = models_compare(old, model, (Tolerance){0}, NULL);
     assert_int_equal(differences->len, 2);
-    EACH (const Difference, difference, differences)
-        assert_int_equal(difference->change, CHANGE_NONE);
+    EACH (const ParamDifference, difference, differences)
+        assert_int_equal(difference->change, PARAM_NONE);
 }
 
 static void test_parameters_of_another_model_are_noticed(void **state) {

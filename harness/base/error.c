@@ -26,7 +26,7 @@ bool fail_errno(GError **error, const char *format, ...) {
     return fail(error, "%s: %s", what, cause);
 }
 
-void complain(const char *format, ...) {
+void print_error(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *message = g_strdup_vprintf(format, arguments);
@@ -36,7 +36,7 @@ void complain(const char *format, ...) {
     fprintf(stderr, "irmatrix: %s\n", printable);
 }
 
-int refuse(const GError *error) {
-    complain("%s", error->message);
+int exit_usage(const GError *error) {
+    print_error("%s", error->message);
     return EXIT_USAGE;
 }

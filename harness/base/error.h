@@ -17,7 +17,7 @@ bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
 /* Prints "irmatrix: ..." on standard error, with control characters made visible. */
-void complain(const char *format, ...) G_GNUC_PRINTF(1, 2);
+void print_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Prints the error and returns EXIT_USAGE. */
-int refuse(const GError *error);
+int exit_usage(const GError *error);

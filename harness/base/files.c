@@ -1,9 +1,10 @@
 #include "base/files.h"
 
-#include "base/list.h"
+#include "base/array.h"
 
 #include <string.h>
 #include <sys/stat.h>
+#include <unistd.h>
 
 char *file_read(const char *path, size_t limit, size_t *length, GError **error) {
     struct stat status;
@@ -38,8 +39,16 @@ GPtrArray *folder_names(const char *path, GError **error) {
     GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
     for (const char *name; (name = g_dir_read_name(folder));)
         g_ptr_array_add(names, g_strdup(name));
-    g_ptr_array_sort(names, list_compare_strings);
+    g_ptr_array_sort(names, array_compare_strings);
     return names;
+}
+
+bool folder_is_skipped(const char *path) {
+    g_autofree char *name = g_path_get_basename(path);
+    g_autofree char *marker = g_build_filename(path, "pyvenv.cfg", NULL);
+    return name[0] == '.' || g_str_equal(name, "__pycache__") ||
+           g_str_equal(name, "node_modules") || g_str_equal(name, "site-packages") ||
+           access(marker, F_OK) == 0;
 }
 
 char *path_relative(const char *path, const char *base) {

@@ -18,6 +18,9 @@ bool folder_make(const char *path, GError **error);
 /* The names in a folder, sorted by byte value; NULL if it cannot be read. */
 GPtrArray *folder_names(const char *path, GError **error);
 
+/* Whether a search passes over this folder: hidden ones, caches and virtual environments. */
+bool folder_is_skipped(const char *path);
+
 /* An absolute `path` as seen from the absolute folder `base`, with ".." if it lies outside. */
 char *path_relative(const char *path, const char *base);
 

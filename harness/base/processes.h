@@ -1,4 +1,4 @@
-/* This process's children. Needs libc only, so that the keeper can link it. */
+/* This process's children. Needs libc only, so that the reaper can link it. */
 #pragma once
 
 #include <stddef.h>

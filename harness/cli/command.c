@@ -1,6 +1,6 @@
 #include "cli/command.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "base/text.h"
 
 #include <stdio.h>
@@ -33,8 +33,8 @@ int command_dispatch(const char *summary, const Command *commands, int argc, cha
         }
         g_ptr_array_add(names, (char *)commands->name);
     }
-    g_autofree char *hint = text_suggest(argv[1], (const char *const *)list_vector(names));
-    complain("unknown command '%s'; %s", argv[1], hint);
+    g_autofree char *hint = text_suggest(argv[1], (const char *const *)array_vector(names));
+    print_error("unknown command '%s'; %s", argv[1], hint);
     return EXIT_USAGE;
 }
 
@@ -63,7 +63,7 @@ bool command_parse_tables(const char *operands, const char *summary,
 
     /* GLib does not read "-j2", so it gets "-j" and "2". */
     g_autoptr(GPtrArray) words = g_ptr_array_new();
-    g_autoptr(GPtrArray) letters = list_of_strings();
+    g_autoptr(GPtrArray) letters = array_of_strings();
     for (int i = 0; i < *argc; i++) {
         char *word = argv[i];
         if (word[0] == '-' && word[1] && word[2] && takes_value(tables, word[1])) {
@@ -74,7 +74,7 @@ bool command_parse_tables(const char *operands, const char *summary,
         g_ptr_array_add(words, word);
     }
     int count = (int)words->len;
-    char **vector = list_vector(words);
+    char **vector = array_vector(words);
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &count, &vector, &cause))
         return fail(error, "%s; see '%s --help'", cause->message, command_path);

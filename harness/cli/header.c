@@ -1,8 +1,8 @@
 #include "cli/header.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "base/places.h"
-#include "results/record.h"
+#include "store/record.h"
 
 #include <errno.h>
 
@@ -21,25 +21,25 @@ static json_t *command_words(void) {
     return json_pack("[os]", json_text(program_invocation_name), "run");
 }
 
-static json_t *common_options(const RunLine *line) {
-    const Choices *choices = &line->choices;
+static json_t *common_options(const RunArgs *args) {
+    const SelectionOptions *selection = &args->selection;
     json_t *words = json_array();
-    for (char **rules = choices->rules; rules && *rules; rules++)
+    for (char **rules = selection->rules; rules && *rules; rules++)
         add_option(words, "--rules", *rules);
-    add_option(words, "--platform", choices->platform);
-    add_option(words, "--isolate", choices->isolation);
-    g_autofree char *timeout = g_strdup_printf("%g", choices->timeout);
-    add_option(words, "--timeout", choices->timeout == DEFAULT_TIMEOUT ? NULL : timeout);
-    add_option(words, "--out", line->out);
+    add_option(words, "--platform", selection->platform);
+    add_option(words, "--isolate", selection->isolation);
+    g_autofree char *timeout = g_strdup_printf("%g", selection->timeout);
+    add_option(words, "--timeout", selection->timeout == DEFAULT_TIMEOUT ? NULL : timeout);
+    add_option(words, "--out", args->out);
     return words;
 }
 
-static json_t *rerun_words(const RunLine *line, const Plan *plan) {
+static json_t *rerun_words(const RunArgs *args, const Plan *plan) {
     json_t *paddles = json_object();
     json_t *all_columns = json_array();
-    g_autofree char *modes = plan->modes ? list_join(plan->modes, ",") : NULL;
+    g_autofree char *modes = plan->modes ? array_join(plan->modes, ",") : NULL;
     add_option(all_columns, "--mode", modes);
-    bool chosen = line->choices.pythons || line->choices.paddles;
+    bool chosen = args->selection.pythons || args->selection.paddles;
     EACH (Interpreter, python, plan->interpreters) {
         json_t *words = json_array();
         if (chosen || plan->interpreters->len > 1)
@@ -48,10 +48,10 @@ static json_t *rerun_words(const RunLine *line, const Plan *plan) {
         json_object_set_new(paddles, python->label, words);
     }
     return json_pack("{so so so so}", "command", command_words(), "paddles", paddles, "all_columns",
-                     all_columns, "options", common_options(line));
+                     all_columns, "options", common_options(args));
 }
 
-json_t *header_new(const RunLine *line, const Plan *plan) {
+json_t *header_new(const RunArgs *args, const Plan *plan) {
     g_autoptr(GDateTime) now = g_date_time_new_now_utc();
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
     g_autofree char *working = place_in_root(".");
@@ -61,8 +61,8 @@ json_t *header_new(const RunLine *line, const Plan *plan) {
     return json_pack("{ss si ss ss so so ss so sb so}", "type", "run", "format", RECORD_FORMAT,
                      "irmatrix", IRMATRIX_VERSION, "started", started, "root",
                      json_text(place_root()), "cwd", json_text(working), "platform", plan->platform,
-                     "versions", versions, "fail_on_flaky", line->fail_on_flaky, "rerun",
-                     rerun_words(line, plan));
+                     "versions", versions, "fail_on_flaky", args->fail_on_flaky, "rerun",
+                     rerun_words(args, plan));
 }
 
 /* The values of one option among the recorded words, or NULL. */
@@ -72,7 +72,7 @@ static char **recorded(const json_t *header, const char *list, const char *optio
     for (size_t i = 0; i + 1 < json_array_size(words); i += 2)
         if (g_strcmp0(json_string_value(json_array_get(words, i)), option) == 0)
             g_ptr_array_add(values, (char *)json_string_value(json_array_get(words, i + 1)));
-    return list_at(values, 0) ? g_strdupv(list_vector(values)) : NULL;
+    return array_at(values, 0) ? g_strdupv(array_vector(values)) : NULL;
 }
 
 static void recall_text(const json_t *header, const char *option, char **text) {
@@ -81,19 +81,19 @@ static void recall_text(const json_t *header, const char *option, char **text) {
         *text = g_strdup(values[0]);
 }
 
-void header_recall(const json_t *header, RunLine *line) {
-    Choices *choices = &line->choices;
-    if (!choices->pythons && !choices->paddles) {
-        choices->pythons = recorded(header, "all_columns", "--python");
-        choices->paddles = recorded(header, "all_columns", "--paddle");
+void header_recall(const json_t *header, RunArgs *args) {
+    SelectionOptions *selection = &args->selection;
+    if (!selection->pythons && !selection->paddles) {
+        selection->pythons = recorded(header, "all_columns", "--python");
+        selection->paddles = recorded(header, "all_columns", "--paddle");
     }
-    if (!choices->modes)
-        choices->modes = recorded(header, "all_columns", "--mode");
-    if (!choices->rules)
-        choices->rules = recorded(header, "options", "--rules");
-    recall_text(header, "--platform", &choices->platform);
-    recall_text(header, "--isolate", &choices->isolation);
+    if (!selection->modes)
+        selection->modes = recorded(header, "all_columns", "--mode");
+    if (!selection->rules)
+        selection->rules = recorded(header, "options", "--rules");
+    recall_text(header, "--platform", &selection->platform);
+    recall_text(header, "--isolate", &selection->isolation);
     g_auto(GStrv) timeout = recorded(header, "options", "--timeout");
-    if (timeout && choices->timeout == DEFAULT_TIMEOUT)
-        choices->timeout = g_ascii_strtod(timeout[0], NULL);
+    if (timeout && selection->timeout == DEFAULT_TIMEOUT)
+        selection->timeout = g_ascii_strtod(timeout[0], NULL);
 }

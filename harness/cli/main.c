@@ -30,7 +30,7 @@ int main(int argc, char **argv) {
         "Shows which PaddlePaddle tests and saved models work under which IR, and why not.",
         commands, argc, argv);
     if (fflush(stdout) != 0 || ferror(stdout)) {
-        complain("cannot write to standard output");
+        print_error("cannot write to standard output");
         return status == EXIT_GREEN ? EXIT_USAGE : status;
     }
     return status;

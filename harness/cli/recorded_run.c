@@ -1,18 +1,18 @@
 #include "cli/recorded_run.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "cli/coverage.h"
-#include "exec/system.h"
-#include "plan/timings.h"
+#include "cli/covered_run.h"
 #include "report/changes.h"
 #include "report/progress.h"
 #include "report/reports.h"
 #include "report/terminal.h"
-#include "results/diff.h"
-#include "results/reader.h"
+#include "runner/process/system.h"
+#include "store/baseline.h"
+#include "store/record_reader.h"
+#include "store/timings.h"
 
 #include <stdio.h>
 
@@ -37,8 +37,9 @@ bool recorded_selectors_matched(const Runner *runner, const GPtrArray *files,
         EACH (char, selector,
               g_hash_table_contains(unlisted, file->path) ? NULL : file->selectors) {
             if (!runner_used_selector(runner, selector)) {
-                complain("%s has no case '%s' in these modes; 'irmatrix list %s' shows its cases",
-                         file->path, selector, file->path);
+                print_error(
+                    "%s has no case '%s' in these modes; 'irmatrix list %s' shows its cases",
+                    file->path, selector, file->path);
                 all = false;
             }
         }
@@ -46,13 +47,13 @@ bool recorded_selectors_matched(const Runner *runner, const GPtrArray *files,
     return all;
 }
 
-Results *recorded_listing(Runner *runner, const RunLine *line, const Plan *plan,
+Results *recorded_listing(Runner *runner, const RunArgs *args, const Plan *plan,
                           const GPtrArray *files, GError **error) {
     g_autoptr(json_t) header = json_object();
     g_autoptr(Results) results = results_new(header);
     g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);
-    RunOptions options = {.jobs = line->options.jobs, .list_only = true};
-    bool listed = runner_run(runner, plan, tasks, &options, (Outlets){results}, error);
+    RunOptions options = {.jobs = args->options.jobs, .list_only = true};
+    bool listed = runner_run(runner, plan, tasks, &options, (ResultSinks){results}, error);
     return listed ? g_steal_pointer(&results) : NULL;
 }
 
@@ -83,7 +84,7 @@ int recorded_finish(Record *record, Results *results, int status) {
     if (written)
         print_page(folder);
     else
-        refuse(error);
+        exit_usage(error);
     return results->exit_status;
 }
 
@@ -94,53 +95,53 @@ static bool has_a_case(const Results *results) {
     return false;
 }
 
-static int judge(const Runner *runner, const RunLine *line, const GPtrArray *files,
+static int judge(const Runner *runner, const RunArgs *args, const GPtrArray *files,
                  const Results *results) {
     if (runner_signal(runner))
         return EXIT_SIGNALLED + runner_signal(runner);
     int status = results_judge(results);
     /* A file that skips itself must not make a misspelt -k green. */
-    if (status == EXIT_GREEN && line->choices.keywords && !has_a_case(results))
+    if (status == EXIT_GREEN && args->selection.keywords && !has_a_case(results))
         return EXIT_NOTHING_RAN;
     bool matched = recorded_selectors_matched(runner, files, results);
     return matched || status != EXIT_GREEN ? status : EXIT_USAGE;
 }
 
 /* Read before the record is opened, since it may be the last run in the same folder. */
-static bool take_baseline(Results *results, const RunLine *line, const Plan *plan, GError **error) {
-    Results *baseline = line->baseline ? results_read(line->baseline, error) : NULL;
+static bool take_baseline(Results *results, const RunArgs *args, const Plan *plan, GError **error) {
+    Results *baseline = args->baseline ? results_read(args->baseline, error) : NULL;
     const Interpreter *only =
-        list_at(plan->interpreters, 1) ? NULL : list_at(plan->interpreters, 0);
+        array_at(plan->interpreters, 1) ? NULL : array_at(plan->interpreters, 0);
     if (baseline)
-        diff_set_baseline(results, baseline, only ? only->label : NULL);
-    return baseline || !line->baseline;
+        baseline_set(results, baseline, only ? only->label : NULL);
+    return baseline || !args->baseline;
 }
 
-int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GPtrArray *files,
+int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
                  Results *results) {
     g_autoptr(GError) error = NULL;
-    g_autofree char *folder = place_out(line->out);
-    g_autoptr(CoveredRun) covered = covered_run_begin(line, plan, &error);
-    if (error || !take_baseline(results, line, plan, &error))
-        return refuse(error);
+    g_autofree char *folder = place_out(args->out);
+    g_autoptr(CoveredRun) covered = covered_run_begin(args, plan, &error);
+    if (error || !take_baseline(results, args, plan, &error))
+        return exit_usage(error);
     g_autoptr(Timings) timings = timings_of_folder(folder, &error);
     g_autoptr(Record) record = timings ? record_open(folder, results->header, &error) : NULL;
-    if (!record || !diff_record_baseline(results, record, &error))
-        return refuse(error);
+    if (!record || !baseline_record(results, record, &error))
+        return exit_usage(error);
     g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);
     timings_order(timings, tasks);
 
-    StatusLines lines = {column_width(tasks), line->quiet};
+    StatusLines lines = {column_width(tasks), args->quiet};
     char *fence = terminal_fence();
     Observer observer = progress_begin(&lines);
     double started = seconds_now();
-    bool sound = runner_run(runner, plan, tasks, &line->options,
-                            (Outlets){results, record, &observer}, &error);
+    bool sound = runner_run(runner, plan, tasks, &args->options,
+                            (ResultSinks){results, record, &observer}, &error);
     results->seconds = seconds_now() - started;
     progress_end(&lines);
     terminal_unfence(fence);
     sound = sound && (runner_signal(runner) || covered_run_finish(covered, folder, &error));
     int status =
-        recorded_finish(record, results, sound ? judge(runner, line, files, results) : EXIT_USAGE);
-    return sound ? status : refuse(error);
+        recorded_finish(record, results, sound ? judge(runner, args, files, results) : EXIT_USAGE);
+    return sound ? status : exit_usage(error);
 }

@@ -1,11 +1,11 @@
 /* A run as the user sees it: status lines, the record, the summary and the reports. */
 #pragma once
 
-#include "cli/run_line.h"
-#include "exec/runner.h"
+#include "cli/run_args.h"
+#include "runner/runner.h"
 
 /* Runs these files of the plan, into empty results, and returns the exit status. */
-int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GPtrArray *files,
+int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
                  Results *results);
 
 /* Ends a record whose cells are all in: writes its last line, the summary, the timings and the
@@ -13,7 +13,7 @@ int recorded_run(Runner *runner, const RunLine *line, const Plan *plan, const GP
 int recorded_finish(Record *record, Results *results, int status);
 
 /* The cells that the plan would run, as notrun, with those that it would not. */
-Results *recorded_listing(Runner *runner, const RunLine *line, const Plan *plan,
+Results *recorded_listing(Runner *runner, const RunArgs *args, const Plan *plan,
                           const GPtrArray *files, GError **error);
 
 /* Complains of each PATH::CASE that picked no case, and returns whether there was none. */

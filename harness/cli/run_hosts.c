@@ -1,15 +1,15 @@
 #include "cli/run_hosts.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/places.h"
 #include "base/tree.h"
+#include "cli/cmd_merge.h"
 #include "cli/header.h"
-#include "cli/merge.h"
-#include "exec/system.h"
-#include "plan/timings.h"
-#include "spread/hosts.h"
-#include "spread/spread.h"
+#include "remote/hosts.h"
+#include "remote/remote.h"
+#include "runner/process/system.h"
+#include "store/timings.h"
 
 /* The root is elsewhere on a host, so a path into it is made relative. */
 static char *portable(const char *word) {
@@ -34,7 +34,7 @@ static char *value_for_host(const char *option, const char *value) {
 static GPtrArray *arguments_for_hosts(char **typed) {
     static const char *const dropped[] = {"--hosts", "--out", "--timings", NULL};
     static const char *const with_path[] = {"--python", "--rules", "--baseline", "--cover", NULL};
-    GPtrArray *arguments = list_of_strings();
+    GPtrArray *arguments = array_of_strings();
     for (; *typed; typed++) {
         g_autofree char *option = g_strndup(*typed, strcspn(*typed, "="));
         if (!g_strv_contains(dropped, option) && !g_strv_contains(with_path, option)) {
@@ -50,16 +50,16 @@ static GPtrArray *arguments_for_hosts(char **typed) {
     return arguments;
 }
 
-static Plan *check_plan(RunLine *line, GError **error) {
-    if (line->shard || line->failed || line->options.debug) {
+static Plan *check_plan(RunArgs *args, GError **error) {
+    if (args->shard || args->failed || args->options.debug) {
         fail(error, "--hosts cannot be combined with --shard, --failed or --debug");
         return NULL;
     }
     /* Only the hosts need Paddle. */
     g_autoptr(GPtrArray) none = g_ptr_array_new();
-    line->choices.interpreters = none;
-    g_autoptr(Plan) plan = plan_new(&line->choices, error);
-    line->choices.interpreters = NULL;
+    args->selection.interpreters = none;
+    g_autoptr(Plan) plan = plan_new(&args->selection, error);
+    args->selection.interpreters = NULL;
     EACH (TestFile, file, plan ? plan->files : NULL) {
         if (g_str_has_prefix(file->path, "../")) {
             fail(
@@ -72,42 +72,42 @@ static Plan *check_plan(RunLine *line, GError **error) {
     return g_steal_pointer(&plan);
 }
 
-static Parts *gather(const RunLine *line, const json_t *header, const char *out,
-                     const char *staging, GError **error) {
-    g_autoptr(GPtrArray) logins = hosts_read(line->hosts, error);
+static MergeInputs *gather(const RunArgs *args, const json_t *header, const char *out,
+                           const char *staging, GError **error) {
+    g_autoptr(GPtrArray) logins = hosts_read(args->hosts, error);
     /* Until the shards are back, the folder is held and its record is incomplete, and so red. */
     g_autoptr(Record) record = logins ? record_open(out, header, error) : NULL;
     if (!record)
         return NULL;
     tree_remove(staging);
-    g_autoptr(GPtrArray) arguments = arguments_for_hosts(line->typed);
+    g_autoptr(GPtrArray) arguments = arguments_for_hosts(args->argv);
     g_autofree char *history = g_build_filename(out, TIMINGS_NAME, NULL);
     const char *timings =
-        line->timings || !g_file_test(history, G_FILE_TEST_EXISTS) ? line->timings : history;
-    Spread spread = {logins, arguments, timings, out, staging};
-    g_autoptr(GPtrArray) folders = folder_make(staging, error) ? spread_run(&spread, error) : NULL;
-    Parts *parts = folders ? parts_read(list_vector(folders), error) : NULL;
+        args->timings || !g_file_test(history, G_FILE_TEST_EXISTS) ? args->timings : history;
+    RemoteRun remote = {logins, arguments, timings, out, staging};
+    g_autoptr(GPtrArray) folders = folder_make(staging, error) ? remote_run(&remote, error) : NULL;
+    MergeInputs *parts = folders ? merge_inputs_read(array_vector(folders), error) : NULL;
     if (!parts)
         tree_remove(staging);
     return parts;
 }
 
-int run_on_hosts(RunLine *line) {
+int run_on_hosts(RunArgs *args) {
     g_autoptr(GError) error = NULL;
-    g_autoptr(Plan) plan = check_plan(line, &error);
+    g_autoptr(Plan) plan = check_plan(args, &error);
     if (!plan)
-        return refuse(error);
+        return exit_usage(error);
     double started = seconds_now();
-    g_autoptr(json_t) own = header_new(line, plan);
-    g_autofree char *out = place_out(line->out);
+    g_autoptr(json_t) own = header_new(args, plan);
+    g_autofree char *out = place_out(args->out);
     g_autofree char *staging = g_build_filename(out, ".hosts", NULL);
-    g_autoptr(Parts) parts = gather(line, own, out, staging, &error);
+    g_autoptr(MergeInputs) parts = gather(args, own, out, staging, &error);
     if (!parts)
-        return refuse(error);
+        return exit_usage(error);
     ((Results *)parts->parts->pdata[0])->seconds = seconds_now() - started;
 
     /* Rerun commands are for this machine. */
-    g_autoptr(json_t) header = parts_header(parts);
+    g_autoptr(json_t) header = merge_inputs_header(parts);
     json_object_set(header, "root", json_object_get(own, "root"));
     for (const char *const *key = (const char *[]){"command", "options", NULL}; *key; key++)
         json_object_set(json_object_get(header, "rerun"), *key,

@@ -1,7 +1,7 @@
 #include "model/convert.h"
 
-#include "base/list.h"
-#include "model/values.h"
+#include "base/array.h"
+#include "model/constants.h"
 
 #include <math.h>
 
@@ -15,7 +15,7 @@ typedef struct {
     const Pb__Attribute *source; /* the op's constants, in either form; NULL if it has none */
     size_t count;
     char *loss; /* the first change of a value, or NULL */
-} Edit;
+} OpRewrite;
 
 /* A copy of an array of pointers, with room for one more. */
 static void *grown(Arena *arena, void *items, size_t count) {
@@ -23,7 +23,7 @@ static void *grown(Arena *arena, void *items, size_t count) {
     return count ? memcpy(copy, items, count * sizeof(void *)) : copy;
 }
 
-static Pb__Attribute *add_attribute(Edit *edit, const char *name, Pb__AttributeType type) {
+static Pb__Attribute *add_attribute(OpRewrite *edit, const char *name, Pb__AttributeType type) {
     Pb__Op *op = edit->op;
     Pb__Attribute *attribute = arena_message(edit->graph->arena, &pb__attribute__descriptor);
     attribute->name = (char *)name;
@@ -47,13 +47,13 @@ static void remove_constants(Pb__Op *op) {
 
 /* The op version decides when both forms are filled. When only one is, a version that names the
  * other is wrong, and following it would lose the constants as Paddle does. */
-static const char *source_name(const Edit *edit, bool declared_scalar) {
+static const char *source_name(const OpRewrite *edit, bool declared_scalar) {
     const TypedList *list = values_filled_list(edit->op);
     bool scalars = values_count(edit->op, "values") > 0;
     return list && !(scalars && declared_scalar) ? list->name : "values";
 }
 
-static void write_scalars(Edit *edit) {
+static void write_scalars(OpRewrite *edit) {
     Arena *arena = edit->graph->arena;
     Pb__Attribute *values = add_attribute(edit, "values", PB__ATTRIBUTE_TYPE__SCALARS);
     if (!edit->source)
@@ -81,7 +81,7 @@ static void write_scalars(Edit *edit) {
 
 /* A kernel casts each constant to the op's dtype, so doing that now loses nothing. A value
  * beyond the type's range is another matter, and so is a list narrower than the dtype. */
-static int64_t to_integer(Edit *edit, long double value, int64_t largest) {
+static int64_t to_integer(OpRewrite *edit, long double value, int64_t largest) {
     long double whole = truncl(value);
     if (whole >= -1.0L - largest && whole <= largest)
         return (int64_t)whole;
@@ -90,14 +90,14 @@ static int64_t to_integer(Edit *edit, long double value, int64_t largest) {
     return value > 0 ? largest : value < 0 ? -1 - largest : 0;
 }
 
-static float to_float(Edit *edit, long double value, const Dtype *dtype) {
+static float to_float(OpRewrite *edit, long double value, const Dtype *dtype) {
     float narrow = (float)value;
     if (dtype->size == 8 && narrow != value && !isnan(value) && !edit->loss)
         edit->loss = g_strdup_printf("float64 %.17Lg would become float32 %.9g", value, narrow);
     return narrow;
 }
 
-static void fill_list(Edit *edit, Pb__Attribute *target, const TypedList *list,
+static void fill_list(OpRewrite *edit, Pb__Attribute *target, const TypedList *list,
                       const Dtype *dtype) {
     const Dtype *element = dtype_named(list->dtype);
     void *room = arena_take(edit->graph->arena, edit->count * MAX(element->size, sizeof(int32_t)));
@@ -124,7 +124,7 @@ static void fill_list(Edit *edit, Pb__Attribute *target, const TypedList *list,
 }
 
 /* For an op that does not state its dtype. */
-static const Dtype *dtype_of_constants(const Edit *edit) {
+static const Dtype *dtype_of_constants(const OpRewrite *edit) {
     for (const TypedList *list = typed_lists; list->name; list++)
         if (g_str_equal(edit->source->name, list->name))
             return dtype_named(list->dtype);
@@ -139,7 +139,7 @@ static const Dtype *dtype_of_constants(const Edit *edit) {
     }
 }
 
-static void write_lists(Edit *edit) {
+static void write_lists(OpRewrite *edit) {
     const Dtype *dtype = values_dtype(edit->op);
     const TypedList *own = NULL;
     const TypedList *portable = NULL;
@@ -189,7 +189,7 @@ static void stamp(Graph *graph, ValueForm form) {
         stamp_op(graph, kind, form);
 }
 
-static bool convert_op(Edit *edit, ValueForm form, bool declared_scalar) {
+static bool convert_op(OpRewrite *edit, ValueForm form, bool declared_scalar) {
     const char *name = source_name(edit, declared_scalar);
     edit->count = values_count(edit->op, name);
     edit->source = edit->count ? legacy_attribute(edit->op, name) : NULL;
@@ -207,7 +207,7 @@ bool graph_convert(Graph *graph, ValueForm form, bool allow_lossy, Conversion *d
         EACH (Pb__Op, op, ops) {
             if (value_op(op) != kind)
                 continue;
-            Edit edit = {graph, op, kind};
+            OpRewrite edit = {graph, op, kind};
             done->moved += convert_op(&edit, form, declared_scalar);
             g_autofree char *loss = edit.loss;
             done->lossy += loss != NULL;

@@ -1,8 +1,8 @@
 #include "model/describe.h"
 
-#include "base/list.h"
+#include "base/array.h"
+#include "model/constants.h"
 #include "model/params.h"
-#include "model/values.h"
 
 json_t *describe_tensor(const Tensor *tensor) {
     if (!tensor)

@@ -1,6 +1,6 @@
 #include "model/findings.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "base/text.h"
 
 const int known_releases[] = {PADDLE_2_6, PADDLE_3_0, PADDLE_3_1, PADDLE_3_2, PADDLE_3_3, 0};
@@ -14,7 +14,7 @@ const char *loader_name(Loader loader) {
 }
 
 bool finding_blocks(const Finding *finding, int release, bool pir_api, Loader loader) {
-    const Scope *scope = &finding->scope;
+    const FindingScope *scope = &finding->scope;
     return scope->loaders >> loader & 1 && scope->flag != (pir_api ? PIR_API_OFF : PIR_API_ON) &&
            release >= scope->since && (!scope->before || release < scope->before);
 }
@@ -95,7 +95,7 @@ static void check_info(GPtrArray *findings, const Model *model) {
 }
 
 static void explain_numbering(GPtrArray *findings, const Graph *graph) {
-    const Tensor *input = list_at(graph->inputs, 0);
+    const Tensor *input = array_at(graph->inputs, 0);
     if (!input || !input->dtype)
         return;
     const Dtype *dtype = input->dtype;

@@ -35,12 +35,12 @@ typedef struct {
     unsigned loaders; /* a bit for each Loader */
     FlagScope flag;
     int since, before;
-} Scope;
+} FindingScope;
 
 typedef struct {
     const char *id;
     Severity severity;
-    Scope scope;
+    FindingScope scope;
     char *message, *cure;
 } Finding;
 

@@ -1,6 +1,6 @@
-#include "base/list.h"
+#include "base/array.h"
+#include "model/constants.h"
 #include "model/findings.h"
-#include "model/values.h"
 
 #define TO_SCALAR "irmatrix model convert --to scalar"
 #define TO_NO_SCALAR "irmatrix model convert --to no-scalar"
@@ -21,7 +21,7 @@ typedef enum {
     LATE_ATTRIBUTES,
     LATE_DTYPES,
     TROUBLE_COUNT,
-} Trouble;
+} LegacyFault;
 
 #define REPAIR_MAP "Repair the map before loading: " TO_SCALAR " (or --to no-scalar)."
 #define ERASED                                                                                     \
@@ -107,11 +107,11 @@ static const Finding troubles[] = {
 /* For each trouble, how often each op has it. */
 typedef struct {
     GHashTable *counts[TROUBLE_COUNT];
-} Tally;
+} TroubleCounts;
 
 G_GNUC_PRINTF(3, 4)
-static void note(Tally *tally, Trouble trouble, const char *format, ...) {
-    enum { MOST_NAMED = 20 };
+static void note(TroubleCounts *tally, LegacyFault trouble, const char *format, ...) {
+    enum { MAX_NAMED = 20 };
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *subject = g_strdup_vprintf(format, arguments);
@@ -119,13 +119,13 @@ static void note(Tally *tally, Trouble trouble, const char *format, ...) {
     if (!tally->counts[trouble])
         tally->counts[trouble] = table_by_string(NULL);
     GHashTable *counts = tally->counts[trouble];
-    bool full = g_hash_table_size(counts) >= MOST_NAMED && !g_hash_table_contains(counts, subject);
+    bool full = g_hash_table_size(counts) >= MAX_NAMED && !g_hash_table_contains(counts, subject);
     char *key = g_strdup(full ? "others" : subject);
     size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key));
     g_hash_table_insert(counts, key, GSIZE_TO_POINTER(count + 1));
 }
 
-static void check_attribute_types(Tally *tally, const Pb__Op *op) {
+static void check_attribute_types(TroubleCounts *tally, const Pb__Op *op) {
     for (size_t i = 0; i < op->n_attributes; i++) {
         const Pb__Attribute *attribute = op->attributes[i];
         const ProtobufCEnumValue *type =
@@ -137,7 +137,7 @@ static void check_attribute_types(Tally *tally, const Pb__Op *op) {
     }
 }
 
-static void check_lists(Tally *tally, const Pb__Op *op, const ValueOp *kind,
+static void check_lists(TroubleCounts *tally, const Pb__Op *op, const ValueOp *kind,
                         const TypedList *filled) {
     const Dtype *dtype = values_dtype(op);
     if (!dtype)
@@ -150,7 +150,8 @@ static void check_lists(Tally *tally, const Pb__Op *op, const ValueOp *kind,
         note(tally, ASSIGN_LIST_DROPPED, "%s %s with %s", dtype->name, op->type, own->name);
 }
 
-static void check_constants(Tally *tally, const Pb__Op *op, bool has_entry, bool declared_scalar) {
+static void check_constants(TroubleCounts *tally, const Pb__Op *op, bool has_entry,
+                            bool declared_scalar) {
     const ValueOp *kind = value_op(op);
     const TypedList *filled = values_filled_list(op);
     bool scalars = values_count(op, "values") > 0;
@@ -171,7 +172,7 @@ static void check_constants(Tally *tally, const Pb__Op *op, bool has_entry, bool
     }
 }
 
-static void check_dtypes(Tally *tally, const Pb__Block *block) {
+static void check_dtypes(TroubleCounts *tally, const Pb__Block *block) {
     enum { FIRST_VAR_TYPE_OF_PADDLE_3 = 32 };
     for (size_t i = 0; i < block->n_variables; i++) {
         const Pb__Dense *dense = block->variables[i]->type->dense;
@@ -181,8 +182,8 @@ static void check_dtypes(Tally *tally, const Pb__Block *block) {
     }
 }
 
-static void report(GPtrArray *findings, Trouble trouble, GHashTable *counts) {
-    g_autoptr(GPtrArray) subjects = list_of_strings();
+static void report(GPtrArray *findings, LegacyFault trouble, GHashTable *counts) {
+    g_autoptr(GPtrArray) subjects = array_of_strings();
     GHashTableIter iterator;
     void *subject;
     void *count;
@@ -190,13 +191,13 @@ static void report(GPtrArray *findings, Trouble trouble, GHashTable *counts) {
          g_hash_table_iter_next(&iterator, &subject, &count);)
         g_ptr_array_add(subjects,
                         g_strdup_printf("%s (%zu)", (char *)subject, GPOINTER_TO_SIZE(count)));
-    g_ptr_array_sort(subjects, list_compare_strings);
-    g_autofree char *list = list_join(subjects, ", ");
+    g_ptr_array_sort(subjects, array_compare_strings);
+    g_autofree char *list = array_join(subjects, ", ");
     findings_add(findings, troubles[trouble], "%s: %s.", troubles[trouble].message, list);
 }
 
 static void check_program(GPtrArray *findings, const Graph *graph) {
-    Tally tally = {0};
+    TroubleCounts tally = {0};
     g_autoptr(GPtrArray) ops = legacy_ops(graph);
     EACH (const Pb__Op, op, ops)
         check_attribute_types(&tally, op);
@@ -209,7 +210,7 @@ static void check_program(GPtrArray *findings, const Graph *graph) {
     }
     for (size_t i = 0; i < graph->blocks; i++)
         check_dtypes(&tally, graph->program->blocks[i]);
-    for (Trouble trouble = 0; trouble < TROUBLE_COUNT; trouble++) {
+    for (LegacyFault trouble = 0; trouble < TROUBLE_COUNT; trouble++) {
         g_autoptr(GHashTable) counts = tally.counts[trouble];
         if (counts)
             report(findings, trouble, counts);

@@ -1,4 +1,4 @@
-#include "base/list.h"
+#include "base/array.h"
 #include "model/findings.h"
 
 #include <inttypes.h>
@@ -30,7 +30,7 @@ static char *ops_in_use(const Graph *graph, const char *ops) {
         if (graph_op_count(graph, *type) || graph_op_count(graph, in_place))
             g_ptr_array_add(used, *type);
     }
-    return used->len ? list_join(used, ", ") : NULL;
+    return used->len ? array_join(used, ", ") : NULL;
 }
 
 static void check_version(GPtrArray *findings, const Graph *graph) {

@@ -1,6 +1,6 @@
 #include "model/info.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "model/bounds.h"
 
 #include <stdint.h>

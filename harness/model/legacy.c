@@ -1,6 +1,6 @@
 #include "model/legacy.h"
 
-#include "base/list.h"
+#include "base/array.h"
 
 GPtrArray *legacy_ops(const Graph *graph) {
     GPtrArray *ops = g_ptr_array_new();

@@ -1,7 +1,7 @@
 #include "model/locate.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "model/content.h"
 
 static bool is_folder(const char *path) {
@@ -42,7 +42,7 @@ static ModelFormat format_by_name(const char *path) {
 }
 
 static GPtrArray *graphs_of_prefix(const char *prefix) {
-    GPtrArray *graphs = list_of_strings();
+    GPtrArray *graphs = array_of_strings();
     for (ModelFormat format = FORMAT_LEGACY; format <= FORMAT_PIR; format++) {
         char *path = existing(prefix, format_suffix(format));
         if (path)
@@ -72,7 +72,7 @@ static GPtrArray *graphs_of_folder(const char *folder, GError **error) {
     g_autoptr(GPtrArray) names = folder_names(folder, error);
     if (!names)
         return NULL;
-    GPtrArray *graphs = list_of_strings();
+    GPtrArray *graphs = array_of_strings();
     EACH (char, name, names) {
         g_autofree char *path = g_build_filename(folder, name, NULL);
         if (is_graph(path, name))

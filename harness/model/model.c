@@ -1,7 +1,7 @@
 #include "model/model.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/text.h"
 #include "model/content.h"
 #include "model/info.h"
@@ -157,7 +157,7 @@ Model *model_open(const char *path, const ModelQuery *query, GError **error) {
     static const ModelQuery plain = {CHOOSE_SOLE};
     query = query ? query : &plain;
     g_autoptr(Model) model = g_new0(Model, 1);
-    model->params_paths = list_of_strings();
+    model->params_paths = array_of_strings();
     model->stored = tensors_new();
     model->path = locate_graph(path, query, error);
     model->graph = model->path ? read_graph(model->path, error) : NULL;

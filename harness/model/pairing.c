@@ -1,6 +1,6 @@
 #include "model/pairing.h"
 
-#include "base/list.h"
+#include "base/array.h"
 
 /* The name under which a tensor looks for its partner, or NULL. The caller frees it. */
 typedef char *KeyOf(const Tensor *tensor);

@@ -1,7 +1,7 @@
 #include "model/publish.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "model/params.h"
 
 #include <fcntl.h>

@@ -1,7 +1,7 @@
 #include "plan/discover.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
 
@@ -13,7 +13,7 @@ typedef struct {
     GPtrArray *files;
     GHashTable *by_identity; /* a Python file's path, or a program's */
     GHashTable *ancestors;   /* of the folder being searched, against loops of links */
-} Search;
+} FileSearch;
 
 static void test_file_free(void *pointer) {
     TestFile *file = pointer;
@@ -56,7 +56,7 @@ static bool is_newer(const char *path, const char *other) {
     return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_mtime > b.st_mtime;
 }
 
-static bool add(Search *search, const char *absolute, const char *program, const char *selector,
+static bool add(FileSearch *search, const char *absolute, const char *program, const char *selector,
                 GError **error) {
     g_autofree char *path = path_relative(absolute, place_root());
     if (!g_utf8_validate(absolute, -1, NULL))
@@ -65,7 +65,7 @@ static bool add(Search *search, const char *absolute, const char *program, const
     if (!file) {
         file = g_new0(TestFile, 1);
         file->program = g_strdup(program);
-        file->selectors = selector ? list_of_strings() : NULL;
+        file->selectors = selector ? array_of_strings() : NULL;
         g_ptr_array_add(search->files, file);
         g_hash_table_insert(search->by_identity, g_strdup(program ? program : absolute), file);
     }
@@ -78,7 +78,7 @@ static bool add(Search *search, const char *absolute, const char *program, const
     return true;
 }
 
-static bool add_source(Search *search, const char *source, const char *selector, bool named,
+static bool add_source(FileSearch *search, const char *source, const char *selector, bool named,
                        GError **error) {
     g_autofree char *program = find_program(source);
     g_autofree char *shown = path_relative(source, place_root());
@@ -88,25 +88,17 @@ static bool add_source(Search *search, const char *source, const char *selector,
         return fail(error, "%s has no cmocka program beside it or under build/; run make", shown);
     if (!program) {
         if (file_holds(source, "", "cmocka.h"))
-            complain("warning: %s has no program beside it or under build/, so it is left out",
-                     shown);
+            print_error("warning: %s has no program beside it or under build/, so it is left out",
+                        shown);
         return true;
     }
     bool is_beside = g_str_has_prefix(source, program);
     return add(search, is_beside ? program : source, program, selector, error);
 }
 
-bool discover_skips_folder(const char *path) {
-    g_autofree char *name = g_path_get_basename(path);
-    g_autofree char *marker = g_build_filename(path, "pyvenv.cfg", NULL);
-    return name[0] == '.' || g_str_equal(name, "__pycache__") ||
-           g_str_equal(name, "node_modules") || g_str_equal(name, "site-packages") ||
-           access(marker, F_OK) == 0;
-}
+static bool search_folder(FileSearch *search, const char *folder, GError **error);
 
-static bool search_folder(Search *search, const char *folder, GError **error);
-
-static bool search_entry(Search *search, const char *folder, const char *name, GError **error) {
+static bool search_entry(FileSearch *search, const char *folder, const char *name, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *lower = g_ascii_strdown(name, -1);
     bool named_as_test = g_str_has_prefix(lower, "test_");
@@ -114,7 +106,7 @@ static bool search_entry(Search *search, const char *folder, const char *name, G
     if (stat(path, &status) != 0)
         return !named_as_test || fail_errno(error, "cannot read %s", path);
     if (S_ISDIR(status.st_mode))
-        return discover_skips_folder(path) || search_folder(search, path, error);
+        return folder_is_skipped(path) || search_folder(search, path, error);
     if (!S_ISREG(status.st_mode))
         return true;
     if (g_str_has_suffix(lower, ".py"))
@@ -125,7 +117,7 @@ static bool search_entry(Search *search, const char *folder, const char *name, G
            add(search, path, path, NULL, error);
 }
 
-static bool search_folder(Search *search, const char *folder, GError **error) {
+static bool search_folder(FileSearch *search, const char *folder, GError **error) {
     g_autofree char *real = realpath(folder, NULL);
     if (!real || !g_hash_table_add(search->ancestors, g_strdup(real)))
         return true;
@@ -141,13 +133,13 @@ static bool no_such_path(const char *typed, GError **error) {
     g_autofree char *folder = g_path_get_dirname(typed);
     g_autofree char *name = g_path_get_basename(typed);
     g_autoptr(GPtrArray) names = folder_names(folder, NULL);
-    const char *near = names ? text_nearest(name, (const char *const *)list_vector(names)) : NULL;
+    const char *near = names ? text_nearest(name, (const char *const *)array_vector(names)) : NULL;
     if (near)
         return fail(error, "there is no %s; did you mean %s/%s?", typed, folder, near);
     return fail(error, "there is no %s; name the files or folders that hold your tests", typed);
 }
 
-static bool add_operand(Search *search, const char *operand, GError **error) {
+static bool add_operand(FileSearch *search, const char *operand, GError **error) {
     const char *split = strstr(operand, "::");
     const char *selector = split && split[2] ? split + 2 : NULL;
     g_autofree char *typed = split ? g_strndup(operand, split - operand) : g_strdup(operand);
@@ -176,7 +168,7 @@ GPtrArray *discover(char **operands, GError **error) {
     g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(test_file_free);
     g_autoptr(GHashTable) by_identity = table_by_string(NULL);
     g_autoptr(GHashTable) ancestors = table_by_string(NULL);
-    Search search = {files, by_identity, ancestors};
+    FileSearch search = {files, by_identity, ancestors};
     for (; *operands; operands++)
         if (!add_operand(&search, *operands, error))
             return NULL;

@@ -12,6 +12,3 @@ typedef struct {
 
 /* An array of TestFile, sorted by path. Each operand is PATH[::CASE] as the user typed it. */
 GPtrArray *discover(char **operands, GError **error);
-
-/* Whether a search passes over this folder: hidden ones, caches and virtual environments. */
-bool discover_skips_folder(const char *path);

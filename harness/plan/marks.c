@@ -1,9 +1,9 @@
 #include "plan/marks.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/places.h"
-#include "results/verdict.h"
+#include "verdict/verdict.h"
 
 static bool is_kind(const json_t *mark, const char *kind) {
     return g_strcmp0(json_get_string(mark, "kind"), kind) == 0;
@@ -38,11 +38,11 @@ static GPtrArray *read_conditions(const json_t *mark, const Rules *rules, GError
     return g_steal_pointer(&conditions);
 }
 
-GPtrArray *marks_to_static(const Listed *listed, GError **error) {
+GPtrArray *marks_to_static(const CollectedCase *collected, GError **error) {
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
     size_t index;
     json_t *mark;
-    json_array_foreach (listed->marks, index, mark) {
+    json_array_foreach (collected->marks, index, mark) {
         if (!is_kind(mark, "to_static"))
             continue;
         g_autoptr(GPtrArray) conditions = read_conditions(mark, NULL, error);
@@ -52,7 +52,7 @@ GPtrArray *marks_to_static(const Listed *listed, GError **error) {
             for (const Mode *kind = TO_STATIC_MODES; kind->name; kind++)
                 g_ptr_array_add(kinds, (char *)g_intern_string(kind->name));
         for (guint i = kinds->len; i-- > 0;)
-            if (!conditions_hold(conditions, &(Facts){.to_static = kinds->pdata[i]}))
+            if (!conditions_hold(conditions, &(ConditionContext){.to_static = kinds->pdata[i]}))
                 g_ptr_array_remove_index(kinds, i);
         if (!kinds->len) {
             fail(error, "%s: the to_static decorators of this case have no mode in common",
@@ -72,16 +72,16 @@ static Mark read_mark(const json_t *mark) {
     return read;
 }
 
-bool marks_decide(const Listed *listed, const Rules *rules, const Facts *facts, Marks *marks,
-                  GError **error) {
+bool marks_decide(const CollectedCase *collected, const Rules *rules,
+                  const ConditionContext *context, Marks *marks, GError **error) {
     *marks = (Marks){0};
     size_t index;
     json_t *mark;
-    json_array_foreach (listed->marks, index, mark) {
+    json_array_foreach (collected->marks, index, mark) {
         g_autoptr(GPtrArray) conditions = read_conditions(mark, rules, error);
         if (!conditions)
             return false;
-        bool holds = conditions_hold(conditions, facts);
+        bool holds = conditions_hold(conditions, context);
         if (!holds && is_kind(mark, "modes"))
             marks->other_modes = read_mark(mark);
         else if (holds && is_kind(mark, "disable"))

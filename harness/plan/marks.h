@@ -1,7 +1,7 @@
 /* What a case's decorators say. */
 #pragma once
 
-#include "plan/listing.h"
+#include "plan/collection.h"
 #include "rules/rules.h"
 
 typedef struct {
@@ -17,7 +17,7 @@ typedef struct {
 } Marks;
 
 /* The case's to-static modes as interned names; empty if it does not ask for that axis. */
-GPtrArray *marks_to_static(const Listed *listed, GError **error);
+GPtrArray *marks_to_static(const CollectedCase *collected, GError **error);
 
-bool marks_decide(const Listed *listed, const Rules *rules, const Facts *facts, Marks *marks,
-                  GError **error);
+bool marks_decide(const CollectedCase *collected, const Rules *rules,
+                  const ConditionContext *context, Marks *marks, GError **error);

@@ -1,6 +1,6 @@
 #include "plan/plan.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "base/places.h"
 #include "rules/policy.h"
 #include "rules/words.h"
@@ -21,44 +21,46 @@ static bool read_modes(const Mode *known, char **typed, GPtrArray **names, GErro
                 return false;
             name = mode->name;
         }
-        if (!list_has_string(*names, name))
+        if (!array_has_string(*names, name))
             g_ptr_array_add(*names, (char *)g_intern_string(name));
     }
     return true;
 }
 
-static bool read_choices(Plan *plan, const Choices *choices, GError **error) {
-    int platform =
-        choices->platform ? word_choose(choices->platform, PLATFORM_NAMES, "platform", error) : 0;
+static bool read_options(Plan *plan, const SelectionOptions *selection, GError **error) {
+    int platform = selection->platform
+                       ? word_choose(selection->platform, PLATFORM_NAMES, "platform", error)
+                       : 0;
     if (platform < 0)
         return false;
     plan->platform = PLATFORM_NAMES[platform];
-    int isolation = choices->isolation
-                        ? word_choose(choices->isolation, ISOLATION_NAMES, "--isolate unit", error)
-                        : ISOLATE_FILE;
+    int isolation = selection->isolation ? word_choose(selection->isolation, ISOLATION_NAMES,
+                                                       "--isolate unit", error)
+                                         : ISOLATE_FILE;
     if (isolation < 0)
         return false;
     plan->isolation = isolation;
-    if (!(choices->timeout > 0 && choices->timeout <= 1e6))
+    if (!(selection->timeout > 0 && selection->timeout <= 1e6))
         return fail(error, "--timeout takes seconds above 0 and up to 1000000");
-    plan->rules = rules_load(choices->rules, error);
+    plan->rules = rules_load(selection->rules, error);
     return plan->rules &&
-           read_modes(&g_array_index(plan->rules->modes, Mode, 0), choices->modes, &plan->modes,
+           read_modes(&g_array_index(plan->rules->modes, Mode, 0), selection->modes, &plan->modes,
                       error) &&
-           read_modes(TO_STATIC_MODES, choices->to_static, &plan->to_static, error);
+           read_modes(TO_STATIC_MODES, selection->to_static, &plan->to_static, error);
 }
 
-Plan *plan_new(const Choices *choices, GError **error) {
+Plan *plan_new(const SelectionOptions *selection, GError **error) {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
-    plan->choices = choices;
-    if (!read_choices(plan, choices, error))
+    plan->selection = selection;
+    if (!read_options(plan, selection, error))
         return NULL;
     g_autofree char *cases = place_absolute("cases");
-    if (!choices->operands && !g_file_test(cases, G_FILE_TEST_EXISTS)) {
+    if (!selection->operands && !g_file_test(cases, G_FILE_TEST_EXISTS)) {
         fail(error, "there is no cases/ folder; say where the tests are, as in: irmatrix run .");
         return NULL;
     }
-    plan->files = discover(choices->operands ? choices->operands : (char *[]){cases, NULL}, error);
+    plan->files =
+        discover(selection->operands ? selection->operands : (char *[]){cases, NULL}, error);
     if (!plan->files)
         return NULL;
     bool needs_python = false;
@@ -67,9 +69,10 @@ Plan *plan_new(const Choices *choices, GError **error) {
         needs_python = needs_python || !file->program;
     }
     if (needs_python)
-        plan->interpreters = choices->interpreters
-                                 ? g_ptr_array_ref(choices->interpreters)
-                                 : interpreters_choose(choices->pythons, choices->paddles, error);
+        plan->interpreters =
+            selection->interpreters
+                ? g_ptr_array_ref(selection->interpreters)
+                : interpreters_choose(selection->pythons, selection->paddles, error);
     return !needs_python || plan->interpreters ? g_steal_pointer(&plan) : NULL;
 }
 
@@ -91,15 +94,16 @@ static GPtrArray *plan_modes(const Plan *plan) {
     return modes;
 }
 
-Facts plan_facts(const Plan *plan, const Interpreter *python, Column column) {
-    return (Facts){column.mode, column.to_static, plan->platform, python ? python->label : NULL,
-                   python ? python->version : NULL};
+ConditionContext plan_condition_context(const Plan *plan, const Interpreter *python,
+                                        Column column) {
+    return (ConditionContext){column.mode, column.to_static, plan->platform,
+                              python ? python->label : NULL, python ? python->version : NULL};
 }
 
 static void add_tasks(const Plan *plan, const TestFile *file, const Interpreter *python,
                       GPtrArray *tasks) {
-    Facts facts = plan_facts(plan, python, (Column){.mode = "default"});
-    Policy policy = policy_decide(file->patterns, &facts, NULL);
+    ConditionContext context = plan_condition_context(plan, python, (Column){.mode = "default"});
+    Policy policy = policy_decide(file->patterns, &context, NULL);
     const Rule *own_modes = policy_rule(&policy, ACTION_MODES);
     g_autoptr(GPtrArray) modes = g_ptr_array_new();
     g_autoptr(GPtrArray) usual = plan_modes(plan);
@@ -107,8 +111,8 @@ static void add_tasks(const Plan *plan, const TestFile *file, const Interpreter 
         g_ptr_array_add(modes, "default");
     else
         EACH (char, mode, own_modes ? own_modes->arguments : usual)
-            if ((!plan->modes || list_has_string(plan->modes, mode)) &&
-                !list_has_string(modes, mode))
+            if ((!plan->modes || array_has_string(plan->modes, mode)) &&
+                !array_has_string(modes, mode))
                 g_ptr_array_add(modes, mode);
     EACH (char, mode, modes) {
         Task task = {file, python, g_intern_string(mode)};

@@ -1,10 +1,10 @@
 /* What a run is asked to do: its files, rules, interpreters and modes. */
 #pragma once
 
+#include "env/interpreter.h"
 #include "plan/discover.h"
-#include "plan/interpreter.h"
-#include "results/results.h"
 #include "rules/rules.h"
+#include "store/results.h"
 
 /* As typed; each vector may be NULL. The plan borrows them. */
 typedef struct {
@@ -21,10 +21,10 @@ typedef struct {
     gboolean run_disabled;
     const Results *failed_in; /* with --failed: only the cells that are red there */
     GPtrArray *interpreters;  /* if set, in place of pythons and paddles */
-} Choices;
+} SelectionOptions;
 
 typedef struct {
-    const Choices *choices;
+    const SelectionOptions *selection;
     Rules *rules;
     GPtrArray *files;        /* of TestFile */
     GPtrArray *interpreters; /* of Interpreter; NULL if no file is Python */
@@ -44,7 +44,7 @@ typedef struct {
     bool failed_last;
 } Task;
 
-Plan *plan_new(const Choices *choices, GError **error);
+Plan *plan_new(const SelectionOptions *selection, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
@@ -53,4 +53,4 @@ GPtrArray *plan_tasks(const Plan *plan, const GPtrArray *files);
 
 extern const char *const DEFAULT_MODES[];
 
-Facts plan_facts(const Plan *plan, const Interpreter *python, Column column);
+ConditionContext plan_condition_context(const Plan *plan, const Interpreter *python, Column column);

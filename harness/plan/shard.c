@@ -1,18 +1,18 @@
 #include "plan/shard.h"
 
-#include "base/list.h"
+#include "base/array.h"
 
-enum { MOST_SHARDS = 10000 };
+enum { MAX_SHARDS = 10000 };
 
 bool shard_parse(const char *typed, Shard *shard, GError **error) {
     g_auto(GStrv) parts = g_strsplit(typed, "/", -1);
     gint64 index;
     gint64 count;
     if (g_strv_length(parts) != 2 ||
-        !g_ascii_string_to_signed(parts[1], 10, 1, MOST_SHARDS, &count, NULL) ||
+        !g_ascii_string_to_signed(parts[1], 10, 1, MAX_SHARDS, &count, NULL) ||
         !g_ascii_string_to_signed(parts[0], 10, 1, count, &index, NULL))
         return fail(error, "'%s' is not a shard; write I/N with 1 <= I <= N <= %d, as in 2/3",
-                    typed, MOST_SHARDS);
+                    typed, MAX_SHARDS);
     *shard = (Shard){(int)index, (int)count};
     return true;
 }

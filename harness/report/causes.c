@@ -1,6 +1,6 @@
 #include "report/causes.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "base/text.h"
 
 enum { LINE_CHARACTERS = 300 };

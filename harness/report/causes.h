@@ -1,7 +1,7 @@
 /* Failures grouped by their cause, so that many cells with one error read as one problem. */
 #pragma once
 
-#include "results/matrix.h"
+#include "store/matrix.h"
 
 typedef struct {
     guint index; /* in the list */

@@ -2,7 +2,7 @@
 
 #include "base/text.h"
 #include "report/causes.h"
-#include "results/diff.h"
+#include "store/baseline.h"
 
 #include <stdio.h>
 
@@ -19,7 +19,7 @@ static const char *verdict_of(const Cell *cell) {
     return cell ? verdict_name(cell->outcome.verdict) : "absent";
 }
 
-static void print_change(const Change *change) {
+static void print_change(const CellChange *change) {
     const Cell *cell = change->now ? change->now : change->before;
     g_autofree char *id = cell_id(cell);
     g_autofree char *place = g_strdup_printf("%s [%s]", id, column_name(cell->column));
@@ -32,10 +32,10 @@ static void print_change(const Change *change) {
 }
 
 void changes_print(const Results *results, guint most) {
-    g_autoptr(GArray) changes = diff_changes(results);
+    g_autoptr(GArray) changes = baseline_changes(results);
     guint count[CHANGE_COUNT] = {0};
     for (guint i = 0; i < changes->len; i++)
-        count[g_array_index(changes, Change, i).kind]++;
+        count[g_array_index(changes, CellChange, i).kind]++;
     g_autoptr(GString) totals = g_string_new(NULL);
     guint first = 0;
     for (ChangeKind kind = CHANGE_REGRESSED; kind < CHANGE_COUNT; first += count[kind++]) {
@@ -45,7 +45,7 @@ void changes_print(const Results *results, guint most) {
             continue;
         printf("%s (%u)\n", words[kind].heading, count[kind]);
         for (guint i = 0; i < MIN(count[kind], most); i++)
-            print_change(&g_array_index(changes, Change, first + i));
+            print_change(&g_array_index(changes, CellChange, first + i));
         if (count[kind] > most)
             printf("  and %u more\n", count[kind] - most);
         putchar('\n');

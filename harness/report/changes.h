@@ -1,6 +1,6 @@
 #pragma once
 
-#include "results/results.h"
+#include "store/results.h"
 
 /* Prints how the run differs from its baseline: at most `most` cells of each kind, and the totals.
  */

@@ -1,11 +1,11 @@
 #include "report/coverage.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/places.h"
 #include "base/program.h"
 #include "report/coverage_modes.h"
-#include "results/reader.h"
+#include "store/record_reader.h"
 
 #include <unistd.h>
 
@@ -119,8 +119,9 @@ static bool draw(const char *info, const char *pages, GError **error) {
 bool coverage_write(const Coverage *coverage, const char *folder, GError **error) {
     /* lcov would fail on an empty tracefile. */
     if (!strstr(coverage->trace->str, "\nDA:")) {
-        complain("warning: no covered line was found; name the sources with --cover, and build C "
-                 "with --coverage");
+        print_error(
+            "warning: no covered line was found; name the sources with --cover, and build C "
+            "with --coverage");
         return true;
     }
     g_autofree char *info = g_build_filename(folder, "coverage.info", NULL);

@@ -1,7 +1,7 @@
 #include "report/coverage_modes.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
 #include "report/page_assets.h"
@@ -84,7 +84,7 @@ typedef struct {
     GString *text;
     GString *markup;
     guint count;
-} Listing;
+} LineList;
 
 /* genhtml's page of a file, as seen from its folder. */
 static char *page_of(const char *path) {
@@ -96,7 +96,7 @@ static char *page_of(const char *path) {
 }
 
 static gboolean list_file(void *path, void *value, void *data) {
-    Listing *listing = data;
+    LineList *listing = data;
     const GArray *file = value;
     g_autofree char *source = file_read(path, LONGEST_FILE, NULL, NULL);
     g_autofree char *shown = shown_path(path);
@@ -130,7 +130,7 @@ static bool add_list(GString *page, const Lines *lines, unsigned mode, const cha
                      guint *count, GError **error) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_autoptr(GString) markup = g_string_new(NULL);
-    Listing listing = {mode, text, markup};
+    LineList listing = {mode, text, markup};
     g_tree_foreach(lines->files, list_file, &listing);
     *count = listing.count;
     bool legacy = mode == IN_LEGACY;

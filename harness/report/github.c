@@ -1,7 +1,7 @@
 #include "report/github.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/places.h"
 #include "base/text.h"
 #include "report/excerpt.h"
@@ -51,7 +51,7 @@ static char *failed_columns(const Results *results, const Row *row) {
     EACH (Cell, cell, row->cells)
         if (has_failed(results, cell))
             g_ptr_array_add(names, (char *)column_name(cell->column));
-    return list_join(names, ", ");
+    return array_join(names, ", ");
 }
 
 static void annotate(const Results *results, const Row *row) {

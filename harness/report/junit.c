@@ -1,14 +1,14 @@
 #include "report/junit.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/text.h"
 #include "report/excerpt.h"
 
 /* GitLab ignores a file of 30 MB or more, so texts get what the test cases themselves leave. */
 enum { FILE_LIMIT = 30 * 1000 * 1000, TEXT_BUDGET = 12 << 20, LONGEST_TEXT = 32 << 10 };
 
-typedef enum { PASSED, FAILURE, ERROR, SKIPPED, KIND_COUNT } Kind;
+typedef enum { PASSED, FAILURE, ERROR, SKIPPED, KIND_COUNT } JunitKind;
 
 typedef struct {
     guint count[KIND_COUNT];
@@ -44,12 +44,12 @@ static void add_totals(GString *xml, const Totals *totals) {
         count[ERROR], count[SKIPPED], totals->seconds);
 }
 
-static Kind kind_of_failure(Verdict verdict) {
+static JunitKind kind_of_failure(Verdict verdict) {
     return verdict == VERDICT_FAIL || verdict == VERDICT_XPASS || verdict == VERDICT_FLAKY ? FAILURE
                                                                                            : ERROR;
 }
 
-static Kind kind_of(const Results *results, const Cell *cell) {
+static JunitKind kind_of(const Results *results, const Cell *cell) {
     Verdict verdict = cell->outcome.verdict;
     if (results_is_red(results, cell))
         return kind_of_failure(verdict);
@@ -79,7 +79,7 @@ static void add_failure(const Writer *writer, GString *xml, const Cell *cell, co
 }
 
 /* Surefire's elements, which Jenkins reads: the red attempts other than the one reported. */
-static void add_retries(const Writer *writer, GString *xml, const Cell *cell, Kind kind) {
+static void add_retries(const Writer *writer, GString *xml, const Cell *cell, JunitKind kind) {
     static const char *const tags[][2] = {{"flakyFailure", "flakyError"},
                                           {"rerunFailure", "rerunError"}};
     bool reported = kind == PASSED;
@@ -121,7 +121,7 @@ static char *class_name(const char *file) {
 }
 
 static void add_case(Writer *writer, GString *xml, const Cell *cell, Totals *totals) {
-    Kind kind = kind_of(writer->results, cell);
+    JunitKind kind = kind_of(writer->results, cell);
     Verdict verdict = cell->outcome.verdict;
     totals->count[kind]++;
     totals->seconds += cell->outcome.seconds;
@@ -154,7 +154,7 @@ static void add_suite(Writer *writer, const char *name, const GString *cases, To
     add_totals(writer->suites, &totals);
     g_string_append_len(writer->suites, cases->str, (gssize)cases->len);
     g_string_append(writer->suites, "</testsuite>\n");
-    for (Kind kind = 0; kind < KIND_COUNT; kind++)
+    for (JunitKind kind = 0; kind < KIND_COUNT; kind++)
         writer->totals.count[kind] += totals.count[kind];
     writer->totals.seconds += totals.seconds;
 }
@@ -174,11 +174,11 @@ static GString *render(const Summary *summary, const char *folder, size_t limit)
         add_trouble(&writer, summary->trouble);
     const GPtrArray *rows = summary->matrix->rows;
     guint i = 0;
-    for (const Row *first; (first = list_at(rows, i));) {
+    for (const Row *first; (first = array_at(rows, i));) {
         const char *file = first->file;
         g_autoptr(GString) cases = g_string_new(NULL);
         Totals totals = {0};
-        for (const Row *row; (row = list_at(rows, i)) && row->file == file; i++)
+        for (const Row *row; (row = array_at(rows, i)) && row->file == file; i++)
             EACH (Cell, cell, row->cells)
                 add_case(&writer, cases, cell, &totals);
         add_suite(&writer, file, cases, totals);
@@ -212,7 +212,7 @@ bool junit_write(const Summary *summary, const char *folder, const char *path, G
         xml = render(summary, folder, limit);
     }
     if (xml->len >= FILE_LIMIT)
-        complain("%s is over the 30 MB that GitLab reads; give it each --shard's file instead",
-                 path);
+        print_error("%s is over the 30 MB that GitLab reads; give it each --shard's file instead",
+                    path);
     return file_write(path, xml->str, (gssize)xml->len, error);
 }

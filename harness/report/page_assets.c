@@ -8,5 +8,5 @@
 EMBED(page_html, PART("page.html"));
 EMBED(page_css, PART("page.css") PART("matrix.css"));
 EMBED(page_js,
-      PART("model.js") PART("overview.js") PART("matrix.js") PART("detail.js") PART("main.js"));
+      PART("data.js") PART("overview.js") PART("matrix.js") PART("detail.js") PART("main.js"));
 EMBED(modes_html, PART("modes.html"));

@@ -1,9 +1,9 @@
 #include "report/page_data.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "base/text.h"
-#include "report/blame.h"
-#include "results/diff.h"
+#include "report/row_label.h"
+#include "store/baseline.h"
 
 enum { SLOWEST_FILES = 25 };
 
@@ -105,10 +105,10 @@ static json_t *slowest_json(const Results *results) {
 static json_t *vanished_json(const Results *results) {
     if (!results->baseline)
         return json_null();
-    g_autoptr(GArray) changes = diff_changes(results);
+    g_autoptr(GArray) changes = baseline_changes(results);
     json_t *list = json_array();
     for (guint i = 0; i < changes->len; i++) {
-        const Change *change = &g_array_index(changes, Change, i);
+        const CellChange *change = &g_array_index(changes, CellChange, i);
         if (change->kind != CHANGE_VANISHED)
             continue;
         g_autofree char *id = cell_id(change->before);
@@ -150,29 +150,29 @@ static void add_cell(GString *page, const Summary *summary, const Cell *cell) {
     g_string_append_printf(page, ",[%u,%d,%d", matrix_column_index(summary->matrix, cell->column),
                            cell->outcome.verdict, flags);
     const Cause *cause = g_hash_table_lookup(summary->causes->by_cell, cell);
-    Change change = diff_cell(summary->results, cell);
+    CellChange change = baseline_change(summary->results, cell);
     if (cause || change.kind != CHANGE_NONE)
         g_string_append_printf(page, ",%d,%d,%d", cause ? (int)cause->index : -1, change.kind,
                                change.before ? (int)change.before->outcome.verdict : -1);
     g_string_append_c(page, ']');
 }
 
-static char *blame_of(const Row *row) {
+static char *label_of(const Row *row) {
     EACH (Cell, cell, row->cells)
         if (cell->differs && !row->differs)
             return g_strdup("values differ");
-    return blame_row(row);
+    return row_label(row);
 }
 
-/* [file if it is a new one, name, blame, whether it is a gap, cell...] */
+/* [file if it is a new one, name, label, whether it is a gap, cell...] */
 static void add_row(GString *page, const Summary *summary, const Row *row, bool opens_file) {
-    g_autofree char *blame = blame_of(row);
+    g_autofree char *label = label_of(row);
     g_string_append_c(page, '[');
     page_add_json(page, json_line(opens_file ? row->file : NULL));
     g_string_append_c(page, ',');
     page_add_json(page, json_line(row->name));
     g_string_append_c(page, ',');
-    page_add_json(page, json_line(blame ? blame : ""));
+    page_add_json(page, json_line(label ? label : ""));
     g_string_append(page, g_hash_table_contains(summary->gaps, row) ? ",1" : ",0");
     EACH (Cell, cell, row->cells)
         add_cell(page, summary, cell);

@@ -1,4 +1,4 @@
-/* What the page's script reads; page/model.js is the other side. */
+/* What the page's script reads; page/data.js is the other side. */
 #pragma once
 
 #include "report/summary.h"

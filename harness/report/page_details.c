@@ -1,6 +1,6 @@
 #include "report/page_data.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "base/text.h"
 #include "report/excerpt.h"
 
@@ -16,7 +16,7 @@ typedef struct {
     size_t limit[2];    /* of a text; [true] is for attempts that failed */
     json_t *texts;      /* of the block; cells refer to them by number */
     GHashTable *number; /* text -> its number + 1 */
-} Block;
+} DetailBlock;
 
 static bool has_failed(const Attempt *attempt) {
     return attempt->verdict >= VERDICT_FLAKY;
@@ -27,7 +27,7 @@ static void measure(GArray *sizes[2], const char *folder, const Attempt *attempt
     g_array_append_vals(sizes[has_failed(attempt)], both, 2);
 }
 
-static void choose_limits(Block *block) {
+static void choose_limits(DetailBlock *block) {
     g_autoptr(GArray) other = g_array_new(FALSE, FALSE, sizeof(gsize));
     g_autoptr(GArray) failed = g_array_new(FALSE, FALSE, sizeof(gsize));
     GArray *sizes[] = {other, failed};
@@ -41,7 +41,7 @@ static void choose_limits(Block *block) {
 }
 
 /* Takes the text, and leaves out the key if there is none. */
-static void put_text(Block *block, json_t *object, const char *key, char *taken) {
+static void put_text(DetailBlock *block, json_t *object, const char *key, char *taken) {
     g_autofree char *text = taken;
     if (!text || !*text)
         return;
@@ -58,7 +58,7 @@ static char *printable(const char *text) {
     return text ? text_printable(text, -1) : NULL;
 }
 
-static json_t *attempt_json(Block *block, const Attempt *attempt) {
+static json_t *attempt_json(DetailBlock *block, const Attempt *attempt) {
     size_t limit = block->limit[has_failed(attempt)];
     json_t *object = json_pack("{si sf}", "v", attempt->verdict, "s", attempt->seconds);
     put_text(block, object, "message", excerpt_text(attempt->message, limit));
@@ -79,7 +79,7 @@ static char *command_for(const Results *results, const Cell *cell) {
     return g_strconcat(command, NAME_MARK, name + strlen(cell->name), NULL);
 }
 
-static json_t *cell_json(Block *block, const Cell *cell) {
+static json_t *cell_json(DetailBlock *block, const Cell *cell) {
     json_t *object = attempt_json(block, &cell->outcome);
     put_text(block, object, "run", command_for(block->results, cell));
     put_text(block, object, "rule", printable(cell->rule));
@@ -96,7 +96,7 @@ static json_t *cell_json(Block *block, const Cell *cell) {
 
 void page_add_details(GString *page, const Summary *summary, const char *folder) {
     g_autoptr(GHashTable) number = table_by_string(NULL);
-    Block block = {.results = summary->results, .folder = folder, .number = number};
+    DetailBlock block = {.results = summary->results, .folder = folder, .number = number};
     choose_limits(&block);
     const GPtrArray *rows = summary->matrix->rows;
     for (guint first = 0; first < rows->len; first += ROWS_IN_BLOCK) {

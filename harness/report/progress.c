@@ -7,7 +7,7 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { VERDICT_WIDTH = 11, SLOW_SECONDS = 30, MOST_LIVE_LINES = 8, REASON_BYTES = 300 };
+enum { VERDICT_WIDTH = 11, SLOW_SECONDS = 30, MAX_LIVE_LINES = 8, REASON_BYTES = 300 };
 
 static void erase_live_lines(StatusLines *lines) {
     if (lines->live_lines)
@@ -65,7 +65,7 @@ static void print_running(const StatusLines *lines, Style style, const char *wor
 static void draw_live_lines(StatusLines *lines, const Progress *progress) {
     struct winsize window = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
-    guint room = window.ws_row ? CLAMP(window.ws_row - 3, 0, MOST_LIVE_LINES) : MOST_LIVE_LINES;
+    guint room = window.ws_row ? CLAMP(window.ws_row - 3, 0, MAX_LIVE_LINES) : MAX_LIVE_LINES;
     erase_live_lines(lines);
     fputs("\033[?7l", stdout); /* a line that wrapped could not be taken back */
     for (guint i = 0; i < MIN(progress->running->len, room); i++, lines->live_lines++) {

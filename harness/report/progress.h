@@ -2,7 +2,7 @@
  * what is running now. */
 #pragma once
 
-#include "results/observer.h"
+#include "store/observer.h"
 
 typedef struct {
     int column_width;

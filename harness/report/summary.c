@@ -1,6 +1,6 @@
 #include "report/summary.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "base/text.h"
 
 static void tally_add(Tally *tally, const Results *results, const Cell *cell) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "report/causes.h"
-#include "results/matrix.h"
+#include "store/matrix.h"
 
 typedef struct {
     guint count[VERDICT_COUNT];

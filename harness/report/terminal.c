@@ -1,20 +1,14 @@
 #include "report/terminal.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/text.h"
 #include "report/terminal_matrix.h"
 #include "report/terminal_style.h"
 
 #include <stdio.h>
 
-enum {
-    MOST_FAILURES = 50,
-    MOST_ALIKE = 12,
-    MOST_LINES = 60,
-    LINE_BYTES = 600,
-    MOST_COMMANDS = 1000
-};
+enum { MAX_FAILURES = 50, MAX_ALIKE = 12, MAX_LINES = 60, LINE_BYTES = 600, MAX_COMMANDS = 1000 };
 
 char *terminal_fence(void) {
     if (!g_getenv("GITHUB_ACTIONS"))
@@ -45,9 +39,9 @@ static void print_block(const char *bytes, gssize length) {
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
     guint count = g_strv_length(lines);
     for (guint i = 0; i < count; i++) {
-        if (count > MOST_LINES && i == MOST_LINES / 3) {
-            printf("  | [... %u lines left out ...]\n", count - MOST_LINES);
-            i += count - MOST_LINES;
+        if (count > MAX_LINES && i == MAX_LINES / 3) {
+            printf("  | [... %u lines left out ...]\n", count - MAX_LINES);
+            i += count - MAX_LINES;
         }
         g_autofree char *line = text_clip(lines[i], LINE_BYTES);
         printf("  | %s\n", g_strdelimit(line, "\n", ' '));
@@ -98,14 +92,14 @@ static GPtrArray *group_failures(const Results *results, const GPtrArray *cells)
 
 static void print_failure(const GPtrArray *group, const char *folder) {
     putchar('\n');
-    for (guint i = 0; i < MIN(group->len, MOST_ALIKE); i++) {
+    for (guint i = 0; i < MIN(group->len, MAX_ALIKE); i++) {
         const Cell *cell = group->pdata[i];
         g_autofree char *word = g_ascii_strup(verdict_name(cell->outcome.verdict), -1);
         print_place(STYLE_RED, word, cell);
         putchar('\n');
     }
-    if (group->len > MOST_ALIKE)
-        printf("... and %u more alike\n", group->len - MOST_ALIKE);
+    if (group->len > MAX_ALIKE)
+        printf("... and %u more alike\n", group->len - MAX_ALIKE);
     const Attempt *first = &((Cell *)group->pdata[0])->outcome;
     print_block(first->message, -1);
     if (first->log)
@@ -114,10 +108,10 @@ static void print_failure(const GPtrArray *group, const char *folder) {
 
 static void print_failures(const Results *results, const GPtrArray *cells, const char *folder) {
     g_autoptr(GPtrArray) groups = group_failures(results, cells);
-    for (guint i = 0; i < MIN(groups->len, MOST_FAILURES); i++)
+    for (guint i = 0; i < MIN(groups->len, MAX_FAILURES); i++)
         print_failure(groups->pdata[i], folder);
-    if (groups->len > MOST_FAILURES)
-        printf("\n... and %u more failures, which the page has\n", groups->len - MOST_FAILURES);
+    if (groups->len > MAX_FAILURES)
+        printf("\n... and %u more failures, which the page has\n", groups->len - MAX_FAILURES);
 }
 
 static void print_note(bool *has_heading, const char *word, const Cell *cell, const char *text) {
@@ -166,15 +160,15 @@ static void print_notes(const GPtrArray *cells) {
 static void print_reruns(const Results *results, const GPtrArray *cells) {
     guint count = 0;
     EACH (Cell, cell, cells) {
-        if (!is_failure(results, cell) || ++count > MOST_COMMANDS)
+        if (!is_failure(results, cell) || ++count > MAX_COMMANDS)
             continue;
         if (count == 1)
             print_heading("To rerun a cell (or all of them, with --failed)");
         g_autofree char *command = results_rerun_command(results, cell);
         printf("  %s\n", command);
     }
-    if (count > MOST_COMMANDS)
-        printf("  ... and %u more, which the page has\n", count - MOST_COMMANDS);
+    if (count > MAX_COMMANDS)
+        printf("  ... and %u more, which the page has\n", count - MAX_COMMANDS);
 }
 
 static void print_totals(const Results *results) {

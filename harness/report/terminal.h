@@ -1,7 +1,7 @@
 /* What standard output shows when a run has ended. */
 #pragma once
 
-#include "results/results.h"
+#include "store/results.h"
 
 /* The failures with their output, notes, the matrix, rerun commands and the totals. `folder` holds
  * the logs. Set results->exit_status first. */

@@ -1,11 +1,11 @@
 #include "report/terminal_matrix.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "report/terminal_style.h"
 
 #include <stdio.h>
 
-enum { CELL_WIDTH = 13, MOST_QUIET_FILES = 50, MOST_ROWS = 300 };
+enum { CELL_WIDTH = 13, MAX_QUIET_FILES = 50, MAX_ROWS = 300 };
 
 /* To keep the table narrow, a to-static mode gets a line under its case, not a column. */
 typedef struct {
@@ -46,11 +46,11 @@ static void print_header(const Table *table) {
 static void print_counts(const Table *table, Row *const *rows, guint count, const char *label) {
     typedef struct {
         guint green, ran;
-    } Tally;
-    g_autofree Tally *tallies = g_new0(Tally, table->columns->len);
+    } GreenCount;
+    g_autofree GreenCount *tallies = g_new0(GreenCount, table->columns->len);
     for (guint i = 0; i < count; i++) {
         EACH (Cell, cell, rows[i]->cells) {
-            Tally *tally = &tallies[index_of(table, cell->column)];
+            GreenCount *tally = &tallies[index_of(table, cell->column)];
             bool ran = !verdict_was_kept_out(cell->outcome.verdict);
             tally->ran += ran;
             tally->green += ran && !results_is_red(table->results, cell);
@@ -67,7 +67,7 @@ static void print_counts(const Table *table, Row *const *rows, guint count, cons
 }
 
 static void print_line(Table *table, const Row *row, const char *to_static) {
-    if (table->rows_shown++ >= MOST_ROWS) {
+    if (table->rows_shown++ >= MAX_ROWS) {
         table->rows_left_out++;
         return;
     }
@@ -132,7 +132,7 @@ void terminal_matrix(const Results *results, const Matrix *matrix) {
         for (guint i = start; i < start + length; i++)
             if (is_shown(rows[i]))
                 g_ptr_array_add(shown, rows[i]);
-        if (files <= MOST_QUIET_FILES || (shown->len && table.rows_shown < MOST_ROWS))
+        if (files <= MAX_QUIET_FILES || (shown->len && table.rows_shown < MAX_ROWS))
             print_counts(&table, rows + start, length, rows[start]->file);
         EACH (Row, row, shown)
             print_row(&table, row);

@@ -1,7 +1,7 @@
 /* Colour on standard output: only for a terminal, and never under NO_COLOR. */
 #pragma once
 
-#include "results/verdict.h"
+#include "verdict/verdict.h"
 
 typedef enum { STYLE_PLAIN, STYLE_BOLD, STYLE_DIM, STYLE_GREEN, STYLE_YELLOW, STYLE_RED } Style;
 

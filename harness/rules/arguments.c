@@ -1,12 +1,12 @@
 #include "rules/arguments.h"
 
-#include "base/list.h"
-#include "results/verdict.h"
+#include "base/array.h"
 #include "rules/words.h"
+#include "verdict/verdict.h"
 
 #include <stdio.h>
 
-enum { MANY = G_MAXINT, MOST_SECONDS = 1000000 };
+enum { MANY = G_MAXINT, MAX_SECONDS = 1000000 };
 
 /* The value of NAME=VALUE, or NULL for another name. */
 static const char *option_value(const char *argument, const char *name) {
@@ -69,9 +69,9 @@ static bool read_xfail(Rule *rule, char *argument, GError **error) {
 static bool read_timeout(Rule *rule, char *argument, GError **error) {
     char *end;
     rule->seconds = g_ascii_strtod(argument, &end);
-    return (!*end && rule->seconds > 0 && rule->seconds <= MOST_SECONDS) ||
+    return (!*end && rule->seconds > 0 && rule->seconds <= MAX_SECONDS) ||
            fail(error, "'%s' is not a time; write seconds above 0 and up to %d, as in 180",
-                argument, MOST_SECONDS);
+                argument, MAX_SECONDS);
 }
 
 static bool read_isolate(Rule *rule, char *argument, GError **error) {
@@ -157,7 +157,7 @@ static bool finish_resource(Rule *rule, GError **error) {
 
 bool arguments_read(Rule *rule, GError **error) {
     if (rule->action == ACTION_MODES) {
-        g_autofree char *all = list_join(rule->arguments, ",");
+        g_autofree char *all = array_join(rule->arguments, ",");
         split_values(rule, all);
     }
     if ((int)rule->arguments->len < shapes[rule->action].fewest)

@@ -1,6 +1,6 @@
 #include "rules/condition.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "rules/words.h"
 
 #include <stdlib.h>
@@ -93,34 +93,34 @@ static int compare_versions(const char *version, const char *bound, bool as_pref
     return 0;
 }
 
-static bool paddle_is(const Facts *facts, Comparison comparison, const char *value) {
+static bool paddle_is(const ConditionContext *context, Comparison comparison, const char *value) {
     if (!is_ordering(comparison)) {
         bool numeric = value[strspn(value, G_CSET_DIGITS ".")] == '\0';
-        return g_str_equal(facts->label, value) || g_str_equal(facts->version, value) ||
-               (numeric && compare_versions(facts->version, value, true) == 0);
+        return g_str_equal(context->label, value) || g_str_equal(context->version, value) ||
+               (numeric && compare_versions(context->version, value, true) == 0);
     }
-    int order = compare_versions(facts->version, value, false);
+    int order = compare_versions(context->version, value, false);
     if (order == 0)
         return comparison == IS_AT_MOST || comparison == IS_AT_LEAST;
     return (order < 0) == (comparison == IS_BELOW || comparison == IS_AT_MOST);
 }
 
-bool condition_holds(const Condition *condition, const Facts *facts) {
-    if (condition->key == KEY_PADDLE && !facts->label)
+bool condition_holds(const Condition *condition, const ConditionContext *context) {
+    if (condition->key == KEY_PADDLE && !context->label)
         return false;
-    const char *texts[] = {[KEY_MODE] = facts->mode,
-                           [KEY_TO_STATIC] = facts->to_static ? facts->to_static : "none",
-                           [KEY_PLATFORM] = facts->platform};
+    const char *texts[] = {[KEY_MODE] = context->mode,
+                           [KEY_TO_STATIC] = context->to_static ? context->to_static : "none",
+                           [KEY_PLATFORM] = context->platform};
     bool any = false;
     for (char **value = condition->values; *value && !any; value++)
-        any = condition->key == KEY_PADDLE ? paddle_is(facts, condition->comparison, *value)
+        any = condition->key == KEY_PADDLE ? paddle_is(context, condition->comparison, *value)
                                            : g_strcmp0(texts[condition->key], *value) == 0;
     return any != (condition->comparison == IS_NOT);
 }
 
-bool conditions_hold(const GPtrArray *conditions, const Facts *facts) {
+bool conditions_hold(const GPtrArray *conditions, const ConditionContext *context) {
     EACH (Condition, condition, conditions)
-        if (!condition_holds(condition, facts))
+        if (!condition_holds(condition, context))
             return false;
     return true;
 }

@@ -19,7 +19,7 @@ typedef struct {
     const char *platform;
     const char *label;   /* the interpreter's; NULL for cmocka, where no paddle condition holds */
     const char *version; /* its Paddle's */
-} Facts;
+} ConditionContext;
 
 /* Each ends with NULL. */
 extern const char *const CONDITION_KEYS[];
@@ -34,5 +34,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Condition, condition_free)
 /* As it would be written. The caller frees it. */
 char *condition_text(const Condition *condition);
 
-bool condition_holds(const Condition *condition, const Facts *facts);
-bool conditions_hold(const GPtrArray *conditions, const Facts *facts);
+bool condition_holds(const Condition *condition, const ConditionContext *context);
+bool conditions_hold(const GPtrArray *conditions, const ConditionContext *context);

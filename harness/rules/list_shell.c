@@ -1,12 +1,12 @@
 /* Shell variables that hold a pattern for ctest: "^a$|^b$", usually with a name on each line. */
-#include "base/list.h"
+#include "base/array.h"
 #include "rules/list_reader.h"
 
 /* The text between the quotes. */
 typedef struct {
     const char *start, *end;
     bool continues; /* a backslash joins lines, as it does in double quotes only */
-} Value;
+} ShellString;
 
 /* What stands between two entries, or between an entry and a quote. */
 typedef struct {
@@ -20,7 +20,7 @@ static bool is_gap(const char *at) {
     return *at == '|' || g_ascii_isspace(at[*at == '\\']);
 }
 
-static Gap read_gap(const Value *value, const char *at) {
+static Gap read_gap(const ShellString *value, const char *at) {
     Gap gap = {at};
     while (at < value->end && is_gap(at)) {
         if (value->continues && *at == '\\' && strchr("\r\n", at[1])) {
@@ -48,7 +48,7 @@ static const char *name_stray(const char *stray) {
 }
 
 /* `before` and `after` are the entries beside the gap; either may be NULL. */
-static void judge_gap(ListReader *reader, const Value *value, const Gap *gap,
+static void judge_gap(ListReader *reader, const ShellString *value, const Gap *gap,
                       const ListEntry *before, const ListEntry *after) {
     int wanted = before && after;
     bool breaks = value->continues && source_line_end(gap->start) < gap->end;
@@ -94,7 +94,7 @@ static bool translate(GString *glob, const char *at, const char *end) {
     return true;
 }
 
-static ListEntry *read_entry(ListReader *reader, const Value *value, const char *start,
+static ListEntry *read_entry(ListReader *reader, const ShellString *value, const char *start,
                              GError **error) {
     const char *end = start + 1;
     while (end < value->end && !is_gap(end) && !(*end == '^' && end[-1] == '$'))
@@ -118,7 +118,7 @@ static ListEntry *read_entry(ListReader *reader, const Value *value, const char 
     return entry;
 }
 
-static bool read_value(ListReader *reader, const Value *value, GError **error) {
+static bool read_value(ListReader *reader, const ShellString *value, GError **error) {
     const ListEntry *before = NULL;
     for (const char *at = value->start;; at = reader->text + before->whole.end) {
         Gap gap = read_gap(value, at);
@@ -136,8 +136,8 @@ static bool read_value(ListReader *reader, const Value *value, GError **error) {
 }
 
 /* Finds the closing quote; `end` is NULL without one. Returns whether the value is literal. */
-static bool find_value(const char *quote, Value *value) {
-    *value = (Value){quote + 1, NULL, *quote == '"'};
+static bool find_value(const char *quote, ShellString *value) {
+    *value = (ShellString){quote + 1, NULL, *quote == '"'};
     bool literal = true;
     const char *at = value->start;
     for (; *at && *at != *quote; at++) {
@@ -169,7 +169,7 @@ bool list_read_shell(ListReader *reader, GError **error) {
         const char *quote = name + length + 1;
         if (!length || name[length] != '=' || (*quote != '"' && *quote != '\''))
             continue;
-        Value value;
+        ShellString value;
         bool literal = find_value(quote, &value);
         if (literal && reader_meets(reader, name, length) && !reader->list->entries->len) {
             if (!value.end)

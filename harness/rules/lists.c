@@ -1,4 +1,4 @@
-#include "base/list.h"
+#include "base/array.h"
 #include "base/text.h"
 #include "rules/list_reader.h"
 
@@ -53,7 +53,7 @@ bool reader_meets(ListReader *reader, const char *name, size_t length) {
     g_autofree char *copy = g_strndup(name, length);
     bool wanted = g_strcmp0(copy, reader->list->name) == 0;
     reader->found |= wanted;
-    if (reader->seen->len < 100 && !list_has_string(reader->seen, copy))
+    if (reader->seen->len < 100 && !array_has_string(reader->seen, copy))
         g_ptr_array_add(reader->seen, g_steal_pointer(&copy));
     return wanted;
 }
@@ -108,7 +108,7 @@ static void fail_to_find(const ListReader *reader, GError **error) {
         return;
     }
     g_autofree char *hint =
-        text_suggest(list->name ? list->name : "", (const char *const *)list_vector(reader->seen));
+        text_suggest(list->name ? list->name : "", (const char *const *)array_vector(reader->seen));
     if (list->name)
         fail(error, "%s has no list '%s'; %s", list->path, list->name, hint);
     else
@@ -120,7 +120,7 @@ List *lists_parse(const char *text, const char *path, const char *name, GError *
     *list = (List){g_intern_string(path), g_strdup(name), SHAPE_LINES,
                    g_ptr_array_new_with_free_func(entry_free),
                    g_ptr_array_new_with_free_func(flaw_free)};
-    g_autoptr(GPtrArray) seen = list_of_strings();
+    g_autoptr(GPtrArray) seen = array_of_strings();
     ListReader reader = {text, list, seen, .counted = text, .line = 1};
     if (!name && !has_extension(path, ".py") && !has_extension(path, ".sh")) {
         read_lines(&reader);

@@ -1,6 +1,6 @@
 #include "rules/mode.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "rules/words.h"
 
 #define API "FLAGS_enable_pir_api"
@@ -30,7 +30,7 @@ const Mode *mode_find(const Mode *modes, const char *name, GError **error) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     for (const Mode *mode = modes; mode->name; mode++)
         g_ptr_array_add(names, (char *)mode->name);
-    int index = word_choose(name, (const char *const *)list_vector(names),
+    int index = word_choose(name, (const char *const *)array_vector(names),
                             modes == TO_STATIC_MODES ? "to-static mode" : "mode", error);
     return index < 0 ? NULL : &modes[index];
 }

@@ -1,6 +1,6 @@
 #include "rules/policy.h"
 
-#include "base/list.h"
+#include "base/array.h"
 
 static bool applies(const Pattern *pattern, const char *name) {
     Action action = pattern->rule->action;
@@ -9,22 +9,23 @@ static bool applies(const Pattern *pattern, const char *name) {
     return !pattern->case_glob || action == ACTION_SERIAL || action == ACTION_PARALLEL;
 }
 
-Policy policy_decide(const GPtrArray *patterns, const Facts *facts, const char *name) {
+Policy policy_decide(const GPtrArray *patterns, const ConditionContext *context, const char *name) {
     Policy policy = {0};
     EACH (Pattern, pattern, patterns)
-        if (applies(pattern, name) && conditions_hold(pattern->rule->conditions, facts))
+        if (applies(pattern, name) && conditions_hold(pattern->rule->conditions, context))
             policy.by[pattern->rule->action] = pattern;
     if (policy.by[ACTION_SERIAL])
         policy.by[ACTION_PARALLEL] = NULL;
     return policy;
 }
 
-GPtrArray *policy_gather(const GPtrArray *patterns, const Facts *facts, Action action) {
+GPtrArray *policy_gather(const GPtrArray *patterns, const ConditionContext *context,
+                         Action action) {
     GPtrArray *rules = g_ptr_array_new();
     EACH (Pattern, pattern, patterns) {
         const Rule *rule = pattern->rule;
-        if (rule->action == action && rule != list_at(rules, rules->len - 1) &&
-            conditions_hold(rule->conditions, facts))
+        if (rule->action == action && rule != array_at(rules, rules->len - 1) &&
+            conditions_hold(rule->conditions, context))
             g_ptr_array_add(rules, (Rule *)rule);
     }
     return rules;

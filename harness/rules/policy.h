@@ -11,14 +11,14 @@ typedef struct {
 
 /* `patterns` come from rules_for_file. With a NULL `name` the file as a whole is asked about:
  * serial and parallel rules then count even if they name only some of its cases. */
-Policy policy_decide(const GPtrArray *patterns, const Facts *facts, const char *name);
+Policy policy_decide(const GPtrArray *patterns, const ConditionContext *context, const char *name);
 
 static inline const Rule *policy_rule(const Policy *policy, Action action) {
     return policy->by[action] ? policy->by[action]->rule : NULL;
 }
 
 /* For the actions that add up (env, path, preload): every rule that holds, once, in order. */
-GPtrArray *policy_gather(const GPtrArray *patterns, const Facts *facts, Action action);
+GPtrArray *policy_gather(const GPtrArray *patterns, const ConditionContext *context, Action action);
 
 /* "FILE:LINE" of the rule, and of the entry if it is in a list. Interned. */
 const char *policy_source(const Pattern *pattern);

@@ -1,6 +1,6 @@
 #include "rules/rule.h"
 
-#include "base/list.h"
+#include "base/array.h"
 #include "rules/arguments.h"
 #include "rules/words.h"
 
@@ -40,7 +40,7 @@ static bool read_conditions(Rule *rule, const GPtrArray *words, guint first, GEr
 }
 
 static bool read_words(Rule *rule, const GPtrArray *words, GError **error) {
-    const Word *subject = list_at(words, 1);
+    const Word *subject = array_at(words, 1);
     if (!subject || is_if(subject) || !*subject->text)
         return fail(error, "%s needs %s; write: %s", ACTION_NAMES[rule->action],
                     rule->action == ACTION_MODE ? "a name" : "a pattern",
@@ -67,7 +67,7 @@ bool rule_parse(const char *line, Location where, Rule **result, GError **error)
     g_autoptr(Rule) rule = g_new0(Rule, 1);
     rule->action = action;
     rule->where = where;
-    rule->arguments = list_of_strings();
+    rule->arguments = array_of_strings();
     rule->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)condition_free);
     rule->reason = g_strstrip(g_strdup(comment));
     if (!read_words(rule, words, error))
@@ -87,7 +87,7 @@ void rule_free(Rule *rule) {
 }
 
 char *rule_effect(const Rule *rule) {
-    g_autofree char *arguments = list_join(rule->arguments, rule->variable ? "," : " ");
+    g_autofree char *arguments = array_join(rule->arguments, rule->variable ? "," : " ");
     if (rule->variable)
         return g_strdup_printf("resource %s=%s count=%d", rule->variable, arguments, rule->count);
     return g_strconcat(ACTION_NAMES[rule->action], *arguments ? " " : "", arguments, NULL);

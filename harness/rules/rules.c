@@ -1,14 +1,14 @@
 #include "rules/rules.h"
 
+#include "base/array.h"
 #include "base/files.h"
 #include "base/glob.h"
-#include "base/list.h"
 #include "base/places.h"
 #include "rules/words.h"
 
 Rules *rules_new(void) {
     Rules *rules = g_new(Rules, 1);
-    rules->files = list_of_strings();
+    rules->files = array_of_strings();
     rules->rules = g_ptr_array_new_with_free_func((GDestroyNotify)rule_free);
     rules->patterns = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
     rules->modes = g_array_new(TRUE, TRUE, sizeof(Mode));
@@ -45,7 +45,8 @@ static bool add_mode(Rules *rules, Rule *rule, GError **error) {
                     rule->subject);
     if (rules_mode(rules, rule->subject, NULL))
         return fail(error, "there is a mode '%s' already; choose another name", rule->subject);
-    Mode mode = {g_intern_string(rule->subject), (const char *const *)list_vector(rule->arguments)};
+    Mode mode = {g_intern_string(rule->subject),
+                 (const char *const *)array_vector(rule->arguments)};
     g_array_append_val(rules->modes, mode);
     return true;
 }
@@ -125,7 +126,7 @@ static bool add_line(Rules *rules, const char *line, size_t offset, Location whe
 }
 
 bool rules_add_text(Rules *rules, const char *text, const char *path, GError **error) {
-    if (list_has_string(rules->files, path))
+    if (array_has_string(rules->files, path))
         return true;
     g_ptr_array_add(rules->files, g_strdup(path));
     g_hash_table_insert(rules->texts, g_strdup(path), g_strdup(text));

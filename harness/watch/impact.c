@@ -1,7 +1,7 @@
 #include "watch/impact.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/places.h"
 
 #include <unistd.h>
@@ -12,7 +12,7 @@ struct Impact {
     Runner *runner;
     Monitor *monitor;
     GHashTable *states; /* by a test file's interned path */
-    GHashTable *parent_inputs;
+    GHashTable *server_inputs;
     GHashTable *rule_files;
     GHashTable *known; /* every path that something depends on */
     GHashTable *changed;
@@ -32,7 +32,7 @@ Impact *impact_new(Runner *runner, Monitor *monitor) {
 
 void impact_free(Impact *impact) {
     g_hash_table_unref(impact->states);
-    g_hash_table_unref(impact->parent_inputs);
+    g_hash_table_unref(impact->server_inputs);
     g_hash_table_unref(impact->rule_files);
     g_hash_table_unref(impact->known);
     g_hash_table_unref(impact->changed);
@@ -85,12 +85,12 @@ bool impact_learn(Impact *impact, const Plan *plan, const GPtrArray *files, cons
         g_hash_table_add(impact->rule_files, place_absolute(path));
     EACH (Pattern, pattern, plan->rules->patterns)
         g_hash_table_add(impact->rule_files, place_absolute(pattern->where.file));
-    runner_parent_inputs(impact->runner, impact->parent_inputs);
+    runner_server_inputs(impact->runner, impact->server_inputs);
     EACH (TestFile, file, files)
         if (!watch_all(impact, inputs_of(impact, file), since, error))
             return false;
     return watch_all(impact, impact->rule_files, since, error) &&
-           watch_all(impact, impact->parent_inputs, since, error);
+           watch_all(impact, impact->server_inputs, since, error);
 }
 
 static bool is_code(const char *path) {
@@ -136,7 +136,7 @@ GPtrArray *impact_resolve(Impact *impact, const Plan *plan) {
     bool python_changed = false;
     for (GList *link = changed; link; link = link->next) {
         const char *path = link->data;
-        restart |= !*path || g_hash_table_contains(impact->parent_inputs, path);
+        restart |= !*path || g_hash_table_contains(impact->server_inputs, path);
         everything |= g_hash_table_contains(impact->rule_files, path) ||
                       g_str_has_suffix(path, ".rules") || g_str_has_suffix(path, "/conftest.py");
         if (g_str_has_suffix(path, ".py")) {

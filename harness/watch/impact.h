@@ -1,7 +1,7 @@
 /* Which test files a set of changed paths affects. */
 #pragma once
 
-#include "exec/runner.h"
+#include "runner/runner.h"
 #include "watch/monitor.h"
 
 typedef struct Impact Impact;
@@ -11,7 +11,8 @@ Impact *impact_new(Runner *runner, Monitor *monitor);
 void impact_free(Impact *impact);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Impact, impact_free)
 
-/* After a run of these files that began at `since`: watches all that they and the parents read. */
+/* After a run of these files that began at `since`: watches all that they and the fork servers
+ * read. */
 bool impact_learn(Impact *impact, const Plan *plan, const GPtrArray *files, const Results *results,
                   gint64 since, GError **error);
 
@@ -20,7 +21,8 @@ bool impact_learn(Impact *impact, const Plan *plan, const GPtrArray *files, cons
 bool impact_gather(Impact *impact, bool while_running);
 
 /* The plan's files that the gathered changes affect, borrowed. It makes sure that they meet no
- * stale code: parents that loaded a changed file are ended, and its cached bytecode is removed. */
+ * stale code: fork servers that loaded a changed file are ended, and its cached bytecode is
+ * removed. */
 GPtrArray *impact_resolve(Impact *impact, const Plan *plan);
 
 /* The paths of the plan's files whose last run was red. The caller frees the array. */

@@ -1,16 +1,16 @@
 #include "watch/monitor.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
-#include "exec/system.h"
 #include "plan/discover.h"
+#include "runner/process/system.h"
 
 #include <errno.h>
 #include <sys/inotify.h>
 #include <sys/stat.h>
 
 struct Monitor {
-    Watched inotify;
+    WatchedFd inotify;
     GHashTable *folders; /* by watch number, the array of paths that lead to that folder */
     GHashTable *watched; /* the set of those paths */
     GHashTable *trees;   /* the set of those whose new folders are watched too */
@@ -27,7 +27,7 @@ static bool add_folder(Monitor *monitor, const char *folder, GError **error) {
         return errno != ENOSPC ||
                fail(error, "cannot watch %s: raise the sysctl fs.inotify.max_user_watches", folder);
     if (!g_hash_table_contains(monitor->folders, GINT_TO_POINTER(number)))
-        g_hash_table_insert(monitor->folders, GINT_TO_POINTER(number), list_of_strings());
+        g_hash_table_insert(monitor->folders, GINT_TO_POINTER(number), array_of_strings());
     g_ptr_array_add(g_hash_table_lookup(monitor->folders, GINT_TO_POINTER(number)),
                     g_strdup(folder));
     g_hash_table_add(monitor->watched, g_strdup(folder));
@@ -46,7 +46,7 @@ static bool add_tree(Monitor *monitor, const char *folder, const char *skipped, 
         if (is_new)
             g_hash_table_add(monitor->changes, g_strdup(path));
         if (g_file_test(path, G_FILE_TEST_IS_DIR) && !g_file_test(path, G_FILE_TEST_IS_SYMLINK) &&
-            !discover_skips_folder(path) && !add_tree(monitor, path, skipped, is_new, error))
+            !folder_is_skipped(path) && !add_tree(monitor, path, skipped, is_new, error))
             return false;
     }
     return true;
@@ -79,7 +79,7 @@ static void note(Monitor *monitor, const struct inotify_event *event) {
         } else if (!(event->mask & IN_ISDIR)) {
             if (!(event->mask & IN_CREATE)) /* it is still empty; the close follows */
                 g_hash_table_add(monitor->changes, g_steal_pointer(&path));
-        } else if (g_hash_table_contains(monitor->trees, folder) && !discover_skips_folder(path) &&
+        } else if (g_hash_table_contains(monitor->trees, folder) && !folder_is_skipped(path) &&
                    (event->mask & (IN_CREATE | IN_MOVED_TO))) {
             add_tree(monitor, path, NULL, true, NULL);
         }
@@ -104,7 +104,7 @@ Monitor *monitor_new(GError **error) {
         return NULL;
     }
     Monitor *monitor = g_new(Monitor, 1);
-    *monitor = (Monitor){watched_new(inotify, on_events, monitor),
+    *monitor = (Monitor){watched_fd_new(inotify, on_events, monitor),
                          g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
                          table_by_string(NULL),
                          table_by_string(NULL),
@@ -114,7 +114,7 @@ Monitor *monitor_new(GError **error) {
 }
 
 void monitor_free(Monitor *monitor) {
-    watched_close(&monitor->inotify);
+    watched_fd_close(&monitor->inotify);
     g_hash_table_unref(monitor->folders);
     g_hash_table_unref(monitor->watched);
     g_hash_table_unref(monitor->trees);

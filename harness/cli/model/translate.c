@@ -1,14 +1,14 @@
 #include "cli/model/translate.h"
 
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/tree.h"
 #include "model/convert.h"
 #include "model/legacy.h"
 #include "model/publish.h"
 
 void translation_clear(Translation *translation) {
-    trial_clear(&translation->trial);
+    input_options_clear(&translation->inputs);
     g_free(translation->python);
     g_free(translation->paddle);
     g_free(translation->timeout);
@@ -27,10 +27,10 @@ void translation_add_options(Translation *translation, GArray *entries) {
          "For --to pir: where its log and report go (default: reports/)", "DIR"},
     };
     g_array_append_vals(entries, table, G_N_ELEMENTS(table));
-    trial_add_options(&translation->trial, entries);
+    input_options_add_options(&translation->inputs, entries);
 }
 
-static bool parse_line(const Translation *translation, RunLine *line, GError **error) {
+static bool parse_line(const Translation *translation, RunArgs *args, GError **error) {
     const char *const options[][2] = {
         {"--mode", "legacy"},
         {"--python", translation->python},
@@ -43,26 +43,26 @@ static bool parse_line(const Translation *translation, RunLine *line, GError **e
     for (size_t i = 0; i < G_N_ELEMENTS(options); i++)
         for (size_t j = 0; j < 2 && options[i][1]; j++)
             g_ptr_array_add(words, (char *)options[i][j]);
-    if (!run_line_parse(line, "", "", 0, NULL, (int)words->len, list_vector(words), error))
+    if (!run_args_parse(args, "", "", 0, NULL, (int)words->len, array_vector(words), error))
         return false;
     bool several = translation->paddle && (translation->python || strchr(translation->paddle, ','));
     return !several || fail(error, "--to pir takes one Paddle: a single --python or --paddle");
 }
 
 /* Paddle gets a copy whose constants are Scalars already, since its own upgrade loses some. */
-static char *prepare(const char *work, Model *model, const Trial *trial, GError **error) {
+static char *prepare(const char *work, Model *model, const InputOptions *inputs, GError **error) {
     g_autoptr(GPtrArray) models = g_ptr_array_new();
     g_ptr_array_add(models, model);
     Conversion done;
-    if (!trial_check(trial, models, error) ||
+    if (!input_options_check(inputs, models, error) ||
         !graph_convert(model->graph, FORM_SCALAR, false, &done, error))
         return NULL;
     g_autoptr(GBytes) graph = legacy_serialize(model->graph);
     g_autofree char *prefix = g_build_filename(work, "legacy", NULL);
     g_autoptr(Model) copy =
         publish(prefix, graph, model, error) ? model_open(prefix, NULL, error) : NULL;
-    return copy ? job_write(work, "to_pir", "translation_case", (const Model *[]){copy, copy},
-                            trial, error)
+    return copy ? model_case_write(work, "to_pir", "translation_case",
+                                   (const Model *[]){copy, copy}, inputs, error)
                 : NULL;
 }
 
@@ -82,28 +82,28 @@ static bool deliver(const char *work, const char *prefix, GError **error) {
 
 int translation_run(const Translation *translation, Model *model, const char *prefix) {
     g_autoptr(GError) error = NULL;
-    g_auto(RunLine) line;
-    if (!parse_line(translation, &line, &error) ||
+    g_auto(RunArgs) args;
+    if (!parse_line(translation, &args, &error) ||
         (model_lacks_params(model) && !model_require_params(model, &error)))
-        return refuse(error);
-    g_autofree char *folder = job_folder(&line, &error);
+        return exit_usage(error);
+    g_autofree char *folder = model_case_folder(&args, &error);
     if (!folder)
-        return refuse(error);
+        return exit_usage(error);
     g_autofree char *work = g_build_filename(folder, "translation-XXXXXX", NULL);
     if (!g_mkdtemp(work)) {
         fail_errno(&error, "cannot make a folder in %s", folder);
-        return refuse(error);
+        return exit_usage(error);
     }
-    g_autoptr(GPtrArray) files = list_of_strings();
-    g_ptr_array_add(files, prepare(work, model, &translation->trial, &error));
-    int status = error ? refuse(error) : job_run(&line, files);
+    g_autoptr(GPtrArray) files = array_of_strings();
+    g_ptr_array_add(files, prepare(work, model, &translation->inputs, &error));
+    int status = error ? exit_usage(error) : model_case_run(&args, files);
     if (status == EXIT_RED) {
         /* The work stays, for the rerun command that was printed. */
-        complain("%s was not converted, and nothing was written to %s", model->path, prefix);
+        print_error("%s was not converted, and nothing was written to %s", model->path, prefix);
         return status;
     }
     if (status == EXIT_GREEN && !deliver(work, prefix, &error))
-        status = refuse(error);
+        status = exit_usage(error);
     tree_remove(work);
     if (status == EXIT_GREEN)
         model_say("Wrote %s.json%s. Its outputs under PIR agree with the legacy model's.", prefix,

@@ -1,11 +1,11 @@
 /* `model convert --to pir`: Paddle translates, in a run of one cell. */
 #pragma once
 
-#include "cli/model/job.h"
+#include "cli/model/model_case.h"
 
 /* The run's own options, as typed. */
 typedef struct {
-    Trial trial;
+    InputOptions inputs;
     char *python, *paddle, *timeout, *out;
 } Translation;
 

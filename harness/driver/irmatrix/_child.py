@@ -19,11 +19,11 @@ import paddle
 
 from . import _source, _unittest
 from ._channel import Message, open_channel
-from ._elsewhere import serve_call
+from ._inputs import Inputs
 from ._modes import ModeGuard, refusal_of_flags, refusal_of_to_static
 from ._outcome import Outcome, from_exception
 from ._reporter import Reporter
-from ._watching import Inputs
+from ._run_in import serve_call
 
 _libc = ctypes.PyDLL(None)  # keeps the GIL, so that daemon threads stand still during exit
 

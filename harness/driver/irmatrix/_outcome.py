@@ -8,8 +8,8 @@ import traceback
 from typing import NamedTuple
 
 _WORST_LAST = ("skip", "pass", "xfail", "xpass", "fail", "error")
-_MOST_CHARACTERS = 32_000
-_MOST_IN_CAUSE = 300
+_MAX_CHARACTERS = 32_000
+_MAX_IN_CAUSE = 300
 _DRIVER = os.path.dirname(os.path.abspath(__file__))
 
 
@@ -20,8 +20,8 @@ class Outcome(NamedTuple):
 
 
 def clip(text: str) -> str:
-    half = _MOST_CHARACTERS // 2
-    return text if len(text) <= _MOST_CHARACTERS else f"{text[:half]}\n[...]\n{text[-half:]}"
+    half = _MAX_CHARACTERS // 2
+    return text if len(text) <= _MAX_CHARACTERS else f"{text[:half]}\n[...]\n{text[-half:]}"
 
 
 def worst(outcomes: list[Outcome]) -> Outcome:
@@ -41,7 +41,7 @@ def cause_of(error: BaseException) -> str:
     lines = [line.strip() for line in text.splitlines() if line.strip(" \t-=")]
     if lines and lines[0].startswith(("In user code", "In transformed code")):
         lines = [line for line in lines if re.match(r"\w*(Error|Exception)\b", line)] or lines
-    return ": ".join([type(error).__name__, *lines[:1]])[:_MOST_IN_CAUSE]
+    return ": ".join([type(error).__name__, *lines[:1]])[:_MAX_IN_CAUSE]
 
 
 def failing_line(error: BaseException, test_file: str) -> int:

@@ -6,8 +6,8 @@ from array import array
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-_MOST_DEPTH = 64
-_MOST_PARTS = 1_000_000
+_MAX_DEPTH = 64
+_MAX_PARTS = 1_000_000
 
 # How the runner reads a part's numbers, by NumPy's kind letter.
 _STORAGE = {"b": "int64", "i": "int64", "u": "int64", "f": "float64", "c": "complex128"}
@@ -40,8 +40,8 @@ def _is_number(value: object) -> bool:
 
 
 def _parts(path: str, value: Any, depth: int) -> Iterator[Part]:
-    if depth > _MOST_DEPTH:
-        raise ValueError(f"irmatrix.same takes values nested at most {_MOST_DEPTH} deep")
+    if depth > _MAX_DEPTH:
+        raise ValueError(f"irmatrix.same takes values nested at most {_MAX_DEPTH} deep")
     if hasattr(value, "numpy"):
         value = value.numpy()
     if hasattr(value, "dtype") and hasattr(value, "tobytes"):
@@ -79,8 +79,8 @@ def same(name: str, value: object, rtol: float | None = None, atol: float | None
     if not all(bound is None or 0 <= bound < float("inf") for bound in (rtol, atol)):
         raise ValueError("irmatrix.same needs rtol and atol to be finite and not negative")
     parts = list(_parts(str(name), value, 0))
-    if len(parts) > _MOST_PARTS:
-        raise ValueError(f"irmatrix.same takes at most {_MOST_PARTS} parts; hand over arrays")
+    if len(parts) > _MAX_PARTS:
+        raise ValueError(f"irmatrix.same takes at most {_MAX_PARTS} parts; hand over arrays")
     channel = active_channel("irmatrix.same")
     if channel is None:
         return

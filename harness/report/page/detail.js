@@ -44,7 +44,7 @@ function drawDetail(row, cell, details) {
     h("div", { className: "siblings" }, siblings),
     h("div", { className: `outcome tone-${tone}` },
       h("b", {}, name), ` in ${columnOf(cell).name}`, details.s && ` after ${duration(details.s)}`,
-      row.blame && h("p", { className: "quiet" }, `The row differs: ${row.blame}`),
+      row.label && h("p", { className: "quiet" }, `The row differs: ${row.label}`),
       remarksOn(cell).map(([, words]) => h("p", { className: "quiet" }, words))),
     ...attemptSections(details),
     section("Note", details.note),

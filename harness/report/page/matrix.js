@@ -114,7 +114,7 @@ function cellButton(row, cell) {
 function caseLine(row) {
   const heading = [
     h("span", { className: row.name ? "code" : "quiet" }, row.name || "the file itself"),
-    row.blame && h("span", { className: `blame tone-${row.cells.some(isRed) ? "red" : "violet"}` }, row.blame),
+    row.label && h("span", { className: `blame tone-${row.cells.some(isRed) ? "red" : "violet"}` }, row.label),
   ];
   return tableLine("case", heading, (column) => {
     const cell = row.cells.find((candidate) => candidate[COLUMN] === column);

@@ -1,4 +1,4 @@
-/* Linked into FLAVOR=coverage: gcov writes nothing on _exit, which is how keepers leave. */
+/* Linked into FLAVOR=coverage: gcov writes nothing on _exit, which is how reapers leave. */
 void __gcov_dump(void);
 void __gcov_reset(void);
 _Noreturn void __real__exit(int status);

@@ -34,10 +34,10 @@ def trace_driver(build):
     def save_and_leave(status):
         save()
         with suppress(OSError):
-            ctypes.CDLL(f"{build}/libirmatrix-keeper.so", os.RTLD_NOLOAD).irmatrix_flush_counts()
+            ctypes.CDLL(f"{build}/libirmatrix-reaper.so", os.RTLD_NOLOAD).irmatrix_flush_counts()
         leave(status)
 
-    # Keepers leave by os._exit, and warm parents are killed after their last fork.
+    # Reapers leave by os._exit, and fork servers are killed after their last fork.
     os._exit = save_and_leave
     os.register_at_fork(before=save)
     atexit.register(save)

@@ -102,7 +102,7 @@ def test_to_static_columns_really_use_their_kind(project):
 
 
 def test_variables_that_share_a_parent_are_not_read_by_the_import():
-    source = (CHECKOUT / "harness/plan/setup.c").read_text()
+    source = (CHECKOUT / "harness/plan/process_spec.c").read_text()
     late = set(source.split("read_late[] = {")[1].split("}")[0].split('"')[1::2])
     spy = """if True:
         import json, os

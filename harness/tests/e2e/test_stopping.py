@@ -57,7 +57,7 @@ def test_a_killed_runner_leaves_a_record_and_no_process(project, tmp_path):
     assert project.irmatrix("report").status != 0
 
 
-def test_a_keeper_or_parent_that_dies_is_replaced(project):
+def test_a_reaper_or_fork_server_that_dies_is_replaced(project):
     grandparent = "int(open(f'/proc/{os.getppid()}/stat').read().split()[3])"
     bodies = {
         "a": f"os.kill({grandparent}, 9)",

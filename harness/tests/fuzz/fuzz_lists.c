@@ -1,7 +1,7 @@
 /* The three shapes of list. One that is read stays readable when entries go and flaws are mended.
  */
-#include "base/list.h"
-#include "upkeep/edits.h"
+#include "base/array.h"
+#include "rules/edit/edits.h"
 
 static void try_shape(const char *text, const char *path, const char *rule) {
     g_autoptr(Rules) rules = rules_new();

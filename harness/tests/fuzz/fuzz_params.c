@@ -1,4 +1,4 @@
-#include "base/list.h"
+#include "base/array.h"
 #include "model/params.h"
 
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size) {

@@ -1,8 +1,8 @@
 /* A rule file: parsed, asked about, checked, fixed and parsed again. */
-#include "base/list.h"
-#include "upkeep/check.h"
-#include "upkeep/explain.h"
-#include "upkeep/export.h"
+#include "base/array.h"
+#include "rules/ctest_export.h"
+#include "rules/explain_test.h"
+#include "rules/lint/lint.h"
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
     g_autofree char *text = g_strndup((const char *)data, MIN(size, 1024));
@@ -14,21 +14,21 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
         g_assert_true(g_str_has_prefix(error->message, "a.rules:"));
         return 0;
     }
-    g_autoptr(Inventory) inventory = inventory_new();
-    inventory_add(inventory, "t/test_a.c");
-    inventory_add(inventory, "u/test_b.c");
+    g_autoptr(TestIndex) tests = test_index_new();
+    test_index_add(tests, "t/test_a.c");
+    test_index_add(tests, "u/test_b.c");
     Question question = {(const char *[]){"linux", NULL}, (const char *[]){"pir", NULL},
                          (const char *[]){"3.3.1", NULL}};
     g_free(explain_test(rules, "t/test_a.py", "A.test_x", &question));
-    g_autoptr(GPtrArray) notes = list_of_strings();
+    g_autoptr(GPtrArray) notes = array_of_strings();
     g_autofree char *pattern =
-        export_ctest(rules, inventory, &(Facts){.platform = "windows"}, notes, NULL);
+        export_ctest(rules, tests, &(ConditionContext){.platform = "windows"}, notes, NULL);
     g_assert_true(g_str_has_prefix(pattern, "^") && g_str_has_suffix(pattern, "$"));
 
-    g_autoptr(GPtrArray) warnings = check_rules(rules, inventory, "2030-01-01");
+    g_autoptr(GPtrArray) warnings = lint_rules(rules, tests, "2030-01-01");
     g_autoptr(Edits) edits = edits_new(rules);
     EACH (Warning, warning, warnings)
-        check_fix(warning, edits);
+        lint_fix(warning, edits);
     g_autoptr(GPtrArray) changes = edits_changes(edits);
     g_free(changes_diff(changes));
     g_autoptr(Rules) fixed = changes_load(rules, changes, &error);

@@ -1,9 +1,9 @@
 /* Rules, lists and test files that exist in memory only. */
 #pragma once
 
-#include "base/list.h"
-#include "upkeep/edits.h"
-#include "upkeep/inventory.h"
+#include "base/array.h"
+#include "rules/edit/edits.h"
+#include "rules/test_index.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -36,12 +36,12 @@ static inline Rules *rules_from(const char *text, const char *list_path, const c
     return rules;
 }
 
-static inline Inventory *inventory_from(const char *paths) {
-    Inventory *inventory = inventory_new();
+static inline TestIndex *test_index_from(const char *paths) {
+    TestIndex *tests = test_index_new();
     g_auto(GStrv) each = g_strsplit(paths, " ", -1);
     for (char **path = each; *path; path++)
-        inventory_add(inventory, *path);
-    return inventory;
+        test_index_add(tests, *path);
+    return tests;
 }
 
 static inline Rules *rules_edited(const Rules *rules, Edits *edits) {

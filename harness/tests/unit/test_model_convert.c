@@ -1,6 +1,6 @@
 /* Seeded properties of the converter. The end-to-end tests compare it with Paddle's. */
+#include "model/constants.h"
 #include "model/convert.h"
-#include "model/values.h"
 
 #include <math.h>
 #include <setjmp.h>
@@ -9,14 +9,14 @@
 /* After our headers: cmocka has a fail() of its own. */
 #include <cmocka.h>
 
-enum { MOST_VALUES = 8 };
+enum { MAX_VALUES = 8 };
 
 /* A graph of one op that holds the numbers as Scalars. */
 static Graph *graph_with(const char *type, const Dtype *dtype, const Number *numbers,
                          size_t count) {
-    Pb__Scalar scalars[MOST_VALUES];
-    Pb__Scalar *pointers[MOST_VALUES];
-    Pb__Pair pairs[MOST_VALUES];
+    Pb__Scalar scalars[MAX_VALUES];
+    Pb__Scalar *pointers[MAX_VALUES];
+    Pb__Pair pairs[MAX_VALUES];
     for (size_t i = 0; i < count; i++) {
         Pb__Scalar *scalar = pointers[i] = &scalars[i];
         pb__scalar__init(scalar);
@@ -67,8 +67,8 @@ static void check_round_trip(const ValueOp *kind, const Dtype *dtype, GRand *ran
     const Dtype *source = dtype == dtype_named("uint64") ? dtype_named("uint32") : dtype;
     if (kind->assigns && dtype == dtype_named("float64"))
         source = dtype_named("float32");
-    Number numbers[MOST_VALUES];
-    size_t count = g_rand_int_range(random, 0, MOST_VALUES + 1);
+    Number numbers[MAX_VALUES];
+    size_t count = g_rand_int_range(random, 0, MAX_VALUES + 1);
     for (size_t i = 0; i < count; i++)
         numbers[i] = dtype_decode(source, (guint32[]){g_rand_int(random), g_rand_int(random)});
     g_autoptr(Graph) graph = graph_with(kind->type, dtype, numbers, count);

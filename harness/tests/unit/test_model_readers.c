@@ -1,5 +1,5 @@
 /* Seeded properties of the four readers, on bytes that the tests write themselves. */
-#include "base/list.h"
+#include "base/array.h"
 #include "model/info.h"
 #include "model/legacy.h"
 #include "model/pairing.h"
@@ -220,7 +220,7 @@ static void test_names_pair_through_suffixes(void **state) {
             const Tensor *partner = g_hash_table_lookup(partners, tensor);
             g_ptr_array_add(names, partner ? partner->name : "-");
         }
-        g_autofree char *found = list_join(names, " ");
+        g_autofree char *found = array_join(names, " ");
         assert_string_equal(found, cases[i][2]);
     }
 }

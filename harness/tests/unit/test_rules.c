@@ -3,7 +3,7 @@
 #include "rules/words.h"
 #include "rules_fixture.h"
 
-static const Facts pir = {"pir", NULL, "linux", "new", "3.3.1"};
+static const ConditionContext pir = {"pir", NULL, "linux", "new", "3.3.1"};
 
 static void bad_lines_name_the_place_and_the_cure(void **state) {
     static const char *const cases[][2] = {
@@ -58,12 +58,12 @@ static void conditions_compare_versions_and_labels(void **state) {
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Condition) condition = condition_parse(cases[i].text, NULL);
-        Facts facts = pir;
-        facts.version = cases[i].version;
-        assert_int_equal(condition_holds(condition, &facts), cases[i].holds);
+        ConditionContext context = pir;
+        context.version = cases[i].version;
+        assert_int_equal(condition_holds(condition, &context), cases[i].holds);
     }
     g_autoptr(Condition) any = condition_parse("paddle!=1", NULL);
-    assert_false(condition_holds(any, &(Facts){"pir", NULL, "linux"}));
+    assert_false(condition_holds(any, &(ConditionContext){"pir", NULL, "linux"}));
 }
 
 static void the_last_rule_wins_and_serial_beats_parallel(void **state) {

@@ -1,21 +1,21 @@
+#include "rules/edit/rename.h"
+#include "rules/lint/case_names.h"
+#include "rules/lint/lint.h"
 #include "rules/policy.h"
 #include "rules_fixture.h"
-#include "upkeep/case_names.h"
-#include "upkeep/check.h"
-#include "upkeep/rename.h"
 
 #define FILES "t/test_a.py t/test_ab.py u/test_b.py"
 
 static GPtrArray *warnings_of(const Rules *rules) {
-    g_autoptr(Inventory) inventory = inventory_from(FILES);
-    return check_rules(rules, inventory, "2026-06-01");
+    g_autoptr(TestIndex) tests = test_index_from(FILES);
+    return lint_rules(rules, tests, "2026-06-01");
 }
 
 static Rules *fixed(const Rules *rules) {
     g_autoptr(GPtrArray) warnings = warnings_of(rules);
     g_autoptr(Edits) edits = edits_new(rules);
     EACH (Warning, warning, warnings)
-        check_fix(warning, edits);
+        lint_fix(warning, edits);
     return rules_edited(rules, edits);
 }
 
@@ -45,7 +45,7 @@ static void each_kind_of_rot_gets_one_warning(void **state) {
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Rules) rules = rules_from(cases[i][0], NULL, NULL);
         g_autoptr(GPtrArray) warnings = warnings_of(rules);
-        const Warning *first = list_at(warnings, 0);
+        const Warning *first = array_at(warnings, 0);
         g_autofree char *said = first ? g_strdup_printf("%d %s", first->where.line, first->message)
                                       : g_strdup("nothing");
         assert_holds(said, cases[i][1] ? cases[i][1] : "nothing");
@@ -71,11 +71,12 @@ static void fix_keeps_each_list_well_formed(void **state) {
 
 static char *decisions(const Rules *rules) {
     GString *out = g_string_new(NULL);
-    g_autoptr(Inventory) inventory = inventory_from(FILES);
-    EACH (char, path, inventory->tests) {
+    g_autoptr(TestIndex) tests = test_index_from(FILES);
+    EACH (char, path, tests->tests) {
         g_autoptr(GPtrArray) patterns = rules_for_file(rules, path);
         for (const Mode *mode = BUILT_IN_MODES; mode->name; mode++) {
-            Policy policy = policy_decide(patterns, &(Facts){mode->name, NULL, "linux"}, "A.x");
+            Policy policy =
+                policy_decide(patterns, &(ConditionContext){mode->name, NULL, "linux"}, "A.x");
             for (Action action = 0; action < ACTION_COUNT; action++) {
                 g_autofree char *effect =
                     policy.by[action] ? rule_effect(policy.by[action]->rule) : g_strdup("-");
@@ -122,12 +123,12 @@ static void rename_changes_whole_names_only(void **state) {
          "xfail test_a::Z.x\nxfail test_a::AB.x\nserial test_a"},
         {"t/", "v/", "serial t/*\nserial tt/*", "serial v/*\nserial tt/*"},
     };
-    g_autoptr(Inventory) inventory = inventory_from(FILES);
+    g_autoptr(TestIndex) tests = test_index_from(FILES);
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Rules) rules = rules_from(cases[i][2], NULL, NULL);
         g_autoptr(Edits) edits = edits_new(rules);
-        g_autoptr(GPtrArray) notes = list_of_strings();
-        assert_true(rename_test(rules, inventory, cases[i][0], cases[i][1], edits, notes, NULL));
+        g_autoptr(GPtrArray) notes = array_of_strings();
+        assert_true(rename_test(rules, tests, cases[i][0], cases[i][1], edits, notes, NULL));
         g_autoptr(Rules) after = rules_edited(rules, edits);
         assert_string_equal(text_in(after, "a.rules"), cases[i][3]);
     }
@@ -136,7 +137,7 @@ static void rename_changes_whole_names_only(void **state) {
 static void case_names_are_known_only_if_spelled_out(void **state) {
     g_autoptr(GPtrArray) names = case_names_possible(
         "from unittest import TestCase\nclass A(TestCase):\n  def test_x(s): 0\nclass B(A): 0");
-    assert_true(list_has_string(names, "B.test_x"));
+    assert_true(array_has_string(names, "B.test_x"));
     assert_null(case_names_possible("class A(OpTest):\n  def test_x(s): 0"));
     assert_null(case_names_possible("def test_x(): 0\nglobals()['B'] = 1"));
     assert_null(case_names_possible("from other import TestB\ndef test_x(): 0"));

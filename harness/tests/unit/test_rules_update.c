@@ -1,7 +1,7 @@
+#include "rules/edit/set_cover.h"
+#include "rules/edit/update.h"
 #include "rules/policy.h"
 #include "rules_fixture.h"
-#include "upkeep/cover.h"
-#include "upkeep/update.h"
 
 #define FILE_A "t/test_a.py"
 
@@ -19,8 +19,8 @@ static Results *run(const Rules *rules, const char *letters, bool whole) {
         if (letters[i] == '-')
             continue;
         Column column = column_make(paddles[i / 8], modes[i / 4 % 2], NULL);
-        Facts facts = {column.mode, NULL, "linux", column.paddle, column.paddle};
-        const Pattern *xfail = policy_decide(patterns, &facts, names[i % 4]).by[ACTION_XFAIL];
+        ConditionContext context = {column.mode, NULL, "linux", column.paddle, column.paddle};
+        const Pattern *xfail = policy_decide(patterns, &context, names[i % 4]).by[ACTION_XFAIL];
         static const Verdict verdicts[] = {['p'] = VERDICT_PASS,
                                            ['f'] = VERDICT_FAIL,
                                            ['c'] = VERDICT_CRASH,
@@ -41,10 +41,10 @@ static Results *run(const Rules *rules, const char *letters, bool whole) {
 
 static Rules *updated(const Rules *rules, const char *letters, bool whole) {
     g_autoptr(Results) results = run(rules, letters, whole);
-    g_autoptr(Inventory) inventory = inventory_from(FILE_A " t/test_b.py");
+    g_autoptr(TestIndex) tests = test_index_from(FILE_A " t/test_b.py");
     g_autoptr(Edits) edits = edits_new(rules);
-    Tally tally = {0};
-    return update_rules(rules, inventory, results, "a.rules", edits, &tally, NULL)
+    RuleCounts counts = {0};
+    return update_rules(rules, tests, results, "a.rules", edits, &counts, NULL)
                ? rules_edited(rules, edits)
                : NULL;
 }
@@ -122,7 +122,7 @@ static void cover_is_as_small_as_brute_force_finds(void **state) {
             for (int below = 0; below < 1 << i; below++)
                 unions[below | 1 << i] = unions[below] | mask;
         }
-        g_autoptr(GArray) answer = cover_fewest(sets, ELEMENTS);
+        g_autoptr(GArray) answer = set_cover(sets, ELEMENTS);
         unsigned chosen = 0;
         for (guint i = 0; i < answer->len; i++)
             chosen |= 1U << g_array_index(answer, guint, i);

@@ -1,13 +1,13 @@
 /* The runner's pure parts: text, logs, verdicts over attempts, names, shards and CPU limits. */
+#include "base/array.h"
 #include "base/files.h"
-#include "base/list.h"
 #include "base/text.h"
 #include "base/tree.h"
-#include "exec/capture.h"
-#include "plan/cores.h"
-#include "plan/listing.h"
+#include "env/cores.h"
+#include "plan/collection.h"
 #include "plan/shard.h"
-#include "results/cell.h"
+#include "runner/process/capture.h"
+#include "store/cell.h"
 
 #include <setjmp.h>
 #include <stdarg.h>
@@ -101,10 +101,10 @@ static void only_a_passing_retry_clears_a_failure(void **state) {
 static void repeated_names_never_collide(void **state) {
     g_autoptr(json_t) cases =
         json_pack("[{ss}{ss}{ss}{ss}]", "name", "a", "name", "a", "name", "a#2", "name", "a");
-    g_autoptr(GPtrArray) listing = listing_read(cases);
+    g_autoptr(GPtrArray) collection = collection_read(cases);
     const char *names[] = {"a", "a#3", "a#2", "a#4"};
     for (guint i = 0; i < G_N_ELEMENTS(names); i++)
-        assert_string_equal(((Listed *)listing->pdata[i])->name, names[i]);
+        assert_string_equal(((CollectedCase *)collection->pdata[i])->name, names[i]);
 }
 
 static void shards_take_each_file_once(void **state) {

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import paddle
 
-from .._elsewhere import run_in
+from .._run_in import run_in
 from .job import Arrays, Description, Job, release
 from .loaders import load_inference_model, static_model
 

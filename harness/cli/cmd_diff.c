@@ -1,0 +1,74 @@
+#include "cli/commands.h"
+
+#include "base/text.h"
+#include "report/changes.h"
+#include "report/page.h"
+#include "report/terminal.h"
+#include "store/baseline.h"
+#include "store/record_reader.h"
+
+#include <stdio.h>
+
+enum { CELLS_OF_A_KIND = 50 };
+
+static Results *read_pair(const char *old, const char *new, GError **error) {
+    g_autoptr(Results) before = results_read(old, error);
+    Results *now = before ? results_read(new, error) : NULL;
+    if (!now)
+        return NULL;
+    const char *from = results_only_paddle(before);
+    const char *to = results_only_paddle(now);
+    if (from && to && from != to) {
+        g_autofree char *note = g_strdup_printf("Comparing Paddle %s with %s", from, to);
+        g_autofree char *shown = text_one_line(note);
+        puts(shown);
+    }
+    if (!before->complete)
+        print_error("%s is incomplete, so cells that it lacks count as new", old);
+    /* Red cells are judged anew against OLD; any other reason for NEW's status stands. */
+    if (now->complete && now->exit_status == EXIT_RED && results_judge(now) == EXIT_RED)
+        now->exit_status = EXIT_GREEN;
+    baseline_set(now, g_steal_pointer(&before), to);
+    return now;
+}
+
+int diff_main(int argc, char **argv) {
+    g_autofree char *html = NULL;
+    gboolean all = FALSE;
+    const GOptionEntry entries[] = {
+        {"html", 0, 0, G_OPTION_ARG_FILENAME, &html,
+         "Where to write the page (default: diff.html beside NEW's record)", "FILE"},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "Print every changed cell, not 50 of each kind"},
+        {0},
+    };
+    g_autoptr(GError) error = NULL;
+    if (!command_parse("OLD NEW",
+                       "Compares two runs, each given as its folder or its results.jsonl.\n"
+                       "Exits 1 if a cell has regressed or NEW did not run to its end.",
+                       entries, &argc, argv, &error))
+        return exit_usage(error);
+    if (argc != 3) {
+        print_error("diff takes two runs, OLD and NEW, each a folder or a results.jsonl");
+        return EXIT_USAGE;
+    }
+    g_autoptr(Results) results = read_pair(argv[1], argv[2], &error);
+    if (!results)
+        return exit_usage(error);
+    char *fence = terminal_fence();
+    changes_print(results, all ? G_MAXUINT : CELLS_OF_A_KIND);
+    terminal_unfence(fence);
+    g_autoptr(Summary) summary = summary_new(results);
+    if (summary->trouble)
+        print_error("%s: %s", argv[2], summary->trouble);
+
+    g_autofree char *folder = results_folder(argv[2]);
+    g_autofree char *path = html ? g_strdup(html) : g_build_filename(folder, "diff.html", NULL);
+    g_autofree char *shown = text_one_line(path);
+    if (page_write(summary, folder, path, &error))
+        printf("Page: %s\n", shown);
+    else if (html)
+        return exit_usage(error);
+    else
+        print_error("%s; choose another place with --html", error->message);
+    return summary->green ? EXIT_GREEN : EXIT_RED;
+}

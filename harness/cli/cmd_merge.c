@@ -1,0 +1,58 @@
+#include "cli/cmd_merge.h"
+
+#include "base/array.h"
+#include "base/places.h"
+#include "cli/commands.h"
+#include "cli/recorded_run.h"
+#include "report/coverage.h"
+
+#define SUMMARY                                                                                    \
+    "Joins the results, logs and coverage of several runs or shards into one.\n"                   \
+    "It is red if a shard is missing or was cut short."
+
+int merge_into(MergeInputs *parts, json_t *header, const char *folder) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Record) record = record_open(folder, header, &error);
+    g_autoptr(Results) whole = results_new(header);
+    if (!record || !merge_inputs_join(parts, record, whole, &error) ||
+        !coverage_join((const char *const *)array_vector(parts->folders), folder, &error))
+        return exit_usage(error);
+    int status = recorded_finish(record, whole, merge_inputs_judge(parts, whole));
+    EACH (char, gap, parts->gaps)
+        print_error("%s", gap);
+    return status;
+}
+
+static bool spares_inputs(const MergeInputs *parts, const char *out, GError **error) {
+    g_autofree char *real_out = realpath(out, NULL);
+    EACH (char, folder, parts->folders) {
+        g_autofree char *real = realpath(folder, NULL);
+        if (g_strcmp0(real, real_out) == 0)
+            return fail(error, "%s is to be merged, so it cannot be written; choose another --out",
+                        folder);
+    }
+    return true;
+}
+
+int merge_main(int argc, char **argv) {
+    g_autofree char *out = NULL;
+    const GOptionEntry entries[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "Where the whole goes (default: reports/)",
+         "DIR"},
+        {0},
+    };
+    g_autoptr(GError) error = NULL;
+    if (!command_parse("DIR...", SUMMARY, entries, &argc, argv, &error))
+        return exit_usage(error);
+    if (argc < 2) {
+        print_error(
+            "merge needs the output folders to join, as in: irmatrix merge shard-*/ --out all");
+        return EXIT_USAGE;
+    }
+    g_autofree char *folder = place_out(out);
+    g_autoptr(MergeInputs) parts = merge_inputs_read(argv + 1, &error);
+    if (!parts || !spares_inputs(parts, folder, &error))
+        return exit_usage(error);
+    g_autoptr(json_t) header = merge_inputs_header(parts);
+    return merge_into(parts, header, folder);
+}

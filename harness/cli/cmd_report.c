@@ -1,0 +1,36 @@
+#include "cli/commands.h"
+
+#include "base/places.h"
+#include "base/text.h"
+#include "report/reports.h"
+#include "store/record_reader.h"
+
+#include <stdio.h>
+
+int report_main(int argc, char **argv) {
+    g_autofree char *out = NULL;
+    const GOptionEntry entries[] = {
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "The run's folder (default: reports/)", "DIR"},
+        {0},
+    };
+    g_autoptr(GError) error = NULL;
+    if (!command_parse("[DIR]",
+                       "Makes index.html and junit.xml again from a run's results.jsonl and logs.\n"
+                       "Exits as that run did; an incomplete one is red.",
+                       entries, &argc, argv, &error))
+        return exit_usage(error);
+    if (argc > (out ? 1 : 2)) {
+        print_error("report takes one folder; 'irmatrix merge' joins several");
+        return EXIT_USAGE;
+    }
+    g_autofree char *path = place_out(argc > 1 ? argv[1] : out);
+    g_autofree char *folder = results_folder(path);
+    g_autoptr(Results) results = results_read(path, &error);
+    if (!results || !reports_write(results, folder, &error))
+        return exit_usage(error);
+    g_autofree char *shown = text_one_line(folder);
+    printf("Wrote %s/index.html and junit.xml\n", shown);
+    if (!results->complete)
+        print_error("the record has no end line: the run was killed or is still going");
+    return results->exit_status == EXIT_GREEN ? results_judge(results) : results->exit_status;
+}

@@ -1,0 +1,90 @@
+#include "cli/cmd_run.h"
+
+#include "base/array.h"
+#include "base/places.h"
+#include "cli/commands.h"
+#include "cli/header.h"
+#include "cli/recorded_run.h"
+#include "cli/run_hosts.h"
+
+#include "store/record_reader.h"
+
+#include <stdio.h>
+
+#define SUMMARY                                                                                    \
+    "Runs each case under each IR, and shows which pass where.\n\n"                                \
+    "A folder is searched for test_*.py files and cmocka programs; the default is cases/.\n"       \
+    "CASE is Class.method, a class, or a glob.\n\n"                                                \
+    "Exit status: 0 green, 1 red, 2 bad usage, rules or environment, 5 no case ran,\n"             \
+    "128+N stopped by signal N."
+
+/* Narrows the line to the last run's red cells, in the columns that it ran. */
+static Results *choose_failed(RunArgs *args, GError **error) {
+    g_autofree char *folder = place_out(args->out);
+    Results *last = results_read(folder, error);
+    if (!last)
+        return NULL;
+    if (!last->complete)
+        print_error("warning: the last run was cut short, so it may have missed failures");
+    header_recall(last->header, args);
+    args->selection.failed_in = last;
+    if (args->selection.operands)
+        return last;
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    g_autoptr(GPtrArray) paths = array_of_strings();
+    EACH (Cell, cell, last->cells)
+        if (results_is_red(last, cell) && g_hash_table_add(seen, (char *)cell->file))
+            g_ptr_array_add(paths, place_absolute(cell->file));
+    args->selection.operands = g_strdupv(array_vector(paths));
+    return last;
+}
+
+static bool is_one_cell(Runner *runner, const RunArgs *args, const Plan *plan,
+                        const GPtrArray *files, GError **error) {
+    g_autoptr(Results) listing = recorded_listing(runner, args, plan, files, error);
+    if (!listing)
+        return false;
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    EACH (Cell, cell, listing->cells)
+        if (cell->outcome.verdict == VERDICT_NOTRUN)
+            g_ptr_array_add(cells, cell);
+    if (cells->len <= 1)
+        return true;
+    json_decref(listing->header);
+    listing->header = header_new(args, plan);
+    g_autofree char *first = results_rerun_command(listing, cells->pdata[0]);
+    return fail(error,
+                "--debug runs one cell, and this selects %u. The first of them is:\n  %s --debug",
+                cells->len, first);
+}
+
+int run_with_args(const RunArgs *args) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Plan) plan = plan_new(&args->selection, &error);
+    if (!plan)
+        return exit_usage(error);
+    g_autoptr(json_t) header = header_new(args, plan);
+    g_autoptr(GPtrArray) files = run_args_files(args, plan, header, &error);
+    g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
+    if (!runner || (args->options.debug && !is_one_cell(runner, args, plan, files, &error)))
+        return exit_usage(error);
+    g_autoptr(Results) results = results_new(header);
+    return recorded_run(runner, args, plan, files, results);
+}
+
+int run_main(int argc, char **argv) {
+    g_autoptr(GError) error = NULL;
+    g_auto(RunArgs) args;
+    if (!run_args_parse(&args, "[PATH[::CASE]...]", SUMMARY,
+                        OPTIONS_RUNNING | OPTIONS_WHOLE_RUN | OPTIONS_SHARD, NULL, argc, argv,
+                        &error))
+        return exit_usage(error);
+    if (args.hosts)
+        return run_on_hosts(&args);
+    g_autoptr(Results) last = args.failed ? choose_failed(&args, &error) : NULL;
+    if (last && !*args.selection.operands) {
+        puts("No cell was red in the last run.");
+        return EXIT_NOTHING_RAN;
+    }
+    return error ? exit_usage(error) : run_with_args(&args);
+}

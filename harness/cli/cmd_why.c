@@ -1,0 +1,241 @@
+#include "base/array.h"
+#include "base/glob.h"
+#include "base/places.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/header.h"
+#include "cli/recorded_run.h"
+#include "explain/diagnosis.h"
+#include "store/matrix.h"
+#include "store/record_reader.h"
+
+#include <stdio.h>
+
+#define SUMMARY                                                                                    \
+    "Reruns a red cell, alone and with its neighbours, and says which it is: failing only in\n"    \
+    "some columns, flaky, polluted by another case, or in need of one.\n\n"                        \
+    "Options that are not given are those of the last run. Nothing is written."
+
+enum { DEFAULT_RUNS = 20 };
+
+typedef struct {
+    Runner *runner;
+    Plan *plan;
+    GPtrArray *tasks;
+    const Results *listing;
+    const char *name;
+    int runs;
+    GPtrArray *red_columns; /* names of those where it always fails */
+    GPtrArray *green_columns;
+    GPtrArray *other_answers;
+} Diagnosis;
+
+static void say(const char *column, const char *text) {
+    g_autofree char *line = g_strdup_printf("  %-24s %s", column, text);
+    g_autofree char *safe = text_one_line(line);
+    puts(safe);
+    fflush(stdout);
+}
+
+static char *describe(const RerunTarget *target, const ColumnDiagnosis *finding) {
+    g_autofree char *culprits = finding->culprits ? array_join(finding->culprits, " and ") : NULL;
+    switch (finding->kind) {
+    case DIAGNOSIS_FLAKY:
+        return g_strdup_printf("flaky: red in %d of %d runs (%d%%)%s", finding->red_runs,
+                               finding->runs, 100 * finding->red_runs / finding->runs,
+                               finding->only_with_others ? " with the rest of its file" : "");
+    case DIAGNOSIS_POLLUTED:
+        return g_strdup_printf("polluted by %s: %s passes alone, and fails after it", culprits,
+                               target->name);
+    case DIAGNOSIS_NEEDY:
+        return g_strdup_printf("needs %s: %s fails alone, and passes in one process with it",
+                               culprits, target->name);
+    default:
+        return g_strdup_printf(
+            "%s in all %d runs",
+            finding->kind == DIAGNOSIS_RED ? "red" : verdict_name(target->verdict), finding->runs);
+    }
+}
+
+static const Task *task_of(const Diagnosis *diagnosis, Column column) {
+    const Task *found = NULL;
+    EACH (Task, task, diagnosis->tasks)
+        if ((task->python ? task->python->label : NULL) == column.paddle &&
+            (!found || task->mode == column.mode))
+            found = task;
+    return found;
+}
+
+/* For a class's row, the subject is a case of it: the first that is red alone, if any is. */
+static bool choose_target(const Diagnosis *diagnosis, RerunTarget *target) {
+    const char *first_member = NULL;
+    EACH (Cell, cell, diagnosis->listing->cells)
+        if (column_equal(cell->column, target->column) && cell->outcome.verdict == VERDICT_NOTRUN)
+            g_ptr_array_add(target->others, cell->name);
+    bool found = !*diagnosis->name || array_has_string(target->others, diagnosis->name);
+    EACH (char, name, found ? NULL : target->others) {
+        if (!found && case_is_in_class(name, diagnosis->name)) {
+            first_member = first_member ? first_member : name;
+            target->name = name;
+            found = rerun_is_red(target, NULL);
+        }
+    }
+    target->name = found ? target->name : first_member;
+    guint index;
+    if (target->name &&
+        g_ptr_array_find_with_equal_func(target->others, target->name, g_str_equal, &index))
+        g_ptr_array_remove_index(target->others, index);
+    return target->name != NULL;
+}
+
+static bool examine(Diagnosis *diagnosis, Column column, GError **error) {
+    const char *file = ((TestFile *)diagnosis->plan->files->pdata[0])->path;
+    const char *shown = column_name(column);
+    const Cell *listed = results_find(diagnosis->listing, file, diagnosis->name, column);
+    listed = listed ? listed : results_find(diagnosis->listing, file, "", column);
+    if (listed && listed->outcome.verdict != VERDICT_NOTRUN) {
+        const char *message = listed->outcome.message;
+        g_autofree char *text = g_strdup_printf("%s: %.*s", verdict_name(listed->outcome.verdict),
+                                                (int)strcspn(message, "\n"), message);
+        say(shown, text);
+        if (verdict_is_red(listed->outcome.verdict))
+            g_ptr_array_add(diagnosis->red_columns, (char *)shown);
+        return true;
+    }
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
+    RerunTarget target = {diagnosis->runner, diagnosis->plan, task_of(diagnosis, column), column,
+                          diagnosis->name,   others,          .verdict = VERDICT_PASS};
+    if (!choose_target(diagnosis, &target))
+        return true;
+    ColumnDiagnosis finding = diagnose_column(&target, diagnosis->runs);
+    g_autofree char *failure = target.failure;
+    g_autofree char *text = describe(&target, &finding);
+    g_clear_pointer(&finding.culprits, g_ptr_array_unref);
+    if (target.error) {
+        g_propagate_error(error, target.error);
+        return false;
+    }
+    say(shown, text);
+    if (failure)
+        say("", failure);
+    if (finding.kind == DIAGNOSIS_RED || finding.kind == DIAGNOSIS_GREEN)
+        g_ptr_array_add(finding.kind == DIAGNOSIS_RED ? diagnosis->red_columns
+                                                      : diagnosis->green_columns,
+                        (char *)shown);
+    else if (!array_has_string(diagnosis->other_answers, text))
+        g_ptr_array_add(diagnosis->other_answers, g_steal_pointer(&text));
+    return true;
+}
+
+static void conclude(const Diagnosis *diagnosis, const Results *last) {
+    g_autofree char *red = array_join(diagnosis->red_columns, ", ");
+    g_autofree char *green = array_join(diagnosis->green_columns, ", ");
+    GPtrArray *answers = diagnosis->other_answers;
+    if (*red && *green)
+        g_ptr_array_add(answers,
+                        g_strdup_printf("fails only in %s; it is green in %s", red, green));
+    else if (*red)
+        g_ptr_array_add(answers, g_strdup_printf("fails every time in %s, alone or not", red));
+    const char *file = ((TestFile *)diagnosis->plan->files->pdata[0])->path;
+    EACH (Cell, cell, last && !answers->len ? last->cells : NULL)
+        if (cell->file == file && g_str_equal(cell->name, diagnosis->name) && cell->differs &&
+            verdict_is_red(cell->outcome.verdict))
+            g_ptr_array_add(answers, g_strconcat("each column passes alone, but in the last run ",
+                                                 cell->outcome.message, NULL));
+    if (!answers->len)
+        g_ptr_array_add(answers,
+                        g_strdup("not red now. If it was, suspect a rare flake (--runs), or a "
+                                 "file running beside it (a serial or each=1 rule)"));
+    EACH (char, answer, answers) {
+        g_autofree char *safe = text_one_line(answer);
+        printf("Answer: %s\n", safe);
+    }
+}
+
+/* The name that the selector means, for the caller to free. */
+static char *find_name(const Results *listing, const char *selector, GError **error) {
+    g_autofree char *literal = glob_literal(selector);
+    const char *name = literal ? literal : selector;
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    EACH (Cell, cell, listing->cells) {
+        if (!*name || !*cell->name || g_str_equal(cell->name, name) ||
+            case_is_in_class(cell->name, name))
+            return g_strdup(name);
+        g_ptr_array_add(names, cell->name);
+    }
+    const char *near = text_nearest(name, (const char *const *)array_vector(names));
+    fail(error, "there is no case '%s' in these columns; %s%s%s", name,
+         near ? "did you mean '" : "'irmatrix list' shows the names", near ? near : "",
+         near ? "'?" : "");
+    return NULL;
+}
+
+static int diagnose(const RunArgs *line, Plan *plan, int runs, const Results *last) {
+    TestFile *file = plan->files->pdata[0];
+    g_autoptr(GPtrArray) selectors = g_steal_pointer(&file->selectors);
+    /* The answer may be "only in this mode", so the usual ones are tried as well. */
+    for (const char *const *mode = DEFAULT_MODES; plan->modes && *mode; mode++)
+        if (!array_has_string(plan->modes, *mode))
+            g_ptr_array_add(plan->modes, (char *)g_intern_string(*mode));
+
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Runner) runner = runner_new(false, &error);
+    g_autoptr(Results) listing =
+        runner ? recorded_listing(runner, line, plan, plan->files, &error) : NULL;
+    g_autofree char *name =
+        listing ? find_name(listing, selectors ? selectors->pdata[0] : "", &error) : NULL;
+    if (!name)
+        return exit_usage(error);
+    g_autoptr(GPtrArray) tasks = plan_tasks(plan, plan->files);
+    g_autoptr(GPtrArray) red = g_ptr_array_new();
+    g_autoptr(GPtrArray) green = g_ptr_array_new();
+    g_autoptr(GPtrArray) answers = array_of_strings();
+    Diagnosis diagnosis = {runner, plan, tasks, listing, name, runs, red, green, answers};
+    g_autofree char *title = text_one_line(line->selection.operands[0]);
+    puts(title);
+    g_autoptr(Matrix) matrix = matrix_new(listing);
+    for (guint i = 0; i < matrix->columns->len; i++)
+        if (!examine(&diagnosis, g_array_index(matrix->columns, Column, i), &error))
+            return runner_signal(runner) ? EXIT_SIGNALLED + runner_signal(runner)
+                                         : exit_usage(error);
+    conclude(&diagnosis, last);
+    return EXIT_GREEN;
+}
+
+/* The last run, if it had this file. */
+static Results *last_run_of(const RunArgs *line) {
+    const char *operand = line->selection.operands[0];
+    const char *split = strstr(operand, "::");
+    g_autofree char *typed =
+        g_strndup(operand, split ? (size_t)(split - operand) : strlen(operand));
+    g_autofree char *path = place_in_root(typed);
+    g_autofree char *folder = place_out(line->out);
+    g_autoptr(Results) last = results_read(folder, NULL);
+    EACH (Cell, cell, last ? last->cells : NULL)
+        if (g_str_equal(cell->file, path))
+            return g_steal_pointer(&last);
+    return NULL;
+}
+
+int why_main(int argc, char **argv) {
+    int runs = DEFAULT_RUNS;
+    const GOptionEntry own[] = {
+        {"runs", 0, 0, G_OPTION_ARG_INT, &runs, "How often to look for a flake (default: 20)", "N"},
+        {0},
+    };
+    g_autoptr(GError) error = NULL;
+    g_auto(RunArgs) line;
+    if (!run_args_parse(&line, "FILE[::CASE]", SUMMARY, 0, own, argc, argv, &error))
+        return exit_usage(error);
+    if (!line.selection.operands || line.selection.operands[1] ||
+        g_file_test(line.selection.operands[0], G_FILE_TEST_IS_DIR)) {
+        print_error(
+            "why takes one cell, as in: irmatrix why cases/test_a.py::Class.method --mode pir");
+        return EXIT_USAGE;
+    }
+    g_autoptr(Results) last = last_run_of(&line);
+    if (last)
+        header_recall(last->header, &line);
+    g_autoptr(Plan) plan = plan_new(&line.selection, &error);
+    return plan ? diagnose(&line, plan, runs, last) : exit_usage(error);
+}

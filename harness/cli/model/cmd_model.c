@@ -1,0 +1,88 @@
+#include "cli/model/cmd_model.h"
+
+#include "base/text.h"
+#include "cli/commands.h"
+
+#include <stdio.h>
+
+void model_options_clear(ModelOptions *options) {
+    g_free(options->mode);
+    g_free(options->model_filename);
+    g_free(options->params_filename);
+}
+
+GArray *model_entries(const GOptionEntry *own) {
+    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (; own && own->long_name; own++)
+        g_array_append_vals(entries, own, 1);
+    return entries;
+}
+
+void model_add_options(ModelOptions *options, bool with_mode, GArray *entries) {
+    const GOptionEntry table[] = {
+        {"model-filename", 0, 0, G_OPTION_ARG_FILENAME, &options->model_filename,
+         "The graph's file in the folder PATH", "NAME"},
+        {"params-filename", 0, 0, G_OPTION_ARG_FILENAME, &options->params_filename,
+         "The combined parameter file, beside the graph", "NAME"},
+        {"mode", 0, 0, G_OPTION_ARG_FILENAME, &options->mode,
+         "Resolve a prefix as Paddle does: legacy or pt to .pdmodel, pir to .json", "MODE"},
+    };
+    g_array_append_vals(entries, table, G_N_ELEMENTS(table) - !with_mode);
+}
+
+Model *model_open_typed(const char *path, const ModelOptions *options, FormatChoice choice,
+                        GError **error) {
+    static const char *const modes[] = {"legacy", "pt", "pir", NULL};
+    if (options->mode && !g_strv_contains(modes, options->mode)) {
+        g_autofree char *hint = text_suggest(options->mode, modes);
+        fail(error, "unknown mode '%s'; %s", options->mode, hint);
+        return NULL;
+    }
+    ModelQuery query = {options->mode ? CHOOSE_REQUIRE : choice,
+                        g_strcmp0(options->mode, "pir") == 0 ? FORMAT_PIR : FORMAT_LEGACY,
+                        options->model_filename, options->params_filename};
+    return model_open(path, &query, error);
+}
+
+void model_say(const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *shown = text_one_line(g_strchomp(line));
+    puts(shown);
+}
+
+static void say_wrapped(const char *label, const char *text) {
+    enum { WIDTH = 88 };
+    for (; *text; label = "") {
+        size_t length = strcspn(text, " ");
+        while (text[length] && length + 1 + strcspn(text + length + 1, " ") <= WIDTH)
+            length += 1 + strcspn(text + length + 1, " ");
+        model_say("    %-6s%.*s", label, (int)length, text);
+        text += length + (text[length] == ' ');
+    }
+}
+
+void model_print_finding(const Finding *finding) {
+    model_say("  %s: %s", severity_name(finding->severity), finding->id);
+    say_wrapped("why", finding->message);
+    say_wrapped("cure", finding->cure);
+}
+
+void model_print_json(const json_t *value) {
+    json_dumpf(value, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
+    putchar('\n');
+}
+
+int model_main(int argc, char **argv) {
+    static const Command commands[] = {
+        {"inspect", model_inspect_main, "Show what a saved model holds, and which Paddles load it"},
+        {"diff", model_diff_main, "Compare the parameters of two models, of either format"},
+        {"convert", model_convert_main, "Rewrite a legacy model for older or newer readers"},
+        {"check", model_check_main, "Try each of Paddle's loaders on models, in each column"},
+        {0},
+    };
+    return command_dispatch("Reads, compares, converts and tries saved models.", commands, argc,
+                            argv);
+}

@@ -1,0 +1,145 @@
+#include "base/array.h"
+#include "base/text.h"
+#include "cli/model/cmd_model.h"
+#include "model/describe.h"
+#include "model/param_diff.h"
+
+#include <inttypes.h>
+#include <math.h>
+
+static const struct {
+    const char *name, *counted;
+} changes[] = {
+    [PARAM_NONE] = {"equal", "equal"},
+    [PARAM_WITHIN_TOLERANCE] = {"close", "within the tolerance"},
+    [PARAM_VALUES] = {"values", "with other values"},
+    [PARAM_DTYPE] = {"dtype", "with another dtype"},
+    [PARAM_SHAPE] = {"shape", "with another shape"},
+    [PARAM_ONLY_LEFT] = {"only-a", "only in A"},
+    [PARAM_ONLY_RIGHT] = {"only-b", "only in B"},
+};
+
+static bool values_compared(const ParamDifference *difference) {
+    return difference->change <= PARAM_DTYPE;
+}
+
+/* Both texts if they differ, else one. */
+static void append_pair(GString *line, const char *left, const char *right) {
+    g_string_append_printf(line, "  %s", left);
+    if (!g_str_equal(left, right))
+        g_string_append_printf(line, " -> %s", right);
+}
+
+static void append_position(GString *line, const Tensor *tensor, uint64_t index) {
+    g_string_append(line, " at [");
+    gssize start = (gssize)line->len;
+    for (size_t axis = tensor->rank; axis-- > 0; index /= tensor->dims[axis]) {
+        g_autofree char *part =
+            g_strdup_printf("%s%" PRIu64, axis ? ", " : "", index % tensor->dims[axis]);
+        g_string_insert(line, start, part);
+    }
+    g_string_append_c(line, ']');
+}
+
+static void print_difference(const ParamDifference *difference) {
+    const Tensor *left = difference->left ? difference->left : difference->right;
+    const Tensor *right = difference->right ? difference->right : left;
+    g_assert(left);
+    g_autofree char *left_type = tensor_type_text(left);
+    g_autofree char *right_type = tensor_type_text(right);
+    g_autoptr(GString) line = g_string_new(NULL);
+    append_pair(line, left->name, right->name);
+    append_pair(line, left_type, right_type);
+    if (values_compared(difference))
+        g_string_append_printf(line, "  largest difference %.6g", difference->largest);
+    if (difference->largest > 0)
+        append_position(line, left, difference->largest_at);
+    if (difference->differing)
+        g_string_append_printf(line, ", in %" PRIu64 " of %" PRIu64 " elements",
+                               difference->differing, left->bytes / left->dtype->size);
+    model_say("%-6s%s", changes[difference->change].name, line->str);
+}
+
+static void print_differences(const GPtrArray *differences, bool all) {
+    size_t counts[PARAM_COUNT] = {0};
+    EACH (const ParamDifference, difference, differences) {
+        counts[difference->change]++;
+        if (all || difference->change != PARAM_NONE ||
+            !g_str_equal(difference->left->name, difference->right->name))
+            print_difference(difference);
+    }
+    g_autoptr(GString) summary = g_string_new(NULL);
+    for (ParamChange change = 0; change < PARAM_COUNT; change++)
+        if (counts[change])
+            g_string_append_printf(summary, "%s %zu %s", summary->len ? "," : ":", counts[change],
+                                   changes[change].counted);
+    model_say("%u parameter%s%s", differences->len, text_plural(differences->len), summary->str);
+}
+
+static json_t *describe_difference(const ParamDifference *difference) {
+    json_t *object =
+        json_pack("{ss so so}", "change", changes[difference->change].name, "a",
+                  describe_tensor(difference->left), "b", describe_tensor(difference->right));
+    if (values_compared(difference)) {
+        /* JSON has no infinity. */
+        json_object_set_new(object, "largest_difference",
+                            isinf(difference->largest) ? json_string("inf")
+                                                       : json_real(difference->largest));
+        json_object_set_new(object, "differing", json_integer((json_int_t)difference->differing));
+    }
+    return object;
+}
+
+static void print_json(const Model *left, const Model *right, const GPtrArray *differences,
+                       bool same) {
+    json_t *params = json_array();
+    EACH (const ParamDifference, difference, differences)
+        json_array_append_new(params, describe_difference(difference));
+    g_autoptr(json_t) object = json_pack("{so so sb so}", "a", json_text(left->path), "b",
+                                         json_text(right->path), "same", same, "params", params);
+    model_print_json(object);
+}
+
+int model_diff_main(int argc, char **argv) {
+    g_auto(ModelOptions) options = {0};
+    gboolean as_json = FALSE;
+    gboolean all = FALSE;
+    Tolerance tolerance = {0};
+    const GOptionEntry own[] = {
+        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print every parameter in one JSON object"},
+        {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List equal parameters too"},
+        {"atol", 0, 0, G_OPTION_ARG_DOUBLE, &tolerance.absolute, "Absolute tolerance (0)", "X"},
+        {"rtol", 0, 0, G_OPTION_ARG_DOUBLE, &tolerance.relative, "Tolerance relative to B (0)",
+         "X"},
+        {0},
+    };
+    g_autoptr(GArray) entries = model_entries(own);
+    model_add_options(&options, true, entries);
+    g_autoptr(GError) error = NULL;
+    if (!command_parse(
+            "A B", "Compares the parameters of two saved models by name. Exits 1 if they differ.",
+            (GOptionEntry *)entries->data, &argc, argv, &error))
+        return exit_usage(error);
+    if (argc != 3 || !(tolerance.absolute >= 0 && tolerance.relative >= 0)) {
+        print_error(argc != 3 ? "model diff takes two models: A and B"
+                              : "--atol and --rtol take a number from 0 up");
+        return EXIT_USAGE;
+    }
+    g_autoptr(Model) left = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);
+    g_autoptr(Model) right = left ? model_open_typed(argv[2], &options, CHOOSE_SOLE, &error) : NULL;
+    g_autoptr(GPtrArray) differences =
+        right ? models_compare(left, right, tolerance, &error) : NULL;
+    if (!differences)
+        return exit_usage(error);
+    bool same = true;
+    EACH (const ParamDifference, difference, differences)
+        same = same && difference->change <= PARAM_WITHIN_TOLERANCE;
+    if (as_json) {
+        print_json(left, right, differences, same);
+    } else {
+        model_say("A: %s", left->path);
+        model_say("B: %s", right->path);
+        print_differences(differences, all);
+    }
+    return same ? EXIT_GREEN : EXIT_RED;
+}

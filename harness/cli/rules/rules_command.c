@@ -1,0 +1,74 @@
+#include "cli/rules/rules_command.h"
+
+#include "base/array.h"
+#include "base/text.h"
+
+#include <unistd.h>
+
+bool rules_command_open(RulesCommand *command, RulesUsage usage, const GOptionEntry *entries,
+                        int *argc, char **argv, GError **error) {
+    const GOptionEntry shared[] = {
+        {"dry-run", 'n', 0, G_OPTION_ARG_NONE, &command->dry_run,
+         "Print the changes as a diff, and write nothing"},
+        {"rules", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &command->sources,
+         "Rule files to read; repeatable (default: rules/*.rules)", "FILE|DIR"},
+        {0},
+    };
+    const GOptionEntry *tables[] = {shared + !usage.edits, entries, NULL};
+    if (!command_parse_tables(usage.operands, usage.summary, tables, argc, argv, error))
+        return false;
+    if (*argc - 1 < usage.fewest || *argc - 1 > usage.most)
+        return fail(error, "%s; write: %s [OPTION...] %s",
+                    *argc - 1 < usage.fewest ? "an operand is missing" : "too many operands",
+                    g_get_prgname(), usage.operands);
+    if (!rules_command_load(command, error))
+        return false;
+    command->tests = test_index_scan();
+    return true;
+}
+
+bool rules_command_load(RulesCommand *command, GError **error) {
+    g_clear_pointer(&command->edits, edits_free);
+    g_clear_pointer(&command->rules, rules_free);
+    if (!(command->rules = rules_load(command->sources, error)))
+        return false;
+    command->edits = edits_new(command->rules);
+    return true;
+}
+
+void rules_command_clear(RulesCommand *command) {
+    g_strfreev(command->sources);
+    g_clear_pointer(&command->edits, edits_free);
+    g_clear_pointer(&command->tests, test_index_free);
+    g_clear_pointer(&command->rules, rules_free);
+}
+
+Rules *rules_command_commit(RulesCommand *command, GError **error) {
+    g_autoptr(GPtrArray) changes = edits_changes(command->edits);
+    g_autoptr(Rules) after = changes_load(command->rules, changes, error);
+    if (!after) {
+        g_prefix_error(error, "no file was changed, since the result would not load: ");
+        return NULL;
+    }
+    if (command->dry_run) {
+        g_autofree char *diff = changes_diff(changes);
+        g_autofree char *shown = isatty(STDOUT_FILENO) ? text_printable(diff, -1) : NULL;
+        fputs(shown ? shown : diff, stdout);
+    } else if (!changes_write(changes, error)) {
+        return NULL;
+    }
+    EACH (FileChange, change, command->dry_run ? NULL : changes)
+        rules_command_say(command, "Wrote %s", change->path);
+    return g_steal_pointer(&after);
+}
+
+void rules_command_say(const RulesCommand *command, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    g_autofree char *line = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    g_autofree char *shown = text_one_line(line);
+    if (command->dry_run)
+        fflush(stdout);
+    fprintf(command->dry_run ? stderr : stdout, "%s\n", shown);
+}

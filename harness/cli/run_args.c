@@ -1,0 +1,137 @@
+#include "cli/run_args.h"
+
+#include "cli/command.h"
+#include "env/cores.h"
+#include "plan/shard.h"
+
+enum { DEFAULT_MAX_RETRIED = 50, MAX_JOBS = 1024, MAX_TRIES = 10000 };
+
+#define TEXT G_OPTION_ARG_FILENAME
+#define TEXTS G_OPTION_ARG_FILENAME_ARRAY
+#define SWITCH G_OPTION_ARG_NONE
+
+static bool within(int value, int least, int most, const char *option, GError **error) {
+    return (value >= least && value <= most) ||
+           fail(error, "%s takes a number from %d to %d", option, least, most);
+}
+
+static bool check(RunArgs *args, GError **error) {
+    RunOptions *options = &args->options;
+    if (args->wrap && !g_shell_parse_argv(args->wrap, NULL, &options->wrapper, error))
+        return false;
+    options->debug |= args->wrap != NULL;
+    return within(options->jobs, 1, MAX_JOBS, "-j", error) &&
+           within(options->retries, 0, MAX_TRIES, "--retries", error) &&
+           within(options->most_retried, 0, G_MAXINT, "--most-retried", error) &&
+           within(options->repeat, 1, MAX_TRIES, "--repeat", error);
+}
+
+bool run_args_parse(RunArgs *args, const char *operands, const char *summary, OptionGroups groups,
+                    const GOptionEntry *own, int argc, char **argv, GError **error) {
+    *args = (RunArgs){
+        .selection.timeout = DEFAULT_TIMEOUT,
+        .options = {.jobs = cores_available(), .most_retried = DEFAULT_MAX_RETRIED, .repeat = 1},
+        .argv = g_strdupv(argv + 1)};
+    SelectionOptions *selection = &args->selection;
+    RunOptions *options = &args->options;
+    const GOptionEntry choosing[] = {
+        {"keyword", 'k', 0, TEXTS, &selection->keywords,
+         "Only cases whose FILE::CASE holds this text or fits this glob; repeatable", "PATTERN"},
+        {"mode", 0, 0, TEXTS, &selection->modes,
+         "legacy, pt, pir, default or a mode from the rules (default: legacy,pir)", "MODE,..."},
+        {"to-static", 0, 0, TEXTS, &selection->to_static,
+         "Only cells in ast, sot, sot_mgs10 or none of them", "KIND,..."},
+        {"python", 0, 0, TEXTS, &selection->pythons, "An interpreter that has Paddle; repeatable",
+         "[LABEL=]EXE"},
+        {"paddle", 0, 0, TEXTS, &selection->paddles,
+         "Paddle versions, each installed once into a cache", "VERSION,..."},
+        {"rules", 0, 0, TEXTS, &selection->rules, "Rules; repeatable (default: rules/*.rules)",
+         "FILE|DIR"},
+        {"platform", 0, 0, TEXT, &selection->platform, "Whose rules apply: linux, windows or macos",
+         "NAME"},
+        {"isolate", 0, 0, TEXT, &selection->isolation,
+         "What gets a process of its own: file, class or case (default: file)", "UNIT"},
+        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &selection->timeout,
+         "Limit for each case (default: 120)", "SECONDS"},
+        {"jobs", 'j', 0, G_OPTION_ARG_INT, &options->jobs,
+         "Processes at once (default: the cores available)", "N"},
+        {"out", 0, 0, TEXT, &args->out, "Where results and reports go (default: reports/)", "DIR"},
+        {0},
+    };
+    const GOptionEntry running[] = {
+        {"retries", 0, 0, G_OPTION_ARG_INT, &options->retries,
+         "Try a failed cell up to N more times", "N"},
+        {"most-retried", 0, 0, G_OPTION_ARG_INT, &options->most_retried,
+         "Retry no more than N cells in a run (default: 50)", "N"},
+        {"repeat", 0, 0, G_OPTION_ARG_INT, &options->repeat,
+         "Run everything N times; a cell's worst verdict stands", "N"},
+        {"fail-fast", 0, 0, SWITCH, &options->fail_fast, "Stop at the first red cell"},
+        {"fail-on-flaky", 0, 0, SWITCH, &args->fail_on_flaky,
+         "A cell that passes only on a retry is red"},
+        {"run-disabled", 0, 0, SWITCH, &selection->run_disabled,
+         "Try disabled cells too, and say which would now pass"},
+        {"quiet", 'q', 0, SWITCH, &args->quiet, "No status lines for green cells"},
+        {0},
+    };
+    const GOptionEntry whole_run[] = {
+        {"failed", 0, 0, SWITCH, &args->failed, "Only the cells that were red in the last run"},
+        {"debug", 0, 0, SWITCH, &options->debug,
+         "Run one cell in the foreground, where pdb and print work"},
+        {"wrap", 0, 0, TEXT, &args->wrap, "--debug under this command, such as 'gdb --args'",
+         "COMMAND"},
+        {"baseline", 0, 0, TEXT, &args->baseline,
+         "Be red only for failures that this earlier run lacks", "FILE"},
+        {"coverage", 0, 0, SWITCH, &args->coverage, "Measure which lines each mode reaches"},
+        {"cover", 0, 0, TEXTS, &args->cover,
+         "--coverage of these sources, such as src or paddle/jit; repeatable", "PATH"},
+        {"hosts", 0, 0, TEXT, &args->hosts, "Spread the run over these ssh hosts", "FILE"},
+        {0},
+    };
+    const GOptionEntry sharding[] = {
+        {"shard", 0, 0, TEXT, &args->shard, "Only the I-th of N shares of the files", "I/N"},
+        {"timings", 0, 0, TEXT, &args->timings,
+         "Balance shards by this timings.jsonl or results.jsonl", "FILE"},
+        {0},
+    };
+    const GOptionEntry none[] = {{0}};
+    const GOptionEntry *tables[] = {choosing,
+                                    groups & OPTIONS_RUNNING ? running : none,
+                                    groups & OPTIONS_WHOLE_RUN ? whole_run : none,
+                                    groups & OPTIONS_SHARD ? sharding : none,
+                                    own,
+                                    NULL};
+    if (!command_parse_tables(operands, summary, tables, &argc, argv, error))
+        return false;
+    selection->operands = argc > 1 ? g_strdupv(argv + 1) : NULL;
+    return check(args, error);
+}
+
+void run_args_clear(RunArgs *args) {
+    SelectionOptions *selection = &args->selection;
+    char **vectors[] = {selection->operands, selection->rules,      selection->pythons,
+                        selection->paddles,  selection->modes,      selection->to_static,
+                        selection->keywords, args->options.wrapper, args->argv,
+                        args->cover};
+    char *texts[] = {selection->platform, selection->isolation, args->out,  args->shard,
+                     args->timings,       args->hosts,          args->wrap, args->baseline};
+    for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++)
+        g_strfreev(vectors[i]);
+    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
+        g_free(texts[i]);
+}
+
+GPtrArray *run_args_files(const RunArgs *args, const Plan *plan, json_t *header, GError **error) {
+    if (!args->shard)
+        return g_ptr_array_ref(plan->files);
+    Shard shard;
+    g_autoptr(Timings) timings = NULL;
+    if (!shard_parse(args->shard, &shard, error) ||
+        (args->timings && !(timings = timings_read(args->timings, error))))
+        return NULL;
+    g_autofree char *digest = NULL;
+    GPtrArray *files = shard_files(plan->files, shard, timings, &digest);
+    json_object_set_new(
+        header, "shard",
+        json_pack("{si si ss}", "index", shard.index, "count", shard.count, "split", digest));
+    return files;
+}

@@ -1,0 +1,111 @@
+"""A fork server: imports Paddle once, then forks a reaper for each job slot that wants one.
+
+A reaper forks one child at a time and outlives it, to end whatever that child leaves behind. Its
+waiting and sweeping are C, shared with the reaper of cmocka programs.
+"""
+
+from __future__ import annotations
+
+import ctypes
+import gc
+import importlib
+import json
+import os
+import signal
+import socket
+import sys
+import traceback
+import warnings
+from collections.abc import Iterator
+from typing import NoReturn
+
+from . import _coverage
+from ._channel import Message
+from ._inputs import libraries, module_files
+
+_RUNNER = 3  # the descriptor of the socket to the runner
+_MAX_REQUEST_BYTES = 1 << 18
+
+
+def _warm_up(settings: Message) -> None:
+    _coverage.start()
+    gc.disable()  # collecting would only slow the import
+    importlib.import_module("irmatrix._child")  # and with it Paddle
+    # Most cases want these. paddle.jit.sot is left out, since it reads variables that files set.
+    importlib.import_module("numpy.random")
+    importlib.import_module("numpy.testing")
+    sys.path[:0] = settings["paths"]
+    for name in settings["preload"]:
+        importlib.import_module(name)
+    del sys.path[: len(settings["paths"])]
+    _coverage.finish_warming()
+    # A child's collections then leave these pages alone, and so shared.
+    gc.freeze()
+    gc.enable()
+
+
+def _requests(connection: socket.socket) -> Iterator[tuple[bytes, int]]:
+    """Each comes with one descriptor. They end when the runner hangs up."""
+    while True:
+        try:
+            request, descriptors, _, _ = socket.recv_fds(connection, _MAX_REQUEST_BYTES, 1)
+        except ConnectionError:
+            return
+        if not request:
+            return
+        yield request, descriptors[0]
+
+
+def _fork() -> int:
+    with warnings.catch_warnings():
+        warnings.simplefilter("ignore")  # Python 3.12 warns of OpenBLAS's idle threads
+        return os.fork()
+
+
+def _keep(connection: socket.socket, reaper: ctypes.CDLL, scratch: bytes) -> NoReturn:
+    from . import _child
+
+    reaper.reaper_begin()
+    for request, output in _requests(connection):
+        child = _fork()
+        if child == 0:
+            reaper.reaper_enter_child(connection.detach(), output)
+            _child.run(json.loads(request))
+        os.close(output)
+        reaper.reaper_watch(connection.fileno(), child, scratch)
+    os._exit(0)
+
+
+def _serve(settings: Message) -> NoReturn:
+    reaper = ctypes.CDLL(settings["reaper"])
+    runner = socket.socket(fileno=_RUNNER)
+    runner.set_inheritable(False)
+    _warm_up(settings)
+    if settings["inputs"]:
+        with open(settings["inputs"], "wb") as inputs:
+            paths = module_files(set(sys.modules)) | libraries()
+            inputs.write(b"\n".join(map(os.fsencode, paths)))
+    runner.send(b"ready")
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # reapers are reaped without a wait
+    for _, descriptor in _requests(runner):
+        if _fork() == 0:
+            runner.close()
+            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
+            _keep(socket.socket(fileno=descriptor), reaper, os.fsencode(settings["scratch"]))
+        os.close(descriptor)
+    os._exit(0)
+
+
+def main() -> NoReturn:
+    settings = json.loads(sys.argv.pop())
+    try:
+        if "request" not in settings:
+            _serve(settings)
+        # With --debug there is no fork, so that a debugger sees the case itself.
+        _warm_up(settings)
+        from . import _child
+
+        _child.run(settings["request"])
+    except BaseException:
+        traceback.print_exc()
+    os._exit(1)

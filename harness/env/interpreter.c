@@ -1,0 +1,120 @@
+#include "env/interpreter.h"
+
+#include "base/array.h"
+#include "base/places.h"
+#include "base/program.h"
+#include "env/wheels.h"
+
+#define DEFAULT_PADDLE "3.3.1"
+
+static void interpreter_free(void *pointer) {
+    Interpreter *interpreter = pointer;
+    g_free(interpreter->program);
+    g_free(interpreter->value);
+    g_free(interpreter);
+}
+
+GPtrArray *interpreter_command(const char *program, const char *module) {
+    GPtrArray *command = array_of_strings();
+    g_ptr_array_add(command, g_strdup(program));
+    g_ptr_array_add(command, g_strdup("-uc"));
+    /* The working directory is taken off the import path, so that it cannot shadow Paddle. */
+    g_ptr_array_add(command, g_strdup_printf("import sys; sys.path[:] = filter(None, sys.path); "
+                                             "from irmatrix.%s import main; main()",
+                                             module));
+    return command;
+}
+
+char **interpreter_environment(char **environment) {
+    g_autofree char *driver = place_support("python");
+    const char *old = g_environ_getenv(environment, "PYTHONPATH");
+    g_autofree char *path = g_strconcat(driver, old && *old ? ":" : NULL, old, NULL);
+    return g_environ_setenv(environment, "PYTHONPATH", path, TRUE);
+}
+
+static bool add(GPtrArray *chosen, Interpreter interpreter, GError **error) {
+    g_ptr_array_add(chosen, g_memdup2(&interpreter, sizeof interpreter));
+    for (guint i = 0; i + 1 < chosen->len; i++)
+        if (((Interpreter *)chosen->pdata[i])->label == interpreter.label)
+            return fail(error,
+                        "two interpreters would both be called %s; name each with --python "
+                        "LABEL=EXE",
+                        interpreter.label);
+    return true;
+}
+
+static const char *find_version(const char *program, GError **error) {
+    g_autoptr(GPtrArray) command = interpreter_command(program, "_identify");
+    g_auto(GStrv) environment = interpreter_environment(g_get_environ());
+    g_autofree char *output =
+        program_output((const char *const *)array_vector(command), environment, error);
+    if (!output) {
+        g_prefix_error(error, "irmatrix needs Python 3.9 or later; ");
+        return NULL;
+    }
+    const char *found = g_strrstr(g_strchomp(output), "paddle=");
+    if (found)
+        return g_intern_string(found + strlen("paddle="));
+    fail(error,
+         "%s has no PaddlePaddle. Install it there (%s -m pip install paddlepaddle setuptools), "
+         "name "
+         "another interpreter with --python, or let irmatrix install one with "
+         "--paddle " DEFAULT_PADDLE,
+         program, program);
+    return NULL;
+}
+
+static bool add_python(GPtrArray *chosen, const char *typed, GError **error) {
+    size_t label_length = strcspn(typed, "=/");
+    bool labelled = typed[label_length] == '=';
+    g_autofree char *label = labelled ? g_strndup(typed, label_length) : NULL;
+    const char *name = labelled ? typed + label_length + 1 : typed;
+    if (label && !g_regex_match_simple("^[\\w.+-]+$", label, 0, 0))
+        return fail(error, "'%s' cannot be a label; use letters, digits and . + - _", label);
+    g_autofree char *found = g_find_program_in_path(name);
+    if (!found)
+        return fail(error, "there is no interpreter '%s'; give --python the path of a python",
+                    name);
+    const char *version = find_version(found, error);
+    return version &&
+           add(chosen,
+               (Interpreter){label ? g_intern_string(label) : version, version,
+                             g_canonicalize_filename(found, NULL), "--python", g_strdup(typed)},
+               error);
+}
+
+static bool add_versions(GPtrArray *chosen, const char *typed, GError **error) {
+    g_auto(GStrv) versions = g_strsplit(*typed ? typed : ",", ",", -1);
+    for (char **each = versions; *each; each++) {
+        const char *version = g_intern_string(g_strstrip(*each));
+        char *python = wheels_python(version, error);
+        if (!python ||
+            !add(chosen, (Interpreter){version, version, python, "--paddle", g_strdup(version)},
+                 error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_default(GPtrArray *chosen, GError **error) {
+    const char *versions = g_getenv("IRMATRIX_PADDLE");
+    const char *python = g_getenv("IRMATRIX_PYTHON");
+    if (versions && *versions)
+        return add_versions(chosen, versions, error);
+    if (python && *python)
+        return add_python(chosen, python, error);
+    if (!wheels_installed(DEFAULT_PADDLE))
+        return add_python(chosen, "python3", error);
+    return add_python(chosen, "python3", NULL) || add_versions(chosen, DEFAULT_PADDLE, error);
+}
+
+GPtrArray *interpreters_choose(char **pythons, char **paddles, GError **error) {
+    g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func(interpreter_free);
+    for (; pythons && *pythons; pythons++)
+        if (!add_python(chosen, *pythons, error))
+            return NULL;
+    for (; paddles && *paddles; paddles++)
+        if (!add_versions(chosen, *paddles, error))
+            return NULL;
+    return chosen->len || add_default(chosen, error) ? g_steal_pointer(&chosen) : NULL;
+}

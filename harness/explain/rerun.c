@@ -1,0 +1,44 @@
+#include "explain/rerun.h"
+
+#include "base/array.h"
+
+/* An OpTest case that lacks its neighbour passes, and it is the class's teardown that fails. */
+static bool concerns(const RerunTarget *target, const Cell *cell) {
+    return case_is_in_class(target->name, cell->name) || g_str_equal(cell->name, target->name);
+}
+
+bool rerun_is_red(RerunTarget *target, const GPtrArray *neighbours) {
+    if (target->error)
+        return false;
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(names, (char *)target->name);
+    EACH (char, name, neighbours)
+        g_hash_table_add(names, name);
+    Task task = *target->task;
+    task.names = names;
+    task.only = &target->column;
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new();
+    g_ptr_array_add(tasks, &task);
+    g_autoptr(json_t) header = json_object();
+    g_autoptr(Results) results = results_new(header);
+    if (runner_run(target->runner, target->plan, tasks, &(RunOptions){.jobs = 1},
+                   (ResultSinks){results}, &target->error) &&
+        runner_signal(target->runner))
+        fail(&target->error, "interrupted");
+
+    bool red = false;
+    EACH (Cell, cell, results->cells) {
+        const Attempt *outcome = &cell->outcome;
+        if (!concerns(target, cell))
+            continue;
+        red |= verdict_is_red(outcome->verdict);
+        if (!verdict_is_red(outcome->verdict))
+            target->verdict = outcome->verdict;
+        else if (!target->failure)
+            target->failure = g_strdup_printf(
+                "%s%s: %.*s", verdict_name(outcome->verdict),
+                g_str_equal(cell->name, target->name) ? "" : " in its class's teardown",
+                (int)strcspn(outcome->message, "\n"), outcome->message);
+    }
+    return red;
+}

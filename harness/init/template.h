@@ -1,0 +1,20 @@
+/* The files that `irmatrix init` writes. */
+#pragma once
+
+#include "rules/test_index.h"
+
+typedef struct {
+    const char *path; /* from the root */
+    GString *text;
+} Template;
+
+/* Adds a file to an array of Template, and returns its text for the caller to add to. */
+GString *template_add(GPtrArray *templates, const char *path, const char *text);
+
+/* An array of Template for the project at the root. */
+GPtrArray *templates_choose(const TestIndex *tests);
+
+bool paddle_is_checkout(void);
+
+/* The rules that set up Paddle's own tests as its CI does. */
+void paddle_add_templates(GPtrArray *templates, const TestIndex *tests);

@@ -1,0 +1,36 @@
+/* How the processes of one task are set up, in one to-static mode or none. */
+#pragma once
+
+#include "plan/plan.h"
+#include "rules/policy.h"
+
+typedef struct {
+    const Plan *plan;
+    Task task;
+    Column column;
+    Policy policy;          /* of the file as a whole */
+    double timeout;         /* for import, module fixtures and exit */
+    GPtrArray *early;       /* NAME=VALUE: in place before the interpreter starts */
+    GPtrArray *late;        /* NAME=VALUE: set in the child, so that it can share a fork server */
+    GPtrArray *paths;       /* absolute: the file's folder, then those of the path rules */
+    GPtrArray *preload;     /* module names */
+    const char *server_key; /* interned; equal for the specs that can share a fork server */
+    const char *placed_by;  /* for Cell.placed_by */
+    const char *resource;   /* interned NAME=VALUE that a resource rule has handed out, or NULL */
+} ProcessSpec;
+
+/* Counted by reference. */
+ProcessSpec *process_spec_new(const Plan *plan, const Task *task, const char *to_static,
+                              const char *resource);
+ProcessSpec *process_spec_ref(ProcessSpec *spec);
+void process_spec_unref(ProcessSpec *spec);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProcessSpec, process_spec_unref)
+
+/* The inherited environment without the IR flags, then the early variables. The caller frees it. */
+char **process_spec_environment(const ProcessSpec *spec);
+
+/* Takes an environment, and returns it with each NAME=VALUE set. */
+char **environment_with(char **environment, const GPtrArray *variables);
+
+/* Under --coverage, the folder into which children write their counts. */
+#define COVERAGE_VARIABLE "IRMATRIX_COVERAGE"

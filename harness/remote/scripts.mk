@@ -1,0 +1,4 @@
+SUPPORT += $(BUILD)/bundle.sh $(BUILD)/shard_job.sh
+
+$(BUILD)/%.sh: harness/remote/%.sh
+	@install -D $< $@

@@ -1,0 +1,73 @@
+#include "rules/edit/xfail_line.h"
+
+#include "base/array.h"
+#include "base/glob.h"
+#include "base/text.h"
+#include "rules/words.h"
+
+enum { REASON_WIDTH = 80 };
+
+static GString *start_line(const char *path, const char *case_glob, unsigned excuses,
+                           const Rule *origin) {
+    g_autofree char *file = glob_escape(path);
+    g_autofree char *glob =
+        g_strconcat(strchr(path, '/') ? "" : "./", file, case_glob ? "::" : NULL, case_glob, NULL);
+    g_autofree char *word = word_for_glob(glob);
+    GString *line = g_string_new(NULL);
+    g_string_printf(line, "xfail  %s", word);
+    static const Verdict extras[] = {VERDICT_CRASH, VERDICT_TIMEOUT, VERDICT_XPASS};
+    for (size_t i = 0; i < G_N_ELEMENTS(extras); i++)
+        if (excuses >> extras[i] & 1)
+            g_string_append_printf(line, "  %s", verdict_name(extras[i]));
+    if (origin && origin->until)
+        g_string_append_printf(line, "  until=%s", origin->until);
+    return line;
+}
+
+/* Takes the line. A key with values gets a condition; the others in the mask `inherited` get
+ * those of `origin`. */
+static char *finish_line(GString *line, char *const *values, const Rule *origin, unsigned inherited,
+                         const char *reason) {
+    g_autoptr(GPtrArray) conditions = array_of_strings();
+    for (ConditionKey key = 0; key < (int)KEY_COUNT; key++) {
+        if (values[key])
+            g_ptr_array_add(conditions, g_strconcat(CONDITION_KEYS[key], "=", values[key], NULL));
+        EACH (Condition, condition, origin ? origin->conditions : NULL)
+            if (condition->key == key && !values[key] && inherited >> key & 1)
+                g_ptr_array_add(conditions, condition_text(condition));
+    }
+    const char *lead = "  if ";
+    EACH (char, condition, conditions) {
+        g_autofree char *word = word_for_glob(condition);
+        g_string_append_printf(line, "%s%s", lead, word);
+        lead = " ";
+    }
+    if (*reason)
+        g_string_append_printf(line, "  # %s", reason);
+    return g_string_free(line, FALSE);
+}
+
+static char *describe_failure(const Cell *cell) {
+    const char *message = cell->outcome.message;
+    g_autofree char *first = g_strndup(message, strcspn(message, "\r\n"));
+    g_autofree char *shown = text_one_line(*first ? first : verdict_name(cell->outcome.verdict));
+    if (g_utf8_strlen(shown, -1) > REASON_WIDTH)
+        g_strlcpy(g_utf8_offset_to_pointer(shown, REASON_WIDTH - 3), "...", sizeof "...");
+    return g_strconcat(SEEN_MARK " ", g_strstrip(shown), NULL);
+}
+
+char *xfail_line_new(const Grid *grid, const Pick *pick, unsigned excuses, const Rule *origin) {
+    g_autofree char *seen = describe_failure(pick->example);
+    return finish_line(start_line(grid->path, pick->case_glob, excuses, origin), pick->values,
+                       origin, 1U << KEY_PLATFORM | 1U << KEY_PADDLE,
+                       origin ? origin->reason : seen);
+}
+
+char *xfail_line_copy(const Pattern *pattern, const char *path, ConditionKey key,
+                      const char *values) {
+    const Rule *rule = pattern->rule;
+    char *replaced[KEY_COUNT] = {0};
+    replaced[key] = (char *)values;
+    return finish_line(start_line(path, pattern->case_glob, rule->excuses, rule), replaced, rule,
+                       ~0U, rule->reason);
+}

@@ -1,0 +1,17 @@
+/* What the parts of `rules check` share. */
+#pragma once
+
+#include "rules/lint/lint.h"
+
+typedef struct {
+    const Rules *rules;
+    const TestIndex *tests;
+    GPtrArray *files;    /* for each pattern, by its order: the paths that it matches */
+    GHashTable *by_file; /* for each path: the patterns that match it */
+    GPtrArray *warnings;
+} LintContext;
+
+Warning *lint_warn(LintContext *lint, Location where, const char *format, ...) G_GNUC_PRINTF(3, 4);
+
+/* Warns if the pattern repeats another, or if others keep it from ever deciding anything. */
+void lint_overlaps(LintContext *lint, const Pattern *pattern);

@@ -1,0 +1,7 @@
+# Preloaded into users' programs, so no sanitizer runtime may be in it.
+SUPPORT += $(BUILD)/libirmatrix-cmocka.so
+
+$(BUILD)/libirmatrix-cmocka.so: $(wildcard harness/runner/adapters/cmocka_hook/*.[ch]) \
+		harness/include/irmatrix.h | build/.packages
+	@mkdir -p $(@D)
+	@$(COMPILE) -fno-sanitize=all -fPIC -shared $(filter %.c,$^) $(LDFLAGS) -o $@

@@ -1,0 +1,24 @@
+#include "runner/job.h"
+
+Job *job_new(ProcessSpec *spec, int rank, int round) {
+    Job *job = g_new(Job, 1);
+    *job = (Job){.spec = process_spec_ref(spec), .rank = rank, .round = round};
+    return job;
+}
+
+Job *job_following(const Job *job, ProcessSpec *spec) {
+    Job *next = job_new(spec, job->rank, job->round);
+    next->cases = planned_cells_new();
+    next->retry = job->retry;
+    next->judged_groups = job->judged_groups ? g_ptr_array_ref(job->judged_groups) : NULL;
+    return next;
+}
+
+void job_free(Job *job) {
+    process_spec_unref(job->spec);
+    g_clear_pointer(&job->cases, g_ptr_array_unref);
+    g_clear_pointer(&job->judged_groups, g_ptr_array_unref);
+    g_clear_pointer(&job->effective_spec, process_spec_unref);
+    g_clear_pointer(&job->held, g_ptr_array_unref);
+    g_free(job);
+}

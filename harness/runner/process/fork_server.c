@@ -1,0 +1,145 @@
+#include "runner/process/fork_server.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "base/text.h"
+
+#include <fcntl.h>
+#include <sys/prctl.h>
+#include <sys/socket.h>
+#include <sys/wait.h>
+
+enum { WARMING_SECONDS = 600, FORK_SERVER_SOCKET = 3 };
+
+GPtrArray *fork_server_command(const ProcessSpec *spec, json_t *settings) {
+    json_object_set_new(settings, "preload", json_texts(spec->preload));
+    json_object_set_new(settings, "paths", json_texts(spec->preload->len ? spec->paths : NULL));
+    GPtrArray *command = interpreter_command(spec->task.python->program, "_fork_server");
+    g_ptr_array_add(command, json_dumps(settings, JSON_COMPACT | JSON_ENSURE_ASCII));
+    return command;
+}
+
+char **fork_server_environment(const ProcessSpec *spec) {
+    return interpreter_environment(process_spec_environment(spec));
+}
+
+static char *read_own_file(const ForkServer *server, const char *suffix) {
+    g_autofree char *path = g_strconcat(server->files, suffix, NULL);
+    char *text = file_read(path, 64 << 20, NULL, NULL);
+    return text ? text : g_strdup("");
+}
+
+/* Returns its status; one that has died already keeps the status that it died with. */
+static int end(ForkServer *server) {
+    int status = 0;
+    if (server->state != FORK_SERVER_GONE) {
+        kill(server->process, SIGKILL);
+        waitpid(server->process, &status, 0);
+    }
+    server->state = FORK_SERVER_GONE;
+    watched_fd_close(&server->socket);
+    g_clear_handle_id(&server->deadline, g_source_remove);
+    return status;
+}
+
+static void fail_to_warm(ForkServer *server, const char *what_happened) {
+    g_autofree char *log = read_own_file(server, ".log");
+    g_autofree char *shown = text_clip(g_strstrip(log), 4000);
+    fail(&server->failure,
+         "%s %s before Paddle was ready. Mend that interpreter, or the mode, env and preload rules "
+         "that apply; --paddle VERSION installs a clean one. It said:\n%s",
+         server->name, what_happened, shown);
+}
+
+static gboolean on_socket(int socket, GIOCondition condition, void *data) {
+    ForkServer *server = data;
+    char word[16];
+    if (recv(socket, word, sizeof word, MSG_DONTWAIT) > 0) {
+        server->state = FORK_SERVER_READY;
+        g_clear_handle_id(&server->deadline, g_source_remove);
+        g_autofree char *inputs = read_own_file(server, ".inputs");
+        g_autofree char **paths = g_strsplit(inputs, "\n", -1);
+        for (char **path = paths; *path; path++)
+            g_ptr_array_add(server->inputs, *path);
+        return G_SOURCE_CONTINUE;
+    }
+    bool was_warming = server->state == FORK_SERVER_WARMING;
+    int status = end(server);
+    if (was_warming) {
+        g_autofree char *words = status_words(status);
+        server->killed = WIFSIGNALED(status) && WTERMSIG(status) == SIGKILL;
+        fail_to_warm(server, words);
+    }
+    return G_SOURCE_CONTINUE;
+}
+
+static gboolean on_deadline(void *server) {
+    end(server);
+    fail_to_warm(server, "was given up after ten minutes");
+    return G_SOURCE_REMOVE;
+}
+
+static void detach(void *unused) {
+    setsid();
+    /* It cannot notice a killed runner while it imports. A fork clears this, so reapers stay. */
+    prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+static bool spawn(ForkServer *server, GPtrArray *command, char **environment, GError **error) {
+    g_autofree char *log_path = g_strconcat(server->files, ".log", NULL);
+    int sockets[2];
+    if (!packet_pair(sockets, error))
+        return false;
+    server->socket = watched_fd_new(sockets[0], on_socket, server);
+    int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
+    bool started =
+        log < 0 ? fail_errno(error, "cannot write %s", log_path)
+                : g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)array_vector(command),
+                                                   (const char *const *)environment,
+                                                   G_SPAWN_DO_NOT_REAP_CHILD, detach, NULL, -1, log,
+                                                   log, &sockets[1], (int[]){FORK_SERVER_SOCKET}, 1,
+                                                   &server->process, NULL, NULL, NULL, error);
+    close(sockets[1]);
+    if (log >= 0)
+        close(log);
+    return started;
+}
+
+ForkServer *fork_server_start(const ProcessSpec *spec, const char *scratch, const char *files,
+                              bool list_inputs, GError **error) {
+    ForkServer *server = g_new0(ForkServer, 1);
+    server->state = FORK_SERVER_GONE;
+    server->socket = WATCHED_FD_NONE;
+    server->inputs = array_of_strings();
+    server->files = g_strdup(files);
+    server->name = g_strdup_printf("%s, in mode %s for %s,", spec->task.python->program,
+                                   spec->column.mode, spec->task.file->path);
+    g_autofree char *reaper = place_support("libirmatrix-reaper.so");
+    g_autofree char *inputs = list_inputs ? g_strconcat(files, ".inputs", NULL) : NULL;
+    g_autoptr(json_t) settings = json_pack("{so so so}", "reaper", json_text(reaper), "scratch",
+                                           json_text(scratch), "inputs", json_text(inputs));
+    g_autoptr(GPtrArray) command = fork_server_command(spec, settings);
+    g_auto(GStrv) environment = fork_server_environment(spec);
+    if (!spawn(server, command, environment, error)) {
+        fork_server_free(server);
+        return NULL;
+    }
+    server->state = FORK_SERVER_WARMING;
+    server->deadline = g_timeout_add_seconds(WARMING_SECONDS, on_deadline, server);
+    return server;
+}
+
+void fork_server_free(ForkServer *server) {
+    end(server);
+    g_clear_error(&server->failure);
+    g_ptr_array_unref(server->inputs);
+    g_free(server->name);
+    g_free(server->files);
+    g_free(server);
+}
+
+void fork_server_fork_reaper(const ForkServer *server, int socket) {
+    /* If this fails, the other end of the socket shows it as a reaper that never started. */
+    packet_send(server->socket.descriptor, "reaper", strlen("reaper"), socket);
+}

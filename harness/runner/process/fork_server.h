@@ -1,0 +1,35 @@
+/* A fork server: an interpreter that has imported Paddle and forks reapers on request. */
+#pragma once
+
+#include "plan/process_spec.h"
+#include "runner/process/system.h"
+
+typedef enum { FORK_SERVER_WARMING, FORK_SERVER_READY, FORK_SERVER_GONE } ForkServerState;
+
+typedef struct {
+    ForkServerState state;
+    GError *failure; /* set if it went without ever being ready */
+    bool killed;     /* and that was by SIGKILL, which says nothing against trying again */
+    pid_t process;
+    GPtrArray *inputs; /* once ready, if asked for: the files that it loaded */
+
+    /* Private. */
+    char *name;
+    char *files;
+    WatchedFd socket;
+    guint deadline;
+} ForkServer;
+
+/* `files` is the start of a path for its own files, in the folder `scratch`. */
+ForkServer *fork_server_start(const ProcessSpec *spec, const char *scratch, const char *files,
+                              bool list_inputs, GError **error);
+
+/* Kills it. Its reapers live on until their sockets are closed. */
+void fork_server_free(ForkServer *server);
+
+/* Has it fork a reaper that listens on this socket. It may still be warming. */
+void fork_server_fork_reaper(const ForkServer *server, int socket);
+
+/* The command line and environment of a fork server; with a request, of one that runs it itself. */
+GPtrArray *fork_server_command(const ProcessSpec *spec, json_t *settings);
+char **fork_server_environment(const ProcessSpec *spec);

@@ -1,0 +1,268 @@
+#include "runner/process/pool.h"
+
+#include "base/array.h"
+#include "base/places.h"
+#include "base/processes.h"
+#include "base/tree.h"
+#include "runner/process/fork_server.h"
+
+#include <fcntl.h>
+#include <poll.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/prctl.h>
+#include <sys/stat.h>
+
+/* A fork server holds a few hundred MB. */
+enum { MAX_FORK_SERVERS = 12, MAX_KILLED_STARTS = 3, MAX_INHERITED = 256 };
+
+/* The fork server for one key, or none for cmocka, and its idle reapers. */
+typedef struct {
+    ForkServer *server;
+    GArray *idle; /* of sockets */
+    unsigned generation;
+    int needs;
+    int killed_starts;
+} ServerSlot;
+
+struct Pool {
+    char *scratch;
+    int scratch_lock; /* see reaper_watch */
+    unsigned paths;
+    GPtrArray *empty_folders;
+    bool list_inputs;
+    GHashTable *slots; /* by ProcessSpec.server_key */
+    GPtrArray *living; /* the slots that have a fork server */
+    GArray *owned;     /* of pid_t; it starts with the children that this process inherited */
+    guint inherited;
+    GError *error;
+};
+
+static void stop_server(ServerSlot *slot) {
+    g_clear_pointer(&slot->server, fork_server_free);
+    for (guint i = 0; i < slot->idle->len; i++)
+        close(g_array_index(slot->idle, int, i));
+    g_array_set_size(slot->idle, 0);
+    slot->generation++;
+}
+
+static void slot_free(void *slot) {
+    stop_server(slot);
+    g_array_unref(((ServerSlot *)slot)->idle);
+    g_free(slot);
+}
+
+static ServerSlot *slot_of(Pool *pool, const char *key) {
+    ServerSlot *slot = g_hash_table_lookup(pool->slots, key);
+    if (!slot) {
+        slot = g_new0(ServerSlot, 1);
+        slot->idle = g_array_new(FALSE, FALSE, sizeof(int));
+        g_hash_table_insert(pool->slots, (char *)key, slot);
+    }
+    return slot;
+}
+
+Pool *pool_new(bool list_inputs, GError **error) {
+    g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);
+    if (!scratch) {
+        g_prefix_error(error, "TMPDIR must name a folder that can be written: ");
+        return NULL;
+    }
+    Pool *pool = g_new0(Pool, 1);
+    pool->scratch = g_canonicalize_filename(scratch, NULL);
+    pool->scratch_lock = open(scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    flock(pool->scratch_lock, LOCK_EX);
+    pool->list_inputs = list_inputs;
+    pool->slots = g_hash_table_new_full(NULL, NULL, NULL, slot_free);
+    pool->living = g_ptr_array_new();
+    pool->empty_folders = array_of_strings();
+    pool->owned = g_array_new(FALSE, FALSE, sizeof(pid_t));
+    /* As with `irmatrix run > >(tee log)`, where tee is this process's child. */
+    pid_t inherited[MAX_INHERITED];
+    pool->inherited = processes_children(inherited, MAX_INHERITED);
+    g_array_append_vals(pool->owned, inherited, pool->inherited);
+    signal(SIGCHLD, SIG_DFL);
+    prctl(PR_SET_CHILD_SUBREAPER, 1);
+    return pool;
+}
+
+void pool_free(Pool *pool) {
+    g_hash_table_unref(pool->slots);
+    g_array_set_size(pool->owned, pool->inherited);
+    pool_sweep(pool, NULL, 0);
+    prctl(PR_SET_CHILD_SUBREAPER, 0);
+    tree_remove(pool->scratch);
+    close(pool->scratch_lock);
+    g_free(pool->scratch);
+    g_ptr_array_unref(pool->living);
+    g_ptr_array_unref(pool->empty_folders);
+    g_array_unref(pool->owned);
+    g_clear_error(&pool->error);
+    g_free(pool);
+}
+
+char *pool_fresh_path(Pool *pool) {
+    return g_strdup_printf("%s/%u", pool->scratch, ++pool->paths);
+}
+
+char *pool_take_folder(Pool *pool, GError **error) {
+    g_autofree char *folder = pool_fresh_path(pool);
+    GPtrArray *empty = pool->empty_folders;
+    g_autofree char *used = empty->len ? g_ptr_array_steal_index(empty, empty->len - 1) : NULL;
+    if (used ? rename(used, folder) == 0 : mkdir(folder, 0700) == 0)
+        return g_steal_pointer(&folder);
+    fail_errno(error, "cannot make the temporary folder %s", folder);
+    return NULL;
+}
+
+/* An untouched folder is kept for renaming: on a disk that discards freed blocks, removing it takes
+ * longer than a whole cmocka cell. */
+void pool_return_folder(Pool *pool, char *folder) {
+    struct stat status;
+    bool intact = lstat(folder, &status) == 0 && status.st_mode == (S_IFDIR | 0700);
+    g_autoptr(GDir) entries = intact ? g_dir_open(folder, 0, NULL) : NULL;
+    if (entries && !g_dir_read_name(entries)) {
+        g_ptr_array_add(pool->empty_folders, folder);
+    } else {
+        tree_remove(folder);
+        g_free(folder);
+    }
+}
+
+void pool_count_need(Pool *pool, const ProcessSpec *spec, int change) {
+    slot_of(pool, spec->server_key)->needs += change;
+}
+
+static void retire(Pool *pool, ServerSlot *slot) {
+    pool_own(pool, slot->server->process, false);
+    g_ptr_array_remove(pool->living, slot);
+    stop_server(slot);
+}
+
+static bool make_room(Pool *pool) {
+    for (guint i = pool->living->len; i-- > 0 && pool->living->len >= MAX_FORK_SERVERS;)
+        if (((ServerSlot *)pool->living->pdata[i])->needs == 0)
+            retire(pool, pool->living->pdata[i]);
+    return pool->living->len < MAX_FORK_SERVERS;
+}
+
+static bool start_server(Pool *pool, ServerSlot *slot, const ProcessSpec *spec, GError **error) {
+    g_autofree char *files = pool_fresh_path(pool);
+    slot->server = fork_server_start(spec, pool->scratch, files, pool->list_inputs, error);
+    if (!slot->server)
+        return false;
+    g_ptr_array_add(pool->living, slot);
+    pool_own(pool, slot->server->process, true);
+    return true;
+}
+
+bool pool_warm(Pool *pool, const ProcessSpec *spec) {
+    if (!spec->server_key)
+        return true;
+    ServerSlot *slot = slot_of(pool, spec->server_key);
+    if (!slot->server && !pool->error && make_room(pool))
+        start_server(pool, slot, spec, &pool->error);
+    return slot->server && slot->server->state == FORK_SERVER_READY;
+}
+
+bool pool_check(Pool *pool, GError **error) {
+    for (guint i = pool->living->len; i-- > 0;) {
+        ServerSlot *slot = pool->living->pdata[i];
+        ForkServer *server = slot->server;
+        if (server->state != FORK_SERVER_GONE)
+            continue;
+        bool hopeless = !server->killed || ++slot->killed_starts >= MAX_KILLED_STARTS;
+        if (server->failure && hopeless && !pool->error)
+            pool->error = g_steal_pointer(&server->failure);
+        retire(pool, slot);
+    }
+    if (!pool->error)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&pool->error));
+    return false;
+}
+
+static void restore_signals(void *unused) {
+    signal(SIGXFSZ, SIG_DFL);
+}
+
+static bool start_program_reaper(Pool *pool, int socket, GError **error) {
+    g_autofree char *program = place_support("irmatrix-reaper");
+    GPid process;
+    if (!g_spawn_async_with_pipes_and_fds(
+            NULL, (const char *[]){program, pool->scratch, NULL}, NULL,
+            G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
+            restore_signals, NULL, -1, -1, -1, &socket, (int[]){3}, 1, &process, NULL, NULL, NULL,
+            error))
+        return false;
+    pool_own(pool, process, true);
+    return true;
+}
+
+static int take_idle(ServerSlot *slot) {
+    while (slot->idle->len) {
+        struct pollfd hung_up = {g_array_index(slot->idle, int, slot->idle->len - 1)};
+        g_array_set_size(slot->idle, slot->idle->len - 1);
+        if (poll(&hung_up, 1, 0) == 0)
+            return hung_up.fd;
+        close(hung_up.fd);
+    }
+    return -1;
+}
+
+bool pool_take_reaper(Pool *pool, const ProcessSpec *spec, Reaper *reaper, GError **error) {
+    ServerSlot *slot = slot_of(pool, spec->server_key);
+    *reaper = (Reaper){take_idle(slot), spec->server_key, slot->generation};
+    if (reaper->socket >= 0)
+        return true;
+    if (spec->server_key && !slot->server) {
+        make_room(pool); /* a job that is already under way does not wait for room */
+        if (!start_server(pool, slot, spec, error))
+            return false;
+    }
+    int sockets[2];
+    if (!packet_pair(sockets, error))
+        return false;
+    if (slot->server)
+        fork_server_fork_reaper(slot->server, sockets[1]);
+    bool started = slot->server || start_program_reaper(pool, sockets[1], error);
+    close(sockets[1]);
+    if (started)
+        reaper->socket = sockets[0];
+    else
+        close(sockets[0]);
+    return started;
+}
+
+void pool_return_reaper(Pool *pool, Reaper reaper) {
+    ServerSlot *slot = slot_of(pool, reaper.key);
+    if (slot->generation == reaper.generation)
+        g_array_append_val(slot->idle, reaper.socket);
+    else
+        close(reaper.socket);
+}
+
+void pool_own(Pool *pool, pid_t process, bool owned) {
+    guint at = pool->inherited;
+    while (at < pool->owned->len && g_array_index(pool->owned, pid_t, at) != process)
+        at++;
+    if (owned && at == pool->owned->len)
+        g_array_append_val(pool->owned, process);
+    else if (!owned && at < pool->owned->len)
+        g_array_remove_index_fast(pool->owned, at);
+}
+
+void pool_sweep(Pool *pool, char *names, size_t size) {
+    processes_sweep((const pid_t *)pool->owned->data, pool->owned->len, names, size);
+}
+
+void pool_inputs(const Pool *pool, GHashTable *paths) {
+    EACH (ServerSlot, slot, pool->living)
+        EACH (char, path, slot->server->inputs)
+            g_hash_table_add(paths, g_strdup(path));
+}
+
+void pool_restart(Pool *pool) {
+    while (pool->living->len)
+        retire(pool, pool->living->pdata[0]);
+}

@@ -1,0 +1,50 @@
+/* The processes that outlast one job: fork servers, and the reapers that start children. */
+#pragma once
+
+#include "plan/process_spec.h"
+
+typedef struct Pool Pool;
+
+typedef struct {
+    int socket;
+    const char *key;     /* ProcessSpec.server_key; NULL for cmocka */
+    unsigned generation; /* of its fork server, so that one from a replaced fork server is not used
+                            again */
+} Reaper;
+
+/* Makes this process a subreaper, and a scratch folder. With `list_inputs`, see pool_inputs. */
+Pool *pool_new(bool list_inputs, GError **error);
+
+/* Ends every descendant and removes the scratch folder. */
+void pool_free(Pool *pool);
+
+/* A path in the scratch folder that no other call returns. The caller frees it. */
+char *pool_fresh_path(Pool *pool);
+
+/* An empty folder at a fresh path, until it is given back to be removed. */
+char *pool_take_folder(Pool *pool, GError **error);
+void pool_return_folder(Pool *pool, char *folder);
+
+/* Counts the jobs that need the spec's fork server. One that none needs may make room for another.
+ */
+void pool_count_need(Pool *pool, const ProcessSpec *spec, int change);
+
+/* Whether the spec's fork server is ready. It is started if there is room. */
+bool pool_warm(Pool *pool, const ProcessSpec *spec);
+
+/* Forgets fork servers that have died, so that they are replaced. False if one could not start. */
+bool pool_check(Pool *pool, GError **error);
+
+bool pool_take_reaper(Pool *pool, const ProcessSpec *spec, Reaper *reaper, GError **error);
+void pool_return_reaper(Pool *pool, Reaper reaper);
+
+/* Marks a process as ours, or no longer so. pool_sweep kills the children that are not. */
+void pool_own(Pool *pool, pid_t process, bool owned);
+void pool_sweep(Pool *pool, char *names, size_t size);
+
+/* Adds the absolute paths of all that the fork servers have loaded to a set that owns its strings.
+ */
+void pool_inputs(const Pool *pool, GHashTable *paths);
+
+/* Ends the fork servers, so that the next jobs get fresh ones. */
+void pool_restart(Pool *pool);

@@ -1,0 +1,24 @@
+/* Decides which job may start next: by rank, within the serial, parallel and resource rules. */
+#pragma once
+
+#include "runner/job.h"
+#include "runner/process/pool.h"
+
+typedef struct Queue Queue;
+
+Queue *queue_new(Pool *pool);
+
+/* It must be empty. */
+void queue_free(Queue *queue);
+
+/* A run's first jobs are added in the order of their ranks. Jobs that follow from one that has run
+ * are `urgent`: they go ahead of their kind, so that a file that has been begun is finished. */
+void queue_add(Queue *queue, Job *job, bool urgent);
+bool queue_is_empty(const Queue *queue);
+
+/* The best job that may start now, or NULL. It counts as running until queue_release. */
+Job *queue_start_next(Queue *queue);
+void queue_release(Queue *queue, const Job *job);
+
+/* Any job, without starting it; NULL when none is left. */
+Job *queue_drop_next(Queue *queue);

@@ -1,0 +1,206 @@
+#include "runner/runner.h"
+
+#include "base/array.h"
+#include "runner/adapters/cmocka_adapter.h"
+#include "runner/adapters/python_adapter.h"
+#include "runner/process/system.h"
+
+enum { TICK_MILLISECONDS = 50, PAUSE_SECONDS = 1 };
+
+static const int stopping_signals[] = {SIGINT, SIGTERM, SIGHUP};
+
+typedef struct {
+    Runner *runner;
+    int number;
+    guint source;
+} SignalWatch;
+
+struct Runner {
+    RunContext context;
+    const Observer *observer;
+    double last_tick;
+    GPtrArray *active_jobs;
+    SignalWatch watches[G_N_ELEMENTS(stopping_signals)];
+    int signal;
+    GError *error;
+};
+
+static void stop(Runner *runner, const char *why, bool at_once) {
+    if (runner->context.stopped && !at_once)
+        return;
+    runner->context.stopped = runner->context.stopped ? runner->context.stopped : why;
+    EACH (ActiveJob, active, runner->active_jobs)
+        if (!active->over)
+            child_stop(active->child, at_once);
+}
+
+static gboolean on_signal(void *data) {
+    const SignalWatch *watch = data;
+    Runner *runner = watch->runner;
+    const RunOptions *options = runner->context.options;
+    /* The terminal has sent it to the case or the debugger too, and it is theirs to act on. */
+    if (watch->number == SIGINT && options && options->debug)
+        return G_SOURCE_CONTINUE;
+    bool is_second = runner->signal != 0;
+    runner->signal = is_second ? runner->signal : watch->number;
+    stop(runner, "the run was interrupted", is_second);
+    return G_SOURCE_CONTINUE;
+}
+
+Runner *runner_new(bool watched, GError **error) {
+    Pool *pool = pool_new(watched, error);
+    if (!pool)
+        return NULL;
+    Runner *runner = g_new0(Runner, 1);
+    runner->active_jobs = g_ptr_array_new();
+    runner->context = (RunContext){
+        .pool = pool,
+        .queue = queue_new(pool),
+        .unsupported_reasons = table_by_string(g_free),
+        .used_selectors = g_hash_table_new(NULL, NULL),
+        .inputs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref)};
+    for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++) {
+        SignalWatch *watch = &runner->watches[i];
+        *watch = (SignalWatch){runner, stopping_signals[i]};
+        struct sigaction inherited;
+        sigaction(watch->number, NULL, &inherited);
+        if (watch->number != SIGHUP || inherited.sa_handler != SIG_IGN) /* as under nohup */
+            watch->source = g_unix_signal_add(watch->number, on_signal, watch);
+    }
+    return runner;
+}
+
+void runner_free(Runner *runner) {
+    queue_free(runner->context.queue);
+    pool_free(runner->context.pool);
+    g_hash_table_unref(runner->context.unsupported_reasons);
+    g_hash_table_unref(runner->context.used_selectors);
+    g_hash_table_unref(runner->context.inputs);
+    g_ptr_array_unref(runner->active_jobs);
+    for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++)
+        g_clear_handle_id(&runner->watches[i].source, g_source_remove);
+    g_free(runner);
+}
+
+/* After Ctrl-Z, or behind a full pipe, children have been waiting for the runner, not hanging. */
+static void forgive_a_pause(Runner *runner) {
+    bool paused = seconds_now() - runner->last_tick > PAUSE_SECONDS;
+    runner->last_tick = seconds_now();
+    EACH (ActiveJob, active, paused ? runner->active_jobs : NULL)
+        if (!active->over)
+            child_set_limit(active->child, active->limit);
+}
+
+static gboolean on_tick(void *data) {
+    Runner *runner = data;
+    forgive_a_pause(runner);
+    g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(Running));
+    EACH (ActiveJob, active, runner->active_jobs) {
+        if (active->over)
+            continue;
+        const PlannedCell *cell = active->blamed->len == 1 ? active->blamed->pdata[0] : NULL;
+        const ProcessSpec *spec = active->job->spec;
+        Running now = {spec->task.file->path, cell ? cell->name : "",
+                       cell ? cell->column : spec->column,
+                       child_seconds(active->child) - active->entered};
+        g_array_append_val(running, now);
+    }
+    Progress progress = {.running = running};
+    recorder_count_files(runner->context.recorder, &progress);
+    if (runner->observer && !runner->context.options->debug)
+        runner->observer->tick(runner->observer->data, &progress);
+    return G_SOURCE_CONTINUE;
+}
+
+static void start_jobs(Runner *runner) {
+    RunContext *context = &runner->context;
+    for (Job *job; !runner->error && (int)runner->active_jobs->len < context->options->jobs &&
+                   (job = queue_start_next(context->queue));) {
+        ActiveJob *active = active_job_new(context, job);
+        g_ptr_array_add(runner->active_jobs, active);
+        if (!(job->spec->task.file->program ? cmocka_start : python_start)(active, &runner->error))
+            active_job_conclude(active, &(ChildEnd){.leaked = ""});
+    }
+}
+
+static void free_finished_jobs(Runner *runner) {
+    for (guint i = runner->active_jobs->len; i-- > 0;) {
+        ActiveJob *active = runner->active_jobs->pdata[i];
+        if (active->over) {
+            queue_release(runner->context.queue, active->job);
+            active_job_free(g_ptr_array_steal_index(runner->active_jobs, i));
+        }
+    }
+}
+
+static void check_for_trouble(Runner *runner) {
+    RunContext *context = &runner->context;
+    if (runner->error || !recorder_check(context->recorder, &runner->error) ||
+        !pool_check(context->pool, &runner->error))
+        stop(runner, "the run was stopped by an error", false);
+    else if (context->options->fail_fast && recorder_has_red(context->recorder))
+        stop(runner, "--fail-fast stopped the run", false);
+}
+
+static void run_loop(Runner *runner) {
+    RunContext *context = &runner->context;
+    for (;;) {
+        free_finished_jobs(runner);
+        check_for_trouble(runner);
+        if (!context->stopped)
+            start_jobs(runner);
+        if (!runner->active_jobs->len && (context->stopped || queue_is_empty(context->queue)))
+            break;
+        g_main_context_iteration(NULL, TRUE);
+    }
+    for (Job *job; (job = queue_drop_next(context->queue));)
+        run_context_abandon(context, job);
+    check_for_trouble(runner);
+}
+
+bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const RunOptions *options,
+                ResultSinks sinks, GError **error) {
+    RunContext *context = &runner->context;
+    context->options = options;
+    context->recorder = recorder_new(options, sinks);
+    context->stopped = runner->signal ? "the run was interrupted" : NULL;
+    runner->observer = sinks.observer;
+    int rank = 0;
+    for (int round = 0; round < MAX(options->repeat, 1); round++) {
+        EACH (Task, task, tasks) {
+            g_autoptr(ProcessSpec) spec = process_spec_new(plan, task, NULL, NULL);
+            run_context_submit(context, job_new(spec, rank++, round), false);
+        }
+    }
+    runner->last_tick = seconds_now();
+    guint ticker = g_timeout_add_full(G_PRIORITY_HIGH, TICK_MILLISECONDS, on_tick, runner, NULL);
+    run_loop(runner);
+    g_source_remove(ticker);
+    g_clear_pointer(&context->recorder, recorder_free);
+    context->options = NULL;
+    if (!runner->error)
+        return true;
+    g_propagate_error(error, g_steal_pointer(&runner->error));
+    return false;
+}
+
+int runner_signal(const Runner *runner) {
+    return runner->signal;
+}
+
+bool runner_used_selector(const Runner *runner, const char *selector) {
+    return g_hash_table_contains(runner->context.used_selectors, selector);
+}
+
+GHashTable *runner_inputs(const Runner *runner) {
+    return runner->context.inputs;
+}
+
+void runner_server_inputs(const Runner *runner, GHashTable *paths) {
+    pool_inputs(runner->context.pool, paths);
+}
+
+void runner_restart(Runner *runner) {
+    pool_restart(runner->context.pool);
+    g_hash_table_remove_all(runner->context.unsupported_reasons);
+}

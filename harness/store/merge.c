@@ -1,0 +1,148 @@
+#include "store/merge.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "store/baseline.h"
+#include "store/record_reader.h"
+
+static const json_t *shard_of(const Results *part) {
+    return json_object_get(part->header, "shard");
+}
+
+static bool check_shards(MergeInputs *parts, GError **error) {
+    const json_t *first = NULL;
+    g_autoptr(GHashTable) folders = g_hash_table_new(NULL, NULL); /* by shard */
+    for (guint i = 0; i < parts->parts->len; i++) {
+        const json_t *shard = shard_of(parts->parts->pdata[i]);
+        char *folder = parts->folders->pdata[i];
+        void *index = GINT_TO_POINTER(json_get_integer(shard, "index"));
+        first = first ? first : shard;
+        if (!shard)
+            continue;
+        if (json_get_integer(shard, "count") != json_get_integer(first, "count") ||
+            g_strcmp0(json_get_string(shard, "split"), json_get_string(first, "split")) != 0)
+            g_ptr_array_add(parts->gaps,
+                            g_strdup_printf("%s split the files in another way; give every "
+                                            "shard the same files, N and --timings",
+                                            folder));
+        else if (g_hash_table_contains(folders, index))
+            return fail(error, "%s and %s are both shard %d; merge each shard once",
+                        (char *)g_hash_table_lookup(folders, index), folder,
+                        GPOINTER_TO_INT(index));
+        else
+            g_hash_table_insert(folders, index, folder);
+    }
+    int count = (int)MIN(json_get_integer(first, "count"), G_MAXINT16);
+    for (int index = 1; index <= count; index++)
+        if (!g_hash_table_contains(folders, GINT_TO_POINTER(index)))
+            g_ptr_array_add(parts->gaps, g_strdup_printf("shard %d/%d is missing", index, count));
+    return true;
+}
+
+static void add_part(MergeInputs *parts, const char *path) {
+    g_autoptr(GError) error = NULL;
+    Results *part = results_read(path, &error);
+    if (!part) {
+        g_ptr_array_add(parts->gaps, g_strdup(error->message));
+        return;
+    }
+    g_ptr_array_add(parts->parts, part);
+    g_ptr_array_add(parts->folders, results_folder(path));
+    if (!part->complete || part->exit_status == EXIT_USAGE || part->exit_status > EXIT_SIGNALLED)
+        g_ptr_array_add(parts->gaps, g_strdup_printf("the run in %s was cut short", path));
+    size_t index;
+    json_t *gap;
+    json_array_foreach (json_object_get(part->header, "gaps"), index, gap)
+        g_ptr_array_add(parts->gaps, g_strdup(json_is_string(gap) ? json_string_value(gap) : ""));
+}
+
+MergeInputs *merge_inputs_read(char **paths, GError **error) {
+    g_autoptr(MergeInputs) parts = g_new(MergeInputs, 1);
+    *parts = (MergeInputs){g_ptr_array_new_with_free_func((GDestroyNotify)results_free),
+                           array_of_strings(), array_of_strings()};
+    for (; *paths; paths++)
+        add_part(parts, *paths);
+    if (!parts->parts->len) {
+        fail(error, "nothing to merge: %s", (char *)array_at(parts->gaps, 0));
+        return NULL;
+    }
+    return check_shards(parts, error) ? g_steal_pointer(&parts) : NULL;
+}
+
+void merge_inputs_free(MergeInputs *parts) {
+    g_ptr_array_unref(parts->parts);
+    g_ptr_array_unref(parts->folders);
+    g_ptr_array_unref(parts->gaps);
+    g_free(parts);
+}
+
+json_t *merge_inputs_header(const MergeInputs *parts) {
+    json_t *header = json_deep_copy(((Results *)parts->parts->pdata[0])->header);
+    json_object_del(header, "shard");
+    json_object_set_new(header, "gaps", json_texts(parts->gaps));
+    EACH (Results, part, parts->parts) {
+        json_object_update_missing(json_object_get(header, "versions"),
+                                   json_object_get(part->header, "versions"));
+        json_object_update_missing(
+            json_object_get(json_object_get(header, "rerun"), "paddles"),
+            json_object_get(json_object_get(part->header, "rerun"), "paddles"));
+        if (json_get_bool(part->header, "fail_on_flaky"))
+            json_object_set_new(header, "fail_on_flaky", json_true());
+    }
+    return header;
+}
+
+/* `copies` maps a part's log names to the whole's, since a cell and its attempt share a log. */
+static bool move_log(Attempt *attempt, const Cell *cell, const char *folder, Record *record,
+                     GHashTable *copies, GError **error) {
+    g_autofree char *old = g_steal_pointer(&attempt->log);
+    if (old && !g_hash_table_contains(copies, old)) {
+        g_autofree char *path = g_build_filename(folder, old, NULL);
+        size_t length;
+        g_autofree char *bytes = file_read(path, 16 << 20, &length, NULL);
+        char *name = bytes ? record_log(record, cell, &(GString){bytes, length}, error) : NULL;
+        if (bytes && !name)
+            return false;
+        g_hash_table_insert(copies, g_strdup(old), name);
+    }
+    attempt->log = old ? g_strdup(g_hash_table_lookup(copies, old)) : NULL;
+    return true;
+}
+
+static bool move_cells(Results *part, const char *folder, Record *record, Results *whole,
+                       GError **error) {
+    g_autoptr(GHashTable) copies = table_by_string(g_free);
+    EACH (Cell, cell, part->cells) {
+        const Cell *twin = results_find(whole, cell->file, cell->name, cell->column);
+        if (twin && twin->outcome.verdict >= cell->outcome.verdict)
+            continue;
+        EACH (Attempt, attempt, cell->attempts)
+            if (!move_log(attempt, cell, folder, record, copies, error))
+                return false;
+        if (!move_log(&cell->outcome, cell, folder, record, copies, error) ||
+            !record_cell(record, cell, error))
+            return false;
+        results_put(whole, g_memdup2(cell, sizeof *cell));
+        *cell = (Cell){0};
+    }
+    return true;
+}
+
+bool merge_inputs_join(MergeInputs *parts, Record *record, Results *whole, GError **error) {
+    for (guint i = 0; i < parts->parts->len; i++) {
+        Results *part = parts->parts->pdata[i];
+        if (!move_cells(part, parts->folders->pdata[i], record, whole, error))
+            return false;
+        for (guint j = 0; j < part->times->len; j++)
+            if (!record_time(record, &g_array_index(part->times, FileTime, j), error))
+                return false;
+        g_array_append_vals(whole->times, part->times->data, part->times->len);
+        whole->seconds = MAX(whole->seconds, part->seconds);
+        baseline_add(whole, part->baseline, NULL);
+    }
+    return baseline_record(whole, record, error);
+}
+
+int merge_inputs_judge(const MergeInputs *parts, const Results *whole) {
+    return parts->gaps->len ? EXIT_RED : results_judge(whole);
+}

@@ -1,0 +1,128 @@
+#include "store/timings.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "store/record.h"
+#include "store/record_reader.h"
+
+#include <sys/stat.h>
+
+struct Timings {
+    GHashTable *by_file; /* interned path to a GArray of FileTime, one for each mode */
+};
+
+static FileTime *find(const Timings *timings, const char *file, const char *mode) {
+    GArray *times = g_hash_table_lookup(timings->by_file, file);
+    for (guint i = 0; times && i < times->len; i++)
+        if (g_array_index(times, FileTime, i).mode == mode)
+            return &g_array_index(times, FileTime, i);
+    return NULL;
+}
+
+static void add(Timings *timings, const GArray *newer) {
+    for (guint i = 0; i < newer->len; i++) {
+        const FileTime *time = &g_array_index(newer, FileTime, i);
+        FileTime *older = find(timings, time->file, time->mode);
+        if (!g_hash_table_contains(timings->by_file, time->file))
+            g_hash_table_insert(timings->by_file, (char *)time->file,
+                                g_array_new(FALSE, FALSE, sizeof(FileTime)));
+        if (older)
+            *older = *time;
+        else
+            g_array_append_vals(g_hash_table_lookup(timings->by_file, time->file), time, 1);
+    }
+}
+
+static Timings *timings_new(void) {
+    Timings *timings = g_new(Timings, 1);
+    timings->by_file = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_array_unref);
+    return timings;
+}
+
+Timings *timings_read(const char *path, GError **error) {
+    g_autoptr(Results) results = results_read(path, error);
+    if (!results)
+        return NULL;
+    Timings *timings = timings_new();
+    add(timings, results->times);
+    return timings;
+}
+
+Timings *timings_of_folder(const char *folder, GError **error) {
+    g_autofree char *path = g_build_filename(folder, TIMINGS_NAME, NULL);
+    Timings *timings =
+        g_file_test(path, G_FILE_TEST_EXISTS) ? timings_read(path, error) : timings_new();
+    if (!timings)
+        g_prefix_error(error, "the timing history is damaged, and is safe to delete: ");
+    return timings;
+}
+
+void timings_free(Timings *timings) {
+    g_hash_table_unref(timings->by_file);
+    g_free(timings);
+}
+
+bool timings_keep(const char *folder, const Results *results, GError **error) {
+    g_autoptr(Timings) timings = timings_of_folder(folder, error);
+    if (!timings)
+        return false;
+    add(timings, results->times);
+    g_autoptr(GString) text = g_string_new(NULL);
+    g_string_printf(text, "{\"type\":\"run\",\"format\":%d}\n", RECORD_FORMAT);
+    g_autoptr(GList) files =
+        g_list_sort(g_hash_table_get_keys(timings->by_file), (GCompareFunc)strcmp);
+    for (GList *file = files; file; file = file->next) {
+        GArray *times = g_hash_table_lookup(timings->by_file, file->data);
+        for (guint i = 0; i < times->len; i++) {
+            g_autoptr(json_t) line = record_time_line(&g_array_index(times, FileTime, i));
+            g_autofree char *dumped = json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(9));
+            g_string_append_printf(text, "%s\n", dumped);
+        }
+    }
+    g_autofree char *path = g_build_filename(folder, TIMINGS_NAME, NULL);
+    return file_write(path, text->str, (gssize)text->len, error);
+}
+
+typedef struct {
+    Task *task;
+    enum { FAILED_LAST, NEVER_TIMED, TIMED } tier;
+    double weight;
+} Ranked;
+
+static Ranked rank(const Timings *timings, Task *task) {
+    const FileTime *time = find(timings, task->file->path, task->mode);
+    task->failed_last = time && time->failed;
+    if (time)
+        return (Ranked){task, time->failed ? FAILED_LAST : TIMED, time->seconds};
+    /* Without a time, size is the best guess. */
+    g_autofree char *path = place_absolute(task->file->path);
+    struct stat status;
+    return (Ranked){task, NEVER_TIMED, stat(path, &status) == 0 ? (double)status.st_size : 0};
+}
+
+static int compare_ranks(const void *first, const void *second) {
+    const Ranked *a = first;
+    const Ranked *b = second;
+    return a->tier != b->tier ? (int)a->tier - (int)b->tier
+                              : (a->weight < b->weight) - (a->weight > b->weight);
+}
+
+void timings_order(const Timings *timings, GPtrArray *tasks) {
+    g_autoptr(GArray) ranks = g_array_sized_new(FALSE, FALSE, sizeof(Ranked), tasks->len);
+    EACH (Task, task, tasks) {
+        Ranked ranked = rank(timings, task);
+        g_array_append_val(ranks, ranked);
+    }
+    g_array_sort(ranks, compare_ranks);
+    for (guint i = 0; i < ranks->len; i++)
+        tasks->pdata[i] = g_array_index(ranks, Ranked, i).task;
+}
+
+double timings_seconds(const Timings *timings, const char *file) {
+    const GArray *times = g_hash_table_lookup(timings->by_file, file);
+    double seconds = times ? 0 : -1;
+    for (guint i = 0; times && i < times->len; i++)
+        seconds += MAX(g_array_index(times, FileTime, i).seconds, 0);
+    return seconds;
+}
