@@ -20,11 +20,11 @@ static void assert_constants(const Graph *graph, const char *type, const char *e
         for (size_t i = 0; g_str_equal(op->type, type) && i < op->n_attributes; i++) {
             const Pb__Attribute *list = op->attributes[i];
             size_t count =
-                g_str_has_suffix(list->name, "values") ? values_count(op, list->name) : 0;
+                g_str_has_suffix(list->name, "values") ? constants_count(op, list->name) : 0;
             if (count)
                 g_string_append_printf(found, "%s%s:", found->len ? "; " : "", list->name);
             for (size_t j = 0; j < count; j++)
-                g_string_append_printf(found, " %.9Lg", values_element(list, j).real);
+                g_string_append_printf(found, " %.9Lg", constants_element(list, j).real);
         }
     }
     assert_string_equal(found->str, expected);
@@ -34,9 +34,9 @@ static void test_op_version_tells_the_form(void **state) {
     g_autoptr(Model) old = open_saved("paddle2", "tiny");
     g_autoptr(Model) new = open_saved("legacy", "tiny");
     const ValueOp *assign_value = &value_ops[0];
-    assert_false(values_declared_scalar(old->graph, assign_value));
+    assert_false(constants_declared_scalar(old->graph, assign_value));
     assert_constants(old->graph, "assign_value", "fp32_values: 1.5 -2.25");
-    assert_true(values_declared_scalar(new->graph, assign_value));
+    assert_true(constants_declared_scalar(new->graph, assign_value));
     assert_constants(new->graph, "assign_value", "values: 1.5 -2.25");
 }
 

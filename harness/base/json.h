@@ -38,3 +38,31 @@ static inline json_t *json_texts(const GPtrArray *strings) {
         json_array_append_new(array, json_text(strings->pdata[i]));
     return array;
 }
+
+/* `strings` ends with NULL, or is NULL. */
+static inline json_t *json_text_vector(char *const *strings) {
+    json_t *array = json_array();
+    for (; strings && *strings; strings++)
+        json_array_append_new(array, json_text(*strings));
+    return array;
+}
+
+/* The strings of an array, for g_strfreev; NULL if there is none. */
+static inline char **json_get_vector(const json_t *object, const char *key) {
+    const json_t *array = json_object_get(object, key);
+    char **vector = NULL;
+    for (size_t i = 0, count = 0; i < json_array_size(array); i++) {
+        const char *text = json_string_value(json_array_get(array, i));
+        if (text && !vector)
+            vector = g_new0(char *, json_array_size(array) + 1);
+        if (text)
+            vector[count++] = g_strdup(text);
+    }
+    return vector;
+}
+
+/* Leaves the key out if the text is NULL. */
+static inline void json_put_text(json_t *object, const char *key, const char *text) {
+    if (text)
+        json_object_set_new(object, key, json_text(text));
+}

@@ -2,6 +2,8 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/recorded_run.h"
+#include "cli/shard_header.h"
+#include "plan/unmatched.h"
 #include "store/matrix.h"
 
 #include <stdio.h>
@@ -30,10 +32,11 @@ static void print_json(const Row *row) {
     }
 }
 
-static int judge(const Results *results) {
-    int status = EXIT_NOTHING_RAN;
-    EACH (Cell, cell, results->cells) {
-        if (cell->outcome.verdict > VERDICT_NOTRUN)
+static int exit_status(const Results *listing, const json_t *header) {
+    bool may_be_empty = json_get_bool(json_object_get(header, "shard"), "may_be_empty");
+    int status = may_be_empty ? EXIT_GREEN : EXIT_NOTHING_RAN;
+    EACH (Cell, cell, listing->cells) {
+        if (verdict_is_red(cell->outcome.verdict) && cell->outcome.verdict != VERDICT_NOTRUN)
             return EXIT_RED;
         status = EXIT_GREEN;
     }
@@ -48,17 +51,18 @@ int list_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    g_auto(RunArgs) line;
-    if (!run_args_parse(&line, "[PATH[::CASE]...]",
+    g_auto(RunArgs) args;
+    if (!run_args_parse(&args, "[PATH[::CASE]...]",
                         "Lists the cases that run would select, each with its columns.\n"
                         "Files are imported in each mode, but no case runs and nothing is written.",
                         OPTIONS_SHARD, own, argc, argv, &error))
         return exit_usage(error);
-    g_autoptr(Plan) plan = plan_new(&line.selection, &error);
-    g_autoptr(GPtrArray) files = plan ? run_args_files(&line, plan, NULL, &error) : NULL;
+    g_autoptr(Plan) plan = plan_new(&args.selection, &error);
+    g_autoptr(json_t) header = json_object();
+    g_autoptr(GPtrArray) files = plan ? shard_choose_files(&args, plan, header, &error) : NULL;
     g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
     g_autoptr(Results) results =
-        runner ? recorded_listing(runner, &line, plan, files, &error) : NULL;
+        runner ? recorded_listing(runner, &args, plan, files, &error) : NULL;
     if (!results)
         return exit_usage(error);
     if (runner_signal(runner))
@@ -66,7 +70,7 @@ int list_main(int argc, char **argv) {
     g_autoptr(Matrix) matrix = matrix_new(results);
     EACH (Row, row, matrix->rows)
         (as_json ? print_json : print_row)(row);
-    int status = judge(results);
-    bool matched = recorded_selectors_matched(runner, files, results);
+    int status = exit_status(results, header);
+    bool matched = unmatched_report(plan, files, results);
     return matched || status != EXIT_GREEN ? status : EXIT_USAGE;
 }

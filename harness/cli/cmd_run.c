@@ -6,8 +6,7 @@
 #include "cli/header.h"
 #include "cli/recorded_run.h"
 #include "cli/run_hosts.h"
-
-#include "store/record_reader.h"
+#include "cli/shard_header.h"
 
 #include <stdio.h>
 
@@ -18,24 +17,21 @@
     "Exit status: 0 green, 1 red, 2 bad usage, rules or environment, 5 no case ran,\n"             \
     "128+N stopped by signal N."
 
-/* Narrows the line to the last run's red cells, in the columns that it ran. */
-static Results *choose_failed(RunArgs *args, GError **error) {
+/* Narrows the arguments to the last run's red and unfinished cells, in the columns that it ran. */
+static LastFailed *choose_failed(RunArgs *args, GError **error) {
     g_autofree char *folder = place_out(args->out);
-    Results *last = results_read(folder, error);
+    LastFailed *last = last_failed_read(folder, error);
     if (!last)
         return NULL;
-    if (!last->complete)
-        print_error("warning: the last run was cut short, so it may have missed failures");
-    header_recall(last->header, args);
-    args->selection.failed_in = last;
-    if (args->selection.operands)
-        return last;
-    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) paths = array_of_strings();
-    EACH (Cell, cell, last->cells)
-        if (results_is_red(last, cell) && g_hash_table_add(seen, (char *)cell->file))
-            g_ptr_array_add(paths, place_absolute(cell->file));
-    args->selection.operands = g_strdupv(array_vector(paths));
+    SelectionOptions *selection = &args->selection;
+    header_recall(last->results->header, args);
+    selection->failed_in = last;
+    if (!selection->operands)
+        selection->operands = g_strdupv(array_vector(last->operands));
+    if (!selection->keywords)
+        selection->keywords = g_strdupv(last->keywords);
+    if (!selection->to_static)
+        selection->to_static = g_strdupv(last->to_static);
     return last;
 }
 
@@ -64,7 +60,7 @@ int run_with_args(const RunArgs *args) {
     if (!plan)
         return exit_usage(error);
     g_autoptr(json_t) header = header_new(args, plan);
-    g_autoptr(GPtrArray) files = run_args_files(args, plan, header, &error);
+    g_autoptr(GPtrArray) files = shard_choose_files(args, plan, header, &error);
     g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
     if (!runner || (args->options.debug && !is_one_cell(runner, args, plan, files, &error)))
         return exit_usage(error);
@@ -81,8 +77,8 @@ int run_main(int argc, char **argv) {
         return exit_usage(error);
     if (args.hosts)
         return run_on_hosts(&args);
-    g_autoptr(Results) last = args.failed ? choose_failed(&args, &error) : NULL;
-    if (last && !*args.selection.operands) {
+    g_autoptr(LastFailed) last = args.failed ? choose_failed(&args, &error) : NULL;
+    if (last && !*args.selection.operands && !last->has_unknown_gaps) {
         puts("No cell was red in the last run.");
         return EXIT_NOTHING_RAN;
     }

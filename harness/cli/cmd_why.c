@@ -1,11 +1,11 @@
 #include "base/array.h"
-#include "base/glob.h"
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/header.h"
 #include "cli/recorded_run.h"
 #include "explain/diagnosis.h"
+#include "explain/subject.h"
 #include "store/matrix.h"
 #include "store/record_reader.h"
 
@@ -57,37 +57,6 @@ static char *describe(const RerunTarget *target, const ColumnDiagnosis *finding)
     }
 }
 
-static const Task *task_of(const Diagnosis *diagnosis, Column column) {
-    const Task *found = NULL;
-    EACH (Task, task, diagnosis->tasks)
-        if ((task->python ? task->python->label : NULL) == column.paddle &&
-            (!found || task->mode == column.mode))
-            found = task;
-    return found;
-}
-
-/* For a class's row, the subject is a case of it: the first that is red alone, if any is. */
-static bool choose_target(const Diagnosis *diagnosis, RerunTarget *target) {
-    const char *first_member = NULL;
-    EACH (Cell, cell, diagnosis->listing->cells)
-        if (column_equal(cell->column, target->column) && cell->outcome.verdict == VERDICT_NOTRUN)
-            g_ptr_array_add(target->others, cell->name);
-    bool found = !*diagnosis->name || array_has_string(target->others, diagnosis->name);
-    EACH (char, name, found ? NULL : target->others) {
-        if (!found && case_is_in_class(name, diagnosis->name)) {
-            first_member = first_member ? first_member : name;
-            target->name = name;
-            found = rerun_is_red(target, NULL);
-        }
-    }
-    target->name = found ? target->name : first_member;
-    guint index;
-    if (target->name &&
-        g_ptr_array_find_with_equal_func(target->others, target->name, g_str_equal, &index))
-        g_ptr_array_remove_index(target->others, index);
-    return target->name != NULL;
-}
-
 static bool examine(Diagnosis *diagnosis, Column column, GError **error) {
     const char *file = ((TestFile *)diagnosis->plan->files->pdata[0])->path;
     const char *shown = column_name(column);
@@ -103,9 +72,9 @@ static bool examine(Diagnosis *diagnosis, Column column, GError **error) {
         return true;
     }
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    RerunTarget target = {diagnosis->runner, diagnosis->plan, task_of(diagnosis, column), column,
-                          diagnosis->name,   others,          .verdict = VERDICT_PASS};
-    if (!choose_target(diagnosis, &target))
+    RerunTarget target = {diagnosis->runner, diagnosis->plan, .column = column, .others = others,
+                          .verdict = VERDICT_PASS};
+    if (!subject_choose(diagnosis->listing, diagnosis->tasks, diagnosis->name, &target))
         return true;
     ColumnDiagnosis finding = diagnose_column(&target, diagnosis->runs);
     g_autofree char *failure = target.failure;
@@ -152,25 +121,7 @@ static void conclude(const Diagnosis *diagnosis, const Results *last) {
     }
 }
 
-/* The name that the selector means, for the caller to free. */
-static char *find_name(const Results *listing, const char *selector, GError **error) {
-    g_autofree char *literal = glob_literal(selector);
-    const char *name = literal ? literal : selector;
-    g_autoptr(GPtrArray) names = g_ptr_array_new();
-    EACH (Cell, cell, listing->cells) {
-        if (!*name || !*cell->name || g_str_equal(cell->name, name) ||
-            case_is_in_class(cell->name, name))
-            return g_strdup(name);
-        g_ptr_array_add(names, cell->name);
-    }
-    const char *near = text_nearest(name, (const char *const *)array_vector(names));
-    fail(error, "there is no case '%s' in these columns; %s%s%s", name,
-         near ? "did you mean '" : "'irmatrix list' shows the names", near ? near : "",
-         near ? "'?" : "");
-    return NULL;
-}
-
-static int diagnose(const RunArgs *line, Plan *plan, int runs, const Results *last) {
+static int diagnose(const RunArgs *args, Plan *plan, int runs, const Results *last) {
     TestFile *file = plan->files->pdata[0];
     g_autoptr(GPtrArray) selectors = g_steal_pointer(&file->selectors);
     /* The answer may be "only in this mode", so the usual ones are tried as well. */
@@ -181,9 +132,10 @@ static int diagnose(const RunArgs *line, Plan *plan, int runs, const Results *la
     g_autoptr(GError) error = NULL;
     g_autoptr(Runner) runner = runner_new(false, &error);
     g_autoptr(Results) listing =
-        runner ? recorded_listing(runner, line, plan, plan->files, &error) : NULL;
+        runner ? recorded_listing(runner, args, plan, plan->files, &error) : NULL;
     g_autofree char *name =
-        listing ? find_name(listing, selectors ? selectors->pdata[0] : "", &error) : NULL;
+        listing ? subject_find_name(plan, listing, selectors ? selectors->pdata[0] : "", &error)
+                : NULL;
     if (!name)
         return exit_usage(error);
     g_autoptr(GPtrArray) tasks = plan_tasks(plan, plan->files);
@@ -191,7 +143,7 @@ static int diagnose(const RunArgs *line, Plan *plan, int runs, const Results *la
     g_autoptr(GPtrArray) green = g_ptr_array_new();
     g_autoptr(GPtrArray) answers = array_of_strings();
     Diagnosis diagnosis = {runner, plan, tasks, listing, name, runs, red, green, answers};
-    g_autofree char *title = text_one_line(line->selection.operands[0]);
+    g_autofree char *title = text_one_line(args->selection.operands[0]);
     puts(title);
     g_autoptr(Matrix) matrix = matrix_new(listing);
     for (guint i = 0; i < matrix->columns->len; i++)
@@ -203,13 +155,13 @@ static int diagnose(const RunArgs *line, Plan *plan, int runs, const Results *la
 }
 
 /* The last run, if it had this file. */
-static Results *last_run_of(const RunArgs *line) {
-    const char *operand = line->selection.operands[0];
+static Results *last_run_of(const RunArgs *args) {
+    const char *operand = args->selection.operands[0];
     const char *split = strstr(operand, "::");
     g_autofree char *typed =
         g_strndup(operand, split ? (size_t)(split - operand) : strlen(operand));
     g_autofree char *path = place_in_root(typed);
-    g_autofree char *folder = place_out(line->out);
+    g_autofree char *folder = place_out(args->out);
     g_autoptr(Results) last = results_read(folder, NULL);
     EACH (Cell, cell, last ? last->cells : NULL)
         if (g_str_equal(cell->file, path))
@@ -224,18 +176,18 @@ int why_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    g_auto(RunArgs) line;
-    if (!run_args_parse(&line, "FILE[::CASE]", SUMMARY, 0, own, argc, argv, &error))
+    g_auto(RunArgs) args;
+    if (!run_args_parse(&args, "FILE[::CASE]", SUMMARY, 0, own, argc, argv, &error))
         return exit_usage(error);
-    if (!line.selection.operands || line.selection.operands[1] ||
-        g_file_test(line.selection.operands[0], G_FILE_TEST_IS_DIR)) {
+    if (!args.selection.operands || args.selection.operands[1] ||
+        g_file_test(args.selection.operands[0], G_FILE_TEST_IS_DIR)) {
         print_error(
             "why takes one cell, as in: irmatrix why cases/test_a.py::Class.method --mode pir");
         return EXIT_USAGE;
     }
-    g_autoptr(Results) last = last_run_of(&line);
+    g_autoptr(Results) last = last_run_of(&args);
     if (last)
-        header_recall(last->header, &line);
-    g_autoptr(Plan) plan = plan_new(&line.selection, &error);
-    return plan ? diagnose(&line, plan, runs, last) : exit_usage(error);
+        header_recall(last->header, &args);
+    g_autoptr(Plan) plan = plan_new(&args.selection, &error);
+    return plan ? diagnose(&args, plan, runs, last) : exit_usage(error);
 }

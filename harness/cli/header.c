@@ -65,6 +65,20 @@ json_t *header_new(const RunArgs *args, const Plan *plan) {
                      rerun_words(args, plan));
 }
 
+void header_note_selection(json_t *header, const Plan *plan, const GPtrArray *files) {
+    json_t *paths = json_array();
+    json_t *cases = json_object();
+    EACH (TestFile, file, files) {
+        json_array_append_new(paths, json_text(file->path));
+        if (file->selectors)
+            json_object_set_new(cases, file->path, json_texts(file->selectors));
+    }
+    json_object_set_new(header, "selection",
+                        json_pack("{so so so so}", "files", paths, "cases", cases, "keywords",
+                                  json_text_vector(plan->selection->keywords), "to_static",
+                                  json_texts(plan->to_static)));
+}
+
 /* The values of one option among the recorded words, or NULL. */
 static char **recorded(const json_t *header, const char *list, const char *option) {
     const json_t *words = json_object_get(json_object_get(header, "rerun"), list);

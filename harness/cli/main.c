@@ -1,3 +1,4 @@
+#include "base/broken_pipe.h"
 #include "cli/commands.h"
 
 #include <locale.h>
@@ -22,6 +23,7 @@ int main(int argc, char **argv) {
     setlocale(LC_CTYPE, "C.UTF-8");
     /* A file size limit is reported like a full disk. */
     signal(SIGXFSZ, SIG_IGN);
+    broken_pipe_catch();
     if (argc == 2 && g_str_equal(argv[1], "--version")) {
         puts("irmatrix " IRMATRIX_VERSION);
         return EXIT_GREEN;
@@ -29,7 +31,10 @@ int main(int argc, char **argv) {
     int status = command_dispatch(
         "Shows which PaddlePaddle tests and saved models work under which IR, and why not.",
         commands, argc, argv);
-    if (fflush(stdout) != 0 || ferror(stdout)) {
+    bool lost_output = fflush(stdout) != 0 || ferror(stdout);
+    if (broken_pipe_seen())
+        return EXIT_SIGNALLED + SIGPIPE;
+    if (lost_output) {
         print_error("cannot write to standard output");
         return status == EXIT_GREEN ? EXIT_USAGE : status;
     }

@@ -5,6 +5,9 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/covered_run.h"
+#include "cli/header.h"
+#include "plan/order.h"
+#include "plan/unmatched.h"
 #include "report/changes.h"
 #include "report/progress.h"
 #include "report/reports.h"
@@ -23,28 +26,6 @@ static int column_width(const GPtrArray *tasks) {
         width = MAX(width, strlen(task->mode) + python);
     }
     return (int)width;
-}
-
-bool recorded_selectors_matched(const Runner *runner, const GPtrArray *files,
-                                const Results *results) {
-    /* A file that could not be listed is red already. */
-    g_autoptr(GHashTable) unlisted = g_hash_table_new(NULL, NULL);
-    EACH (Cell, cell, results->cells)
-        if (!*cell->name)
-            g_hash_table_add(unlisted, (char *)cell->file);
-    bool all = true;
-    EACH (TestFile, file, files) {
-        EACH (char, selector,
-              g_hash_table_contains(unlisted, file->path) ? NULL : file->selectors) {
-            if (!runner_used_selector(runner, selector)) {
-                print_error(
-                    "%s has no case '%s' in these modes; 'irmatrix list %s' shows its cases",
-                    file->path, selector, file->path);
-                all = false;
-            }
-        }
-    }
-    return all;
 }
 
 Results *recorded_listing(Runner *runner, const RunArgs *args, const Plan *plan,
@@ -95,16 +76,19 @@ static bool has_a_case(const Results *results) {
     return false;
 }
 
-static int judge(const Runner *runner, const RunArgs *args, const GPtrArray *files,
-                 const Results *results) {
+static int exit_status(const Runner *runner, const Plan *plan, const GPtrArray *files,
+                       const Results *results) {
     if (runner_signal(runner))
         return EXIT_SIGNALLED + runner_signal(runner);
     int status = results_judge(results);
+    bool matched = unmatched_report(plan, files, results);
+    if (!matched && status != EXIT_RED && (results->cells->len || plan->selection->failed_in))
+        return EXIT_USAGE;
     /* A file that skips itself must not make a misspelt -k green. */
-    if (status == EXIT_GREEN && args->selection.keywords && !has_a_case(results))
+    if (status == EXIT_GREEN && plan->selection->keywords && results->cells->len &&
+        !has_a_case(results))
         return EXIT_NOTHING_RAN;
-    bool matched = recorded_selectors_matched(runner, files, results);
-    return matched || status != EXIT_GREEN ? status : EXIT_USAGE;
+    return status;
 }
 
 /* Read before the record is opened, since it may be the last run in the same folder. */
@@ -124,12 +108,13 @@ int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GP
     g_autoptr(CoveredRun) covered = covered_run_begin(args, plan, &error);
     if (error || !take_baseline(results, args, plan, &error))
         return exit_usage(error);
+    header_note_selection(results->header, plan, files);
     g_autoptr(Timings) timings = timings_of_folder(folder, &error);
     g_autoptr(Record) record = timings ? record_open(folder, results->header, &error) : NULL;
     if (!record || !baseline_record(results, record, &error))
         return exit_usage(error);
     g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);
-    timings_order(timings, tasks);
+    order_tasks(timings, tasks);
 
     StatusLines lines = {column_width(tasks), args->quiet};
     char *fence = terminal_fence();
@@ -141,7 +126,7 @@ int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GP
     progress_end(&lines);
     terminal_unfence(fence);
     sound = sound && (runner_signal(runner) || covered_run_finish(covered, folder, &error));
-    int status =
-        recorded_finish(record, results, sound ? judge(runner, args, files, results) : EXIT_USAGE);
+    int status = recorded_finish(record, results,
+                                 sound ? exit_status(runner, plan, files, results) : EXIT_USAGE);
     return sound ? status : exit_usage(error);
 }

@@ -15,7 +15,3 @@ int recorded_finish(Record *record, Results *results, int status);
 /* The cells that the plan would run, as notrun, with those that it would not. */
 Results *recorded_listing(Runner *runner, const RunArgs *args, const Plan *plan,
                           const GPtrArray *files, GError **error);
-
-/* Complains of each PATH::CASE that picked no case, and returns whether there was none. */
-bool recorded_selectors_matched(const Runner *runner, const GPtrArray *files,
-                                const Results *results);

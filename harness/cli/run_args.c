@@ -2,7 +2,6 @@
 
 #include "cli/command.h"
 #include "env/cores.h"
-#include "plan/shard.h"
 
 enum { DEFAULT_MAX_RETRIED = 50, MAX_JOBS = 1024, MAX_TRIES = 10000 };
 
@@ -22,7 +21,7 @@ static bool check(RunArgs *args, GError **error) {
     options->debug |= args->wrap != NULL;
     return within(options->jobs, 1, MAX_JOBS, "-j", error) &&
            within(options->retries, 0, MAX_TRIES, "--retries", error) &&
-           within(options->most_retried, 0, G_MAXINT, "--most-retried", error) &&
+           within(options->max_retried, 0, G_MAXINT, "--most-retried", error) &&
            within(options->repeat, 1, MAX_TRIES, "--repeat", error);
 }
 
@@ -30,7 +29,7 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
                     const GOptionEntry *own, int argc, char **argv, GError **error) {
     *args = (RunArgs){
         .selection.timeout = DEFAULT_TIMEOUT,
-        .options = {.jobs = cores_available(), .most_retried = DEFAULT_MAX_RETRIED, .repeat = 1},
+        .options = {.jobs = cores_available(), .max_retried = DEFAULT_MAX_RETRIED, .repeat = 1},
         .argv = g_strdupv(argv + 1)};
     SelectionOptions *selection = &args->selection;
     RunOptions *options = &args->options;
@@ -61,7 +60,7 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
     const GOptionEntry running[] = {
         {"retries", 0, 0, G_OPTION_ARG_INT, &options->retries,
          "Try a failed cell up to N more times", "N"},
-        {"most-retried", 0, 0, G_OPTION_ARG_INT, &options->most_retried,
+        {"most-retried", 0, 0, G_OPTION_ARG_INT, &options->max_retried,
          "Retry no more than N cells in a run (default: 50)", "N"},
         {"repeat", 0, 0, G_OPTION_ARG_INT, &options->repeat,
          "Run everything N times; a cell's worst verdict stands", "N"},
@@ -91,6 +90,8 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
         {"shard", 0, 0, TEXT, &args->shard, "Only the I-th of N shares of the files", "I/N"},
         {"timings", 0, 0, TEXT, &args->timings,
          "Balance shards by this timings.jsonl or results.jsonl", "FILE"},
+        {"allow-empty", 0, 0, SWITCH, &args->allow_empty,
+         "A shard that gets no file, while others get some, is green"},
         {0},
     };
     const GOptionEntry none[] = {{0}};
@@ -118,20 +119,4 @@ void run_args_clear(RunArgs *args) {
         g_strfreev(vectors[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
         g_free(texts[i]);
-}
-
-GPtrArray *run_args_files(const RunArgs *args, const Plan *plan, json_t *header, GError **error) {
-    if (!args->shard)
-        return g_ptr_array_ref(plan->files);
-    Shard shard;
-    g_autoptr(Timings) timings = NULL;
-    if (!shard_parse(args->shard, &shard, error) ||
-        (args->timings && !(timings = timings_read(args->timings, error))))
-        return NULL;
-    g_autofree char *digest = NULL;
-    GPtrArray *files = shard_files(plan->files, shard, timings, &digest);
-    json_object_set_new(
-        header, "shard",
-        json_pack("{si si ss}", "index", shard.index, "count", shard.count, "split", digest));
-    return files;
 }

@@ -14,6 +14,7 @@ typedef struct {
     gboolean quiet;
     gboolean failed;
     char *shard;
+    gboolean allow_empty;
     char *timings;
     char *hosts;
     char *wrap;
@@ -30,11 +31,8 @@ typedef enum {
     OPTIONS_SHARD = 1 << 2,
 } OptionGroups;
 
-/* `own` is the command's own options, or NULL. Clear the line even after a failure. */
+/* `own` is the command's own options, or NULL. Clear the arguments even after a failure. */
 bool run_args_parse(RunArgs *args, const char *operands, const char *summary, OptionGroups groups,
                     const GOptionEntry *own, int argc, char **argv, GError **error);
 void run_args_clear(RunArgs *args);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunArgs, run_args_clear)
-
-/* The plan's files, or those of the line's shard, which is then noted in any header. */
-GPtrArray *run_args_files(const RunArgs *args, const Plan *plan, json_t *header, GError **error);

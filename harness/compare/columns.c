@@ -3,82 +3,48 @@
 #include "base/array.h"
 #include "compare/same_values.h"
 
-struct Samples {
-    GPtrArray *all;
-    GHashTable *by_cell;
-    GArray *columns; /* of Column: all in which a case has passed, in reading order */
-};
-
-static void sample_free(void *pointer) {
-    Sample *sample = pointer;
-    planned_cell_unref(sample->planned);
-    g_ptr_array_unref(sample->values);
-    g_free(sample->difference);
-    g_free(sample);
+void value_comparison_clear(ValueComparison *comparison) {
+    g_clear_pointer(&comparison->names, g_strfreev);
+    g_clear_pointer(&comparison->differences, g_strfreev);
 }
 
-Samples *samples_new(void) {
-    Samples *samples = g_new(Samples, 1);
-    *samples = (Samples){g_ptr_array_new_with_free_func(sample_free), g_hash_table_new(NULL, NULL),
-                         g_array_new(FALSE, FALSE, sizeof(Column))};
-    return samples;
-}
-
-void samples_free(Samples *samples) {
-    g_ptr_array_unref(samples->all);
-    g_hash_table_unref(samples->by_cell);
-    g_array_unref(samples->columns);
-    g_free(samples);
-}
-
-static void add_column(GArray *columns, Column column) {
-    guint at = 0;
-    while (at < columns->len && column_compare(g_array_index(columns, Column, at), column) < 0)
-        at++;
-    if (at == columns->len || !column_equal(g_array_index(columns, Column, at), column))
-        g_array_insert_val(columns, at, column);
-}
-
-void samples_add(Samples *samples, Cell *cell, const PlannedCell *planned, GPtrArray *values) {
-    add_column(samples->columns, cell->column);
-    if (!values)
-        return;
-    Sample *sample = g_hash_table_lookup(samples->by_cell, cell);
-    if (sample) {
-        g_ptr_array_unref(sample->values);
-    } else {
-        sample = g_new(Sample, 1);
-        *sample = (Sample){cell, planned_cell_ref((PlannedCell *)planned)};
-        g_ptr_array_add(samples->all, sample);
-        g_hash_table_insert(samples->by_cell, cell, sample);
+/* A column that handed nothing over, since that is a difference too; else the first that is not
+ * expected to fail; else the first. */
+static Sample *choose_reference(Sample *samples, size_t count) {
+    Sample *reference = samples;
+    for (Sample *sample = samples; sample < samples + count; sample++) {
+        if (!sample->values)
+            return sample;
+        if (reference->expected_to_fail && !sample->expected_to_fail)
+            reference = sample;
     }
-    sample->values = g_ptr_array_ref(values);
+    return reference;
 }
 
-/* A column that passed without handing anything over, since that is a difference too; else the
- * first that is not expected to fail. */
-static Cell *find_reference(const Samples *samples, const Results *results, const Cell *own) {
-    Cell *first = NULL;
-    for (guint i = 0; i < samples->columns->len; i++) {
-        Cell *cell =
-            results_find(results, own->file, own->name, g_array_index(samples->columns, Column, i));
-        bool has_values = g_hash_table_contains(samples->by_cell, cell);
-        if (cell && !has_values && cell->outcome.verdict == VERDICT_PASS)
-            return cell;
-        if (cell && has_values && (!first || (first->rule && !cell->rule)))
-            first = cell;
-    }
-    return first;
+static char **names_of(const GPtrArray *values) {
+    g_autoptr(GPtrArray) names = g_ptr_array_new();
+    EACH (Value, value, values)
+        g_ptr_array_add(names, (char *)value_name(value));
+    return g_strdupv(array_vector(names));
 }
 
-const GPtrArray *samples_compare(Samples *samples, const Results *results) {
-    EACH (Sample, sample, samples->all) {
-        sample->reference = find_reference(samples, results, sample->cell);
-        const Sample *known = g_hash_table_lookup(samples->by_cell, sample->reference);
-        if (sample->reference && known != sample)
-            sample->difference =
-                same_compare(known ? known->values : NULL, column_name(sample->reference->column),
-                             sample->values, column_name(sample->cell->column));
+void samples_compare(Sample *samples, size_t count) {
+    Sample *reference = choose_reference(samples, count);
+    ValuesState agreeing = count == 1                    ? VALUES_NOT_COMPARED
+                           : reference->expected_to_fail ? VALUES_UNCONFIRMED
+                                                         : VALUES_AGREE;
+    for (Sample *sample = samples; sample < samples + count; sample++) {
+        if (!sample->values)
+            continue;
+        sample->comparison = (ValueComparison){agreeing, names_of(sample->values)};
+        g_autoptr(GPtrArray) lines = sample == reference
+                                         ? NULL
+                                         : values_compare(reference->values, reference->column,
+                                                          sample->values, sample->column);
+        if (lines && lines->len) {
+            sample->comparison.state = VALUES_DIFFER;
+            sample->comparison.differences = g_strdupv(array_vector(lines));
+            sample->in_mismatch = reference->in_mismatch = true;
+        }
     }
-    return samples->all;
 }

@@ -1,28 +1,35 @@
-/* What the cases of one file have handed to irmatrix.same, kept until all its columns have ended.
- */
+/* Compares what one case handed to irmatrix.same in its columns, in one round. */
 #pragma once
 
-#include "plan/resolve_cases.h"
+#include <glib.h>
+#include <stdbool.h>
 
-typedef struct Samples Samples;
+typedef enum {
+    VALUES_NONE,         /* the case handed nothing over */
+    VALUES_NOT_COMPARED, /* it passed in no other column */
+    VALUES_UNCONFIRMED,  /* it was held only against columns that are expected to fail */
+    VALUES_AGREE,
+    VALUES_DIFFER,
+} ValuesState;
 
-/* The values of a case that passed in one column. */
 typedef struct {
-    Cell *cell;
-    PlannedCell *planned;
-    GPtrArray *values;
+    ValuesState state;
+    char **names;       /* of the values */
+    char **differences; /* with VALUES_DIFFER, a line for each value that does */
+} ValueComparison;
 
-    /* Once compared: the cell that it was held against, and how they differ, or NULL. */
-    Cell *reference;
-    char *difference;
+void value_comparison_clear(ValueComparison *comparison);
+
+/* A column in which the case passed. */
+typedef struct {
+    const char *column;
+    const GPtrArray *values; /* of Value; NULL if it handed nothing over */
+    bool expected_to_fail;
+
+    /* Set by samples_compare. */
+    ValueComparison comparison;
+    bool in_mismatch; /* it differs, or another column differs from it */
 } Sample;
 
-Samples *samples_new(void);
-void samples_free(Samples *samples);
-
-/* For every case that passes; `values` may be NULL. A cell's later values replace its earlier ones.
- */
-void samples_add(Samples *samples, Cell *cell, const PlannedCell *planned, GPtrArray *values);
-
-/* The array of Sample, borrowed. */
-const GPtrArray *samples_compare(Samples *samples, const Results *results);
+/* Holds each sample against one of them, the reference. Give them in the columns' order. */
+void samples_compare(Sample *samples, size_t count);

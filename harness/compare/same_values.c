@@ -1,17 +1,17 @@
 #include "compare/same_values.h"
 
 #include "base/array.h"
+#include "compare/numbers.h"
 
-#include <complex.h>
-#include <math.h>
 #include <unistd.h>
 
+/* An array, a number, a text or the outline of a container, within one side's value. */
 typedef struct {
     const json_t *description;
-    const char *column;
+    const char *label;
     const char *bytes;
     size_t length;
-} Part;
+} ValuePart;
 
 static void value_free(void *pointer) {
     Value *value = pointer;
@@ -21,81 +21,66 @@ static void value_free(void *pointer) {
     g_free(value);
 }
 
-GPtrArray *same_values(void) {
+GPtrArray *values_new(void) {
     return g_ptr_array_new_with_free_func(value_free);
 }
 
-void same_add(GPtrArray *values, json_t *description, const char *path) {
+void values_add(GPtrArray *values, json_t *description, const char *path) {
     Value value = {json_incref(description), g_strdup(path)};
     g_ptr_array_add(values, g_memdup2(&value, sizeof value));
 }
 
-static const char *field(const Part *part, const char *key) {
+const char *value_name(const Value *value) {
+    return json_get_string(value->description, "name");
+}
+
+static const char *field(const ValuePart *part, const char *key) {
     const char *text = json_get_string(part->description, key);
     return text ? text : "";
 }
 
-static size_t element_count(const Part *part) {
-    return part->length / (*field(part, "storage") == 'c' ? 16 : 8);
-}
-
-/* A long double holds every int64 exactly on x86-64 and AArch64. */
-static long double complex element(const char *bytes, char storage, size_t index) {
-    union {
-        gint64 whole;
-        double halves[2];
-    } number = {.halves = {0, 0}};
-    size_t size = storage == 'c' ? 16 : 8;
-    memcpy(&number, bytes + index * size, size);
-    if (storage == 'i')
-        return (long double)number.whole;
-    return __builtin_complex(number.halves[0], number.halves[1]);
-}
-
-static bool halves_agree(long double a, long double b) {
-    return a == b || (isnan(a) && isnan(b));
-}
-
-static char *spell(long double complex number) {
-    if (cimagl(number) != 0)
-        return g_strdup_printf("%.9Lg%+.9Lgj", creall(number), cimagl(number));
-    bool whole = fabsl(creall(number)) < 1e19L && creall(number) == truncl(creall(number));
-    return g_strdup_printf(whole ? "%.0Lf" : "%.9Lg", creall(number));
-}
-
-static char *compare_numbers(const Part *a, const Part *b, const json_t *tolerances) {
-    char a_storage = *field(a, "storage");
-    char b_storage = *field(b, "storage");
-    bool exact =
-        a_storage == 'i' && b_storage == 'i' && json_get_bool(tolerances, "exact_integers");
-    double rtol = exact ? 0 : json_get_number(tolerances, "rtol");
-    double atol = exact ? 0 : json_get_number(tolerances, "atol");
-    size_t count = MIN(element_count(a), element_count(b));
-    size_t beyond = 0;
-    size_t worst = 0;
-    long double largest = -1;
-    for (size_t i = 0; i < count; i++) {
-        long double complex x = element(a->bytes, a_storage, i);
-        long double complex y = element(b->bytes, b_storage, i);
-        if (halves_agree(creall(x), creall(y)) && halves_agree(cimagl(x), cimagl(y)))
-            continue;
-        long double difference = isfinite(cabsl(x - y)) ? cabsl(x - y) : INFINITY;
-        if (isfinite(difference) && difference <= atol + rtol * cabsl(x))
-            continue;
-        beyond++;
-        worst = difference > largest ? i : worst;
-        largest = MAX(largest, difference);
-    }
-    if (!beyond)
+static char *compare_as(const ValuePart *a, const Dtype *a_dtype, const ValuePart *b,
+                        const Dtype *b_dtype, Tolerance tolerance, const char *remark) {
+    Elements reference = {a_dtype, a->bytes};
+    Elements values = {b_dtype, b->bytes};
+    size_t count = MIN(a->length / a_dtype->size, b->length / b_dtype->size);
+    Difference found = {0};
+    numbers_compare(&found, values, reference, count, tolerance);
+    if (!found.differing)
         return NULL;
-    g_autofree char *x = spell(element(a->bytes, a_storage, worst));
-    g_autofree char *y = spell(element(b->bytes, b_storage, worst));
-    return g_strdup_printf("largest difference %.6Lg, at element %zu: %s in %s, %s in %s "
-                           "(%zu of %zu beyond rtol=%g, atol=%g)",
-                           largest, worst, x, a->column, y, b->column, beyond, count, rtol, atol);
+    g_autofree char *x = number_text(elements_at(reference, found.worst_at));
+    g_autofree char *y = number_text(elements_at(values, found.worst_at));
+    return g_strdup_printf("largest difference %.6g, at element %zu: %s in %s, %s in %s "
+                           "(%zu of %zu beyond rtol=%g, atol=%g)%s",
+                           found.worst, (size_t)found.worst_at, x, a->label, y, b->label,
+                           (size_t)found.differing, count, tolerance.relative, tolerance.absolute,
+                           remark);
 }
 
-static char *compare_parts(const Part *a, const Part *b, const json_t *tolerances) {
+static bool is_whole_number(const Dtype *dtype) {
+    return dtype->kind != DTYPE_REAL && dtype->kind != DTYPE_COMPLEX;
+}
+
+static char *compare_numbers(const ValuePart *a, const ValuePart *b, const json_t *settings) {
+    const Dtype *a_dtype = dtype_named(field(a, "storage"));
+    const Dtype *b_dtype = dtype_named(field(b, "storage"));
+    if (!a_dtype || !b_dtype)
+        return a->length || b->length ? g_strdup("its numbers are of an unknown type") : NULL;
+    Tolerance tolerance = {json_get_number(settings, "atol"), json_get_number(settings, "rtol")};
+    if (is_whole_number(a_dtype) && is_whole_number(b_dtype) &&
+        json_get_bool(settings, "exact_integers"))
+        tolerance = (Tolerance){0};
+    char *difference = compare_as(a, a_dtype, b, b_dtype, tolerance, "");
+    if (difference || a_dtype != b_dtype || a_dtype != dtype_named("uint16"))
+        return difference;
+    /* Bit patterns that are close as integers can be far apart as the numbers that they encode. */
+    const Dtype *bfloat16 = dtype_named("bfloat16");
+    return compare_as(a, bfloat16, b, bfloat16, tolerance,
+                      "; Paddle gives bfloat16 to NumPy as uint16, so convert real integers with "
+                      "astype('int32')");
+}
+
+static char *compare_parts(const ValuePart *a, const ValuePart *b, const json_t *settings) {
     static const char *const facets[] = {"text", "shape", "dtype"};
     for (size_t i = 0; i < G_N_ELEMENTS(facets); i++) {
         const char *x = field(a, facets[i]);
@@ -103,24 +88,25 @@ static char *compare_parts(const Part *a, const Part *b, const json_t *tolerance
         bool plain_number = g_str_equal(facets[i], "dtype") && (!*x || !*y);
         if (!g_str_equal(x, y) && !plain_number)
             return g_strdup_printf("%s is %.200s in %s, %.200s in %s", i ? facets[i] : "it",
-                                   *x ? x : "numeric", a->column, *y ? y : "numeric", b->column);
+                                   *x ? x : "numeric", a->label, *y ? y : "numeric", b->label);
     }
-    return compare_numbers(a, b, tolerances);
+    return compare_numbers(a, b, settings);
 }
 
 /* Moves on to part `index`; false if the file is shorter than its description. */
-static bool advance(Part *part, const Value *value, GMappedFile *file, size_t index) {
+static bool advance(ValuePart *part, const Value *value, GMappedFile *file, size_t index) {
+    const char *start = g_mapped_file_get_contents(file);
     part->description = json_array_get(json_object_get(value->description, "parts"), index);
-    part->bytes = index ? part->bytes + part->length : g_mapped_file_get_contents(file);
+    part->bytes = index && start ? part->bytes + part->length : start;
     part->length = json_get_integer(part->description, "bytes");
-    return (size_t)(part->bytes - g_mapped_file_get_contents(file)) + part->length <=
-           g_mapped_file_get_length(file);
+    return (size_t)(part->bytes - start) + part->length <= g_mapped_file_get_length(file);
 }
 
-static void compare_values(const Value *a, const Value *b, Part x, Part y, GPtrArray *lines) {
+static void compare_values(const Value *a, const Value *b, ValuePart x, ValuePart y,
+                           GPtrArray *lines) {
     g_autoptr(GMappedFile) a_file = g_mapped_file_new(a->path, FALSE, NULL);
     g_autoptr(GMappedFile) b_file = g_mapped_file_new(b->path, FALSE, NULL);
-    /* A container's size or keys come before its items, so the parts keep step until they differ.
+    /* A container's size or keys come before its items, so the parts keep step until one differs.
      */
     size_t count = json_array_size(json_object_get(a->description, "parts"));
     for (size_t i = 0; i < count; i++) {
@@ -128,9 +114,9 @@ static void compare_values(const Value *a, const Value *b, Part x, Part y, GPtrA
         g_autofree char *difference =
             readable ? compare_parts(&x, &y, b->description) : g_strdup("its numbers were lost");
         if (difference) {
-            g_ptr_array_add(lines,
-                            g_strdup_printf("%s differs between %s and %s: %s", field(&x, "path"),
-                                            x.column, y.column, difference));
+            g_ptr_array_add(lines, g_strdup_printf("%s differs between %s and %s: %s",
+                                                   readable ? field(&x, "path") : value_name(a),
+                                                   x.label, y.label, difference));
             return;
         }
     }
@@ -141,7 +127,7 @@ static GHashTable *by_name(const GPtrArray *values) {
     GHashTable *table =
         g_hash_table_new_full(g_str_hash, g_str_equal, NULL, (GDestroyNotify)g_queue_free);
     EACH (Value, value, values) {
-        const char *name = json_get_string(value->description, "name");
+        const char *name = value_name(value);
         if (!g_hash_table_contains(table, name))
             g_hash_table_insert(table, (char *)name, g_queue_new());
         g_queue_push_tail(g_hash_table_lookup(table, name), value);
@@ -151,27 +137,26 @@ static GHashTable *by_name(const GPtrArray *values) {
 
 static Value *take_twin(GHashTable *others, const Value *value, const char *has, const char *lacks,
                         GPtrArray *lines) {
-    const char *name = json_get_string(value->description, "name");
-    GQueue *twins = g_hash_table_lookup(others, name);
+    GQueue *twins = g_hash_table_lookup(others, value_name(value));
     Value *twin = twins ? g_queue_pop_head(twins) : NULL;
     if (!twin)
         g_ptr_array_add(lines, g_strdup_printf("%s was handed to irmatrix.same in %s but not in %s",
-                                               name, has, lacks));
+                                               value_name(value), has, lacks));
     return twin;
 }
 
-char *same_compare(const GPtrArray *reference, const char *reference_column, const GPtrArray *other,
-                   const char *other_column) {
-    g_autoptr(GPtrArray) lines = array_of_strings();
+GPtrArray *values_compare(const GPtrArray *reference, const char *reference_label,
+                          const GPtrArray *other, const char *other_label) {
+    GPtrArray *lines = array_of_strings();
     g_autoptr(GHashTable) references = by_name(reference);
     g_autoptr(GHashTable) others = by_name(other);
     EACH (Value, value, reference) {
-        const Value *twin = take_twin(others, value, reference_column, other_column, lines);
+        const Value *twin = take_twin(others, value, reference_label, other_label, lines);
         if (twin)
-            compare_values(value, twin, (Part){.column = reference_column},
-                           (Part){.column = other_column}, lines);
+            compare_values(value, twin, (ValuePart){.label = reference_label},
+                           (ValuePart){.label = other_label}, lines);
     }
     EACH (Value, value, other)
-        take_twin(references, value, other_column, reference_column, lines);
-    return lines->len ? array_join(lines, "\n") : NULL;
+        take_twin(references, value, other_label, reference_label, lines);
+    return lines;
 }

@@ -1,4 +1,4 @@
-/* Compares the values that one case handed to irmatrix.same in two columns. */
+/* Compares two sets of values that the driver has handed over. docs/protocol.md has their form. */
 #pragma once
 
 #include "base/json.h"
@@ -9,11 +9,14 @@ typedef struct {
 } Value;
 
 /* An empty array that owns its Values. */
-GPtrArray *same_values(void);
+GPtrArray *values_new(void);
 
 /* Takes a reference to the description, and the file. */
-void same_add(GPtrArray *values, json_t *description, const char *path);
+void values_add(GPtrArray *values, json_t *description, const char *path);
 
-/* A line for each value that differs, naming the columns; NULL if all agree. Caller frees it. */
-char *same_compare(const GPtrArray *reference, const char *reference_column, const GPtrArray *other,
-                   const char *other_column);
+const char *value_name(const Value *value);
+
+/* A line for each value that differs, or that only one side has. Either side may be NULL. The
+ * labels name the sides in those lines. */
+GPtrArray *values_compare(const GPtrArray *reference, const char *reference_label,
+                          const GPtrArray *other, const char *other_label);

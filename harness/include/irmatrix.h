@@ -23,12 +23,14 @@ static inline const char *irmatrix_mode(void) {
 #define IRMATRIX_LEGACY_ONLY(test) IRMATRIX_MODES(test, "legacy")
 #define IRMATRIX_PIR_ONLY(test) IRMATRIX_MODES(test, "pir")
 
-/* After the test come any of .mode, .platform, .verdict and .reason; a comma in a value means
- * "or". With .verdict, IRMATRIX_XFAIL also excuses "crash" or "timeout". */
+/* After the test come any of .mode, .platform and .reason; a comma in a condition means "or".
+ * IRMATRIX_XFAIL also takes .verdict, to expect a "crash" or "timeout" too, and .match, a glob that
+ * the first line of the failure must fit. */
 #define IRMATRIX_DISABLE(test, ...) IRMATRIX_MARK_(test, "disable", __VA_ARGS__)
 #define IRMATRIX_XFAIL(test, ...) IRMATRIX_MARK_(test, "xfail", __VA_ARGS__)
 
-/* The rest is how the marks reach the runner. Built programs depend on this layout. */
+/* The rest is how the marks reach the runner. Built programs depend on this layout, so new
+ * fields go last. */
 struct irmatrix_mark {
     void (*test)(void **state);
     const char *kind;
@@ -39,14 +41,15 @@ struct irmatrix_mark {
     const char *platform;
     const char *verdict;
     const char *reason;
+    const char *match;
 };
 
 static inline void irmatrix_declare_(const struct irmatrix_mark *mark) {
-    void (*receiver)(const struct irmatrix_mark *);
-    void *symbol = dlsym(dlopen(NULL, RTLD_LAZY), "irmatrix_receive_mark");
+    void (*receiver)(const struct irmatrix_mark *, size_t);
+    void *symbol = dlsym(dlopen(NULL, RTLD_LAZY), "irmatrix_receive_sized_mark");
     memcpy(&receiver, &symbol, sizeof receiver);
     if (receiver)
-        receiver(mark);
+        receiver(mark, sizeof *mark);
 }
 
 #define IRMATRIX_JOIN_(a, b) a##b

@@ -27,18 +27,18 @@ const ValueOp *value_op(const Pb__Op *op) {
     return NULL;
 }
 
-bool values_declared_scalar(const Graph *graph, const ValueOp *kind) {
+bool constants_declared_scalar(const Graph *graph, const ValueOp *kind) {
     const Pb__OpVersion *entry = legacy_op_version(graph, kind->type);
     return entry &&
            (entry->revision->number < 0 || entry->revision->number > kind->last_list_version);
 }
 
-const Dtype *values_dtype(const Pb__Op *op) {
+const Dtype *constants_dtype(const Pb__Op *op) {
     const Pb__Attribute *dtype = legacy_attribute(op, "dtype");
     return dtype && dtype->has_integer ? dtype_numbered(FORMAT_LEGACY, dtype->integer) : NULL;
 }
 
-const TypedList *values_list_for(const ValueOp *kind, const Dtype *dtype, bool portable) {
+const TypedList *constants_list_for(const ValueOp *kind, const Dtype *dtype, bool portable) {
     bool has_fp64 = !kind->assigns || !portable;
     switch (dtype->kind) {
     case DTYPE_BOOL:
@@ -57,19 +57,19 @@ const TypedList *values_list_for(const ValueOp *kind, const Dtype *dtype, bool p
     }
 }
 
-const TypedList *values_filled_list(const Pb__Op *op) {
-    const Dtype *dtype = values_dtype(op);
-    const TypedList *own = dtype ? values_list_for(value_op(op), dtype, false) : NULL;
-    if (own && values_count(op, own->name))
+const TypedList *constants_filled_list(const Pb__Op *op) {
+    const Dtype *dtype = constants_dtype(op);
+    const TypedList *own = dtype ? constants_list_for(value_op(op), dtype, false) : NULL;
+    if (own && constants_count(op, own->name))
         return own;
     const TypedList *last = NULL;
     for (const TypedList *list = typed_lists; list->name; list++)
-        if (values_count(op, list->name))
+        if (constants_count(op, list->name))
             last = list;
     return last;
 }
 
-size_t values_count(const Pb__Op *op, const char *name) {
+size_t constants_count(const Pb__Op *op, const char *name) {
     const Pb__Attribute *list = legacy_attribute(op, name);
     switch (list ? list->type : PB__ATTRIBUTE_TYPE__INT) {
     case PB__ATTRIBUTE_TYPE__BOOLEANS:
@@ -102,7 +102,7 @@ static Number scalar_number(const Pb__Scalar *scalar) {
     }
 }
 
-Number values_element(const Pb__Attribute *list, size_t index) {
+Number constants_element(const Pb__Attribute *list, size_t index) {
     switch (list->type) {
     case PB__ATTRIBUTE_TYPE__BOOLEANS:
         return (Number){list->bools[index] != 0};

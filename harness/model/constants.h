@@ -25,19 +25,19 @@ extern const TypedList typed_lists[];
 const ValueOp *value_op(const Pb__Op *op);
 
 /* Whether the version map announces Scalars for this kind of op. No entry means lists. */
-bool values_declared_scalar(const Graph *graph, const ValueOp *kind);
+bool constants_declared_scalar(const Graph *graph, const ValueOp *kind);
 
 /* The op's "dtype" attribute, or NULL. */
-const Dtype *values_dtype(const Pb__Op *op);
+const Dtype *constants_dtype(const Pb__Op *op);
 
 /* The list that a kernel reads for this dtype. Only Paddle 2.6 knows assign_value's fp64_values
  * and int8_values, so `portable` gives the nearest list that every version knows. */
-const TypedList *values_list_for(const ValueOp *kind, const Dtype *dtype, bool portable);
+const TypedList *constants_list_for(const ValueOp *kind, const Dtype *dtype, bool portable);
 
 /* The filled list that holds the op's constants: its dtype's, else Paddle's choice. Or NULL. */
-const TypedList *values_filled_list(const Pb__Op *op);
+const TypedList *constants_filled_list(const Pb__Op *op);
 
 /* The number of elements in a list attribute of any numeric type; 0 if the op lacks it. */
-size_t values_count(const Pb__Op *op, const char *name);
+size_t constants_count(const Pb__Op *op, const char *name);
 
-Number values_element(const Pb__Attribute *list, size_t index);
+Number constants_element(const Pb__Attribute *list, size_t index);

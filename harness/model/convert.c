@@ -48,8 +48,8 @@ static void remove_constants(Pb__Op *op) {
 /* The op version decides when both forms are filled. When only one is, a version that names the
  * other is wrong, and following it would lose the constants as Paddle does. */
 static const char *source_name(const OpRewrite *edit, bool declared_scalar) {
-    const TypedList *list = values_filled_list(edit->op);
-    bool scalars = values_count(edit->op, "values") > 0;
+    const TypedList *list = constants_filled_list(edit->op);
+    bool scalars = constants_count(edit->op, "values") > 0;
     return list && !(scalars && declared_scalar) ? list->name : "values";
 }
 
@@ -67,7 +67,7 @@ static void write_scalars(OpRewrite *edit) {
     values->scalars = arena_take(arena, edit->count * sizeof(void *));
     for (size_t i = 0; i < edit->count; i++) {
         Pb__Scalar *scalar = values->scalars[i] = arena_message(arena, &pb__scalar__descriptor);
-        long double value = values_element(edit->source, i).real;
+        long double value = constants_element(edit->source, i).real;
         scalar->has_real =
             from == PB__ATTRIBUTE_TYPE__FLOATS || from == PB__ATTRIBUTE_TYPE__FLOAT64S;
         scalar->has_integer = !scalar->has_real;
@@ -102,7 +102,7 @@ static void fill_list(OpRewrite *edit, Pb__Attribute *target, const TypedList *l
     const Dtype *element = dtype_named(list->dtype);
     void *room = arena_take(edit->graph->arena, edit->count * MAX(element->size, sizeof(int32_t)));
     for (size_t i = 0; i < edit->count; i++) {
-        Number number = values_element(edit->source, i);
+        Number number = constants_element(edit->source, i);
         if (number.imaginary != 0 && !edit->loss)
             edit->loss = g_strdup("an imaginary part would be dropped");
         if (list->type == PB__ATTRIBUTE_TYPE__FLOATS) {
@@ -140,13 +140,13 @@ static const Dtype *dtype_of_constants(const OpRewrite *edit) {
 }
 
 static void write_lists(OpRewrite *edit) {
-    const Dtype *dtype = values_dtype(edit->op);
+    const Dtype *dtype = constants_dtype(edit->op);
     const TypedList *own = NULL;
     const TypedList *portable = NULL;
     if (edit->source) {
         dtype = dtype ? dtype : dtype_of_constants(edit);
-        own = values_list_for(edit->kind, dtype, false);
-        portable = values_list_for(edit->kind, dtype, true);
+        own = constants_list_for(edit->kind, dtype, false);
+        portable = constants_list_for(edit->kind, dtype, true);
         if (dtype->kind == DTYPE_COMPLEX)
             edit->loss = g_strdup_printf("%s would keep only its real parts", dtype->name);
     }
@@ -191,11 +191,11 @@ static void stamp(Graph *graph, ValueForm form) {
 
 static bool convert_op(OpRewrite *edit, ValueForm form, bool declared_scalar) {
     const char *name = source_name(edit, declared_scalar);
-    edit->count = values_count(edit->op, name);
+    edit->count = constants_count(edit->op, name);
     edit->source = edit->count ? legacy_attribute(edit->op, name) : NULL;
     remove_constants(edit->op);
     (form == FORM_SCALAR ? write_scalars : write_lists)(edit);
-    return edit->count && !values_count(edit->op, name);
+    return edit->count && !constants_count(edit->op, name);
 }
 
 bool graph_convert(Graph *graph, ValueForm form, bool allow_lossy, Conversion *done,
@@ -203,7 +203,7 @@ bool graph_convert(Graph *graph, ValueForm form, bool allow_lossy, Conversion *d
     *done = (Conversion){0};
     g_autoptr(GPtrArray) ops = legacy_ops(graph);
     for (const ValueOp *kind = value_ops; kind->type; kind++) {
-        bool declared_scalar = values_declared_scalar(graph, kind);
+        bool declared_scalar = constants_declared_scalar(graph, kind);
         EACH (Pb__Op, op, ops) {
             if (value_op(op) != kind)
                 continue;

@@ -1,4 +1,4 @@
-/* Moves the constants of a legacy graph between Scalars and typed lists: see values.h. */
+/* Moves the constants of a legacy graph between Scalars and typed lists: see constants.h. */
 #pragma once
 
 #include "model/graph.h"

@@ -139,22 +139,22 @@ static void check_attribute_types(TroubleCounts *tally, const Pb__Op *op) {
 
 static void check_lists(TroubleCounts *tally, const Pb__Op *op, const ValueOp *kind,
                         const TypedList *filled) {
-    const Dtype *dtype = values_dtype(op);
+    const Dtype *dtype = constants_dtype(op);
     if (!dtype)
         return;
-    const TypedList *own = values_list_for(kind, dtype, false);
+    const TypedList *own = constants_list_for(kind, dtype, false);
     if (filled != own)
         note(tally, kind->assigns ? ASSIGN_LIST_EMPTY : SET_LIST_EMPTY, "%s %s without %s",
              dtype->name, op->type, own->name);
-    else if (!values_count(op, values_list_for(kind, dtype, true)->name))
+    else if (!constants_count(op, constants_list_for(kind, dtype, true)->name))
         note(tally, ASSIGN_LIST_DROPPED, "%s %s with %s", dtype->name, op->type, own->name);
 }
 
 static void check_constants(TroubleCounts *tally, const Pb__Op *op, bool has_entry,
                             bool declared_scalar) {
     const ValueOp *kind = value_op(op);
-    const TypedList *filled = values_filled_list(op);
-    bool scalars = values_count(op, "values") > 0;
+    const TypedList *filled = constants_filled_list(op);
+    bool scalars = constants_count(op, "values") > 0;
     /* Paddle 2.6 converts set_value alone, and only when the map lists it. */
     bool sets = g_str_equal(op->type, "set_value");
     if (scalars && !filled && kind->assigns) {
@@ -203,7 +203,7 @@ static void check_program(GPtrArray *findings, const Graph *graph) {
         check_attribute_types(&tally, op);
     for (const ValueOp *kind = value_ops; kind->type; kind++) {
         bool has_entry = legacy_op_version(graph, kind->type);
-        bool declared_scalar = values_declared_scalar(graph, kind);
+        bool declared_scalar = constants_declared_scalar(graph, kind);
         EACH (const Pb__Op, op, ops)
             if (value_op(op) == kind)
                 check_constants(&tally, op, has_entry, declared_scalar);

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "model/dtype.h"
+#include "model/format.h"
 
 typedef enum {
     CHOOSE_SOLE,    /* the format that is there; an error if both are */

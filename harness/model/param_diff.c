@@ -4,34 +4,7 @@
 #include "model/pairing.h"
 #include "model/params.h"
 
-#include <math.h>
-
 enum { PIECE = 8192, LARGEST_ELEMENT = 16 };
-
-static long double gap(long double left, long double right) {
-    if (left == right || (isnan(left) && isnan(right)))
-        return 0;
-    return isnan(left - right) ? INFINITY : fabsl(left - right);
-}
-
-static long double magnitude(long double real, long double imaginary) {
-    return imaginary == 0 ? fabsl(real) : hypotl(real, imaginary);
-}
-
-static void compare_element(ParamDifference *difference, Number left, Number right, uint64_t index,
-                            Tolerance tolerance) {
-    long double distance =
-        magnitude(gap(left.real, right.real), gap(left.imaginary, right.imaginary));
-    if (distance == 0)
-        return;
-    if ((double)distance > difference->largest) {
-        difference->largest = (double)distance;
-        difference->largest_at = index;
-    }
-    difference->differing +=
-        isinf(distance) ||
-        distance > tolerance.absolute + tolerance.relative * magnitude(right.real, right.imaginary);
-}
 
 static bool compare_values(ParamDifference *difference, Tolerance tolerance, GError **error) {
     const Tensor *left = difference->left;
@@ -50,12 +23,8 @@ static bool compare_values(ParamDifference *difference, Tolerance tolerance, GEr
         if (!params_read(left_file, left, lefts, count * left_size, error) ||
             !params_read(right_file, right, rights, count * right_size, error))
             return false;
-        if (left->dtype == right->dtype && memcmp(lefts, rights, count * left_size) == 0)
-            continue;
-        for (size_t i = 0; i < count; i++)
-            compare_element(difference, dtype_decode(left->dtype, lefts + i * left_size),
-                            dtype_decode(right->dtype, rights + i * right_size), done + i,
-                            tolerance);
+        numbers_compare(&difference->values, (Elements){left->dtype, lefts},
+                        (Elements){right->dtype, rights}, count, tolerance);
     }
     return true;
 }
@@ -67,9 +36,9 @@ static ParamChange classify(const ParamDifference *difference) {
         return PARAM_SHAPE;
     if (difference->left->dtype != difference->right->dtype)
         return PARAM_DTYPE;
-    if (difference->differing)
+    if (difference->values.differing)
         return PARAM_VALUES;
-    return difference->largest > 0 ? PARAM_WITHIN_TOLERANCE : PARAM_NONE;
+    return difference->values.largest > 0 ? PARAM_WITHIN_TOLERANCE : PARAM_NONE;
 }
 
 static bool add_difference(GPtrArray *differences, const Tensor *left, const Tensor *right,

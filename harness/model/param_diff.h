@@ -1,6 +1,7 @@
 /* The differences between two models' parameters, read a piece at a time. */
 #pragma once
 
+#include "compare/numbers.h"
 #include "model/model.h"
 
 typedef enum {
@@ -14,18 +15,10 @@ typedef enum {
     PARAM_COUNT,
 } ParamChange;
 
-/* As in NumPy: |left - right| <= absolute + relative * |right|. */
-typedef struct {
-    double absolute, relative;
-} Tolerance;
-
 typedef struct {
     const Tensor *left, *right; /* one may be NULL */
     ParamChange change;
-    /* When the shapes agree. NaN equals NaN, and is infinitely far from any number. */
-    double largest;
-    uint64_t largest_at; /* a flat index */
-    uint64_t differing;  /* elements beyond the tolerance */
+    Difference values; /* when the shapes agree; the right one is the reference */
 } ParamDifference;
 
 /* A Difference for each parameter of either model. They point into the models. */

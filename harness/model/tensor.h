@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/bounds.h"
-#include "model/dtype.h"
+#include "model/format.h"
 
 #include <stdint.h>
 

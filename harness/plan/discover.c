@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *files;
     GHashTable *by_identity; /* a Python file's path, or a program's */
     GHashTable *ancestors;   /* of the folder being searched, against loops of links */
+    guint found;             /* counting a file each time that it is met */
 } FileSearch;
 
 static void test_file_free(void *pointer) {
@@ -65,10 +66,13 @@ static bool add(FileSearch *search, const char *absolute, const char *program, c
     if (!file) {
         file = g_new0(TestFile, 1);
         file->program = g_strdup(program);
+        file->kind = program ? CASES_CMOCKA : CASES_PYTHON;
         file->selectors = selector ? array_of_strings() : NULL;
         g_ptr_array_add(search->files, file);
         g_hash_table_insert(search->by_identity, g_strdup(program ? program : absolute), file);
     }
+    search->found++;
+    file->named |= g_hash_table_size(search->ancestors) == 0;
     if (!file->path || g_str_has_suffix(path, ".c"))
         file->path = g_intern_string(path);
     if (!selector)
@@ -129,6 +133,15 @@ static bool search_folder(FileSearch *search, const char *folder, GError **error
     return names != NULL;
 }
 
+static bool add_folder(FileSearch *search, const char *path, const char *typed, GError **error) {
+    guint before = search->found;
+    if (!search_folder(search, path, error))
+        return false;
+    if (search->found == before)
+        print_error("warning: there is no test file in %s", typed);
+    return true;
+}
+
 static bool no_such_path(const char *typed, GError **error) {
     g_autofree char *folder = g_path_get_dirname(typed);
     g_autofree char *name = g_path_get_basename(typed);
@@ -150,7 +163,7 @@ static bool add_operand(FileSearch *search, const char *operand, GError **error)
     g_autofree char *lower = g_ascii_strdown(path, -1);
     if (g_file_test(path, G_FILE_TEST_IS_DIR))
         return selector ? fail(error, "%s is a folder; to pick cases in it, use -k", typed)
-                        : search_folder(search, path, error);
+                        : add_folder(search, path, typed, error);
     if (g_str_has_suffix(lower, ".py"))
         return add(search, path, NULL, selector, error);
     if (g_str_has_suffix(path, ".c"))

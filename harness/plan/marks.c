@@ -3,7 +3,8 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "verdict/verdict.h"
+#include "plan/unmatched.h"
+#include "rules/arguments.h"
 
 static bool is_kind(const json_t *mark, const char *kind) {
     return g_strcmp0(json_get_string(mark, "kind"), kind) == 0;
@@ -16,44 +17,59 @@ static const char *place_of(const json_t *mark) {
     return location_name((Location){path, (int)json_get_integer(mark, "line")});
 }
 
-/* A decorator's "conditions" are words as in a rule: "mode=legacy,pt". */
-static GPtrArray *read_conditions(const json_t *mark, const Rules *rules, GError **error) {
-    g_autoptr(GPtrArray) conditions =
-        g_ptr_array_new_with_free_func((GDestroyNotify)condition_free);
-    size_t index;
-    json_t *word;
-    json_array_foreach (json_object_get(mark, "conditions"), index, word) {
-        Condition *condition =
-            condition_parse(json_is_string(word) ? json_string_value(word) : "", error);
-        bool known = condition;
-        if (condition)
-            g_ptr_array_add(conditions, condition);
-        for (int i = 0; known && condition->key == KEY_MODE && condition->values[i]; i++)
-            known = rules && rules_mode(rules, condition->values[i], error);
-        if (!known) {
-            g_prefix_error(error, "%s: ", place_of(mark));
-            return NULL;
-        }
-    }
-    return g_steal_pointer(&conditions);
+/* `word` is a condition as a rule has it: "mode=legacy,pt". */
+static bool test_word(const json_t *word, const json_t *mark, const Plan *plan,
+                      const ConditionContext *context, bool *holds, GError **error) {
+    g_autoptr(Condition) condition =
+        condition_parse(json_is_string(word) ? json_string_value(word) : "", error);
+    if (!condition)
+        return false;
+    for (char **name = condition->values; condition->key == KEY_MODE && *name; name++)
+        if (!rules_mode(plan->rules, *name, error))
+            return false;
+    if (condition->key == KEY_PADDLE)
+        unmatched_check_labels(plan, condition, place_of(mark));
+    *holds |= condition_holds(condition, context);
+    return true;
 }
 
-GPtrArray *marks_to_static(const CollectedCase *collected, GError **error) {
+/* Each of the "conditions" must hold, and is a list of alternatives. */
+static bool test_mark(const json_t *mark, const Plan *plan, const ConditionContext *context,
+                      bool *holds, GError **error) {
+    *holds = true;
+    size_t index;
+    json_t *alternatives;
+    json_array_foreach (json_object_get(mark, "conditions"), index, alternatives) {
+        bool any = false;
+        for (size_t i = 0; i < json_array_size(alternatives); i++) {
+            if (!test_word(json_array_get(alternatives, i), mark, plan, context, &any, error)) {
+                g_prefix_error(error, "%s: ", place_of(mark));
+                return false;
+            }
+        }
+        *holds &= any;
+    }
+    return true;
+}
+
+GPtrArray *marks_to_static(const CollectedCase *collected, const Plan *plan, GError **error) {
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
     size_t index;
     json_t *mark;
     json_array_foreach (collected->marks, index, mark) {
         if (!is_kind(mark, "to_static"))
             continue;
-        g_autoptr(GPtrArray) conditions = read_conditions(mark, NULL, error);
-        if (!conditions)
-            return NULL;
         if (!kinds->len)
             for (const Mode *kind = TO_STATIC_MODES; kind->name; kind++)
                 g_ptr_array_add(kinds, (char *)g_intern_string(kind->name));
-        for (guint i = kinds->len; i-- > 0;)
-            if (!conditions_hold(conditions, &(ConditionContext){.to_static = kinds->pdata[i]}))
+        for (guint i = kinds->len; i-- > 0;) {
+            bool holds;
+            if (!test_mark(mark, plan, &(ConditionContext){.to_static = kinds->pdata[i]}, &holds,
+                           error))
+                return NULL;
+            if (!holds)
                 g_ptr_array_remove_index(kinds, i);
+        }
         if (!kinds->len) {
             fail(error, "%s: the to_static decorators of this case have no mode in common",
                  place_of(mark));
@@ -63,31 +79,39 @@ GPtrArray *marks_to_static(const CollectedCase *collected, GError **error) {
     return g_steal_pointer(&kinds);
 }
 
-static Mark read_mark(const json_t *mark) {
+static bool read_expectation(const json_t *mark, Expectation *expectation, GError **error) {
     const char *reason = json_get_string(mark, "reason");
-    Mark read = {place_of(mark), reason ? reason : "", USUAL_EXCUSES};
-    Verdict also;
-    if (verdict_parse(json_get_string(mark, "verdict"), &also))
-        read.excuses |= 1U << also;
-    return read;
+    const char *match = json_get_string(mark, "match");
+    const char *verdicts = json_get_string(mark, "verdict");
+    *expectation =
+        (Expectation){SOURCE_DECORATOR, place_of(mark), g_intern_string(reason ? reason : ""),
+                      PLAIN_FAILURES, match && *match ? g_intern_string(match) : NULL};
+    if (!verdicts || !*verdicts || arguments_read_verdicts(verdicts, &expectation->verdicts, error))
+        return true;
+    g_prefix_error(error, "%s: ", expectation->place);
+    return false;
 }
 
-bool marks_decide(const CollectedCase *collected, const Rules *rules,
-                  const ConditionContext *context, Marks *marks, GError **error) {
-    *marks = (Marks){0};
+bool marks_decide(const CollectedCase *collected, const Plan *plan, const ConditionContext *context,
+                  Marks *marks, GError **error) {
     size_t index;
     json_t *mark;
     json_array_foreach (collected->marks, index, mark) {
-        g_autoptr(GPtrArray) conditions = read_conditions(mark, rules, error);
-        if (!conditions)
+        bool holds;
+        Expectation expectation;
+        if (!test_mark(mark, plan, context, &holds, error) ||
+            !read_expectation(mark, &expectation, error))
             return false;
-        bool holds = conditions_hold(conditions, context);
         if (!holds && is_kind(mark, "modes"))
-            marks->other_modes = read_mark(mark);
+            marks->other_modes = expectation;
         else if (holds && is_kind(mark, "disable"))
-            marks->disable = read_mark(mark);
+            marks->disable = expectation;
         else if (holds && is_kind(mark, "xfail"))
-            marks->xfail = read_mark(mark);
+            xfails_add(&marks->xfails, expectation);
     }
     return true;
+}
+
+void marks_clear(Marks *marks) {
+    g_clear_pointer(&marks->xfails, g_array_unref);
 }

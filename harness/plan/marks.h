@@ -2,22 +2,21 @@
 #pragma once
 
 #include "plan/collection.h"
-#include "rules/rules.h"
+#include "plan/plan.h"
 
+/* An expectation that no decorator has set has SOURCE_NONE. */
 typedef struct {
-    const char *where; /* FILE:LINE, interned; NULL if no decorator applies */
-    const char *reason;
-    unsigned excuses;
-} Mark;
-
-typedef struct {
-    Mark other_modes; /* a modes decorator that leaves the column out */
-    Mark disable;
-    Mark xfail;
+    Expectation other_modes; /* a modes decorator that leaves the column out */
+    Expectation disable;
+    GArray *xfails; /* of Expectation, or NULL */
 } Marks;
 
-/* The case's to-static modes as interned names; empty if it does not ask for that axis. */
-GPtrArray *marks_to_static(const CollectedCase *collected, GError **error);
+void marks_clear(Marks *marks);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Marks, marks_clear)
 
-bool marks_decide(const CollectedCase *collected, const Rules *rules,
-                  const ConditionContext *context, Marks *marks, GError **error);
+/* The case's to-static modes as interned names; empty if it does not ask for that axis. */
+GPtrArray *marks_to_static(const CollectedCase *collected, const Plan *plan, GError **error);
+
+/* Fills in marks that start as zeros. */
+bool marks_decide(const CollectedCase *collected, const Plan *plan, const ConditionContext *context,
+                  Marks *marks, GError **error);

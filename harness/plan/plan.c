@@ -2,10 +2,9 @@
 
 #include "base/array.h"
 #include "base/places.h"
+#include "plan/unmatched.h"
 #include "rules/policy.h"
 #include "rules/words.h"
-
-const char *const DEFAULT_MODES[] = {"legacy", "pir", NULL};
 
 static bool read_modes(const Mode *known, char **typed, GPtrArray **names, GError **error) {
     if (!typed)
@@ -52,6 +51,7 @@ static bool read_options(Plan *plan, const SelectionOptions *selection, GError *
 Plan *plan_new(const SelectionOptions *selection, GError **error) {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
     plan->selection = selection;
+    plan->matches = matches_new();
     if (!read_options(plan, selection, error))
         return NULL;
     g_autofree char *cases = place_absolute("cases");
@@ -82,6 +82,7 @@ void plan_free(Plan *plan) {
     g_clear_pointer(&plan->interpreters, g_ptr_array_unref);
     g_clear_pointer(&plan->modes, g_ptr_array_unref);
     g_clear_pointer(&plan->to_static, g_ptr_array_unref);
+    matches_free(plan->matches);
     g_free(plan);
 }
 

@@ -3,6 +3,7 @@
 
 #include "env/interpreter.h"
 #include "plan/discover.h"
+#include "plan/last_failed.h"
 #include "rules/rules.h"
 #include "store/results.h"
 
@@ -19,9 +20,11 @@ typedef struct {
     char *isolation;
     double timeout;
     gboolean run_disabled;
-    const Results *failed_in; /* with --failed: only the cells that are red there */
-    GPtrArray *interpreters;  /* if set, in place of pythons and paddles */
+    const LastFailed *failed_in; /* with --failed */
+    GPtrArray *interpreters;     /* if set, in place of pythons and paddles */
 } SelectionOptions;
+
+typedef struct Matches Matches;
 
 typedef struct {
     const SelectionOptions *selection;
@@ -32,6 +35,7 @@ typedef struct {
     GPtrArray *to_static;    /* the same for --to-static */
     const char *platform;
     Isolation isolation;
+    Matches *matches; /* filled in as files are listed: see plan/unmatched.h */
 } Plan;
 
 /* One file under one interpreter and mode. Its cases are known only once it has been loaded. */
@@ -50,7 +54,5 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 
 /* An array of Task for the given files of the plan. */
 GPtrArray *plan_tasks(const Plan *plan, const GPtrArray *files);
-
-extern const char *const DEFAULT_MODES[];
 
 ConditionContext plan_condition_context(const Plan *plan, const Interpreter *python, Column column);

@@ -7,7 +7,7 @@
 /* One case in one column, not yet run. Counted by reference. */
 typedef struct {
     char *name;
-    char *plain; /* as in Listed; for cmocka only */
+    char *plain; /* as in CollectedCase; for cmocka only */
     int occurrence;
     const char *group; /* interned */
     int line;
@@ -16,25 +16,31 @@ typedef struct {
     double timeout;
     Isolation isolation;
 
-    bool settled;    /* it does not run, and has this verdict: */
-    Verdict verdict; /* disabled, or error for a faulty decorator */
-
-    unsigned excuses; /* a bit for each Verdict that an xfail excuses; 0 without one */
-    const char *rule; /* for Cell.rule */
-    char *reason;     /* why it is settled, or expected to fail */
-    bool on_trial;    /* it is disabled, and runs only because of --run-disabled */
+    Expectations expected;
+    bool run_disabled; /* it is disabled, and runs only because of --run-disabled */
+    char *fault;       /* what is wrong with one of its decorators, or NULL */
 } PlannedCell;
 
-/* An array of PlannedCell for the selected Listed cases. */
+/* An array of PlannedCell for the selected CollectedCase cases. */
 GPtrArray *resolve_cases(const ProcessSpec *spec, const GPtrArray *selected);
 
 /* The row of a failure that belongs to no case: a class's name, or "" for the file. */
 PlannedCell *resolve_row(const ProcessSpec *spec, const char *name);
 
+/* The rows that an xfail rule names apart from any case, and that therefore must fail. Those whose
+ * cases are not all among `cells` are left out, since the failure may depend on the others. */
+GPtrArray *resolve_failing_rows(const ProcessSpec *spec, const GPtrArray *collection,
+                                const GPtrArray *cells);
+
 /* The rule that keeps the whole file out in every column that the spec can give, or NULL. */
 const Pattern *resolve_file_disable(const ProcessSpec *spec);
 
-PlannedCell *planned_cell_ref(PlannedCell *cell);
+/* Whether it needs a process. If not, it is disabled or has a fault. */
+static inline bool planned_cell_runs(const PlannedCell *cell) {
+    return !cell->fault && (!cell->expected.disable.source || cell->run_disabled);
+}
+
+PlannedCell *planned_cell_ref(const PlannedCell *cell);
 void planned_cell_unref(PlannedCell *cell);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(PlannedCell, planned_cell_unref)
 

@@ -2,30 +2,36 @@
 
 #include "base/array.h"
 #include "base/glob.h"
+#include "plan/unmatched.h"
 
-/* A selector that is no case's exact name is a glob, a class, or a parametrised function. */
+/* A selector that is no case's exact name is a glob, a class, or a parametrised function. It may
+ * be written with "::" between the class and the method, as for pytest. */
 static bool loosely_selects(const char *selector, const CollectedCase *collected) {
     g_autofree char *bare = g_strndup(collected->name, strcspn(collected->name, "["));
-    return glob_matches(selector, collected->name) || glob_matches(selector, bare) ||
-           (*collected->group && glob_matches(selector, collected->group));
+    if (glob_matches(selector, collected->name) || glob_matches(selector, bare) ||
+        (*collected->group && glob_matches(selector, collected->group)))
+        return true;
+    if (!strstr(selector, "::"))
+        return false;
+    g_auto(GStrv) parts = g_strsplit(selector, "::", -1);
+    g_autofree char *dotted = g_strjoinv(".", parts);
+    return loosely_selects(dotted, collected);
 }
 
 static void select_by(const char *selector, const GPtrArray *collection, GHashTable *picked,
-                      GHashTable *used) {
+                      Matches *matches) {
     g_autofree char *literal = glob_literal(selector);
     EACH (CollectedCase, collected, collection) {
         if (g_str_equal(collected->name, literal ? literal : selector)) {
             g_hash_table_add(picked, collected);
-            g_hash_table_add(used, (char *)selector);
+            matches_add(matches, selector);
             return;
         }
     }
-    g_auto(GStrv) parts = g_strsplit(selector, "::", -1);
-    g_autofree char *from_pytest_id = g_strjoinv(".", parts);
     EACH (CollectedCase, collected, collection) {
-        if (loosely_selects(selector, collected) || loosely_selects(from_pytest_id, collected)) {
+        if (loosely_selects(selector, collected)) {
             g_hash_table_add(picked, collected);
-            g_hash_table_add(used, (char *)selector);
+            matches_add(matches, selector);
         }
     }
 }
@@ -42,43 +48,69 @@ static bool keyword_selects(const char *keyword, const char *path, const Collect
            (dot && glob_matches(keyword, dot + 1));
 }
 
-GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *collection,
-                           GHashTable *used) {
+static bool keywords_select(const Plan *plan, const char *path, const CollectedCase *collected) {
+    char **keywords = plan->selection->keywords;
+    bool any = !keywords;
+    for (; keywords && *keywords; keywords++) {
+        if (keyword_selects(*keywords, path, collected)) {
+            matches_add(plan->matches, *keywords);
+            any = true;
+        }
+    }
+    return any;
+}
+
+GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *collection) {
     const TestFile *file = task->file;
     g_autoptr(GHashTable) picked = g_hash_table_new(NULL, NULL);
     EACH (char, selector, file->selectors)
-        select_by(selector, collection, picked, used);
+        select_by(selector, collection, picked, plan->matches);
     GPtrArray *selected = g_ptr_array_new();
-    EACH (CollectedCase, collected, collection) {
-        char **keyword = plan->selection->keywords;
-        while (keyword && *keyword && !keyword_selects(*keyword, file->path, collected))
-            keyword++;
-        if ((!keyword || *keyword) &&
-            (!file->selectors || g_hash_table_contains(picked, collected)) &&
+    EACH (CollectedCase, collected, collection)
+        if ((!file->selectors || g_hash_table_contains(picked, collected)) &&
+            keywords_select(plan, file->path, collected) &&
             (!task->names || g_hash_table_contains(task->names, collected->name)))
             g_ptr_array_add(selected, collected);
-    }
     return selected;
 }
 
-static bool was_red(const Results *last, const char *file, const char *name, Column column) {
-    const Cell *cell = results_find(last, file, name, column);
-    /* A mismatch shows only if the columns that were compared run again. */
-    return cell && (results_is_red(last, cell) || cell->differs);
+void selection_note_source(const Plan *plan, const Task *task, const GPtrArray *collection) {
+    unmatched_note_cases(plan, task, collection, false);
+    g_ptr_array_unref(selection_cases(plan, task, collection));
+    /* Parameters and the numbers of repeated names are not in the source. */
+    EACH (char, selector, task->file->selectors) {
+        g_autofree char *bare = g_strndup(selector, strcspn(selector, "[#"));
+        EACH (CollectedCase, collected, collection)
+            if (loosely_selects(bare, collected))
+                matches_add(plan->matches, selector);
+    }
+}
+
+static bool has_column(const Plan *plan, Column column) {
+    return (!plan->modes || array_has_string(plan->modes, column.mode)) &&
+           (!plan->to_static ||
+            array_has_string(plan->to_static, column.to_static ? column.to_static : "none"));
 }
 
 bool selection_has_cell(const Plan *plan, const Task *task, const CollectedCase *collected,
                         Column column) {
-    if ((task->only && !column_equal(*task->only, column)) ||
-        (plan->modes && !array_has_string(plan->modes, column.mode)) ||
-        (plan->to_static &&
-         !array_has_string(plan->to_static, column.to_static ? column.to_static : "none")))
-        return false;
-    const Results *last = plan->selection->failed_in;
-    const char *file = task->file->path;
-    return !last || was_red(last, file, collected->name, column) ||
-           was_red(last, file, collected->group, column) || was_red(last, file, "", column) ||
-           was_red(last, file, "", (Column){column.paddle, task->mode});
+    const LastFailed *last = plan->selection->failed_in;
+    return (!task->only || column_equal(*task->only, column)) && has_column(plan, column) &&
+           (!last || last_failed_has(last, task->file->path, collected->name, collected->group,
+                                     column, task->mode));
+}
+
+bool selection_covers(const Plan *plan, const TestFile *file, const Cell *cell) {
+    bool has_paddle = !cell->column.paddle;
+    EACH (Interpreter, python, plan->interpreters)
+        has_paddle |= python->label == cell->column.paddle;
+    g_autofree char *group = g_strndup(cell->name, strcspn(cell->name, "."));
+    CollectedCase collected = {cell->name, cell->name, 1, group};
+    bool picked = !file->selectors;
+    EACH (char, selector, file->selectors)
+        picked |= loosely_selects(selector, &collected);
+    return has_paddle && has_column(plan, cell->column) && picked &&
+           keywords_select(plan, file->path, &collected);
 }
 
 bool selection_is_whole(const Plan *plan, const Task *task) {

@@ -4,14 +4,19 @@
 #include "plan/collection.h"
 #include "plan/plan.h"
 
-/* The Listed cases that PATH::CASE, -k and the task's names pick, borrowed. Each selector that
- * picks one is added to the set `used`. */
-GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *collection,
-                           GHashTable *used);
+/* The CollectedCase cases that PATH::CASE, -k and the task's names pick, borrowed. What picks one
+ * is noted in the plan's matches. */
+GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *collection);
+
+/* Notes what would pick one of these cases, which were read from a file that was not imported. */
+void selection_note_source(const Plan *plan, const Task *task, const GPtrArray *collection);
 
 /* Whether --mode, --to-static and --failed leave this cell in. */
 bool selection_has_cell(const Plan *plan, const Task *task, const CollectedCase *collected,
                         Column column);
+
+/* Whether the options and operands would pick this cell of an earlier run, if it still exists. */
+bool selection_covers(const Plan *plan, const TestFile *file, const Cell *cell);
 
 /* Whether the task runs all of its file, so that its time is worth keeping. */
 bool selection_is_whole(const Plan *plan, const Task *task);

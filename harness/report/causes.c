@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "verdict/cause.h"
 
 enum { LINE_CHARACTERS = 300 };
 
@@ -16,14 +17,8 @@ char *cause_line(const Attempt *attempt) {
     return g_strconcat(shown, "...", NULL);
 }
 
-/* What differs between two sightings of one fault: addresses, temporary paths, shapes, numbers,
- * the counters in Paddle's variable names, and which op refused an argument. The digits of float16
- * or conv2d do matter. */
-static const char incidental[] = "0x[0-9a-fA-F]+"
-                                 "|\\w+\\(\\)(?=: argument \\(position)"
-                                 "|/(?:tmp|var/tmp|dev/shm)/[^\\s'\"]+"
-                                 "|[\\[(][-\\d, ]+[\\])]"
-                                 "|(?<![A-Za-z\\d])-?\\d+(?:\\.\\d+)?(?:e[-+]?\\d+)?";
+/* Which op refused an argument does not make another problem. */
+static const char refusing_op[] = "\\w+\\(\\)(?=: argument \\(position)";
 
 static void cause_free(void *cause) {
     g_free(((Cause *)cause)->text);
@@ -38,7 +33,8 @@ static int compare_causes(const void *first, const void *second) {
 
 static Cause *find_cause(Causes *causes, GHashTable *by_key, GRegex *blur, const Cell *cell) {
     g_autofree char *text = cause_line(&cell->outcome);
-    g_autofree char *key = g_regex_replace_literal(blur, text, -1, 0, "#", 0, NULL);
+    g_autofree char *blurred = g_regex_replace_literal(blur, text, -1, 0, "0", 0, NULL);
+    g_autofree char *key = cause_pattern(blurred);
     Cause *cause = g_hash_table_lookup(by_key, key);
     if (!cause) {
         cause = g_new(Cause, 1);
@@ -55,7 +51,7 @@ Causes *causes_new(const Results *results, const Matrix *matrix) {
     causes->list = g_ptr_array_new_with_free_func(cause_free);
     causes->by_cell = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) by_key = table_by_string(NULL);
-    g_autoptr(GRegex) blur = g_regex_new(incidental, 0, 0, NULL);
+    g_autoptr(GRegex) blur = g_regex_new(refusing_op, 0, 0, NULL);
     EACH (Row, row, matrix->rows) {
         EACH (Cell, cell, row->cells) {
             bool red = results_is_red(results, cell);

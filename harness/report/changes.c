@@ -6,17 +6,30 @@
 
 #include <stdio.h>
 
+enum { MAX_CAUSES = 5 };
+
 static const struct {
     const char *heading;
     const char *total;
 } words[CHANGE_COUNT] = {
-    [CHANGE_REGRESSED] = {"Regressions", "regressed"},       [CHANGE_FIXED] = {"Fixes", "fixed"},
-    [CHANGE_OTHER] = {"Other changes", "changed otherwise"}, [CHANGE_NEW] = {"New cells", "new"},
+    [CHANGE_REGRESSED] = {"Regressions", "regressed"},
+    [CHANGE_FIXED] = {"Fixes", "fixed"},
+    [CHANGE_OTHER] = {"Other changes", "changed otherwise"},
+    [CHANGE_NEW] = {"New cells", "new"},
     [CHANGE_VANISHED] = {"Vanished cells", "vanished"},
+    [CHANGE_CAUSE] = {"Changed causes", "with another cause"},
 };
 
 static const char *verdict_of(const Cell *cell) {
     return cell ? verdict_name(cell->outcome.verdict) : "absent";
+}
+
+static void print_causes(const char *lead, const Cell *cell) {
+    g_auto(GStrv) causes = attempt_causes(&cell->outcome);
+    for (int i = 0; causes[i] && i < MAX_CAUSES; i++) {
+        g_autofree char *shown = cause_line(&(Attempt){.message = causes[i]});
+        printf("%23s| %s\n", lead, shown);
+    }
 }
 
 static void print_change(const CellChange *change) {
@@ -28,6 +41,9 @@ static void print_change(const CellChange *change) {
     if (change->kind == CHANGE_REGRESSED) {
         g_autofree char *cause = cause_line(&cell->outcome);
         printf("%23s| %s\n", "", cause);
+    } else if (change->kind == CHANGE_CAUSE) {
+        print_causes("was ", change->before);
+        print_causes("now ", change->now);
     }
 }
 

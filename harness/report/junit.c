@@ -53,7 +53,7 @@ static JunitKind kind_of(const Results *results, const Cell *cell) {
     Verdict verdict = cell->outcome.verdict;
     if (results_is_red(results, cell))
         return kind_of_failure(verdict);
-    return verdict == VERDICT_PASS || verdict == VERDICT_FLAKY ? PASSED : SKIPPED;
+    return verdict_is_pass(verdict) ? PASSED : SKIPPED;
 }
 
 static void open_outcome(GString *xml, const char *tag, const Attempt *attempt, const char *lead) {

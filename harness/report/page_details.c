@@ -19,7 +19,7 @@ typedef struct {
 } DetailBlock;
 
 static bool has_failed(const Attempt *attempt) {
-    return attempt->verdict >= VERDICT_FLAKY;
+    return verdict_is_red(attempt->verdict) || attempt->verdict == VERDICT_FLAKY;
 }
 
 static void measure(GArray *sizes[2], const char *folder, const Attempt *attempt) {

@@ -39,13 +39,14 @@ static void on_attempt(void *data, const Cell *cell, const Attempt *attempt, boo
     Verdict verdict = mended ? VERDICT_FLAKY : attempt->verdict;
     lines->cells += !will_retry;
     lines->red_cells += !will_retry && verdict_is_red(verdict);
-    if (verdict == VERDICT_NOTRUN || (lines->quiet && verdict < VERDICT_FLAKY))
+    if (verdict == VERDICT_NOTRUN ||
+        (lines->quiet && !verdict_is_red(verdict) && verdict != VERDICT_FLAKY))
         return;
     erase_live_lines(lines);
     print_status(lines, will_retry ? STYLE_YELLOW : style_of(verdict),
                  will_retry ? "retrying" : verdict_name(verdict), attempt->seconds, cell->column,
                  cell->file, cell->name);
-    /* A failure's text comes at the end, and one refusal stands for a whole column. */
+    /* A failure's text comes at the end, and one reason stands for a whole column. */
     if (!verdict_is_red(verdict) && verdict != VERDICT_UNSUPPORTED)
         print_remark(attempt->message);
     if (cell->left_mode)

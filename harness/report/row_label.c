@@ -19,26 +19,31 @@ static const char *value_on(const Cell *cell, Axis axis) {
     return values[axis] ? values[axis] : "plain";
 }
 
-/* How far a verdict is from a pass; -1 if the cell says nothing of its column. */
-static int distance(const Cell *cell) {
-    Verdict verdict = cell->outcome.verdict;
-    if (verdict_was_kept_out(verdict) || verdict == VERDICT_NOTRUN)
-        return -1;
-    return verdict == VERDICT_PASS || verdict == VERDICT_FLAKY ? 0 : (int)verdict;
+static bool says_nothing(const Cell *cell) {
+    return verdict_was_kept_out(cell->outcome.verdict) || cell->outcome.verdict == VERDICT_NOTRUN;
+}
+
+/* Here a skip is further from a pass than a flake is. */
+static bool is_further_from_pass(Verdict verdict, Verdict than) {
+    return !verdict_is_pass(verdict) && (verdict_is_pass(than) || verdict_is_worse(verdict, than));
 }
 
 /* Red cells stand against green ones; where all are of one colour, the worst against the rest. */
 static void split(const Row *row, GPtrArray *odd, GPtrArray *rest) {
-    int best = VERDICT_COUNT;
-    int worst = 0;
+    Verdict worst = VERDICT_PASS;
+    bool has_green = false;
     EACH (Cell, cell, row->cells) {
-        best = distance(cell) < 0 ? best : MIN(best, distance(cell));
-        worst = MAX(worst, distance(cell));
+        if (says_nothing(cell))
+            continue;
+        has_green |= !verdict_is_red(cell->outcome.verdict);
+        worst = is_further_from_pass(cell->outcome.verdict, worst) ? cell->outcome.verdict : worst;
     }
-    int threshold = best < VERDICT_XPASS ? MIN(worst, VERDICT_XPASS) : worst;
-    EACH (Cell, cell, row->cells)
-        if (distance(cell) >= 0)
-            g_ptr_array_add(distance(cell) >= threshold ? odd : rest, cell);
+    EACH (Cell, cell, row->cells) {
+        Verdict verdict = cell->outcome.verdict;
+        if (!says_nothing(cell))
+            g_ptr_array_add(verdict == worst || (has_green && verdict_is_red(verdict)) ? odd : rest,
+                            cell);
+    }
 }
 
 static GPtrArray *values_on(GPtrArray *cells, Axis axis) {

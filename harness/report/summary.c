@@ -6,8 +6,8 @@
 static void tally_add(Tally *tally, const Results *results, const Cell *cell) {
     Verdict verdict = cell->outcome.verdict;
     tally->count[verdict]++;
-    tally->passed += verdict == VERDICT_PASS || verdict == VERDICT_FLAKY;
-    tally->tried += verdict >= VERDICT_PASS;
+    tally->passed += verdict_is_pass(verdict);
+    tally->tried += verdict != VERDICT_SKIP && !verdict_was_kept_out(verdict);
     tally->red += results_is_red(results, cell);
 }
 
@@ -33,11 +33,10 @@ static void find_gap(Summary *summary, Row *row) {
     bool expected = false;
     EACH (Cell, cell, row->cells) {
         Verdict verdict = cell->outcome.verdict;
-        if (!g_str_equal(cell->column.mode, "legacy") ||
-            (verdict != VERDICT_PASS && verdict != VERDICT_FLAKY))
+        if (!g_str_equal(cell->column.mode, "legacy") || !verdict_is_pass(verdict))
             continue;
         const Cell *twin = pir_twin(summary->results, cell);
-        fails = fails || (twin && twin->outcome.verdict >= VERDICT_FAIL);
+        fails = fails || (twin && verdict_is_failure(twin->outcome.verdict));
         expected = expected || (twin && twin->outcome.verdict == VERDICT_XFAIL);
     }
     if (fails || expected)
@@ -56,7 +55,7 @@ static const char *find_trouble(const Results *results, int judged) {
     if (!results->complete)
         return "The run is incomplete: it was killed or is still going, so cells may be missing";
     if (json_array_size(json_object_get(results->header, "gaps")))
-        return "The run is incomplete: a shard is missing or was cut short";
+        return "The run is incomplete: a shard is missing, was cut short or is from another run";
     if (results->exit_status > EXIT_SIGNALLED)
         return "The run was stopped by a signal";
     if (results->exit_status == EXIT_USAGE)
@@ -78,6 +77,8 @@ static char *make_headline(const Summary *summary) {
                                red == 1 ? "is" : "are");
     if (summary->causes->list->len)
         return g_strdup("No new failures since the baseline");
+    if (!cells)
+        return g_strdup("This shard has no file");
     return cells == 1 ? g_strdup("The only cell is green")
                       : g_strdup_printf("All %u cells are green", cells);
 }

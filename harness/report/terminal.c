@@ -185,7 +185,8 @@ static void print_totals(const Results *results) {
     printf(": %u cell%s in %.1f s", results->cells->len, text_plural(results->cells->len),
            results->seconds);
     const char *separator = ": ";
-    for (int verdict = VERDICT_COUNT - 1; verdict >= 0; verdict--) {
+    for (size_t i = 0; i < VERDICT_COUNT; i++) {
+        Verdict verdict = VERDICTS_WORST_FIRST[i];
         if (counts[verdict]) {
             printf("%s%u %s", separator, counts[verdict], verdict_name(verdict));
             separator = ", ";

@@ -51,19 +51,45 @@ static bool read_until(Rule *rule, char *argument, GError **error) {
     return true;
 }
 
-static bool read_xfail(Rule *rule, char *argument, GError **error) {
-    if (strchr(argument, '='))
-        return read_until(rule, argument, error);
-    static const char *const excusable[] = {"crash", "timeout", "xpass", NULL};
-    g_auto(GStrv) names = g_strsplit(argument, ",", -1);
+bool arguments_read_verdicts(const char *text, VerdictSet *verdicts, GError **error) {
+    static const char *const choices[] = {"crash", "timeout", "xpass", "fail", "error", NULL};
+    g_auto(GStrv) names = g_strsplit(text, ",", -1);
     for (char **name = names; *name; name++) {
         Verdict verdict;
-        if (word_choose(*name, excusable, "verdict to excuse", error) < 0 ||
+        if (word_choose(g_strstrip(*name), choices, "verdict to expect", error) < 0 ||
             !verdict_parse(*name, &verdict))
             return false;
-        rule->excuses |= 1U << verdict;
+        *verdicts |= VERDICT_BIT(verdict);
     }
     return true;
+}
+
+bool arguments_is_glob(Action action, const char *argument) {
+    return action == ACTION_XFAIL && option_value(argument, "match");
+}
+
+static bool read_match(Rule *rule, const char *glob, GError **error) {
+    if (rule->match)
+        return fail(error, "a rule has one match=; write a rule for each cause");
+    rule->match = glob;
+    return *glob || fail(error, "match= is empty; write it as in match=\"TypeError: exp()*\"");
+}
+
+static bool read_xfail(Rule *rule, char *argument, GError **error) {
+    const char *phase = option_value(argument, "phase");
+    if (option_value(argument, "match"))
+        return read_match(rule, option_value(argument, "match"), error);
+    if (phase) {
+        rule->phase = phase_named(phase);
+        return word_choose(phase, PHASE_NAMES, "phase", error) >= 0;
+    }
+    if (strchr(argument, '='))
+        return read_until(rule, argument, error);
+    if (arguments_read_verdicts(argument, &rule->expected_verdicts, error))
+        return true;
+    if (rule->match)
+        g_prefix_error(error, "if this is part of the match, put that in double quotes: ");
+    return false;
 }
 
 static bool read_timeout(Rule *rule, char *argument, GError **error) {
@@ -117,8 +143,9 @@ static const struct {
     [ACTION_PARALLEL] = {"parallel PATTERN [max=N] [each=N]", 0, 2, true, read_parallel},
     [ACTION_SERIAL] = {"serial PATTERN", 0, 0, true},
     [ACTION_DISABLE] = {"disable PATTERN [until=DATE]", 0, 1, true, read_until},
-    [ACTION_XFAIL] = {"xfail PATTERN [crash] [timeout] [xpass] [until=DATE]", 0, 4, true,
-                      read_xfail},
+    [ACTION_XFAIL] =
+        {"xfail PATTERN [crash] [timeout] [xpass] [match=\"CAUSE\"] [phase=PHASE] [until=DATE]", 0,
+         MANY, true, read_xfail},
     [ACTION_TIMEOUT] = {"timeout PATTERN SECONDS", 1, 1, true, read_timeout},
     [ACTION_ISOLATE] = {"isolate PATTERN file|class|case", 1, 1, true, read_isolate},
     [ACTION_MODES] = {"modes PATTERN MODE...", 1, MANY, false, read_lower_case},
@@ -164,7 +191,7 @@ bool arguments_read(Rule *rule, GError **error) {
         return fail(error, "an argument is missing; write: %s", arguments_usage(rule->action));
     if ((int)rule->arguments->len > shapes[rule->action].most)
         return unexpected(rule, rule->arguments->pdata[shapes[rule->action].most], error);
-    rule->excuses = USUAL_EXCUSES;
+    rule->expected_verdicts = PLAIN_FAILURES;
     EACH (char, argument, rule->arguments)
         if (shapes[rule->action].read && !shapes[rule->action].read(rule, argument, error))
             return false;

@@ -11,3 +11,9 @@ const char *arguments_usage(Action action);
 
 /* Whether the action can have a pattern with "::CASE". */
 bool arguments_allow_case(Action action);
+
+/* Whether the argument holds a glob, whose backslashes must stay as they are. */
+bool arguments_is_glob(Action action, const char *argument);
+
+/* Adds verdicts such as "crash,timeout" to those that an xfail expects. */
+bool arguments_read_verdicts(const char *text, VerdictSet *verdicts, GError **error);

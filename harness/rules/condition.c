@@ -124,3 +124,8 @@ bool conditions_hold(const GPtrArray *conditions, const ConditionContext *contex
             return false;
     return true;
 }
+
+bool condition_is_version(const char *value) {
+    return !value[strspn(value, G_CSET_DIGITS ".")] ||
+           g_regex_match_simple("^[0-9.]+-?(a|b|rc|dev|post)[0-9]*$", value, 0, 0);
+}

@@ -36,3 +36,6 @@ char *condition_text(const Condition *condition);
 
 bool condition_holds(const Condition *condition, const ConditionContext *context);
 bool conditions_hold(const GPtrArray *conditions, const ConditionContext *context);
+
+/* Whether a value of the paddle key is a version, as in 2.6 or 3.0.0rc1, rather than a label. */
+bool condition_is_version(const char *value);

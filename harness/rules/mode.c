@@ -8,6 +8,8 @@
 #define TRANSLATED "FLAGS_enable_pir_with_pt_in_dy2st"
 #define VARIABLES(...) ((const char *const[]){__VA_ARGS__, NULL})
 
+const char *const DEFAULT_MODES[] = {"legacy", "pir", NULL};
+
 const char *const IR_FLAGS[] = {API, EXECUTOR, TRANSLATED, NULL};
 
 const Mode BUILT_IN_MODES[] = {

@@ -12,6 +12,9 @@ typedef struct {
 extern const Mode BUILT_IN_MODES[];
 extern const Mode TO_STATIC_MODES[];
 
+/* The modes of a run without --mode, ending with NULL. */
+extern const char *const DEFAULT_MODES[];
+
 /* The variables that choose the IR. No case inherits them. */
 extern const char *const IR_FLAGS[];
 

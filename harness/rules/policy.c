@@ -37,3 +37,26 @@ const char *policy_source(const Pattern *pattern) {
     g_autofree char *both = g_strdup_printf("%s, entry at %s", rule, entry);
     return rule == entry ? rule : g_intern_string(both);
 }
+
+Expectation policy_expectation(const Pattern *pattern) {
+    const Rule *rule = pattern->rule;
+    return (Expectation){SOURCE_RULE,  policy_source(pattern),
+                         rule->reason, rule->expected_verdicts,
+                         rule->match,  rule->phase};
+}
+
+GArray *policy_xfails(const GPtrArray *patterns, const ConditionContext *context) {
+    GArray *xfails = NULL;
+    EACH (Pattern, pattern, patterns)
+        if (pattern->rule->action == ACTION_XFAIL &&
+            conditions_hold(pattern->rule->conditions, context))
+            xfails_add(&xfails, policy_expectation(pattern));
+    return xfails;
+}
+
+GlobIndex *patterns_by_case(const GPtrArray *patterns) {
+    GlobIndex *index = glob_index_new();
+    EACH (Pattern, pattern, patterns)
+        glob_index_add(index, pattern->case_glob ? pattern->case_glob : "*", pattern);
+    return index;
+}

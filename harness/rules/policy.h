@@ -1,7 +1,9 @@
 /* What the rules decide for a file or a case in one column. */
 #pragma once
 
+#include "base/glob_index.h"
 #include "rules/pattern.h"
+#include "verdict/expectation.h"
 
 typedef struct {
     /* For each action, the last pattern that matched, or NULL. Parallel is NULL where serial is
@@ -22,3 +24,13 @@ GPtrArray *policy_gather(const GPtrArray *patterns, const ConditionContext *cont
 
 /* "FILE:LINE" of the rule, and of the entry if it is in a list. Interned. */
 const char *policy_source(const Pattern *pattern);
+
+/* What a disable or xfail pattern expects. It borrows from the rule. */
+Expectation policy_expectation(const Pattern *pattern);
+
+/* Of the patterns that match a case, the xfails that decide: an array of Expectation, or NULL. */
+GArray *policy_xfails(const GPtrArray *patterns, const ConditionContext *context);
+
+/* For a file with many cases and rules: glob_index_find then gives the patterns that match a case.
+ */
+GlobIndex *patterns_by_case(const GPtrArray *patterns);

@@ -49,8 +49,12 @@ static bool read_words(Rule *rule, const GPtrArray *words, GError **error) {
         rule->action == ACTION_MODE ? g_ascii_strdown(subject->text, -1) : g_strdup(subject->text);
     rule->subject_span = (Span){subject->start, subject->end};
     guint next = 2;
-    for (; next < words->len && !is_if(words->pdata[next]); next++)
-        g_ptr_array_add(rule->arguments, word_value(words->pdata[next]));
+    for (; next < words->len && !is_if(words->pdata[next]); next++) {
+        const Word *word = words->pdata[next];
+        g_ptr_array_add(rule->arguments, arguments_is_glob(rule->action, word->text)
+                                             ? g_strdup(word->text)
+                                             : word_value(word));
+    }
     return arguments_read(rule, error) &&
            (next == words->len || read_conditions(rule, words, next + 1, error));
 }

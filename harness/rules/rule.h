@@ -4,6 +4,7 @@
 #include "base/error.h"
 #include "rules/condition.h"
 #include "rules/lists.h"
+#include "verdict/observation.h"
 
 typedef enum {
     ACTION_PARALLEL,
@@ -50,10 +51,12 @@ typedef struct {
     int each;            /* parallel: processes at once for each file; 0 for no limit */
     double seconds;      /* timeout */
     Isolation isolation; /* isolate */
-    unsigned excuses;    /* xfail: a bit for each Verdict that it excuses */
-    char *until;         /* disable, xfail: YYYY-MM-DD */
-    char *variable;      /* resource */
-    int count;           /* resource: values that one process takes */
+    VerdictSet expected_verdicts; /* xfail */
+    const char *match;            /* xfail: a glob over the cause, within `arguments`; or NULL */
+    Phase phase;                  /* xfail */
+    char *until;                  /* disable, xfail: YYYY-MM-DD */
+    char *variable;               /* resource */
+    int count;                    /* resource: values that one process takes */
 } Rule;
 
 /* Parses a line without its line end. *rule is NULL for a blank line or a comment. An error does

@@ -70,20 +70,32 @@ char *word_value(const Word *word) {
     return g_string_free(value, FALSE);
 }
 
-char *word_for_glob(const char *glob) {
-    GString *word = g_string_new(*glob == '@' ? "\\" : "");
-    bool plain = *glob != '#' && g_ascii_strcasecmp(glob, "if") != 0;
+static GString *escape_quotes(const char *glob) {
+    GString *word = g_string_new(NULL);
     for (const char *at = glob; *at; at++) {
-        plain = plain && g_ascii_isgraph(*at);
         if (*at == '"' || (*at == '\\' && !at[1]))
             g_string_append_c(word, '\\');
         else if (*at == '\\')
             g_string_append_c(word, *at++);
         g_string_append_c(word, *at);
     }
-    if (!plain)
-        g_string_append_c(g_string_prepend_c(word, '"'), '"');
-    return g_string_free(word, FALSE);
+    return word;
+}
+
+static char *in_quotes(GString *word) {
+    return g_string_free(g_string_append_c(g_string_prepend_c(word, '"'), '"'), FALSE);
+}
+
+char *word_quoted(const char *glob) {
+    return in_quotes(escape_quotes(glob));
+}
+
+char *word_for_glob(const char *glob) {
+    GString *word = g_string_prepend(escape_quotes(glob), *glob == '@' ? "\\" : "");
+    bool plain = *glob != '#' && g_ascii_strcasecmp(glob, "if") != 0;
+    for (const char *at = glob; *at; at++)
+        plain = plain && g_ascii_isgraph(*at);
+    return plain ? g_string_free(word, FALSE) : in_quotes(word);
 }
 
 int word_choose(const char *word, const char *const *choices, const char *what, GError **error) {

@@ -18,6 +18,9 @@ char *word_value(const Word *word);
 /* The glob as one word of a rule, quoted if it has to be. The caller frees it. */
 char *word_for_glob(const char *glob);
 
+/* The same, always quoted. */
+char *word_quoted(const char *glob);
+
 /* The index of `word` in `choices`, in any letter case. Otherwise -1, and an error that suggests
  * one: "unknown WHAT 'word'; ...". */
 int word_choose(const char *word, const char *const *choices, const char *what, GError **error);

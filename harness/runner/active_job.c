@@ -3,29 +3,15 @@
 #include "base/array.h"
 #include "runner/process/system.h"
 
-enum { MAX_FALSE_STARTS = 3 };
-
-void run_context_submit(RunContext *context, Job *job, bool urgent) {
-    recorder_open_job(context->recorder, job);
-    queue_add(context->queue, job, urgent);
-}
-
-void run_context_abandon(RunContext *context, Job *job) {
-    Ending ending = {VERDICT_NOTRUN, context->stopped, .may_retry = true};
-    EACH (PlannedCell, cell, job->cases)
-        recorder_add(context->recorder, job, cell, &ending);
-    if (!job->cases) {
-        g_autoptr(PlannedCell) row = resolve_row(job->spec, "");
-        recorder_add(context->recorder, job, row, &ending);
-    }
-    recorder_close_job(context->recorder, job, 0);
-    job_free(job);
-}
-
 ActiveJob *active_job_new(RunContext *context, Job *job) {
     ActiveJob *active = g_new(ActiveJob, 1);
-    *active = (ActiveJob){context, job, .blamed = planned_cells_new(),
-                          .ended = g_hash_table_new(NULL, NULL), .green_groups = g_ptr_array_new()};
+    *active = (ActiveJob){context,
+                          job,
+                          .step.cells = planned_cells_new(),
+                          .ended = g_ptr_array_new(),
+                          .ended_set = g_hash_table_new(NULL, NULL),
+                          .to_retry = g_hash_table_new(NULL, NULL),
+                          .torn_down = g_hash_table_new(NULL, NULL)};
     return active;
 }
 
@@ -34,79 +20,84 @@ void active_job_free(ActiveJob *active) {
                        active->child ? child_seconds(active->child) : 0);
     g_clear_pointer(&active->child, child_free);
     job_free(active->job);
-    g_free(active->during);
-    g_free(active->row);
-    g_ptr_array_unref(active->blamed);
-    g_hash_table_unref(active->ended);
-    g_clear_pointer(&active->last_ended, planned_cell_unref);
-    g_ptr_array_unref(active->green_groups);
+    g_free(active->step.description);
+    g_free(active->step.row);
+    g_ptr_array_unref(active->step.cells);
+    g_ptr_array_unref(active->ended);
+    g_hash_table_unref(active->ended_set);
+    g_hash_table_unref(active->to_retry);
+    g_hash_table_unref(active->torn_down);
+    g_clear_pointer(&active->last, planned_cell_unref);
     g_free(active);
 }
 
-static Job *retry_job(ActiveJob *active) {
-    if (!active->retry) {
-        active->retry = job_following(active->job, active->job->spec);
-        active->retry->retry++;
-        if (!active->retry->judged_groups)
-            active->retry->judged_groups = g_ptr_array_new();
+static void set_last(ActiveJob *active, const PlannedCell *cell) {
+    g_clear_pointer(&active->last, planned_cell_unref);
+    active->last = planned_cell_ref(cell);
+}
+
+static void observe_cell(ActiveJob *active, PlannedCell *cell, Observation observation,
+                         const GString *output) {
+    if (!g_hash_table_add(active->ended_set, cell))
+        return;
+    g_ptr_array_add(active->ended, cell);
+    set_last(active, cell);
+    /* A class whose cases all skip is neither set up nor torn down. */
+    if (observation.phase == PHASE_CASE && observation.verdict != VERDICT_SKIP) {
+        if (active->open_class && active->open_class != cell->group)
+            g_hash_table_add(active->torn_down, (char *)active->open_class);
+        active->open_class = cell->group;
     }
-    return active->retry;
+    if (recorder_add(active->context->recorder, active->job, cell, observation, output, true))
+        g_hash_table_add(active->to_retry, cell);
 }
 
-static void end_case(ActiveJob *active, PlannedCell *cell, Ending ending) {
-    if (!g_hash_table_add(active->ended, cell))
+/* Of the rows, only that of a file which could not be listed is tried again. */
+static void observe_row(ActiveJob *active, const char *name, Observation observation,
+                        const GString *output) {
+    if (*name && job_replays(active->job, g_intern_string(name)))
         return;
-    g_clear_pointer(&active->last_ended, planned_cell_unref);
-    active->last_ended = planned_cell_ref(cell);
-    ending.may_retry = !cell->settled;
-    if (recorder_add(active->context->recorder, active->job, cell, &ending))
-        g_ptr_array_add(retry_job(active)->cases, planned_cell_ref(cell));
-    else if (!g_ptr_array_find(active->green_groups, cell->group, NULL))
-        g_ptr_array_add(active->green_groups, (char *)cell->group);
+    g_autoptr(PlannedCell) row = resolve_row(active->job->spec, name);
+    set_last(active, row);
+    active->retries_listing |= recorder_add(active->context->recorder, active->job, row,
+                                            observation, output, !active->job->cells);
 }
 
-/* Of the rows that belong to no case, only a file that could not be listed is tried again. */
-void active_job_end_row(ActiveJob *active, const char *name, Ending ending) {
-    if (array_has_string(active->job->judged_groups, name))
-        return;
-    g_clear_pointer(&active->last_ended, planned_cell_unref);
-    active->last_ended = resolve_row(active->job->spec, name);
-    ending.may_retry = !active->job->cases;
-    if (recorder_add(active->context->recorder, active->job, active->last_ended, &ending))
-        g_clear_pointer(&retry_job(active)->cases, g_ptr_array_unref);
+void active_job_observe_cell(ActiveJob *active, PlannedCell *cell, Observation observation) {
+    observe_cell(active, cell, observation, NULL);
 }
 
-void active_job_settle(ActiveJob *active, PlannedCell *cell, Verdict verdict, const char *message) {
-    end_case(active, cell, (Ending){verdict, message});
+void active_job_observe_row(ActiveJob *active, const char *name, Observation observation) {
+    observe_row(active, name, observation, NULL);
 }
 
-void active_job_enter(ActiveJob *active, const char *during, const char *row) {
-    active_job_rename_scope(active, during);
-    g_free(active->row);
-    active->row = g_strdup(row);
-    g_ptr_array_set_size(active->blamed, 0);
-    active->entered = child_seconds(active->child);
-    active->limit = active->job->spec->timeout;
+void active_job_begin_step(ActiveJob *active, Phase phase, const char *description,
+                           const char *row) {
+    Step *step = &active->step;
+    active_job_rename_step(active, phase, description);
+    g_free(step->row);
+    step->row = g_strdup(row);
+    g_ptr_array_set_size(step->cells, 0);
+    step->began = child_seconds(active->child);
+    step->limit = active->job->spec->timeout;
     /* A class's teardown gets as long as its last case. */
-    if (row && *row && active->last_ended)
-        active->limit = MAX(active->limit, active->last_ended->timeout);
-    child_set_limit(active->child, active->limit);
-    /* Retried alone, a case cannot satisfy a teardown that needs its neighbours, as OpTest's does.
-     */
-    if (active->retry && row && *row && array_has_string(active->green_groups, row))
-        g_ptr_array_add(active->retry->judged_groups, (char *)g_intern_string(row));
+    if (row && *row && active->last)
+        step->limit = MAX(step->limit, active->last->timeout);
+    child_set_limit(active->child, step->limit);
 }
 
-void active_job_blame(ActiveJob *active, PlannedCell *cell) {
-    bool is_alone = !active->blamed->len && !active->row;
-    active->limit = is_alone ? cell->timeout : MAX(active->limit, cell->timeout);
-    g_ptr_array_add(active->blamed, planned_cell_ref(cell));
-    child_set_limit(active->child, active->limit);
+void active_job_add_cell(ActiveJob *active, PlannedCell *cell) {
+    Step *step = &active->step;
+    bool is_alone = !step->cells->len && !step->row;
+    step->limit = is_alone ? cell->timeout : MAX(step->limit, cell->timeout);
+    g_ptr_array_add(step->cells, planned_cell_ref(cell));
+    child_set_limit(active->child, step->limit);
 }
 
-void active_job_rename_scope(ActiveJob *active, const char *during) {
-    g_free(active->during);
-    active->during = g_strdup(during);
+void active_job_rename_step(ActiveJob *active, Phase phase, const char *description) {
+    g_free(active->step.description);
+    active->step.description = g_strdup(description);
+    active->step.phase = phase;
 }
 
 bool active_job_start_in_foreground(ActiveJob *active, const char *folder, GPtrArray *command,
@@ -118,63 +109,28 @@ bool active_job_start_in_foreground(ActiveJob *active, const char *folder, GPtrA
                                      error);
 }
 
-void active_job_report(ActiveJob *active, Ending ending) {
-    g_autoptr(GString) output = ending.output ? NULL : child_take_output(active->child);
-    ending.output = output ? output : ending.output;
-    ending.seconds = MAX(child_seconds(active->child) - active->entered, 1e-6);
-    if (active->row && (verdict_is_red(ending.verdict) || !active->blamed->len))
-        active_job_end_row(active, active->row, ending);
-    EACH (PlannedCell, cell, active->blamed)
-        end_case(active, cell, ending);
-    active_job_enter(active, "the time between cases", "");
+void active_job_observe(ActiveJob *active, Observation observation, const GString *output) {
+    const Step *step = &active->step;
+    g_autoptr(GString) taken = output ? NULL : child_take_output(active->child);
+    output = output ? output : taken;
+    observation.phase = step->phase;
+    observation.seconds = MAX(child_seconds(active->child) - step->began, 1e-6);
+    if (step->row && (verdict_is_red(observation.verdict) || !step->cells->len))
+        observe_row(active, step->row, observation, output);
+    EACH (PlannedCell, cell, step->cells)
+        observe_cell(active, cell, observation, output);
+    active_job_begin_step(active, PHASE_TEARDOWN, "the time between cases", "");
 }
 
-void active_job_report_death(ActiveJob *active, const ChildEnd *end, const char *stack, int line) {
+void active_job_observe_death(ActiveJob *active, const ChildEnd *end, const char *stack,
+                              GArray *frames) {
     if (!end->started || (active->context->stopped && !end->timed_out))
         return;
-    g_autofree char *cause = end->timed_out
-                                 ? g_strdup_printf("passed its time limit of %g s", active->limit)
-                                 : status_words(end->status);
+    g_autofree char *cause =
+        end->timed_out ? g_strdup_printf("passed its time limit of %g s", active->step.limit)
+                       : status_words(end->status);
     g_autofree char *message = g_strdup_printf("the process %s during %s%s%s", cause,
-                                               active->during, *stack ? "\n" : "", stack);
-    active_job_report(active,
-                      (Ending){end->timed_out ? VERDICT_TIMEOUT : VERDICT_CRASH, message, line});
-}
-
-static void queue_the_rest(ActiveJob *active, const ChildEnd *end) {
-    Job *job = active->job;
-    Job *rest = job_following(job, job->spec);
-    rest->false_starts = end->started ? 0 : job->false_starts + 1;
-    EACH (PlannedCell, cell, job->cases)
-        if (!g_hash_table_contains(active->ended, cell))
-            g_ptr_array_add(rest->cases, planned_cell_ref(cell));
-    bool unlisted = !job->cases && !active->last_ended;
-    if (unlisted)
-        g_clear_pointer(&rest->cases, g_ptr_array_unref);
-    /* Another process is worth starting only if this one got somewhere. */
-    bool got_somewhere =
-        end->started ? g_hash_table_size(active->ended) > 0 : rest->false_starts < MAX_FALSE_STARTS;
-    if ((unlisted || rest->cases->len) && (got_somewhere || active->context->stopped)) {
-        run_context_submit(active->context, rest, true);
-        return;
-    }
-    const char *message = end->started ? "its process ended without running it"
-                                       : "no process could be started for it";
-    EACH (PlannedCell, cell, rest->cases)
-        active_job_settle(active, cell, VERDICT_ERROR, message);
-    if (unlisted)
-        active_job_end_row(active, "", (Ending){VERDICT_ERROR, message});
-    job_free(rest);
-}
-
-void active_job_conclude(ActiveJob *active, const ChildEnd *end) {
-    if (*end->leaked && active->last_ended && !child_is_stopping(active->child)) {
-        g_autofree char *note = g_strconcat(
-            "leak: its file left processes running, which were killed: ", end->leaked, NULL);
-        recorder_note(active->context->recorder, active->job, active->last_ended, note);
-    }
-    queue_the_rest(active, end);
-    if (active->retry)
-        run_context_submit(active->context, g_steal_pointer(&active->retry), true);
-    active->over = true;
+                                               active->step.description, *stack ? "\n" : "", stack);
+    Verdict verdict = end->timed_out ? VERDICT_TIMEOUT : VERDICT_CRASH;
+    active_job_observe(active, (Observation){verdict, .message = message, .frames = frames}, NULL);
 }

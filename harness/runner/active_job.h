@@ -1,71 +1,58 @@
-/* One job under way, whatever its kind: which of its cases have ended, who is to blame if the
- * process dies now, and what has to follow it. python.c and cmocka.c drive it. */
+/* One job under way, whatever its kind of case. Its adapter announces each step before it begins,
+ * so that a process which dies is blamed on the right cells, and then says what it observed. */
 #pragma once
 
 #include "runner/process/child.h"
-#include "runner/queue.h"
-#include "runner/recorder.h"
+#include "runner/run_context.h"
 
-/* What the sessions of one run share. */
+/* An import, a fixture, a case or an exit. */
 typedef struct {
-    const RunOptions *options;
-    Pool *pool;
-    Queue *queue;
-    Recorder *recorder;
-    GHashTable *unsupported_reasons; /* Paddle's reason or "", by fork server and to-static mode */
-    GHashTable *used_selectors;      /* the set of PATH::CASE parts that picked a case */
-    GHashTable *inputs;  /* for each test file's interned path, the set of paths it read */
-    const char *stopped; /* why, once no more is to start */
-} RunContext;
+    Phase phase;
+    char *description; /* as in "tearDownClass" */
+    GPtrArray *cells;  /* of PlannedCell: those that get its result */
+    char *row; /* the row that gets a failure, or all results if there is no cell; or NULL */
+    double limit;
+    double began; /* by child_seconds */
+} Step;
 
 typedef struct {
     RunContext *context;
     Job *job;
     Child *child;
+    Step step;
     bool over;
 
-    /* The scope: what is running, for how long, and who gets its verdict. */
-    char *during;
-    GPtrArray *blamed; /* of PlannedCell */
-    char *row;
-    double limit;
-    double entered; /* by child_seconds */
-
-    /* Private. */
-    GHashTable *ended; /* the job's cases that have a verdict */
-    PlannedCell *last_ended;
-    Job *retry;
-    GPtrArray *green_groups;
+    /* For runner/follow_up.c. */
+    GPtrArray *ended;       /* the job's cells that have been observed, in that order */
+    GHashTable *ended_set;  /* the same */
+    GHashTable *to_retry;   /* some of those */
+    bool retries_listing;   /* the file could not be listed, and is to be tried again */
+    GHashTable *torn_down;  /* interned classes that ran a case and then were left behind */
+    const char *open_class; /* the class that last ran a case, or NULL */
+    PlannedCell *last;      /* the cell or row that was observed last */
 } ActiveJob;
-
-void run_context_submit(RunContext *context, Job *job, bool urgent);
-
-/* Gives notrun to a job that will never start, and frees it. */
-void run_context_abandon(RunContext *context, Job *job);
 
 ActiveJob *active_job_new(RunContext *context, Job *job);
 void active_job_free(ActiveJob *active);
 
-/* A new scope starts with no cases; `row` may be NULL. */
-void active_job_enter(ActiveJob *active, const char *during, const char *row);
-void active_job_blame(ActiveJob *active, PlannedCell *cell);
-void active_job_rename_scope(ActiveJob *active, const char *during);
+/* A new step starts with no cells. */
+void active_job_begin_step(ActiveJob *active, Phase phase, const char *description,
+                           const char *row);
+void active_job_add_cell(ActiveJob *active, PlannedCell *cell);
+void active_job_rename_step(ActiveJob *active, Phase phase, const char *description);
 
 /* For --debug: starts the command on the terminal, after the words of any wrapper. */
 bool active_job_start_in_foreground(ActiveJob *active, const char *folder, GPtrArray *command,
                                     char **environment, GError **error);
 
-/* Gives the ending to the scope, with its output and time, and leaves it. */
-void active_job_report(ActiveJob *active, Ending ending);
+/* Ends the step, adding its phase and time to the observation. A NULL `output` means the child's.
+ */
+void active_job_observe(ActiveJob *active, Observation observation, const GString *output);
 
-/* Gives a verdict to one case outside any scope. */
-void active_job_settle(ActiveJob *active, PlannedCell *cell, Verdict verdict, const char *message);
+/* Ends the step with a crash or a timeout. `stack` may be "", and `frames` NULL. */
+void active_job_observe_death(ActiveJob *active, const ChildEnd *end, const char *stack,
+                              GArray *frames);
 
-/* Gives an ending to a row that belongs to no case, outside any scope. */
-void active_job_end_row(ActiveJob *active, const char *name, Ending ending);
-
-/* Gives crash or timeout to the scope. `stack` may be "". */
-void active_job_report_death(ActiveJob *active, const ChildEnd *end, const char *stack, int line);
-
-/* The last call of a kind's driver: queues what is left, and marks the session over. */
-void active_job_conclude(ActiveJob *active, const ChildEnd *end);
+/* For one cell, or one row that belongs to no case, outside any step. */
+void active_job_observe_cell(ActiveJob *active, PlannedCell *cell, Observation observation);
+void active_job_observe_row(ActiveJob *active, const char *name, Observation observation);

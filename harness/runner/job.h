@@ -5,13 +5,16 @@
 
 typedef struct {
     ProcessSpec *spec;
-    GPtrArray *cases; /* of PlannedCell; NULL until the file has been listed */
-    int rank;         /* its task's place in the run's order */
-    int round;        /* of --repeat, from 0 */
-    int retry;        /* how many tries of these cases came before */
-    int false_starts; /* times that its reaper died before it began */
-    GPtrArray
-        *judged_groups; /* classes whose teardown an earlier try judged with all their cases */
+    GPtrArray *cells;        /* of PlannedCell; NULL until the file has been listed */
+    GPtrArray *failing_rows; /* of PlannedCell: see resolve_failing_rows; or NULL */
+    int rank;                /* its task's place in the run's order */
+    int round;               /* of --repeat, from 0 */
+    int false_starts;        /* times that its reaper died before it began */
+
+    int retry; /* how many tries came before */
+    /* For a retry: what runs again only so that the failed cases meet the state that they met
+     * before. Cells and the interned names of classes; their results do not count. */
+    GHashTable *replayed;
 
     /* While it runs: `spec` with the values of a resource rule, and those values. */
     ProcessSpec *effective_spec;
@@ -21,6 +24,10 @@ typedef struct {
 /* Takes a reference to the spec. */
 Job *job_new(ProcessSpec *spec, int rank, int round);
 
-/* More of the same file and round, with no cases yet. */
+/* More of the same file, round and try, with no cells yet. */
 Job *job_following(const Job *job, ProcessSpec *spec);
 void job_free(Job *job);
+
+static inline bool job_replays(const Job *job, const void *cell_or_class) {
+    return job->replayed && g_hash_table_contains(job->replayed, cell_or_class);
+}

@@ -12,7 +12,7 @@ typedef struct {
 } Lane;
 
 struct Queue {
-    Pool *pool;
+    ServerHooks servers;
     GPtrArray *lanes; /* none is empty */
     GHashTable *lane_set;
     GHashTable *in_use; /* counts by Rule, by TestFile and by a resource's interned NAME=VALUE */
@@ -41,9 +41,9 @@ static Lane kind_of(const Job *job) {
                   policy_rule(policy, ACTION_RESOURCE)};
 }
 
-Queue *queue_new(Pool *pool) {
+Queue *queue_new(ServerHooks servers) {
     Queue *queue = g_new(Queue, 1);
-    *queue = (Queue){pool, g_ptr_array_new_with_free_func(g_free),
+    *queue = (Queue){servers, g_ptr_array_new_with_free_func(g_free),
                      g_hash_table_new(lane_hash, lane_equal), g_hash_table_new(NULL, NULL)};
     return queue;
 }
@@ -64,7 +64,7 @@ void queue_add(Queue *queue, Job *job, bool urgent) {
         g_ptr_array_add(queue->lanes, lane);
     }
     (urgent ? g_queue_push_head : g_queue_push_tail)(&lane->jobs, job);
-    pool_count_need(queue->pool, job->spec, 1);
+    queue->servers.count_need(queue->servers.data, job->spec, 1);
 }
 
 bool queue_is_empty(const Queue *queue) {
@@ -105,7 +105,8 @@ static GList *first_startable(Queue *queue, Lane *lane) {
         g_autoptr(GPtrArray) values = free_values(queue, lane->resource);
         if (!values)
             return NULL;
-    } else if (!pool_warm(queue->pool, ((Job *)lane->jobs.head->data)->spec)) {
+    } else if (!queue->servers.is_ready(queue->servers.data,
+                                        ((Job *)lane->jobs.head->data)->spec)) {
         return NULL;
     }
     if (lane->limit && in_use(queue, lane->limit) >= lane->limit->max)
@@ -134,7 +135,7 @@ static Job *take(Queue *queue, Lane *lane, GList *link) {
         g_hash_table_remove(queue->lane_set, lane);
         g_ptr_array_remove(queue->lanes, lane);
     }
-    pool_count_need(queue->pool, job->spec, -1);
+    queue->servers.count_need(queue->servers.data, job->spec, -1);
     return job;
 }
 
@@ -146,7 +147,7 @@ static void count_running(Queue *queue, const Job *job, int change) {
     use(queue, job->spec->task.file, change);
     EACH (char, value, kind.resource ? job->held : NULL)
         use(queue, resource_key(kind.resource, value), change);
-    pool_count_need(queue->pool, job->effective_spec, change);
+    queue->servers.count_need(queue->servers.data, job->effective_spec, change);
 }
 
 static void assign_resource(const Queue *queue, Job *job, const Rule *resource) {

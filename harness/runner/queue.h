@@ -2,11 +2,17 @@
 #pragma once
 
 #include "runner/job.h"
-#include "runner/process/pool.h"
 
 typedef struct Queue Queue;
 
-Queue *queue_new(Pool *pool);
+/* What the queue needs to know of the fork servers, and to tell them. */
+typedef struct {
+    bool (*is_ready)(void *data, const ProcessSpec *spec);
+    void (*count_need)(void *data, const ProcessSpec *spec, int change);
+    void *data;
+} ServerHooks;
+
+Queue *queue_new(ServerHooks servers);
 
 /* It must be empty. */
 void queue_free(Queue *queue);

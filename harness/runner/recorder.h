@@ -1,4 +1,4 @@
-/* Turns what processes report into verdicts, and writes them down. */
+/* Gathers a run's observations, has their verdicts derived, and writes the cells down. */
 #pragma once
 
 #include "runner/job.h"
@@ -15,28 +15,22 @@ typedef struct {
     const Observer *observer;
 } ResultSinks;
 
-/* How one try at one case ended, before any expectation is applied. */
-typedef struct {
-    Verdict verdict;
-    const char *message;
-    int line;
-    double seconds; /* up to now; 0 if it never began */
-    bool left_mode;
-    const GString *output;
-    GPtrArray *values; /* from irmatrix.same, or NULL */
-    bool may_retry;
-} Ending;
-
 Recorder *recorder_new(const RunOptions *options, ResultSinks sinks);
 void recorder_free(Recorder *recorder);
 
-/* A file is open while it has jobs. As the last one closes, its columns' values are compared. */
+/* As the last job of a file's round closes, the values of its columns are compared. */
 void recorder_open_job(Recorder *recorder, const Job *job);
 void recorder_close_job(Recorder *recorder, const Job *job, double seconds);
 
-/* Returns whether the case is to be tried again. */
+/* Completes the observation with the job's round, its start and a log of `output`, which may be
+ * NULL. Returns whether the cell is to be tried again, which only one that `may_retry` is. */
 bool recorder_add(Recorder *recorder, const Job *job, const PlannedCell *cell,
-                  const Ending *ending);
+                  Observation observation, const GString *output, bool may_retry);
+
+/* The job's process got past one of its failing_rows without a failure. */
+void recorder_add_clean_row(Recorder *recorder, const Job *job, const PlannedCell *row);
+
+/* A remark that does not change the verdict. */
 void recorder_note(Recorder *recorder, const Job *job, const PlannedCell *cell, const char *note);
 
 /* Whether a cell is red for good. */

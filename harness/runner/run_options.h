@@ -6,7 +6,7 @@
 typedef struct {
     int jobs;
     int retries;
-    int most_retried; /* cells in one run; past that, failures are no flakes and are not retried */
+    int max_retried; /* cells in one run; past that, failures are no flakes and are not retried */
     int repeat;
     gboolean fail_fast;
     gboolean debug;     /* cases run in the foreground, without a time limit */

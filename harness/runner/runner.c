@@ -1,8 +1,8 @@
 #include "runner/runner.h"
 
 #include "base/array.h"
-#include "runner/adapters/cmocka_adapter.h"
-#include "runner/adapters/python_adapter.h"
+#include "base/broken_pipe.h"
+#include "runner/adapters/adapter.h"
 #include "runner/process/system.h"
 
 enum { TICK_MILLISECONDS = 50, PAUSE_SECONDS = 1 };
@@ -47,6 +47,14 @@ static gboolean on_signal(void *data) {
     return G_SOURCE_CONTINUE;
 }
 
+static bool server_is_ready(void *pool, const ProcessSpec *spec) {
+    return pool_warm(pool, spec);
+}
+
+static void count_server_need(void *pool, const ProcessSpec *spec, int change) {
+    pool_count_need(pool, spec, change);
+}
+
 Runner *runner_new(bool watched, GError **error) {
     Pool *pool = pool_new(watched, error);
     if (!pool)
@@ -55,9 +63,8 @@ Runner *runner_new(bool watched, GError **error) {
     runner->active_jobs = g_ptr_array_new();
     runner->context = (RunContext){
         .pool = pool,
-        .queue = queue_new(pool),
+        .queue = queue_new((ServerHooks){server_is_ready, count_server_need, pool}),
         .unsupported_reasons = table_by_string(g_free),
-        .used_selectors = g_hash_table_new(NULL, NULL),
         .inputs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref)};
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++) {
         SignalWatch *watch = &runner->watches[i];
@@ -74,7 +81,6 @@ void runner_free(Runner *runner) {
     queue_free(runner->context.queue);
     pool_free(runner->context.pool);
     g_hash_table_unref(runner->context.unsupported_reasons);
-    g_hash_table_unref(runner->context.used_selectors);
     g_hash_table_unref(runner->context.inputs);
     g_ptr_array_unref(runner->active_jobs);
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++)
@@ -83,26 +89,27 @@ void runner_free(Runner *runner) {
 }
 
 /* After Ctrl-Z, or behind a full pipe, children have been waiting for the runner, not hanging. */
-static void forgive_a_pause(Runner *runner) {
+static void restart_limits_after_pause(Runner *runner) {
     bool paused = seconds_now() - runner->last_tick > PAUSE_SECONDS;
     runner->last_tick = seconds_now();
     EACH (ActiveJob, active, paused ? runner->active_jobs : NULL)
         if (!active->over)
-            child_set_limit(active->child, active->limit);
+            child_set_limit(active->child, active->step.limit);
 }
 
 static gboolean on_tick(void *data) {
     Runner *runner = data;
-    forgive_a_pause(runner);
+    restart_limits_after_pause(runner);
     g_autoptr(GArray) running = g_array_new(FALSE, FALSE, sizeof(Running));
     EACH (ActiveJob, active, runner->active_jobs) {
         if (active->over)
             continue;
-        const PlannedCell *cell = active->blamed->len == 1 ? active->blamed->pdata[0] : NULL;
+        const PlannedCell *cell =
+            active->step.cells->len == 1 ? active->step.cells->pdata[0] : NULL;
         const ProcessSpec *spec = active->job->spec;
         Running now = {spec->task.file->path, cell ? cell->name : "",
                        cell ? cell->column : spec->column,
-                       child_seconds(active->child) - active->entered};
+                       child_seconds(active->child) - active->step.began};
         g_array_append_val(running, now);
     }
     Progress progress = {.running = running};
@@ -118,8 +125,8 @@ static void start_jobs(Runner *runner) {
                    (job = queue_start_next(context->queue));) {
         ActiveJob *active = active_job_new(context, job);
         g_ptr_array_add(runner->active_jobs, active);
-        if (!(job->spec->task.file->program ? cmocka_start : python_start)(active, &runner->error))
-            active_job_conclude(active, &(ChildEnd){.leaked = ""});
+        if (!adapter_for(job->spec->task.file->kind)(active, &runner->error))
+            follow_up(active, &(ChildEnd){.leaked = ""});
     }
 }
 
@@ -138,6 +145,8 @@ static void check_for_trouble(Runner *runner) {
     if (runner->error || !recorder_check(context->recorder, &runner->error) ||
         !pool_check(context->pool, &runner->error))
         stop(runner, "the run was stopped by an error", false);
+    else if (broken_pipe_seen())
+        stop(runner, "the run was stopped because its output was closed", false);
     else if (context->options->fail_fast && recorder_has_red(context->recorder))
         stop(runner, "--fail-fast stopped the run", false);
 }
@@ -185,11 +194,7 @@ bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const 
 }
 
 int runner_signal(const Runner *runner) {
-    return runner->signal;
-}
-
-bool runner_used_selector(const Runner *runner, const char *selector) {
-    return g_hash_table_contains(runner->context.used_selectors, selector);
+    return runner->signal || !broken_pipe_seen() ? runner->signal : SIGPIPE;
 }
 
 GHashTable *runner_inputs(const Runner *runner) {

@@ -18,9 +18,6 @@ bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const 
 /* The signal that has stopped it, or 0. */
 int runner_signal(const Runner *runner);
 
-/* Whether one of a file's PATH::CASE selectors has picked a case. */
-bool runner_used_selector(const Runner *runner, const char *selector);
-
 /* If `watched`: for each test file's interned path, the set of absolute paths that it has read. */
 GHashTable *runner_inputs(const Runner *runner);
 

@@ -3,7 +3,13 @@
 
 #include "runner/active_job.h"
 
-/* Takes the file's listing: settles the cells that do not run, and queues the rest as jobs. With
- * `keep_first`, one unit of isolation becomes this job's own cases. With a `refusal`, none runs. */
-void split_jobs(ActiveJob *active, const GPtrArray *collection, bool keep_first,
-                const char *unsupported_reason);
+typedef struct {
+    const GPtrArray *cases;         /* of CollectedCase */
+    bool imported;                  /* or they were only read from the source */
+    const char *unsupported_reason; /* why Paddle cannot run any of them, or NULL */
+    bool process_each; /* every case needs a process of its own, and the lister runs none */
+} FileListing;
+
+/* Records the cells that do not run, and queues the rest in groups that share a process. The
+ * listing job keeps one group as its own cells if it can. */
+void split_jobs(ActiveJob *active, FileListing listing);

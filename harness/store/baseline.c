@@ -1,6 +1,7 @@
 #include "store/baseline.h"
 
 #include "base/array.h"
+#include "verdict/cause.h"
 
 const char *results_only_paddle(const Results *results) {
     const char *only = NULL;
@@ -24,7 +25,10 @@ void baseline_add(Results *results, const Results *baseline, const char *paddle)
         Column column = old->column;
         column.paddle = relabel && column.paddle ? g_intern_string(paddle) : column.paddle;
         Cell *cell = cell_new(old->file, old->name, column);
-        cell->outcome = (Attempt){.verdict = old->outcome.verdict, .message = g_strdup("")};
+        cell->outcome = (Attempt){old->outcome.verdict, .message = g_strdup(""),
+                                  .causes = attempt_causes(&old->outcome)};
+        if (!*cell->outcome.causes)
+            g_clear_pointer(&cell->outcome.causes, g_strfreev);
         baseline_put(results, cell);
     }
 }
@@ -52,13 +56,23 @@ static const Cell *twin_in(const Results *results, const Cell *cell) {
     return results ? results_find(results, cell->file, cell->name, cell->column) : NULL;
 }
 
-bool diff_is_known(const Results *results, const Cell *cell) {
-    const Cell *twin = twin_in(results->baseline, cell);
-    Verdict now = cell->outcome.verdict;
-    if (!twin || now == VERDICT_NOTRUN)
+static GPtrArray *cause_patterns(const Attempt *attempt) {
+    g_auto(GStrv) causes = attempt_causes(attempt);
+    GPtrArray *patterns = array_of_strings();
+    for (char **cause = causes; *cause; cause++)
+        g_ptr_array_add(patterns, cause_pattern(*cause));
+    return patterns;
+}
+
+static bool has_new_cause(const Cell *before, const Cell *now) {
+    if (!before->outcome.causes)
         return false;
-    bool plain = now == VERDICT_FAIL || now == VERDICT_ERROR || now == VERDICT_FLAKY;
-    return twin->outcome.verdict == now || (plain && twin->outcome.verdict >= VERDICT_FAIL);
+    g_autoptr(GPtrArray) known = cause_patterns(&before->outcome);
+    g_autoptr(GPtrArray) found = cause_patterns(&now->outcome);
+    EACH (char, pattern, found)
+        if (!array_has_string(known, pattern))
+            return true;
+    return false;
 }
 
 static ChangeKind kind_of(const Results *results, const Cell *before, const Cell *now) {
@@ -66,11 +80,15 @@ static ChangeKind kind_of(const Results *results, const Cell *before, const Cell
         return CHANGE_REGRESSED;
     if (!before)
         return CHANGE_NEW;
-    if (before->outcome.verdict == now->outcome.verdict)
+    Verdict was = before->outcome.verdict;
+    Verdict is = now->outcome.verdict;
+    bool alike = was == is || (VERDICT_BIT(was) | VERDICT_BIT(is)) == PLAIN_FAILURES;
+    if (alike && has_new_cause(before, now))
+        return CHANGE_CAUSE;
+    if (was == is)
         return CHANGE_NONE;
-    return before->outcome.verdict > VERDICT_NOTRUN && now->outcome.verdict == VERDICT_PASS
-               ? CHANGE_FIXED
-               : CHANGE_OTHER;
+    return verdict_is_red(was) && was != VERDICT_NOTRUN && is == VERDICT_PASS ? CHANGE_FIXED
+                                                                              : CHANGE_OTHER;
 }
 
 CellChange baseline_change(const Results *results, const Cell *cell) {

@@ -10,6 +10,7 @@ typedef enum {
     CHANGE_OTHER, /* as from pass to skip, or from fail to disabled */
     CHANGE_NEW,
     CHANGE_VANISHED,
+    CHANGE_CAUSE, /* it failed in both runs, with another cause */
     CHANGE_COUNT,
 } ChangeKind;
 
@@ -29,16 +30,13 @@ void baseline_add(Results *results, const Results *baseline, const char *paddle)
 /* The label that all Python cells share, or NULL. */
 const char *results_only_paddle(const Results *results);
 
-/* Appends the baseline's verdicts to the record, so that reports need nothing else. */
+/* Appends the baseline's verdicts and causes to the record, so that reports need nothing else. */
 bool baseline_record(const Results *results, Record *record, GError **error);
 
 /* Takes the cell. */
 void baseline_put(Results *results, Cell *cell);
 
-/* Whether the baseline has this failure too. A plain failure never excuses a crash or timeout. */
-bool diff_is_known(const Results *results, const Cell *cell);
-
 CellChange baseline_change(const Results *results, const Cell *cell);
 
-/* Every Change but CHANGE_NONE, by kind and then by place. Empty without a baseline. */
+/* Every CellChange but CHANGE_NONE, by kind and then by place. Empty without a baseline. */
 GArray *baseline_changes(const Results *results);

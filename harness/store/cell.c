@@ -2,20 +2,6 @@
 
 #include "base/array.h"
 
-#include <math.h>
-
-Attempt attempt_copy(const Attempt *attempt) {
-    Attempt copy = *attempt;
-    copy.message = g_strdup(attempt->message);
-    copy.log = g_strdup(attempt->log);
-    return copy;
-}
-
-void attempt_clear(Attempt *attempt) {
-    g_clear_pointer(&attempt->message, g_free);
-    g_clear_pointer(&attempt->log, g_free);
-}
-
 static void attempt_free(void *attempt) {
     attempt_clear(attempt);
     g_free(attempt);
@@ -43,45 +29,10 @@ static void keep_attempt(Cell *cell, Attempt attempt) {
     g_ptr_array_add(cell->attempts, g_memdup2(&attempt, sizeof attempt));
 }
 
-/* A retry clears a red round only by passing: one that skips or is stopped proves nothing. */
-static Attempt after_retry(Attempt so_far, const Attempt *retry) {
-    if (retry->verdict == VERDICT_PASS || retry->verdict == VERDICT_XFAIL) {
-        so_far.verdict = VERDICT_FLAKY;
-        return so_far;
-    }
-    return retry->verdict > VERDICT_NOTRUN ? *retry : so_far;
-}
-
-static Attempt judge(GPtrArray *attempts) {
-    g_autoptr(GArray) rounds = g_array_new(FALSE, TRUE, sizeof(Attempt));
-    EACH (Attempt, attempt, attempts) {
-        g_array_set_size(rounds, MAX(rounds->len, (guint)attempt->round + 1));
-        Attempt *round = &g_array_index(rounds, Attempt, attempt->round);
-        if (round->message && attempt->retry)
-            *round = after_retry(*round, attempt);
-        else if (!round->message || attempt->verdict > round->verdict)
-            *round = *attempt;
-    }
-    Attempt worst = {0};
-    for (guint i = 0; i < rounds->len; i++) {
-        const Attempt *round = &g_array_index(rounds, Attempt, i);
-        if (round->message && (!worst.message || round->verdict > worst.verdict))
-            worst = *round;
-    }
-    return attempt_copy(&worst);
-}
-
 void cell_add_attempt(Cell *cell, Attempt attempt) {
-    if (!cell->outcome.message) {
-        cell->outcome = attempt;
-        return;
-    }
-    if (cell->attempts)
-        attempt_clear(&cell->outcome);
-    else
-        keep_attempt(cell, cell->outcome);
+    if (!cell->attempts)
+        keep_attempt(cell, attempt_copy(&cell->outcome));
     keep_attempt(cell, attempt);
-    cell->outcome = judge(cell->attempts);
 }
 
 void cell_add_note(Cell *cell, const char *note) {
@@ -118,72 +69,29 @@ gboolean cell_same_place(const void *first, const void *second) {
            g_str_equal(a->name, b->name);
 }
 
-static void put_text(json_t *object, const char *key, const char *text) {
-    if (text)
-        json_object_set_new(object, key, json_text(text));
-}
-
-static json_t *microseconds(double seconds) {
-    return json_real(round(seconds * 1e6) / 1e6);
-}
-
-static json_t *put_attempt(json_t *object, const Attempt *attempt) {
-    put_text(object, "verdict", verdict_name(attempt->verdict));
-    json_object_set_new(object, "seconds", microseconds(attempt->seconds));
-    put_text(object, "message", attempt->message);
-    if (attempt->start > 0)
-        json_object_set_new(object, "start", microseconds(attempt->start));
-    put_text(object, "log", attempt->log);
-    if (attempt->line)
-        json_object_set_new(object, "line", json_integer(attempt->line));
-    if (attempt->round)
-        json_object_set_new(object, "round", json_integer(attempt->round));
-    if (attempt->retry)
-        json_object_set_new(object, "retry", json_true());
-    return object;
-}
-
 json_t *cell_to_json(const Cell *cell) {
     json_t *line =
         json_pack("{ss so so so so so}", "type", "cell", "file", json_text(cell->file), "case",
                   json_text(cell->name), "paddle", json_text(cell->column.paddle), "mode",
                   json_text(cell->column.mode), "to_static", json_text(cell->column.to_static));
-    put_attempt(line, &cell->outcome);
-    put_text(line, "rule", cell->rule);
-    put_text(line, "placed_by", cell->placed_by);
-    put_text(line, "when_run", cell->when_run);
-    put_text(line, "note", cell->note);
+    attempt_to_json(&cell->outcome, line);
+    json_put_text(line, "rule", cell->rule);
+    json_put_text(line, "placed_by", cell->placed_by);
+    json_put_text(line, "when_run", cell->when_run);
+    json_put_text(line, "note", cell->note);
     if (cell->left_mode)
         json_object_set_new(line, "left_mode", json_true());
+    if (cell->has_values)
+        json_object_set_new(line, "compared", json_boolean(cell->compared));
     if (cell->differs)
         json_object_set_new(line, "differs", json_true());
     if (cell->attempts) {
         json_t *attempts = json_array();
         EACH (Attempt, attempt, cell->attempts)
-            json_array_append_new(attempts, put_attempt(json_object(), attempt));
+            json_array_append_new(attempts, attempt_to_json(attempt, json_object()));
         json_object_set_new(line, "attempts", attempts);
     }
     return line;
-}
-
-/* A record may come from elsewhere, so it cannot point a report at a file outside logs/. */
-static char *log_inside_folder(const char *log) {
-    return log && g_str_has_prefix(log, "logs/") && !strstr(log, "/../") ? g_strdup(log) : NULL;
-}
-
-static bool get_attempt(const json_t *object, Attempt *attempt, GError **error) {
-    const char *verdict = json_get_string(object, "verdict");
-    const char *message = json_get_string(object, "message");
-    if (!verdict_parse(verdict, &attempt->verdict))
-        return fail(error, "unknown verdict '%s'", verdict ? verdict : "");
-    attempt->start = json_get_number(object, "start");
-    attempt->seconds = json_get_number(object, "seconds");
-    attempt->message = g_strdup(message ? message : "");
-    attempt->log = log_inside_folder(json_get_string(object, "log"));
-    attempt->line = (int)json_get_integer(object, "line");
-    attempt->round = (int)json_get_integer(object, "round");
-    attempt->retry = json_get_bool(object, "retry");
-    return true;
 }
 
 Cell *cell_from_json(const json_t *line, GError **error) {
@@ -197,19 +105,21 @@ Cell *cell_from_json(const json_t *line, GError **error) {
     g_autoptr(Cell) cell = cell_new(
         file, name,
         column_make(json_get_string(line, "paddle"), mode, json_get_string(line, "to_static")));
-    if (!get_attempt(line, &cell->outcome, error))
+    if (!attempt_from_json(line, &cell->outcome, error))
         return NULL;
     cell->rule = g_intern_string(json_get_string(line, "rule"));
     cell->placed_by = g_intern_string(json_get_string(line, "placed_by"));
     cell->when_run = g_intern_string(json_get_string(line, "when_run"));
     cell->note = g_strdup(json_get_string(line, "note"));
     cell->left_mode = json_get_bool(line, "left_mode");
+    cell->has_values = json_object_get(line, "compared") != NULL;
+    cell->compared = json_get_bool(line, "compared");
     cell->differs = json_get_bool(line, "differs");
     size_t index;
     json_t *item;
     json_array_foreach (json_object_get(line, "attempts"), index, item) {
         Attempt attempt = {0};
-        if (!get_attempt(item, &attempt, error))
+        if (!attempt_from_json(item, &attempt, error))
             return NULL;
         keep_attempt(cell, attempt);
     }

@@ -1,22 +1,8 @@
 /* One case in one column, and its line in the record. */
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
+#include "store/attempt.h"
 #include "store/column.h"
-#include "verdict/verdict.h"
-
-/* How one try went. The strings are UTF-8 and may hold control characters. */
-typedef struct {
-    Verdict verdict;
-    double start; /* seconds since 1970; 0 if it never started */
-    double seconds;
-    char *message; /* the cause on its first line, then any traceback; never NULL */
-    char *log;     /* relative to the output folder; NULL if nothing was printed */
-    int line;      /* of the test file: where it failed, else where the case starts; 0 if unknown */
-    int round;     /* of --repeat, from 0 */
-    bool retry;
-} Attempt;
 
 typedef struct {
     const char *file; /* interned, relative to the root */
@@ -29,18 +15,16 @@ typedef struct {
     char *note;            /* a leak or the like, which does not change the verdict */
     const char *when_run;  /* with --run-disabled: the verdict that it got when it was tried */
     bool left_mode;
-    bool differs; /* irmatrix.same found a mismatch, which only a run of several columns shows */
+    bool has_values; /* it handed some to irmatrix.same, */
+    bool compared;   /* and they were held against those of another column */
+    bool differs;    /* irmatrix.same found a mismatch, which only a run of several columns shows */
 } Cell;
-
-Attempt attempt_copy(const Attempt *attempt);
-void attempt_clear(Attempt *attempt);
 
 Cell *cell_new(const char *file, const char *name, Column column);
 void cell_free(Cell *cell);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cell, cell_free)
 
-/* Takes over the attempt's strings, and judges the cell anew: a round whose retry passes
- * is flaky, and the worst round stands. */
+/* Takes over the strings of a second or later attempt. The outcome so far is kept as the first. */
 void cell_add_attempt(Cell *cell, Attempt attempt);
 
 void cell_add_note(Cell *cell, const char *note);

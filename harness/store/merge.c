@@ -4,27 +4,43 @@
 #include "base/files.h"
 #include "store/baseline.h"
 #include "store/record_reader.h"
+#include "store/shard_settings.h"
 
 static const json_t *shard_of(const Results *part) {
     return json_object_get(part->header, "shard");
 }
 
+static char *describe_misfit(const Results *part, const char *folder, const Results *first,
+                             const char *first_folder) {
+    const json_t *shard = shard_of(part);
+    if (json_get_integer(shard, "count") != json_get_integer(shard_of(first), "count") ||
+        g_strcmp0(json_get_string(shard, "split"), json_get_string(shard_of(first), "split")) != 0)
+        return g_strdup_printf(
+            "%s split the files in another way; give every shard the same files, N and --timings",
+            folder);
+    const char *setting = shard_settings_difference(first->header, part->header);
+    return setting
+               ? g_strdup_printf("%s and %s are not shards of one run: they differ in their %s; "
+                                 "run every shard on the same tree with the same options",
+                                 first_folder, folder, setting)
+               : NULL;
+}
+
 static bool check_shards(MergeInputs *parts, GError **error) {
-    const json_t *first = NULL;
+    const Results *first = NULL;
+    const char *first_folder = NULL;
     g_autoptr(GHashTable) folders = g_hash_table_new(NULL, NULL); /* by shard */
     for (guint i = 0; i < parts->parts->len; i++) {
-        const json_t *shard = shard_of(parts->parts->pdata[i]);
+        const Results *part = parts->parts->pdata[i];
         char *folder = parts->folders->pdata[i];
-        void *index = GINT_TO_POINTER(json_get_integer(shard, "index"));
-        first = first ? first : shard;
-        if (!shard)
+        if (!shard_of(part))
             continue;
-        if (json_get_integer(shard, "count") != json_get_integer(first, "count") ||
-            g_strcmp0(json_get_string(shard, "split"), json_get_string(first, "split")) != 0)
-            g_ptr_array_add(parts->gaps,
-                            g_strdup_printf("%s split the files in another way; give every "
-                                            "shard the same files, N and --timings",
-                                            folder));
+        void *index = GINT_TO_POINTER(json_get_integer(shard_of(part), "index"));
+        first_folder = first ? first_folder : folder;
+        first = first ? first : part;
+        char *misfit = describe_misfit(part, folder, first, first_folder);
+        if (misfit)
+            g_ptr_array_add(parts->gaps, misfit);
         else if (g_hash_table_contains(folders, index))
             return fail(error, "%s and %s are both shard %d; merge each shard once",
                         (char *)g_hash_table_lookup(folders, index), folder,
@@ -32,7 +48,7 @@ static bool check_shards(MergeInputs *parts, GError **error) {
         else
             g_hash_table_insert(folders, index, folder);
     }
-    int count = (int)MIN(json_get_integer(first, "count"), G_MAXINT16);
+    int count = first ? (int)MIN(json_get_integer(shard_of(first), "count"), G_MAXINT16) : 0;
     for (int index = 1; index <= count; index++)
         if (!g_hash_table_contains(folders, GINT_TO_POINTER(index)))
             g_ptr_array_add(parts->gaps, g_strdup_printf("shard %d/%d is missing", index, count));
@@ -79,6 +95,7 @@ void merge_inputs_free(MergeInputs *parts) {
 json_t *merge_inputs_header(const MergeInputs *parts) {
     json_t *header = json_deep_copy(((Results *)parts->parts->pdata[0])->header);
     json_object_del(header, "shard");
+    json_object_del(header, "selection");
     json_object_set_new(header, "gaps", json_texts(parts->gaps));
     EACH (Results, part, parts->parts) {
         json_object_update_missing(json_object_get(header, "versions"),
@@ -100,7 +117,8 @@ static bool move_log(Attempt *attempt, const Cell *cell, const char *folder, Rec
         g_autofree char *path = g_build_filename(folder, old, NULL);
         size_t length;
         g_autofree char *bytes = file_read(path, 16 << 20, &length, NULL);
-        char *name = bytes ? record_log(record, cell, &(GString){bytes, length}, error) : NULL;
+        char *name =
+            bytes ? record_log(record, cell->file, &(GString){bytes, length}, error) : NULL;
         if (bytes && !name)
             return false;
         g_hash_table_insert(copies, g_strdup(old), name);
@@ -114,7 +132,7 @@ static bool move_cells(Results *part, const char *folder, Record *record, Result
     g_autoptr(GHashTable) copies = table_by_string(g_free);
     EACH (Cell, cell, part->cells) {
         const Cell *twin = results_find(whole, cell->file, cell->name, cell->column);
-        if (twin && twin->outcome.verdict >= cell->outcome.verdict)
+        if (twin && !verdict_is_worse(cell->outcome.verdict, twin->outcome.verdict))
             continue;
         EACH (Attempt, attempt, cell->attempts)
             if (!move_log(attempt, cell, folder, record, copies, error))

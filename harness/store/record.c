@@ -139,11 +139,11 @@ bool record_end(Record *record, const Results *results, GError **error) {
     return record_line(record, line, error);
 }
 
-char *record_log(Record *record, const Cell *cell, const GString *output, GError **error) {
-    g_autofree char *stem = path_stem(cell->file);
+char *record_log(Record *record, const char *test_file, const GString *output, GError **error) {
+    g_autofree char *stem = path_stem(test_file);
     g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
     /* Shards share no file, so the file's digest keeps their names apart. */
-    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, cell->file, -1);
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, test_file, -1);
     g_autofree char *name =
         g_strdup_printf("logs/%.64s-%.10s-%u.log", stem, digest, ++record->logs);
     g_autofree char *path = g_build_filename(record->folder, name, NULL);

@@ -27,6 +27,6 @@ bool record_end(Record *record, const Results *results, GError **error);
 
 /* Saves output under a name that no other cell or attempt gets, in any shard. Returns that name,
  * relative to the folder, for the caller to free. */
-char *record_log(Record *record, const Cell *cell, const GString *output, GError **error);
+char *record_log(Record *record, const char *test_file, const GString *output, GError **error);
 
 json_t *record_time_line(const FileTime *time);

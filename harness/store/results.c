@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "base/glob.h"
 #include "base/text.h"
-#include "store/baseline.h"
 
 Results *results_new(json_t *header) {
     Results *results = g_new0(Results, 1);
@@ -45,14 +44,17 @@ Cell *results_put(Results *results, Cell *cell) {
 }
 
 bool results_is_red(const Results *results, const Cell *cell) {
-    bool failed =
-        verdict_is_red(cell->outcome.verdict) ||
-        (cell->outcome.verdict == VERDICT_FLAKY && json_get_bool(results->header, "fail_on_flaky"));
-    return failed && !diff_is_known(results, cell);
+    Verdict verdict = cell->outcome.verdict;
+    bool fail_on_flaky =
+        verdict == VERDICT_FLAKY && json_get_bool(results->header, "fail_on_flaky");
+    const Cell *known =
+        results->baseline ? g_hash_table_lookup(results->baseline->index, cell) : NULL;
+    return verdict_fails_run(verdict, known ? &known->outcome.verdict : NULL, fail_on_flaky);
 }
 
 int results_judge(const Results *results) {
-    int status = EXIT_NOTHING_RAN;
+    bool may_be_empty = json_get_bool(json_object_get(results->header, "shard"), "may_be_empty");
+    int status = may_be_empty ? EXIT_GREEN : EXIT_NOTHING_RAN;
     EACH (Cell, cell, results->cells) {
         if (results_is_red(results, cell))
             return EXIT_RED;

@@ -18,7 +18,7 @@ typedef struct Results {
     bool complete;    /* it has its "end" line */
     int exit_status;  /* EXIT_RED while it is incomplete */
     double seconds;
-    struct Results *baseline; /* or NULL; see results/diff.h */
+    struct Results *baseline; /* or NULL; see store/baseline.h */
     GHashTable *index;        /* private */
 } Results;
 

@@ -2,17 +2,14 @@
 
 #include "base/array.h"
 #include "base/files.h"
-#include "base/places.h"
 #include "store/record.h"
 #include "store/record_reader.h"
-
-#include <sys/stat.h>
 
 struct Timings {
     GHashTable *by_file; /* interned path to a GArray of FileTime, one for each mode */
 };
 
-static FileTime *find(const Timings *timings, const char *file, const char *mode) {
+FileTime *timings_find(const Timings *timings, const char *file, const char *mode) {
     GArray *times = g_hash_table_lookup(timings->by_file, file);
     for (guint i = 0; times && i < times->len; i++)
         if (g_array_index(times, FileTime, i).mode == mode)
@@ -23,7 +20,7 @@ static FileTime *find(const Timings *timings, const char *file, const char *mode
 static void add(Timings *timings, const GArray *newer) {
     for (guint i = 0; i < newer->len; i++) {
         const FileTime *time = &g_array_index(newer, FileTime, i);
-        FileTime *older = find(timings, time->file, time->mode);
+        FileTime *older = timings_find(timings, time->file, time->mode);
         if (!g_hash_table_contains(timings->by_file, time->file))
             g_hash_table_insert(timings->by_file, (char *)time->file,
                                 g_array_new(FALSE, FALSE, sizeof(FileTime)));
@@ -82,41 +79,6 @@ bool timings_keep(const char *folder, const Results *results, GError **error) {
     }
     g_autofree char *path = g_build_filename(folder, TIMINGS_NAME, NULL);
     return file_write(path, text->str, (gssize)text->len, error);
-}
-
-typedef struct {
-    Task *task;
-    enum { FAILED_LAST, NEVER_TIMED, TIMED } tier;
-    double weight;
-} Ranked;
-
-static Ranked rank(const Timings *timings, Task *task) {
-    const FileTime *time = find(timings, task->file->path, task->mode);
-    task->failed_last = time && time->failed;
-    if (time)
-        return (Ranked){task, time->failed ? FAILED_LAST : TIMED, time->seconds};
-    /* Without a time, size is the best guess. */
-    g_autofree char *path = place_absolute(task->file->path);
-    struct stat status;
-    return (Ranked){task, NEVER_TIMED, stat(path, &status) == 0 ? (double)status.st_size : 0};
-}
-
-static int compare_ranks(const void *first, const void *second) {
-    const Ranked *a = first;
-    const Ranked *b = second;
-    return a->tier != b->tier ? (int)a->tier - (int)b->tier
-                              : (a->weight < b->weight) - (a->weight > b->weight);
-}
-
-void timings_order(const Timings *timings, GPtrArray *tasks) {
-    g_autoptr(GArray) ranks = g_array_sized_new(FALSE, FALSE, sizeof(Ranked), tasks->len);
-    EACH (Task, task, tasks) {
-        Ranked ranked = rank(timings, task);
-        g_array_append_val(ranks, ranked);
-    }
-    g_array_sort(ranks, compare_ranks);
-    for (guint i = 0; i < ranks->len; i++)
-        tasks->pdata[i] = g_array_index(ranks, Ranked, i).task;
 }
 
 double timings_seconds(const Timings *timings, const char *file) {

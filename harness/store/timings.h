@@ -1,7 +1,7 @@
 /* Recorded times: they order a run and balance its shards. */
 #pragma once
 
-#include "plan/plan.h"
+#include "store/results.h"
 
 #define TIMINGS_NAME "timings.jsonl"
 
@@ -18,8 +18,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timings, timings_free)
 /* Adds a run's times to the folder's history. */
 bool timings_keep(const char *folder, const Results *results, GError **error);
 
-/* Sorts tasks: the last failures, then files never timed, then the longest. */
-void timings_order(const Timings *timings, GPtrArray *tasks);
+/* The names are interned. NULL if the file was never timed in that mode. */
+FileTime *timings_find(const Timings *timings, const char *file, const char *mode);
 
 /* The file's seconds over all its modes; negative if it was never timed. */
 double timings_seconds(const Timings *timings, const char *file);

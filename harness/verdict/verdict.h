@@ -1,35 +1,52 @@
+/* The verdicts. docs/results.md says what each means. */
 #pragma once
 
 #include <stdbool.h>
 
-/* From best to worst: where attempts disagree, the later constant stands. */
+/* Their order means nothing: use the functions below. */
 typedef enum {
-    VERDICT_DISABLED,
-    VERDICT_UNSUPPORTED,
-    VERDICT_SKIP,
     VERDICT_PASS,
-    VERDICT_XFAIL,
-    VERDICT_FLAKY,
-    VERDICT_NOTRUN,
-    VERDICT_XPASS,
     VERDICT_FAIL,
     VERDICT_ERROR,
-    VERDICT_TIMEOUT,
     VERDICT_CRASH,
+    VERDICT_TIMEOUT,
+    VERDICT_SKIP,
+    VERDICT_XFAIL,
+    VERDICT_XPASS,
+    VERDICT_FLAKY,
+    VERDICT_DISABLED,
+    VERDICT_UNSUPPORTED,
+    VERDICT_NOTRUN,
     VERDICT_COUNT,
 } Verdict;
 
-/* What every xfail excuses, as a bit for each verdict. */
-#define USUAL_EXCUSES (1U << VERDICT_FAIL | 1U << VERDICT_ERROR)
+typedef unsigned VerdictSet;
+#define VERDICT_BIT(verdict) (1U << (verdict))
+
+/* What every xfail expects. */
+#define PLAIN_FAILURES (VERDICT_BIT(VERDICT_FAIL) | VERDICT_BIT(VERDICT_ERROR))
+
+extern const Verdict VERDICTS_WORST_FIRST[VERDICT_COUNT];
 
 const char *verdict_name(Verdict verdict);
 bool verdict_parse(const char *name, Verdict *verdict);
 
-/* Whether flaky is red depends on the run: see results_is_red. */
-static inline bool verdict_is_red(Verdict verdict) {
-    return verdict >= VERDICT_NOTRUN;
-}
+bool verdict_is_worse(Verdict verdict, Verdict than);
 
-static inline bool verdict_was_kept_out(Verdict verdict) {
-    return verdict == VERDICT_DISABLED || verdict == VERDICT_UNSUPPORTED;
-}
+/* By itself. A baseline and --fail-on-flaky have their say in verdict_fails_run. */
+bool verdict_is_red(Verdict verdict);
+
+/* fail, error, crash or timeout. */
+bool verdict_is_failure(Verdict verdict);
+
+/* crash or timeout: the process did not live to tell more. */
+bool verdict_is_death(Verdict verdict);
+
+/* pass or flaky. */
+bool verdict_is_pass(Verdict verdict);
+
+/* disabled or unsupported. */
+bool verdict_was_kept_out(Verdict verdict);
+
+/* Whether a cell turns its run red. `baseline` is the cell's verdict in the baseline, or NULL. */
+bool verdict_fails_run(Verdict verdict, const Verdict *baseline, bool fail_on_flaky);

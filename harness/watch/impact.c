@@ -70,12 +70,11 @@ bool impact_learn(Impact *impact, const Plan *plan, const GPtrArray *files, cons
     EACH (TestFile, file, files)
         g_hash_table_insert(impact->states, (char *)file->path, GINT_TO_POINTER(HAS_RUN));
     EACH (Cell, cell, results->cells) {
-        Verdict verdict = cell->outcome.verdict;
+        Verdict verdict = attempt_observed(&cell->outcome);
         /* A process that died told nothing of its inputs, and a failed import may lack a new file.
          */
-        bool cut_short =
-            verdict >= VERDICT_TIMEOUT || verdict == VERDICT_NOTRUN ||
-            (verdict == VERDICT_ERROR && strstr(cell->outcome.message, "No module named"));
+        bool cut_short = verdict_is_death(verdict) || verdict == VERDICT_NOTRUN ||
+                         g_strcmp0(cell->outcome.exception, "ModuleNotFoundError") == 0;
         int state =
             (results_is_red(results, cell) ? WAS_RED : 0) | (cut_short ? INPUTS_UNKNOWN : 0);
         g_hash_table_insert(impact->states, (char *)cell->file,

@@ -51,12 +51,12 @@ static void print_difference(const ParamDifference *difference) {
     append_pair(line, left->name, right->name);
     append_pair(line, left_type, right_type);
     if (values_compared(difference))
-        g_string_append_printf(line, "  largest difference %.6g", difference->largest);
-    if (difference->largest > 0)
-        append_position(line, left, difference->largest_at);
-    if (difference->differing)
+        g_string_append_printf(line, "  largest difference %.6g", difference->values.largest);
+    if (difference->values.largest > 0)
+        append_position(line, left, difference->values.largest_at);
+    if (difference->values.differing)
         g_string_append_printf(line, ", in %" PRIu64 " of %" PRIu64 " elements",
-                               difference->differing, left->bytes / left->dtype->size);
+                               difference->values.differing, left->bytes / left->dtype->size);
     model_say("%-6s%s", changes[difference->change].name, line->str);
 }
 
@@ -83,9 +83,11 @@ static json_t *describe_difference(const ParamDifference *difference) {
     if (values_compared(difference)) {
         /* JSON has no infinity. */
         json_object_set_new(object, "largest_difference",
-                            isinf(difference->largest) ? json_string("inf")
-                                                       : json_real(difference->largest));
-        json_object_set_new(object, "differing", json_integer((json_int_t)difference->differing));
+                            isinf(difference->values.largest)
+                                ? json_string("inf")
+                                : json_real(difference->values.largest));
+        json_object_set_new(object, "differing",
+                            json_integer((json_int_t)difference->values.differing));
     }
     return object;
 }

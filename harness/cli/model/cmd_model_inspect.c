@@ -26,7 +26,7 @@ static void print_header(const Model *model) {
             entry ? g_strdup_printf("%d", entry->revision->number) : g_strdup("absent");
         if (graph_op_count(graph, kind->type))
             model_say("  op version   %s %s, which means %s", kind->type, number,
-                      values_declared_scalar(graph, kind) ? "Scalars" : "typed lists");
+                      constants_declared_scalar(graph, kind) ? "Scalars" : "typed lists");
     }
     model_say("  graph        %zu block%s, %zu op%s, %zu variable%s", graph->blocks,
               text_plural(graph->blocks), graph->ops, text_plural(graph->ops), graph->vars,

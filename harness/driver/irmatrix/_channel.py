@@ -55,7 +55,7 @@ def _clean(value: Any) -> Any:
         return carriable(value)
     if isinstance(value, dict):
         return {key: _clean(item) for key, item in value.items()}
-    return [_clean(item) for item in value] if isinstance(value, list) else value
+    return [_clean(item) for item in value] if isinstance(value, (list, tuple)) else value
 
 
 class Channel:

@@ -20,15 +20,16 @@ import paddle
 from . import _source, _unittest
 from ._channel import Message, open_channel
 from ._inputs import Inputs
-from ._modes import ModeGuard, refusal_of_flags, refusal_of_to_static
+from ._modes import IR_FLAGS, ModeGuard, read_flag
 from ._outcome import Outcome, from_exception
 from ._reporter import Reporter
 from ._run_in import serve_call
+from ._support import check_flags, check_to_static
 
 _libc = ctypes.PyDLL(None)  # keeps the GIL, so that daemon threads stand still during exit
 
 
-def _take_on(request: Message) -> None:
+def _apply_settings(request: Message) -> None:
     os.chdir(request["cwd"])
     os.environ["PWD"] = request["cwd"]
     os.environ.update(variable.split("=", 1) for variable in request["variables"])
@@ -38,7 +39,7 @@ def _take_on(request: Message) -> None:
     # For the interpreters that a case starts.
     os.environ["PYTHONPATH"] = os.pathsep.join([*request["paths"][1:], os.environ["PYTHONPATH"]])
     importlib.invalidate_caches()
-    if "numpy.random" in sys.modules:  # or every child would draw the parent's numbers
+    if "numpy.random" in sys.modules:  # or every child would draw the same numbers
         sys.modules["numpy.random"].seed()
 
 
@@ -64,14 +65,31 @@ def _run_file(reporter: Reporter, loader: str, root: Path) -> None:
     return _run_pytest(reporter, root, f"only pytest would run {overlooked}")
 
 
+def _check_column(request: Message, reporter: Reporter) -> Outcome | None:
+    """Why no case can run in this column, if none can."""
+    if request.get("unsupported_reason"):
+        return Outcome("unsupported", request["unsupported_reason"])
+    obstacle = check_flags()
+    if obstacle or not request.get("check_column"):
+        return obstacle
+    for name in request["mode_flags"]:
+        if name not in IR_FLAGS and read_flag(name) is None:
+            reporter.ask("unknown_flag", name=name)
+    kind = os.environ.get("IRMATRIX_TO_STATIC")
+    return check_to_static(kind) if kind else None
+
+
 def _work(request: Message, reporter: Reporter) -> None:
     path = Path(reporter.file)
-    refusal = request.get("refusal") or refusal_of_flags()
-    if not refusal and request.get("probe"):
-        refusal = refusal_of_to_static(request["probe"])
-    if refusal or request.get("outline"):
-        reporter.collected(_source.outline(path), refusal=refusal or None)
+    obstacle = _check_column(request, reporter)
+    if obstacle:
+        reporter.blocked(obstacle, _source.list_without_import(path) or [])
         return
+    if request.get("list_without_import"):
+        reporter.collected(_source.list_without_import(path) or [], imported=False)
+        return
+    for name in request["preload"]:  # the fork server has them already, unless one failed there
+        importlib.import_module(name)
     if request["static"]:
         paddle.enable_static()
     if "call" in request:
@@ -105,7 +123,7 @@ def _leave() -> NoReturn:
 
 
 def run(request: Message) -> NoReturn:
-    _take_on(request)
+    _apply_settings(request)
     inputs = Inputs() if request.get("watched") else None
     guard = ModeGuard(request["mode_variables"], restores=os.environ["IRMATRIX_MODE"] != "default")
     reporter = Reporter(open_channel(request["channel"], request["files"]), guard, request)
@@ -115,7 +133,11 @@ def run(request: Message) -> NoReturn:
         reporter.report(Outcome("skip", str(skip)))
     except BaseException as error:
         if error is not reporter.escaping:
-            reporter.report(from_exception("error", error, reporter.file))
+            reporter.report(from_exception("error", error))
+    if not reporter.has_collected and "call" not in request:
+        in_source = _source.list_without_import(Path(reporter.file))
+        if in_source is not None:
+            reporter.ask("source", cases=in_source)
     reporter.ask("done", inputs=inputs.paths() if inputs else [])
     if not reporter.has_work:
         os._exit(0)

@@ -10,6 +10,7 @@ from typing import Any, Callable, TypeVar, Union
 Target = TypeVar("Target", bound=Callable[..., Any])
 Names = Union[str, Iterable[str], None]
 Mark = dict[str, Any]
+Alternatives = list[str]
 
 _MARKS = "_irmatrix_marks"
 
@@ -39,14 +40,17 @@ def _caller() -> Mark:
     return {"file": os.path.abspath(frame.f_code.co_filename), "line": frame.f_lineno}
 
 
-def _condition(key: str, names: Names) -> list[str]:
+def _condition(key: str, names: Names) -> list[Alternatives]:
+    """One condition, or none. Each alternative is written as in a rule."""
     if names is None:
         return []
     values = [names] if isinstance(names, str) else list(names)
     if not values or not all(isinstance(value, str) for value in values):
         raise TypeError(f'irmatrix needs {key} names as strings, as in @irmatrix.modes("pir")')
-    sign = "" if values[0].startswith(("<", ">", "=", "!")) else "="
-    return [key + sign + ",".join(values)]
+    signed = [value for value in values if value.startswith(("<", ">", "=", "!"))]
+    if values[0].startswith("!=") and len(signed) == 1:  # ["!=legacy", "pt"] is "!=legacy,pt"
+        return [[key + ",".join(values)]]
+    return [[key + ("" if value in signed else "=") + value for value in values]]
 
 
 def _act_without_runner(target: Target, mark: Mark) -> Target:
@@ -54,15 +58,19 @@ def _act_without_runner(target: Target, mark: Mark) -> Target:
     import unittest
 
     conditions = mark["conditions"]
-    if not all(condition.startswith("mode=") for condition in conditions):
+    if not all(word.startswith("mode=") for words in conditions for word in words):
         return target
-    holds = all(mode() in condition[len("mode=") :].split(",") for condition in conditions)
+    holds = all(
+        any(mode() in word[len("mode=") :].split(",") for word in words) for words in conditions
+    )
     if mark["kind"] == ("disable" if holds else "modes"):
         return unittest.skip(mark["reason"] or "disabled")(target)
     return unittest.expectedFailure(target) if holds and mark["kind"] == "xfail" else target
 
 
-def _marking(kind: str, conditions: list[str], **more: object) -> Callable[[Target], Target]:
+def _marking(
+    kind: str, conditions: list[Alternatives], **more: object
+) -> Callable[[Target], Target]:
     mark = {"kind": kind, "conditions": conditions, **more, **_caller()}
 
     def decorate(target: Target) -> Target:
@@ -94,8 +102,8 @@ def to_static(*names: str) -> Callable[[Target], Target]:
     return _marking("to_static", _condition("to_static", names or ("ast", "sot", "sot_mgs10")))
 
 
-def _conditions(**named: Names) -> list[str]:
-    return [word for key, names in named.items() for word in _condition(key, names)]
+def _conditions(**named: Names) -> list[Alternatives]:
+    return [words for key, names in named.items() for words in _condition(key, names)]
 
 
 def disable(
@@ -119,9 +127,27 @@ def xfail(
     platform: Names = None,
     reason: str = "",
     verdict: str | None = None,
+    match: Names = None,
 ) -> Callable[[Target], Target]:
-    """Expects a failure where all conditions hold. `verdict` also excuses "crash" or "timeout"."""
+    """Expects a failure where all conditions hold.
+
+    `verdict` also allows a "crash" or a "timeout". `match` is a glob over the failure's first line,
+    or a list of them, and any other failure is then red.
+    """
     if verdict not in (None, "crash", "timeout"):
         raise ValueError(f'verdict must be "crash" or "timeout", not {verdict!r}')
     conditions = _conditions(mode=mode, to_static=to_static, paddle=paddle, platform=platform)
-    return _marking("xfail", conditions, reason=str(reason), verdict=verdict)
+    globs: list[str | None] = [match] if match is None or isinstance(match, str) else [*match]
+    if match is not None and not (globs and all(glob and isinstance(glob, str) for glob in globs)):
+        raise TypeError('match needs a glob over the cause, as in match="TypeError: exp()*"')
+    markings = [
+        _marking("xfail", conditions, reason=str(reason), verdict=verdict, match=glob)
+        for glob in globs
+    ]
+
+    def decorate(target: Target) -> Target:
+        for marking in markings:
+            target = marking(target)
+        return target
+
+    return decorate

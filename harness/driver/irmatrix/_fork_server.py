@@ -27,17 +27,29 @@ _RUNNER = 3  # the descriptor of the socket to the runner
 _MAX_REQUEST_BYTES = 1 << 18
 
 
-def _warm_up(settings: Message) -> None:
+def _preload(settings: Message, runner: socket.socket) -> None:
+    """If this fails, the runner starts a server without these modules, and each child tries them."""
+    runner.send(b"preloading")
+    sys.path[:0] = settings["paths"]
+    for name in settings["preload"]:
+        try:
+            importlib.import_module(name)
+        except ModuleNotFoundError as error:
+            if f"{name}.".startswith(f"{error.name}."):
+                runner.send(f"missing {name}".encode())
+            raise
+    del sys.path[: len(settings["paths"])]
+
+
+def _warm_up(settings: Message, runner: socket.socket | None) -> None:
     _coverage.start()
     gc.disable()  # collecting would only slow the import
     importlib.import_module("irmatrix._child")  # and with it Paddle
     # Most cases want these. paddle.jit.sot is left out, since it reads variables that files set.
     importlib.import_module("numpy.random")
     importlib.import_module("numpy.testing")
-    sys.path[:0] = settings["paths"]
-    for name in settings["preload"]:
-        importlib.import_module(name)
-    del sys.path[: len(settings["paths"])]
+    if runner and settings["preload"]:
+        _preload(settings, runner)
     _coverage.finish_warming()
     # A child's collections then leave these pages alone, and so shared.
     gc.freeze()
@@ -62,7 +74,7 @@ def _fork() -> int:
         return os.fork()
 
 
-def _keep(connection: socket.socket, reaper: ctypes.CDLL, scratch: bytes) -> NoReturn:
+def _reap(connection: socket.socket, reaper: ctypes.CDLL, scratch: bytes) -> NoReturn:
     from . import _child
 
     reaper.reaper_begin()
@@ -80,7 +92,7 @@ def _serve(settings: Message) -> NoReturn:
     reaper = ctypes.CDLL(settings["reaper"])
     runner = socket.socket(fileno=_RUNNER)
     runner.set_inheritable(False)
-    _warm_up(settings)
+    _warm_up(settings, runner)
     if settings["inputs"]:
         with open(settings["inputs"], "wb") as inputs:
             paths = module_files(set(sys.modules)) | libraries()
@@ -91,7 +103,7 @@ def _serve(settings: Message) -> NoReturn:
         if _fork() == 0:
             runner.close()
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            _keep(socket.socket(fileno=descriptor), reaper, os.fsencode(settings["scratch"]))
+            _reap(socket.socket(fileno=descriptor), reaper, os.fsencode(settings["scratch"]))
         os.close(descriptor)
     os._exit(0)
 
@@ -102,7 +114,7 @@ def main() -> NoReturn:
         if "request" not in settings:
             _serve(settings)
         # With --debug there is no fork, so that a debugger sees the case itself.
-        _warm_up(settings)
+        _warm_up(settings, None)
         from . import _child
 
         _child.run(settings["request"])

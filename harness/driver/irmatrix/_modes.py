@@ -1,4 +1,4 @@
-"""Reads which IR Paddle is in, puts it back, and asks whether Paddle can do a column."""
+"""Reads which IR Paddle is in, and puts it back."""
 
 from __future__ import annotations
 
@@ -19,17 +19,20 @@ _SWITCHED = ("Program", "program_guard", "default_main_program", "default_startu
 _get_flags, _set_flags = paddle.get_flags, paddle.set_flags
 
 
-def _flag(name: str) -> Any:
+def read_flag(name: str) -> Any:
+    """None if this Paddle has no such flag."""
     try:
         return _get_flags(name)[name]
-    except ValueError:  # this Paddle has no such flag
+    except ValueError:
         return None
 
 
 def current_name() -> str:
-    if _flag(API):
+    if read_flag(API) is None:
+        return "default"
+    if read_flag(API):
         return "pir"
-    return "pt" if _flag(EXECUTOR) else "legacy"
+    return "pt" if read_flag(EXECUTOR) else "legacy"
 
 
 class State(NamedTuple):
@@ -46,13 +49,13 @@ class ModeGuard:
     def __init__(self, names: list[str], restores: bool) -> None:
         self._names = [*IR_FLAGS, *names]
         self._flags = [name for name in self._names if name.startswith("FLAGS_")]
-        self._flags = [name for name in self._flags if _flag(name) is not None]
+        self._flags = [name for name in self._flags if read_flag(name) is not None]
         self._restores = restores
         self._expected = self._read()
 
     def _read(self) -> State:
         return State(
-            {name: _flag(name) for name in self._flags},
+            {name: read_flag(name) for name in self._flags},
             {name: os.environ.get(name) for name in self._names},
             getattr(paddle.base.framework.global_var, "_use_pir_api_", None),
             {
@@ -90,48 +93,3 @@ class ModeGuard:
         if found.dtype is not wanted.dtype:
             dtypes = sys.modules["paddle.framework.dtype"]
             (dtypes.bind_datatype if wanted.use_pir_api else dtypes.bind_vartype)()
-
-
-def refusal_of_flags() -> str:
-    """Why this Paddle is not in the IR that the environment asks for, or ""."""
-    for name in IR_FLAGS:
-        wanted = {"0": False, "1": True}.get(os.environ.get(name, ""))
-        if wanted is not None and bool(_flag(name)) != wanted:
-            return f"Paddle {paddle.__version__} does not honour {name}={int(wanted)}"
-    return ""
-
-
-def _add_one(tensor: Any) -> Any:
-    return tensor + 1
-
-
-def _try_to_static(kind: str) -> str:
-    try:
-        converted = paddle.jit.to_static(_add_one)
-        converted(paddle.ones([2]))
-    except RuntimeError as error:
-        return str(error).strip() or type(error).__name__
-    if kind != "ast" and type(converted).__name__ != "SymbolicStaticFunction":
-        return f"Paddle {paddle.__version__} converts with AST, not SOT, on this Python"
-    return ""
-
-
-def refusal_of_to_static(kind: str) -> str:
-    """Paddle's reason for refusing this to-static mode, or "".
-
-    The trial runs in a fork, so that cases find the caches empty. A trial that breaks in any other
-    way is no refusal: the cases then run and show it.
-    """
-    reader, writer = os.pipe()
-    trial = os.fork()
-    if trial == 0:
-        try:
-            os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-            os.dup2(1, 2)
-            os.write(writer, _try_to_static(kind).encode(errors="replace")[:4000])
-        finally:
-            os._exit(0)
-    os.close(writer)
-    os.waitpid(trial, 0)
-    with open(reader, errors="replace", encoding="utf-8") as answer:
-        return answer.read()

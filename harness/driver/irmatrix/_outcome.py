@@ -1,22 +1,40 @@
-"""What happened in one case or fixture, in the words that the runner gets."""
+"""What happened in one case or fixture. The runner derives the verdict from it."""
 
 from __future__ import annotations
 
 import os
 import re
 import traceback
+from collections.abc import Sequence
 from typing import NamedTuple
 
-_WORST_LAST = ("skip", "pass", "xfail", "xpass", "fail", "error")
+from ._channel import Message
+
+# A verdict, and whether the framework had the case marked to fail.
+_WORST_LAST = (
+    ("skip", False),
+    ("pass", False),
+    ("fail", True),
+    ("error", True),
+    ("pass", True),
+    ("fail", False),
+    ("error", False),
+)
 _MAX_CHARACTERS = 32_000
-_MAX_IN_CAUSE = 300
+_MAX_IN_CAUSE = 1000
+_MAX_CAUSES = 100
 _DRIVER = os.path.dirname(os.path.abspath(__file__))
 
 
 class Outcome(NamedTuple):
+    """The fields of a `result` message: see docs/protocol.md."""
+
     verdict: str
     message: str = ""
-    line: int = 0
+    causes: Sequence[str] = ()
+    exception: str | None = None
+    frames: Sequence[Message] = ()
+    mark: str | None = None
 
 
 def clip(text: str) -> str:
@@ -24,11 +42,22 @@ def clip(text: str) -> str:
     return text if len(text) <= _MAX_CHARACTERS else f"{text[:half]}\n[...]\n{text[-half:]}"
 
 
+def _rank(outcome: Outcome) -> int:
+    return _WORST_LAST.index((outcome.verdict, outcome.mark is not None))
+
+
 def worst(outcomes: list[Outcome]) -> Outcome:
-    """The worst verdict, with the message of every outcome that is as red."""
-    first = max(outcomes, key=lambda outcome: _WORST_LAST.index(outcome.verdict))
-    others = [o.message for o in outcomes if o is not first and o.verdict in ("fail", "error")]
-    return first._replace(message=clip("\n\n".join([first.message, *others])))
+    """The worst outcome, with the messages and causes of the other unmarked failures."""
+    first = max(outcomes, key=_rank)
+    failures = [o for o in outcomes if o.verdict in ("fail", "error") and o.mark is None]
+    if len(failures) < 2:
+        return first
+    ordered = [first, *(other for other in failures if other is not first)]
+    lines = (line for one in ordered for line in one.causes or one.message.splitlines()[:1])
+    causes = list(dict.fromkeys(lines))
+    if len(causes) > _MAX_CAUSES:  # so that no rule for the first ones can cover the rest
+        causes[_MAX_CAUSES:] = [f"{len(causes) - _MAX_CAUSES} more failures"]
+    return first._replace(message=clip("\n\n".join(one.message for one in ordered)), causes=causes)
 
 
 def cause_of(error: BaseException) -> str:
@@ -44,22 +73,30 @@ def cause_of(error: BaseException) -> str:
     return ": ".join([type(error).__name__, *lines[:1]])[:_MAX_IN_CAUSE]
 
 
-def failing_line(error: BaseException, test_file: str) -> int:
-    if isinstance(error, SyntaxError) and error.filename == test_file:
-        return error.lineno or 0
-    frames = traceback.walk_tb(error.__traceback__)
-    lines = [line for frame, line in frames if frame.f_code.co_filename == test_file]
-    return lines[-1] if lines else 0
-
-
 def _is_machinery(filename: str) -> bool:
     folder = os.path.dirname(filename)
     in_unittest = os.path.basename(folder) == "unittest" and "site-packages" not in folder
     return in_unittest or folder == _DRIVER or filename.startswith("<frozen importlib")
 
 
-def from_exception(verdict: str, error: BaseException, test_file: str, label: str = "") -> Outcome:
-    report = traceback.TracebackException.from_exception(error)
-    report.stack[:] = [frame for frame in report.stack if not _is_machinery(frame.filename)]
-    parts = [cause_of(error), label, "".join(report.format()).rstrip()]
-    return Outcome(verdict, clip("\n".join(filter(None, parts))), failing_line(error, test_file))
+def _frames(error: BaseException) -> list[Message]:
+    """The innermost last. Of a recursion, only the last turn is kept."""
+    walked = traceback.walk_tb(error.__traceback__)
+    places = [(frame.f_code.co_filename, line) for frame, line in walked]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno or 0))
+    distinct = reversed(dict.fromkeys(reversed(places)))
+    return [{"file": file, "line": line} for file, line in distinct if not _is_machinery(file)]
+
+
+def from_exception(
+    verdict: str, error: BaseException, label: str = "", report: str | None = None
+) -> Outcome:
+    """`report` stands in for Python's own traceback."""
+    if report is None:
+        trace = traceback.TracebackException.from_exception(error)
+        trace.stack[:] = [frame for frame in trace.stack if not _is_machinery(frame.filename)]
+        report = "".join(trace.format()).rstrip()
+    cause = cause_of(error)
+    message = clip("\n".join(filter(None, [cause, label, report])))
+    return Outcome(verdict, message, [cause], type(error).__name__, _frames(error))

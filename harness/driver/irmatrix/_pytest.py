@@ -9,8 +9,8 @@ from typing import Any
 
 import pytest
 
-from ._outcome import Outcome, cause_of, clip, failing_line, worst
-from ._reporter import Reporter, Scope
+from ._outcome import Outcome, cause_of, clip, from_exception, worst
+from ._reporter import Reporter, Step
 
 Wrapper = Generator[None, Any, None]
 
@@ -24,7 +24,6 @@ class _Plugin:
     def __init__(self, reporter: Reporter) -> None:
         self.reporter = reporter
         self.problems: list[Outcome] = []
-        self.has_collected = False
         self._deselected = 0
         self._indexes: dict[int, int] = {}
         self._outcomes: list[Outcome] = []
@@ -62,7 +61,6 @@ class _Plugin:
         ):
             session.items.clear()
             return
-        self.has_collected = True
         cases = [
             self.reporter.describe(
                 ".".join(node.name for node in item.listchain() if isinstance(node, pytest.Class))
@@ -86,7 +84,7 @@ class _Plugin:
     @pytest.hookimpl(hookwrapper=True)
     def pytest_runtest_protocol(self, item: Any) -> Wrapper:
         self._outcomes = []
-        self.reporter.enter(Scope("the case", [self._indexes[id(item)]]))
+        self.reporter.begin(Step("case", "the case", [self._indexes[id(item)]]))
         escaped = (yield).excinfo
         if escaped:
             self._outcomes.append(Outcome("error", cause_of(escaped[1])))
@@ -99,16 +97,16 @@ class _Plugin:
 
     def pytest_runtest_logreport(self, report: Any) -> None:
         expected = getattr(report, "wasxfail", None)
+        verdict = "fail" if report.when == "call" else "error"
         if expected is not None:
-            self._outcomes.append(Outcome("xpass" if report.passed else "xfail", expected))
+            observed = Outcome("pass") if report.passed else self._failure(verdict, report)
+            self._outcomes.append(observed._replace(mark=expected))
         elif report.skipped:
             self._outcomes.append(Outcome("skip", _skip_reason(report)))
         elif report.failed and report.longreprtext.startswith(("[XPASS", "Unexpected success")):
-            self._outcomes.append(Outcome("xpass", report.longreprtext))
+            self._outcomes.append(Outcome("pass", mark=report.longreprtext))
         elif report.failed:
-            self._outcomes.append(
-                self._failure("fail" if report.when == "call" else "error", report)
-            )
+            self._outcomes.append(self._failure(verdict, report))
         elif report.passed and report.when == "call":
             self._outcomes.append(Outcome("pass"))
 
@@ -119,8 +117,7 @@ class _Plugin:
     def _failure(self, verdict: str, report: Any) -> Outcome:
         if self._error is None:
             return Outcome(verdict, clip(report.longreprtext))
-        message = f"{cause_of(self._error)}\n{clip(report.longreprtext)}"
-        return Outcome(verdict, message, failing_line(self._error, self.reporter.file))
+        return from_exception(verdict, self._error, report=report.longreprtext)
 
 
 def run(reporter: Reporter, root: Path, cache: str) -> None:
@@ -129,7 +126,7 @@ def run(reporter: Reporter, root: Path, cache: str) -> None:
     options = ["-q", "--no-header", "--no-summary", "--capture=no", "--color=no", "--maxfail=0"]
     options += ["--tb=short", "-p", "no:faulthandler", "-o", f"cache_dir={cache}"]
     status = pytest.main([*options, reporter.file], [plugin])
-    if not plugin.has_collected:
+    if not reporter.has_collected:
         unexplained = f"pytest ended with status {int(status)} before it found the cases"
         reporter.report(worst(plugin.problems or [Outcome("error", unexplained)]))
     elif status in (pytest.ExitCode.INTERNAL_ERROR, pytest.ExitCode.USAGE_ERROR):

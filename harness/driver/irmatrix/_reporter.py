@@ -19,10 +19,11 @@ from ._outcome import Outcome
 _flush_c_streams = ctypes.CDLL(None).fflush
 
 
-class Scope(NamedTuple):
-    """Who gets the verdict if something fails now: some cases, a row of its own, or both."""
+class Step(NamedTuple):
+    """What is about to run, and who gets its result: some cases, a row of its own, or both."""
 
-    during: str
+    phase: str
+    description: str
     cases: Sequence[int] = ()
     row: str | None = None
 
@@ -32,6 +33,7 @@ class Reporter:
         self.file: str = request["file"]
         self.guard = guard
         self.escaping: BaseException | None = None  # reported already, and still on its way up
+        self.has_collected = False
         self.has_work = True
         self._channel = channel
         self._dump_signal: int = request["dump_signal"]
@@ -60,19 +62,26 @@ class Reporter:
             "marks": marks_of(function, owner),
         }
 
-    def collected(self, cases: list[Message], **more: object) -> list[int]:
+    def collected(self, cases: list[Message], imported: bool = True) -> list[int]:
         """The indexes of the cases that this process is to run."""
-        chosen: list[int] = self.ask("collected", cases=cases, **more)["run"]
+        chosen: list[int] = self.ask("collected", cases=cases, imported=imported)["run"]
+        self.has_collected = True
         self.has_work = bool(chosen)
         return chosen
 
-    def enter(self, scope: Scope) -> None:
+    def blocked(self, outcome: Outcome, cases: list[Message]) -> None:
+        """No case can run in this column."""
+        self.ask("blocked", **outcome._asdict(), cases=cases)
+        self.has_collected = True
+        self.has_work = False
+
+    def begin(self, step: Step) -> None:
         self.guard.settle()
-        self.ask("enter", during=scope.during, cases=list(scope.cases), row=scope.row)
+        self.ask("step", **step._asdict())
         self._catch_stacks()
 
     def report(self, outcome: Outcome) -> None:
-        """Gives the outcome to the scope last entered, or else to the file's own row."""
+        """Gives the outcome to the step last begun, or else to the file's own row."""
         left_mode = self.guard.settle()
         _coverage.save()
         self.ask("result", **outcome._asdict(), left_mode=left_mode)

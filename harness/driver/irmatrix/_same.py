@@ -9,19 +9,24 @@ from typing import Any
 _MAX_DEPTH = 64
 _MAX_PARTS = 1_000_000
 
-# How the runner reads a part's numbers, by NumPy's kind letter.
-_STORAGE = {"b": "int64", "i": "int64", "u": "int64", "f": "float64", "c": "complex128"}
+# NumPy has none of these, so Paddle gives it their bits as integers.
+_NARROW_FLOATS = ("bfloat16", "float8_e4m3fn", "float8_e5m2")
+_TOO_WIDE = {"float128": "float64", "complex256": "complex128"}
 
 Part = tuple[dict[str, Any], bytes]
+Described = tuple[dict[str, Any], list[bytes]]
 
 
-def _array_part(path: str, value: Any) -> Part:
+def _array_part(path: str, value: Any, own_dtype: str) -> Part:
+    """`own_dtype` is what the value called its type before it became an array."""
     shape = str(list(value.shape))
-    storage = _STORAGE.get(value.dtype.kind)
-    if storage is None:
+    dtype = own_dtype if own_dtype in _NARROW_FLOATS else value.dtype.name
+    if dtype not in _NARROW_FLOATS and value.dtype.kind not in "biufc":
         return {"path": path, "shape": shape, "text": repr(value.tolist())}, b""
-    part = {"path": path, "shape": shape, "dtype": value.dtype.name, "storage": storage}
-    return part, value.astype(storage).tobytes()
+    storage = _TOO_WIDE.get(dtype, dtype)
+    if dtype not in _NARROW_FLOATS:
+        value = value.astype(storage, copy=False)  # in this machine's byte order, too
+    return {"path": path, "shape": shape, "dtype": dtype, "storage": storage}, value.tobytes()
 
 
 def _numbers_part(path: str, numbers: list[Any], shape: str) -> Part:
@@ -42,10 +47,11 @@ def _is_number(value: object) -> bool:
 def _parts(path: str, value: Any, depth: int) -> Iterator[Part]:
     if depth > _MAX_DEPTH:
         raise ValueError(f"irmatrix.same takes values nested at most {_MAX_DEPTH} deep")
+    own_dtype = str(getattr(value, "dtype", "")).rpartition(".")[2].lower()
     if hasattr(value, "numpy"):
         value = value.numpy()
     if hasattr(value, "dtype") and hasattr(value, "tobytes"):
-        yield _array_part(path, value)
+        yield _array_part(path, value, own_dtype)
     elif _is_number(value):
         yield _numbers_part(path, [value], "[]")
     elif isinstance(value, Mapping):
@@ -68,6 +74,27 @@ def _parts(path: str, value: Any, depth: int) -> Iterator[Part]:
         )
 
 
+def _describe(name: str, value: object, rtol: float | None, atol: float | None) -> Described:
+    if not all(bound is None or 0 <= bound < float("inf") for bound in (rtol, atol)):
+        raise ValueError("irmatrix.same needs rtol and atol to be finite and not negative")
+    parts = list(_parts(name, value, 0))
+    if len(parts) > _MAX_PARTS:
+        raise ValueError(f"irmatrix.same takes at most {_MAX_PARTS} parts; hand over arrays")
+    description = {
+        "name": name,
+        "rtol": 1e-5 if rtol is None else float(rtol),
+        "atol": 1e-8 if atol is None else float(atol),
+        "exact_integers": rtol is None and atol is None,
+        "parts": [{**part, "bytes": len(packed)} for part, packed in parts],
+    }
+    return description, [packed for _, packed in parts]
+
+
+def _write(path: str, numbers: list[bytes]) -> None:
+    with open(path, "wb") as file:
+        file.writelines(numbers)
+
+
 def same(name: str, value: object, rtol: float | None = None, atol: float | None = None) -> None:
     """Makes the case red unless every column in which it passes hands over this same value.
 
@@ -76,23 +103,32 @@ def same(name: str, value: object, rtol: float | None = None, atol: float | None
     """
     from ._channel import active_channel
 
-    if not all(bound is None or 0 <= bound < float("inf") for bound in (rtol, atol)):
-        raise ValueError("irmatrix.same needs rtol and atol to be finite and not negative")
-    parts = list(_parts(str(name), value, 0))
-    if len(parts) > _MAX_PARTS:
-        raise ValueError(f"irmatrix.same takes at most {_MAX_PARTS} parts; hand over arrays")
+    description, numbers = _describe(str(name), value, rtol, atol)
     channel = active_channel("irmatrix.same")
     if channel is None:
         return
-    with open(channel.files + ".value", "wb") as numbers:
-        numbers.writelines(packed for _, packed in parts)
-    answer = channel.ask(
-        "same",
-        name=str(name),
-        rtol=1e-5 if rtol is None else float(rtol),
-        atol=1e-8 if atol is None else float(atol),
-        exact_integers=rtol is None and atol is None,
-        parts=[{**part, "bytes": len(packed)} for part, packed in parts],
-    )
+    _write(channel.files + ".value", numbers)
+    answer = channel.ask("same", **description)
     if "error" in answer:
         raise RuntimeError(answer["error"])
+
+
+def differences(
+    name: str, values: dict[str, object], rtol: float | None = None, atol: float | None = None
+) -> list[str]:
+    """Has the runner compare two values now. Their keys are labels, the reference's first."""
+    from ._channel import active_channel
+
+    channel = active_channel("comparing values")
+    if channel is None:
+        raise RuntimeError("values can be compared only under the irmatrix runner")
+    sides = []
+    for (label, value), suffix in zip(values.items(), (".reference", ".value")):
+        description, numbers = _describe(name, value, rtol, atol)
+        _write(channel.files + suffix, numbers)
+        sides.append({**description, "label": label})
+    answer = channel.ask("compare", reference=sides[0], other=sides[1])
+    if "error" in answer:
+        raise RuntimeError(answer["error"])
+    lines: list[str] = answer["differences"]
+    return lines

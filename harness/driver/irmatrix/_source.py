@@ -59,13 +59,13 @@ def _test_functions(body: list[ast.stmt]) -> dict[str, int]:
     return {node.name: node.lineno for node in functions if node.name.startswith("test")}
 
 
-def outline(path: Path) -> list[Message]:
-    """The cases that are written out in a file that must not be imported."""
+def list_without_import(path: Path) -> list[Message] | None:
+    """The cases that are written out in a file; None if it cannot be read."""
     try:
         source = path.read_bytes()
         module = ast.parse(source)
     except (SyntaxError, ValueError, OSError):
-        return []
+        return None
     functions = _test_functions(module.body).items()
     cases = [
         {"name": name, "line": line} for name, line in functions if mentions(source, name) == 1

@@ -15,7 +15,7 @@ from typing import Any, Callable
 
 from ._channel import Message
 from ._outcome import Outcome, from_exception, worst
-from ._reporter import Reporter, Scope
+from ._reporter import Reporter, Step
 from ._source import mentions
 
 
@@ -72,8 +72,9 @@ class _Result(unittest.TestResult):
         self._reporter = reporter
         self._outcomes: list[Outcome] = []
         self._current: int | None = None
-        self._classes = {index: type(tests[index]) for index in chosen}
-        # By id, so that a case is freed once it has run, as it is under unittest.
+        # A case is held until it starts: were it freed unrun, as after a failed setUpClass, a new
+        # object could get its id. Once it has run it is freed, as it is under unittest.
+        self._waiting = {index: tests[index] for index in chosen}
         self._indexes: dict[int, deque[int]] = defaultdict(deque)
         for index in chosen:
             self._indexes[id(tests[index])].append(index)
@@ -81,22 +82,22 @@ class _Result(unittest.TestResult):
     def upcoming(self, test: Any, shares: Callable[[type], bool]) -> list[int]:
         """The cases from `test` on that depend on one fixture."""
         first = next(iter(self._indexes[id(test)]), None)
-        later = (index for index in self._classes if first is not None and index >= first)
-        return list(takewhile(lambda index: shares(self._classes[index]), later))
+        later = (index for index in self._waiting if first is not None and index >= first)
+        return list(takewhile(lambda index: shares(type(self._waiting[index])), later))
 
     @contextmanager
-    def fixture(self, scope: Scope, on_escape: Callable[[], None] = lambda: None) -> Iterator[None]:
-        self._reporter.enter(scope)
+    def fixture(self, step: Step, on_escape: Callable[[], None] = lambda: None) -> Iterator[None]:
+        self._reporter.begin(step)
         try:
             yield
         except BaseException as error:  # unittest lets SystemExit out of a fixture
-            self._add("error", error, scope.during)
+            self._add("error", error, step.description)
             on_escape()
         if self._outcomes:
             self._flush()
 
     def _add(self, verdict: str, error: BaseException, label: str = "") -> None:
-        self._outcomes.append(from_exception(verdict, error, self._reporter.file, label))
+        self._outcomes.append(from_exception(verdict, error, label))
 
     def _flush(self) -> None:
         outcomes, self._outcomes = self._outcomes, []
@@ -105,9 +106,9 @@ class _Result(unittest.TestResult):
     def _begin(self, test: Any) -> None:
         if self._current is None and self._indexes.get(id(test)):
             index = self._indexes[id(test)].popleft()
-            del self._classes[index]
+            del self._waiting[index]
             self._current = id(test)
-            self._reporter.enter(Scope("the case", [index]))
+            self._reporter.begin(Step("case", "the case", [index]))
 
     def startTest(self, test: Any) -> None:
         self.testsRun += 1
@@ -140,10 +141,13 @@ class _Result(unittest.TestResult):
         self._outcomes.append(Outcome("skip", str(reason)))
 
     def addExpectedFailure(self, test: Any, err: Any) -> None:
-        self._add("xfail", err[1])
+        verdict = "fail" if isinstance(err[1], test.failureException) else "error"
+        self._outcomes.append(
+            from_exception(verdict, err[1])._replace(mark="marked with expectedFailure")
+        )
 
     def addUnexpectedSuccess(self, test: Any) -> None:
-        self._outcomes.append(Outcome("xpass", "passed, though marked as an expected failure"))
+        self._outcomes.append(Outcome("pass", mark="marked with expectedFailure"))
 
     def addSubTest(self, test: Any, subtest: Any, err: Any) -> None:
         if err is None:
@@ -177,15 +181,15 @@ def _announce_fixtures() -> None:
 def _set_up_class(suite: Any, test: Any, result: Any, proceed: Callable[[], None]) -> None:
     owner = type(test)
     if owner is not result._previousTestClass and not result._moduleSetUpFailed:
-        scope = Scope("setUpClass", result.upcoming(test, lambda other: other is owner))
-        with result.fixture(scope, lambda: setattr(owner, "_classSetupFailed", True)):
+        step = Step("setup", "setUpClass", result.upcoming(test, lambda other: other is owner))
+        with result.fixture(step, lambda: setattr(owner, "_classSetupFailed", True)):
             proceed()
 
 
 def _tear_down_class(suite: Any, test: Any, result: Any, proceed: Callable[[], None]) -> None:
     previous = result._previousTestClass
     if previous is not None and previous is not type(test):
-        with result.fixture(Scope("tearDownClass", row=previous.__name__)):
+        with result.fixture(Step("teardown", "tearDownClass", row=previous.__name__)):
             proceed()
 
 
@@ -193,19 +197,19 @@ def _set_up_module(suite: Any, test: Any, result: Any, proceed: Callable[[], Non
     module = type(test).__module__
     if module == suite._get_previous_module(result):
         return
-    # unittest would tear the last module down inside this step; apart, each has its own scope.
+    # unittest would tear the last module down inside this step; apart, each is a step of its own.
     suite._handleModuleTearDown(result)
     result._previousTestClass = None
-    scope = Scope(
-        "setUpModule", result.upcoming(test, lambda other: other.__module__ == module), ""
+    step = Step(
+        "setup", "setUpModule", result.upcoming(test, lambda other: other.__module__ == module), ""
     )
-    with result.fixture(scope, lambda: setattr(result, "_moduleSetUpFailed", True)):
+    with result.fixture(step, lambda: setattr(result, "_moduleSetUpFailed", True)):
         proceed()
 
 
 def _tear_down_module(suite: Any, test: Any, result: Any, proceed: Callable[[], None]) -> None:
     if result._previousTestClass is not None:
-        with result.fixture(Scope("tearDownModule", row="")):
+        with result.fixture(Step("teardown", "tearDownModule", row="")):
             proceed()
 
 

@@ -34,7 +34,7 @@ const V = Object.fromEntries(run.verdicts.map((name, index) => [name, index]));
 // A cell is an array with these fields.
 const [COLUMN, VERDICT, FLAGS, CAUSE, CHANGE, WAS] = [0, 1, 2, 3, 4, 5];
 const [RED, LEFT_MODE, NOTE] = [1, 2, 4];
-const CHANGES = [null, "regressed", "fixed", "changed", "new"];
+const CHANGES = [null, "regressed", "fixed", "changed", "new", null, "cause"];
 const isRed = (cell) => (cell[FLAGS] & RED) !== 0;
 
 const rows = [];
@@ -66,6 +66,7 @@ const FILTERS = {
   regressed: { label: "Regressed", test: changed("regressed"), onDemand: true },
   fixed: { label: "Fixed", test: changed("fixed"), onDemand: true },
   changed: { label: "Changed otherwise", test: changed("changed"), onDemand: true },
+  cause: { label: "Another cause", test: changed("cause"), onDemand: true },
   new: { label: "New", test: changed("new"), onDemand: true },
 };
 

@@ -89,7 +89,8 @@ function groupLine(group) {
 function remarksOn(cell) {
   const change = CHANGES[cell[CHANGE]];
   return [
-    change && [cell[WAS] < 0 ? "+" : "Δ", cell[WAS] < 0 ? "new since the baseline" : `${change}: was ${verdicts[cell[WAS]].name}`],
+    change === "cause" && ["Δ", "its cause is not the one in the baseline"],
+    change && change !== "cause" && [cell[WAS] < 0 ? "+" : "Δ", cell[WAS] < 0 ? "new since the baseline" : `${change}: was ${verdicts[cell[WAS]].name}`],
     cell[CAUSE] >= 0 && !isRed(cell) && ["k", "known: the baseline has this failure too"],
     cell[FLAGS] & LEFT_MODE && ["↷", "left its mode: it ended in another than it started in"],
     cell[FLAGS] & NOTE && ["i", "has a note"],

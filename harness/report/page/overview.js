@@ -123,7 +123,7 @@ function drawChanges() {
   if (!run.vanished) return;
   const counts = CHANGES.map(() => 0);
   for (const row of rows) for (const cell of row.cells) counts[cell[CHANGE] ?? 0]++;
-  const tones = { regressed: "red", fixed: "green", changed: "amber", new: "violet" };
+  const tones = { regressed: "red", fixed: "green", changed: "amber", cause: "amber", new: "violet" };
   const kinds = Object.entries(tones).map(([kind, tone]) => {
     const count = counts[CHANGES.indexOf(kind)];
     const onclick = () => showOnly({ show: [kind] });

@@ -65,7 +65,11 @@ void edits_insert(Edits *edits, const Rule *rule, const char *line) {
 }
 
 void edits_append(Edits *edits, const char *path, const char *line) {
-    insert_line(edits, path, strlen(text_of(edits, path)), line);
+    /* The last edit often is at the end already, which spares measuring a long file again. */
+    const char *text = text_of(edits, path);
+    const GArray *earlier = g_hash_table_lookup(edits->by_path, path);
+    size_t from = earlier ? g_array_index(earlier, Edit, earlier->len - 1).span.start : 0;
+    insert_line(edits, path, from + strlen(text + from), line);
 }
 
 /* An entry that has its line to itself takes the line, and its own comment, with it. */

@@ -2,7 +2,7 @@
 
 #include <stdbool.h>
 
-/* Visits of elements that the search of one tangle may spend after its first answer. */
+/* Visits of elements that the search of one component may spend after its first answer. */
 enum { EFFORT = 2000000 };
 
 #define AT(array, index) g_array_index(array, guint, index)
@@ -11,7 +11,7 @@ typedef struct {
     const GPtrArray *sets;
     GPtrArray *holders; /* for each element: the sets that hold it, largest first */
     guint *covered;     /* for each element: how many chosen sets hold it */
-    GArray *elements;   /* of the tangle being searched, those with the least choice first */
+    GArray *elements;   /* of the component being searched, those with the least choice first */
     GArray *chosen;
     GArray *best;
     gint64 effort;

@@ -3,11 +3,17 @@
 #include "base/array.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include "rules/policy.h"
 #include "rules/words.h"
 
 enum { REASON_WIDTH = 80 };
 
-static GString *start_line(const char *path, const char *case_glob, unsigned excuses,
+static void add_match(GString *line, const char *match) {
+    g_autofree char *quoted = word_quoted(match);
+    g_string_append_printf(line, "  match=%s", quoted);
+}
+
+static GString *start_line(const char *path, const char *case_glob, const Expectation *expected,
                            const Rule *origin) {
     g_autofree char *file = glob_escape(path);
     g_autofree char *glob =
@@ -17,8 +23,12 @@ static GString *start_line(const char *path, const char *case_glob, unsigned exc
     g_string_printf(line, "xfail  %s", word);
     static const Verdict extras[] = {VERDICT_CRASH, VERDICT_TIMEOUT, VERDICT_XPASS};
     for (size_t i = 0; i < G_N_ELEMENTS(extras); i++)
-        if (excuses >> extras[i] & 1)
+        if (expected->verdicts & VERDICT_BIT(extras[i]))
             g_string_append_printf(line, "  %s", verdict_name(extras[i]));
+    if (expected->phase)
+        g_string_append_printf(line, "  phase=%s", phase_name(expected->phase));
+    if (expected->match)
+        add_match(line, expected->match);
     if (origin && origin->until)
         g_string_append_printf(line, "  until=%s", origin->until);
     return line;
@@ -47,18 +57,17 @@ static char *finish_line(GString *line, char *const *values, const Rule *origin,
     return g_string_free(line, FALSE);
 }
 
-static char *describe_failure(const Cell *cell) {
-    const char *message = cell->outcome.message;
-    g_autofree char *first = g_strndup(message, strcspn(message, "\r\n"));
-    g_autofree char *shown = text_one_line(*first ? first : verdict_name(cell->outcome.verdict));
+static char *seen_reason(const char *cause) {
+    g_autofree char *shown = text_one_line(cause);
     if (g_utf8_strlen(shown, -1) > REASON_WIDTH)
         g_strlcpy(g_utf8_offset_to_pointer(shown, REASON_WIDTH - 3), "...", sizeof "...");
-    return g_strconcat(SEEN_MARK " ", g_strstrip(shown), NULL);
+    return g_strchomp(g_strconcat(SEEN_MARK " ", g_strstrip(shown), NULL));
 }
 
-char *xfail_line_new(const Grid *grid, const Pick *pick, unsigned excuses, const Rule *origin) {
-    g_autofree char *seen = describe_failure(pick->example);
-    return finish_line(start_line(grid->path, pick->case_glob, excuses, origin), pick->values,
+char *xfail_line_new(const char *path, const XfailTarget *target, const Expectation *expected,
+                     const Rule *origin) {
+    g_autofree char *seen = seen_reason(expected->reason);
+    return finish_line(start_line(path, target->case_glob, expected, origin), target->values,
                        origin, 1U << KEY_PLATFORM | 1U << KEY_PADDLE,
                        origin ? origin->reason : seen);
 }
@@ -68,6 +77,7 @@ char *xfail_line_copy(const Pattern *pattern, const char *path, ConditionKey key
     const Rule *rule = pattern->rule;
     char *replaced[KEY_COUNT] = {0};
     replaced[key] = (char *)values;
-    return finish_line(start_line(path, pattern->case_glob, rule->excuses, rule), replaced, rule,
-                       ~0U, rule->reason);
+    Expectation expected = policy_expectation(pattern);
+    return finish_line(start_line(path, pattern->case_glob, &expected, rule), replaced, rule, ~0U,
+                       rule->reason);
 }

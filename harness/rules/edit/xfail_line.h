@@ -3,13 +3,20 @@
 
 #include "rules/edit/xfail_minimize.h"
 #include "rules/pattern.h"
+#include "verdict/expectation.h"
 
 /* Starts the reason of a rule that `rules update` wrote, and may therefore write anew. */
 #define SEEN_MARK "seen:"
 
-/* A rule for the pick. One that stands in for `origin` keeps its date and reason, and its
- * conditions on Paddle and the platform. */
-char *xfail_line_new(const Grid *grid, const Pick *pick, unsigned excuses, const Rule *origin);
+static inline bool rule_is_from_update(const Rule *rule) {
+    return g_str_has_prefix(rule->reason, SEEN_MARK);
+}
+
+/* A rule with the expectation's verdicts, match and phase; its reason is the cause that was seen.
+ * One that stands in for `origin` keeps its date and reason, and its conditions on Paddle and the
+ * platform. */
+char *xfail_line_new(const char *path, const XfailTarget *target, const Expectation *expected,
+                     const Rule *origin);
 
 /* The pattern's rule for just this file. Unless `values` is NULL, it replaces the key's. */
 char *xfail_line_copy(const Pattern *pattern, const char *path, ConditionKey key,

@@ -1,28 +1,22 @@
-/* One file's cells in a run, and the fewest patterns and conditions that pick out some of them. */
+/* Finds the fewest patterns and conditions that pick out some of a file's cells. */
 #pragma once
 
-#include "rules/condition.h"
-#include "store/cell.h"
+#include "rules/edit/file_results.h"
 
-enum { KEY_COUNT = KEY_PADDLE + 1 };
-
+/* What one rule is about. */
 typedef struct {
-    const char *path;
-    GPtrArray *cells;           /* of Cell, borrowed */
-    GPtrArray *seen[KEY_COUNT]; /* the values that its columns have, by ConditionKey */
-    bool whole;                 /* no selection left any of its cases out */
-    bool all_modes;             /* it ran in every mode that it runs in by default */
-} Grid;
-
-typedef struct {
-    char *case_glob;         /* NULL for the whole file */
+    const char *case_glob;   /* NULL for the whole file */
     char *values[KEY_COUNT]; /* "a,b" for a key that needs a condition, else NULL */
-    const Cell *example;
-} Pick;
+    guint example;           /* the index of one of the wanted cells that it picks */
+} XfailTarget;
 
-Grid *grid_new(const char *path, const char *platform);
-void grid_add(Grid *grid, const Cell *cell);
-void grid_free(Grid *grid);
+typedef struct Minimizer Minimizer;
 
-/* An array of Pick that between them match the set `wanted` of cells, and no other. */
-GPtrArray *grid_pick(const Grid *grid, GHashTable *wanted, GError **error);
+/* `all_modes` says that the file ran in every mode that it runs in by default. */
+Minimizer *minimizer_new(const FileResults *file, bool all_modes, GError **error);
+void minimizer_free(Minimizer *minimizer);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Minimizer, minimizer_free)
+
+/* An array of XfailTarget that between them match the wanted cells, and no other. It borrows from
+ * the minimizer, and its cost does not grow with the rest of the file. */
+GPtrArray *xfail_minimize(const Minimizer *minimizer, const GPtrArray *wanted);

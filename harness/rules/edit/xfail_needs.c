@@ -1,33 +1,85 @@
 #include "rules/edit/xfail_needs.h"
 
-const char *findings_platform(const Results *results) {
-    const char *platform = json_get_string(results->header, "platform");
-    return platform ? platform : PLATFORM_NAMES[0];
+#include "base/array.h"
+#include "rules/policy.h"
+
+/* Older releases recorded only the place of the expectation. */
+static ExpectationSource source_of(const Cell *cell, const Attempt *attempt) {
+    if (attempt->expected_by)
+        return attempt->expected_by;
+    if (!cell->rule)
+        return SOURCE_MARK;
+    return g_regex_match_simple("^[^,]*\\.(py|c):[0-9]+$", cell->rule, 0, 0) ? SOURCE_DECORATOR
+                                                                             : SOURCE_RULE;
 }
 
-ConditionContext findings_facts(const Results *results, Column column) {
-    const char *version =
-        column.paddle ? json_get_string(json_object_get(results->header, "versions"), column.paddle)
-                      : NULL;
-    return (ConditionContext){column.mode, column.to_static, findings_platform(results),
-                              column.paddle, version ? version : column.paddle};
+static void failure_free(void *failure) {
+    g_free(((Failure *)failure)->cause);
+    g_free(failure);
 }
 
-bool findings_passed(const Cell *cell) {
+static void add_failure(GPtrArray **failures, Verdict verdict, Phase phase, const char *cause) {
+    if (!*failures)
+        *failures = g_ptr_array_new_with_free_func(failure_free);
+    g_ptr_array_add(*failures,
+                    g_memdup2(&(Failure){verdict, phase, g_strdup(cause)}, sizeof(Failure)));
+}
+
+static void add_failures(GPtrArray **failures, const Cell *cell, const Attempt *attempt) {
+    Verdict verdict = attempt->verdict;
+    bool is_expected = verdict == VERDICT_XFAIL && source_of(cell, attempt) == SOURCE_RULE;
+    bool is_untested = verdict == VERDICT_PASS && cell->rule && cell->has_values &&
+                       cell->outcome.verdict == VERDICT_PASS;
+    bool is_red = cell->outcome.verdict != VERDICT_FLAKY &&
+                  (verdict_is_failure(verdict) ||
+                   (verdict == VERDICT_XPASS && source_of(cell, attempt) == SOURCE_MARK));
+    if (is_untested || (is_expected && !attempt->expected_by)) {
+        add_failure(failures, VERDICT_FAIL, PHASE_UNKNOWN, NULL);
+    } else if (is_expected || is_red) {
+        g_auto(GStrv) causes = attempt_causes(attempt);
+        for (int i = 0; i == 0 || (causes[0] && causes[i]); i++)
+            add_failure(failures, is_red ? verdict : attempt->observed, attempt->phase,
+                        causes[0] ? causes[i] : "");
+    }
+}
+
+GPtrArray *cell_failures(const Cell *cell) {
+    GPtrArray *failures = NULL;
+    if (!cell->attempts)
+        add_failures(&failures, cell, &cell->outcome);
+    EACH (Attempt, attempt, cell->attempts)
+        add_failures(&failures, cell, attempt);
+    return failures;
+}
+
+bool cell_refutes_xfail(const Cell *cell) {
     Verdict verdict = cell->outcome.verdict;
-    return verdict == VERDICT_PASS || verdict == VERDICT_FLAKY ||
-           (verdict == VERDICT_XPASS && cell->rule);
+    g_autoptr(GPtrArray) failures = cell_failures(cell);
+    return !failures && (verdict_is_pass(verdict) || verdict == VERDICT_XPASS);
 }
 
-bool findings_marked(const Cell *cell) {
-    return cell->rule && g_regex_match_simple("^[^,]*\\.(py|c):[0-9]+$", cell->rule, 0, 0);
+bool cell_has_stale_decorator(const Cell *cell) {
+    return cell->outcome.verdict == VERDICT_XPASS &&
+           source_of(cell, &cell->outcome) == SOURCE_DECORATOR;
 }
 
-unsigned findings_need(const Cell *cell) {
-    Verdict verdict = cell->outcome.verdict;
-    if (verdict == VERDICT_XFAIL)
-        return cell->rule && !findings_marked(cell) ? USUAL_EXCUSES : 0;
-    if (verdict < VERDICT_XPASS || findings_passed(cell))
-        return 0;
-    return USUAL_EXCUSES | 1U << verdict;
+bool pattern_covers(const Pattern *xfail, const Failure *failure) {
+    Expectation expectation = policy_expectation(xfail);
+    return !failure->cause ||
+           expectation_covers(&expectation, failure->verdict, failure->phase, failure->cause);
+}
+
+bool patterns_cover(const GPtrArray *xfails, const Failure *failure) {
+    g_autoptr(GArray) deciding = NULL;
+    EACH (Pattern, pattern, xfails)
+        xfails_add(&deciding, policy_expectation(pattern));
+    return !failure->cause ||
+           xfails_find(deciding, failure->verdict, failure->phase, failure->cause);
+}
+
+bool patterns_cover_all(const GPtrArray *xfails, const GPtrArray *failures) {
+    EACH (Failure, failure, failures)
+        if (!patterns_cover(xfails, failure))
+            return false;
+    return true;
 }

@@ -1,17 +1,29 @@
-/* What a run's record shows, whichever rules it ran under. */
+/* What a recorded cell asks of the xfail rules, whichever rules it ran under. */
 #pragma once
 
-#include "rules/condition.h"
-#include "store/results.h"
+#include "rules/pattern.h"
+#include "store/cell.h"
 
-const char *findings_platform(const Results *results);
-ConditionContext findings_facts(const Results *results, Column column);
+/* One way in which a cell failed. */
+typedef struct {
+    Verdict verdict;
+    Phase phase;
+    /* NULL if the run says only that its rule still stands: an older release wrote the record, or
+     * the rule may be about values that were not compared. */
+    char *cause;
+} Failure;
+
+/* An array of Failure that only a rule can make green; NULL if there is none. */
+GPtrArray *cell_failures(const Cell *cell);
 
 /* Whether the case itself succeeded, so that an xfail rule would make it red. */
-bool findings_passed(const Cell *cell);
+bool cell_refutes_xfail(const Cell *cell);
 
-/* The verdicts that a rule must excuse for the cell to be green; 0 if it needs no rule. */
-unsigned findings_need(const Cell *cell);
+/* Whether it is red because of a decorator, which no rule can undo. */
+bool cell_has_stale_decorator(const Cell *cell);
 
-/* Whether a decorator, which no rule can undo, expects the cell to fail. */
-bool findings_marked(const Cell *cell);
+bool pattern_covers(const Pattern *xfail, const Failure *failure);
+
+/* Whether the xfail patterns that hold for a cell, in their order, make this failure expected. */
+bool patterns_cover(const GPtrArray *xfails, const Failure *failure);
+bool patterns_cover_all(const GPtrArray *xfails, const GPtrArray *failures);

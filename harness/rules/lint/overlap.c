@@ -112,6 +112,8 @@ static bool beats(const Pattern *winner, const Pattern *loser) {
         return (strong == ACTION_SERIAL && weak == ACTION_PARALLEL) ||
                (strong == ACTION_DISABLE && weak == ACTION_XFAIL) ||
                (strong == ACTION_SUFFIXED && weak == ACTION_MODES);
+    if (winner->rule->match && loser->rule->match)
+        return false; /* they are alternatives */
     return winner->order > loser->order && winner->rule != loser->rule &&
            (weak == ACTION_ENV ? sets_all_variables_of(winner->rule, loser->rule) : !adds_up(weak));
 }

@@ -1,10 +1,9 @@
-#include "runner/adapters/cmocka_adapter.h"
-
+/* Lists a cmocka program's tests, or runs one, through the library in cmocka_hook/. */
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
+#include "runner/adapters/adapter.h"
 #include "runner/adapters/cmocka_hook/hook_protocol.h"
-#include "runner/split_jobs.h"
 
 #include <fcntl.h>
 #include <sys/mman.h>
@@ -14,11 +13,15 @@
 typedef struct {
     ActiveJob *active;
     int report; /* a file in memory, which the hook opens by its name in /proc */
-} Cmocka;
+} CmockaJob;
 
 static const char *const step_names[STEP_COUNT] = {"the group's setup", "the case's setup",
                                                    "the case", "the case's teardown",
                                                    "the group's teardown"};
+
+static Phase phase_of(HookStep step) {
+    return step == STEP_TEST ? PHASE_CASE : step < STEP_TEST ? PHASE_SETUP : PHASE_TEARDOWN;
+}
 
 static char *path_of(int descriptor) {
     return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
@@ -34,7 +37,7 @@ static const char *hook_path(void) {
     return path;
 }
 
-static void read_listing(Cmocka *cmocka, const ChildEnd *end) {
+static void read_listing(CmockaJob *cmocka, const ChildEnd *end) {
     ActiveJob *active = cmocka->active;
     g_autofree char *path = path_of(cmocka->report);
     g_autofree char *bytes = file_read(path, 1 << 30, NULL, NULL);
@@ -47,15 +50,18 @@ static void read_listing(Cmocka *cmocka, const ChildEnd *end) {
     bool died = !kept_out && (end->status != 0 || end->timed_out);
     /* If it died, later groups may be missing, so the file is red whatever the rest does. */
     if (collection->len || kept_out)
-        split_jobs(active, collection, false, NULL);
+        split_jobs(active, (FileListing){collection, .imported = true, .process_each = true});
     if (died && (collection->len || !WIFEXITED(end->status) || end->timed_out))
-        active_job_report_death(active, end, "", 0);
+        active_job_observe_death(active, end, "", NULL);
     else if (!collection->len && !kept_out)
-        active_job_report(
-            active, (Ending){VERDICT_ERROR,
-                             "the program listed no tests. It must start, be linked to cmocka's "
-                             "shared library, and reach cmocka_run_group_tests with a test that "
-                             "its own filters leave in"});
+        active_job_observe(
+            active,
+            (Observation){VERDICT_ERROR,
+                          .message =
+                              "the program listed no tests. It must start, be linked to cmocka's "
+                              "shared library, and reach cmocka_run_group_tests with a test that "
+                              "its own filters leave in"},
+            NULL);
 }
 
 /* The output without cmocka's lines about progress, which would give every cell a log. */
@@ -78,35 +84,38 @@ static GString *take_output(Child *child) {
 }
 
 /* cmocka's words for a failure. They explain a verdict, and never decide one. */
-static char *explain(const char *summary, const GString *output, const char *file, int *line) {
+static GPtrArray *find_complaints(const GString *output, const char *file, GArray *frames) {
     g_autofree char *text = g_utf8_make_valid(output->str, (gssize)output->len);
     g_autoptr(GRegex) complaint = g_regex_new(
         "^(?:\\[ +(?:ERROR|LINE) +\\] --- |ERROR: )+((?:([^:\n]+):([0-9]+): error: )?.+)$",
         G_REGEX_MULTILINE, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
-    g_autoptr(GPtrArray) lines = array_of_strings();
+    GPtrArray *lines = array_of_strings();
     g_autofree char *stem = path_stem(file);
+    g_autofree char *absolute = place_absolute(file);
     for (g_regex_match(complaint, text, 0, &match); g_match_info_matches(match);
          g_match_info_next(match, NULL)) {
         g_auto(GStrv) groups = g_match_info_fetch_all(match);
         g_autofree char *source = groups[2] ? path_stem(groups[2]) : NULL;
         g_ptr_array_add(lines, g_strdup(groups[1]));
-        if (!*line && g_strcmp0(source, stem) == 0)
-            *line = (int)strtol(groups[3], NULL, 10);
+        if (!frames->len && g_strcmp0(source, stem) == 0)
+            g_array_append_vals(
+                frames, &(Frame){g_intern_string(absolute), (int)strtol(groups[3], NULL, 10)}, 1);
     }
-    if (summary || !lines->len)
-        g_ptr_array_insert(lines, 0, g_strdup(summary ? summary : "cmocka counted a failure"));
-    return array_join(lines, "\n");
+    return lines;
 }
 
-static void report(ActiveJob *active, Verdict verdict, const char *summary, const GString *output) {
-    Ending ending = {verdict, summary, .output = output};
-    g_autofree char *message =
-        verdict_is_red(verdict)
-            ? explain(summary, output, active->job->spec->task.file->path, &ending.line)
-            : NULL;
-    ending.message = message ? message : summary;
-    active_job_report(active, ending);
+/* `summary` names a fixture that failed, or is NULL. */
+static void report_failure(ActiveJob *active, Verdict verdict, const char *summary,
+                           const GString *output) {
+    g_autoptr(GArray) frames = g_array_new(FALSE, FALSE, sizeof(Frame));
+    g_autoptr(GPtrArray) lines =
+        find_complaints(output, active->job->spec->task.file->path, frames);
+    if (summary || !lines->len)
+        g_ptr_array_insert(lines, 0, g_strdup(summary ? summary : "cmocka counted a failure"));
+    g_autofree char *message = array_join(lines, "\n");
+    active_job_observe(active, (Observation){verdict, .message = message, .frames = frames},
+                       output);
 }
 
 /* Returns whether the case is green. */
@@ -115,23 +124,25 @@ static bool report_case(ActiveJob *active, const HookProgress *progress, const G
         if (progress->steps[step] != STEP_BEGUN || (step == STEP_TEST && progress->skipped))
             continue;
         g_autofree char *summary = g_strconcat(step_names[step], " failed", NULL);
-        report(active, step == STEP_TEST ? VERDICT_FAIL : VERDICT_ERROR,
-               step == STEP_TEST ? NULL : summary, output);
+        active_job_rename_step(active, phase_of(step), step_names[step]);
+        report_failure(active, step == STEP_TEST ? VERDICT_FAIL : VERDICT_ERROR,
+                       step == STEP_TEST ? NULL : summary, output);
         return false;
     }
+    active_job_rename_step(active, PHASE_CASE, step_names[STEP_TEST]);
     /* Leaked blocks and unused will_return values show only in cmocka's count. */
     bool failed = progress->failures != 0 || progress->steps[STEP_TEST] == STEP_NOT_REACHED;
-    report(active,
-           failed              ? VERDICT_FAIL
-           : progress->skipped ? VERDICT_SKIP
-                               : VERDICT_PASS,
-           NULL, output);
+    if (failed)
+        report_failure(active, VERDICT_FAIL, NULL, output);
+    else
+        active_job_observe(active, (Observation){progress->skipped ? VERDICT_SKIP : VERDICT_PASS},
+                           output);
     return !failed;
 }
 
-static void read_progress(Cmocka *cmocka, const ChildEnd *end) {
+static void read_progress(CmockaJob *cmocka, const ChildEnd *end) {
     ActiveJob *active = cmocka->active;
-    const PlannedCell *cell = active->job->cases->pdata[0];
+    const PlannedCell *cell = active->job->cells->pdata[0];
     HookProgress progress = {0};
     if (pread(cmocka->report, &progress, sizeof progress, 0) != sizeof progress)
         progress.found = false;
@@ -140,32 +151,32 @@ static void read_progress(Cmocka *cmocka, const ChildEnd *end) {
     if (!progress.returned && group_teardown == STEP_NOT_REACHED) {
         for (HookStep step = 0; step < STEP_COUNT; step++)
             if (progress.steps[step] != STEP_NOT_REACHED)
-                active_job_rename_scope(active, step_names[step]);
+                active_job_rename_step(active, phase_of(step), step_names[step]);
         if (progress.found || !clean_exit)
-            active_job_report_death(active, end, "", 0);
+            active_job_observe_death(active, end, "", NULL);
         return;
     }
     g_autoptr(GString) output = take_output(active->child);
     bool green = report_case(active, &progress, output);
-    active_job_enter(active, step_names[STEP_GROUP_TEARDOWN], cell->group);
+    active_job_begin_step(active, PHASE_TEARDOWN, step_names[STEP_GROUP_TEARDOWN], cell->group);
     if (progress.returned && group_teardown == STEP_BEGUN)
-        report(active, VERDICT_ERROR, "the group's teardown failed", output);
+        report_failure(active, VERDICT_ERROR, "the group's teardown failed", output);
     if (progress.returned)
-        active_job_enter(active, "the program's exit", "");
+        active_job_begin_step(active, PHASE_EXIT, "the program's exit", "");
     /* After a failure, main is expected to return cmocka's count. */
     if (!progress.returned || (!clean_exit && (green || !WIFEXITED(end->status)))) {
         child_add_output(active->child, output);
-        active_job_report_death(active, end, "", 0);
+        active_job_observe_death(active, end, "", NULL);
     }
 }
 
 static void on_end(void *data, const ChildEnd *end) {
-    g_autofree Cmocka *cmocka = data;
+    g_autofree CmockaJob *cmocka = data;
     ActiveJob *active = cmocka->active;
     if (end->started && (!child_is_stopping(active->child) || end->timed_out))
-        (active->job->cases ? read_progress : read_listing)(cmocka, end);
+        (active->job->cells ? read_progress : read_listing)(cmocka, end);
     close(cmocka->report);
-    active_job_conclude(active, end);
+    follow_up(active, end);
 }
 
 static void set(GPtrArray *variables, const char *name, const char *value) {
@@ -177,9 +188,9 @@ static void prepend(GPtrArray *variables, char **environment, const char *name, 
     g_ptr_array_add(variables, g_strconcat(name, "=", value, old && *old ? ":" : NULL, old, NULL));
 }
 
-static char **make_environment(const Cmocka *cmocka) {
+static char **make_environment(const CmockaJob *cmocka) {
     const Job *job = cmocka->active->job;
-    const PlannedCell *cell = array_at(job->cases, 0);
+    const PlannedCell *cell = array_at(job->cells, 0);
     char **environment = process_spec_environment(job->effective_spec);
     g_autoptr(GPtrArray) variables = array_of_strings();
     g_autofree char *report = path_of(cmocka->report);
@@ -200,19 +211,20 @@ static char **make_environment(const Cmocka *cmocka) {
     return environment_with(environment_with(environment, variables), job->effective_spec->late);
 }
 
-static bool launch(Cmocka *cmocka, GError **error) {
+static bool launch(CmockaJob *cmocka, GError **error) {
     ActiveJob *active = cmocka->active;
     const Job *job = active->job;
-    active_job_enter(active, job->cases ? "the program's start" : "the listing of its tests",
-                     job->cases ? NULL : "");
-    EACH (PlannedCell, cell, job->cases)
-        active_job_blame(active, cell);
-    if (job->cases && ftruncate(cmocka->report, sizeof(HookProgress)) != 0)
+    active_job_begin_step(active, PHASE_IMPORT,
+                          job->cells ? "the program's start" : "the listing of its tests",
+                          job->cells ? NULL : "");
+    EACH (PlannedCell, cell, job->cells)
+        active_job_add_cell(active, cell);
+    if (job->cells && ftruncate(cmocka->report, sizeof(HookProgress)) != 0)
         return fail_errno(error, "cannot make a file in memory");
     g_auto(GStrv) environment = make_environment(cmocka);
     char *folder = job->effective_spec->paths->pdata[0];
     char *program = job->spec->task.file->program;
-    if (active->context->options->debug && job->cases) {
+    if (active->context->options->debug && job->cells) {
         g_autoptr(GPtrArray) command = array_of_strings();
         g_ptr_array_add(command, g_strdup(program));
         return active_job_start_in_foreground(active, folder, command, environment, error);
@@ -222,15 +234,15 @@ static bool launch(Cmocka *cmocka, GError **error) {
     g_string_append_len(request, program, (gssize)strlen(program) + 1);
     for (char **variable = environment; *variable; variable++)
         g_string_append_len(request, *variable, (gssize)strlen(*variable) + 1);
-    return child_start(active->child, job->effective_spec, request, active->limit, error);
+    return child_start(active->child, job->effective_spec, request, active->step.limit, error);
 }
 
-bool cmocka_start(ActiveJob *active, GError **error) {
+bool cmocka_adapter(ActiveJob *active, GError **error) {
     int report = memfd_create("irmatrix", MFD_CLOEXEC);
     if (report < 0)
         return fail_errno(error, "cannot make a file in memory");
-    Cmocka *cmocka = g_new(Cmocka, 1);
-    *cmocka = (Cmocka){active, report};
+    CmockaJob *cmocka = g_new(CmockaJob, 1);
+    *cmocka = (CmockaJob){active, report};
     active->child = child_new(active->context->pool, on_end, cmocka, error);
     if (active->child && launch(cmocka, error))
         return true;

@@ -1,7 +1,6 @@
 #include "runner/adapters/driver_request.h"
 
 #include "base/array.h"
-#include "base/files.h"
 #include "base/places.h"
 
 static void add_variable_names(json_t *names, const Mode *mode) {
@@ -10,8 +9,17 @@ static void add_variable_names(json_t *names, const Mode *mode) {
         json_array_append_new(names, json_stringn(*variable, strcspn(*variable, "=")));
 }
 
-json_t *request_new(const ProcessSpec *spec, const Child *child, const Channel *channel,
-                    const char *temporary_folder) {
+static json_t *flag_names(const ProcessSpec *spec) {
+    json_t *names = json_array();
+    const Mode *mode = rules_mode(spec->plan->rules, spec->column.mode, NULL);
+    for (const char *const *variable = mode->variables; variable && *variable; variable++)
+        if (g_str_has_prefix(*variable, "FLAGS_"))
+            json_array_append_new(names, json_stringn(*variable, strcspn(*variable, "=")));
+    return names;
+}
+
+json_t *driver_request_new(const ProcessSpec *spec, const Child *child, const Channel *channel,
+                           const char *temporary_folder) {
     g_autofree char *file = place_absolute(spec->task.file->path);
     g_autofree char *temporary = g_strconcat("TMPDIR=", temporary_folder, NULL);
     json_t *variables = json_texts(spec->late);
@@ -29,6 +37,8 @@ json_t *request_new(const ProcessSpec *spec, const Child *child, const Channel *
     json_object_set_new(request, "paths", json_texts(spec->paths));
     json_object_set_new(request, "variables", variables);
     json_object_set_new(request, "mode_variables", names);
+    json_object_set_new(request, "mode_flags", flag_names(spec));
+    json_object_set_new(request, "preload", json_texts(spec->preload));
     json_object_set_new(request, "static", json_boolean(spec->policy.by[ACTION_STATIC]));
     json_object_set_new(request, "loader",
                         json_text(loader ? loader->arguments->pdata[0] : "auto"));
@@ -38,21 +48,8 @@ json_t *request_new(const ProcessSpec *spec, const Child *child, const Channel *
     return request;
 }
 
-bool request_send(const json_t *request, Child *child, const ProcessSpec *spec, double seconds,
-                  GError **error) {
+bool driver_request_send(const json_t *request, Child *child, const ProcessSpec *spec,
+                         double seconds, GError **error) {
     g_autofree char *text = json_dumps(request, JSON_COMPACT);
     return child_start(child, spec, &(GString){text, strlen(text)}, seconds, error);
-}
-
-char *request_read_stack(const Child *child) {
-    g_autofree char *path = g_strconcat(child_folder(child), ".stack", NULL);
-    g_autofree char *text = file_read(path, 16 << 20, NULL, NULL);
-    unlink(path);
-    if (!text || !*text)
-        return g_strdup("");
-    g_autoptr(GRegex) machinery =
-        g_regex_new("^(  File \"(<string>|<frozen importlib[^\"]*|[^\"]*/(irmatrix/_\\w+\\.py|"
-                    "(python[0-9.]+/unittest|_pytest|pluggy)/[^\"]*))\",|Extension modules:).*\n",
-                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
-    return g_strstrip(g_regex_replace_literal(machinery, text, -1, 0, "", 0, NULL));
 }

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "runner/adapters/driver_request.h"
+#include "runner/adapters/driver_result.h"
 #include "runner/process/system.h"
 
 struct RunIn {
@@ -22,23 +23,21 @@ static void answer(Channel *caller, const char *key, const char *text) {
 static void on_message(void *data, json_t *message) {
     RunIn *call = data;
     const char *event = json_get_string(message, "event");
-    if (g_str_equal(event, "collected")) { /* it says so only to refuse the column */
-        call->unsupported_reason = g_strdup(json_get_string(message, "refusal"));
-        channel_answer(call->channel, json_pack("{s[]}", "run"));
-    } else if (g_str_equal(event, "result") && !call->failure) {
+    bool blocked = g_str_equal(event, "blocked");
+    if (blocked && g_strcmp0(json_get_string(message, "verdict"), "unsupported") == 0 &&
+        !call->unsupported_reason)
+        call->unsupported_reason = g_strdup(json_get_string(message, "message"));
+    else if ((blocked || g_str_equal(event, "result")) && !call->failure)
         call->failure = g_strdup(json_get_string(message, "message"));
-        channel_answer(call->channel, NULL);
-    } else {
-        call->done |= g_str_equal(event, "done");
-        answer(call->channel, "error", "it works only in a case, not inside irmatrix.run_in");
-    }
+    call->done |= g_str_equal(event, "done");
+    answer(call->channel, "error", "it works only in a case, not inside irmatrix.run_in");
 }
 
 static void on_end(void *data, const ChildEnd *end) {
     RunIn *call = data;
     g_autoptr(GString) output = child_take_output(call->child);
     child_add_output(call->active->child, output);
-    g_autofree char *stack = request_read_stack(call->child);
+    g_autofree char *stack = driver_stack_read(call->child);
     g_autofree char *words = end->started ? status_words(end->status) : g_strdup("did not start");
     g_autofree char *death =
         g_strdup_printf("the process in %s %s\n%s", column_name(call->spec->column), words, stack);
@@ -67,10 +66,10 @@ static bool launch(RunIn *call, const json_t *message, GError **error) {
     if (!call->child)
         return false;
     const char *files = child_folder(active->child);
-    g_autoptr(json_t) request = request_new(call->spec, call->child, call->channel, files);
+    g_autoptr(json_t) request = driver_request_new(call->spec, call->child, call->channel, files);
     json_object_set_new(request, "call", json_text(files));
     json_object_set(request, "cwd", json_object_get(message, "cwd"));
-    return request_send(request, call->child, call->spec, 1e6, error);
+    return driver_request_send(request, call->child, call->spec, 1e6, error);
 }
 
 RunIn *run_in_start(ActiveJob *active, Channel *caller, const json_t *message) {

@@ -5,6 +5,7 @@
 #include "base/places.h"
 #include "base/text.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <sys/prctl.h>
 #include <sys/socket.h>
@@ -12,8 +13,8 @@
 
 enum { WARMING_SECONDS = 600, FORK_SERVER_SOCKET = 3 };
 
-GPtrArray *fork_server_command(const ProcessSpec *spec, json_t *settings) {
-    json_object_set_new(settings, "preload", json_texts(spec->preload));
+GPtrArray *fork_server_command(const ProcessSpec *spec, bool preloads, json_t *settings) {
+    json_object_set_new(settings, "preload", json_texts(preloads ? spec->preload : NULL));
     json_object_set_new(settings, "paths", json_texts(spec->preload->len ? spec->paths : NULL));
     GPtrArray *command = interpreter_command(spec->task.python->program, "_fork_server");
     g_ptr_array_add(command, json_dumps(settings, JSON_COMPACT | JSON_ENSURE_ASCII));
@@ -52,18 +53,31 @@ static void fail_to_warm(ForkServer *server, const char *what_happened) {
          server->name, what_happened, shown);
 }
 
+static void on_ready(ForkServer *server) {
+    server->state = FORK_SERVER_READY;
+    g_clear_handle_id(&server->deadline, g_source_remove);
+    g_autofree char *inputs = read_own_file(server, ".inputs");
+    g_autofree char **paths = g_strsplit(inputs, "\n", -1);
+    for (char **path = paths; *path; path++)
+        g_ptr_array_add(server->inputs, *path);
+}
+
 static gboolean on_socket(int socket, GIOCondition condition, void *data) {
     ForkServer *server = data;
-    char word[16];
-    if (recv(socket, word, sizeof word, MSG_DONTWAIT) > 0) {
-        server->state = FORK_SERVER_READY;
-        g_clear_handle_id(&server->deadline, g_source_remove);
-        g_autofree char *inputs = read_own_file(server, ".inputs");
-        g_autofree char **paths = g_strsplit(inputs, "\n", -1);
-        for (char **path = paths; *path; path++)
-            g_ptr_array_add(server->inputs, *path);
+    char packet[1024] = "";
+    ssize_t length = recv(socket, packet, sizeof packet - 1, MSG_DONTWAIT);
+    /* A server that dies with requests unread resets the socket, and its packets come after that.
+     */
+    if (length < 0 && errno == ECONNRESET)
+        length = recv(socket, packet, sizeof packet - 1, MSG_DONTWAIT);
+    if (g_str_equal(packet, "ready"))
+        on_ready(server);
+    else if (g_str_equal(packet, "preloading"))
+        server->preloading = true;
+    else if (g_str_has_prefix(packet, "missing ") && !server->missing_module)
+        server->missing_module = g_strdup(packet + strlen("missing "));
+    if (length > 0)
         return G_SOURCE_CONTINUE;
-    }
     bool was_warming = server->state == FORK_SERVER_WARMING;
     int status = end(server);
     if (was_warming) {
@@ -106,20 +120,20 @@ static bool spawn(ForkServer *server, GPtrArray *command, char **environment, GE
     return started;
 }
 
-ForkServer *fork_server_start(const ProcessSpec *spec, const char *scratch, const char *files,
-                              bool list_inputs, GError **error) {
+ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options, GError **error) {
     ForkServer *server = g_new0(ForkServer, 1);
     server->state = FORK_SERVER_GONE;
     server->socket = WATCHED_FD_NONE;
     server->inputs = array_of_strings();
-    server->files = g_strdup(files);
+    server->files = g_strdup(options.files);
     server->name = g_strdup_printf("%s, in mode %s for %s,", spec->task.python->program,
                                    spec->column.mode, spec->task.file->path);
     g_autofree char *reaper = place_support("libirmatrix-reaper.so");
-    g_autofree char *inputs = list_inputs ? g_strconcat(files, ".inputs", NULL) : NULL;
+    g_autofree char *inputs =
+        options.list_inputs ? g_strconcat(options.files, ".inputs", NULL) : NULL;
     g_autoptr(json_t) settings = json_pack("{so so so}", "reaper", json_text(reaper), "scratch",
-                                           json_text(scratch), "inputs", json_text(inputs));
-    g_autoptr(GPtrArray) command = fork_server_command(spec, settings);
+                                           json_text(options.scratch), "inputs", json_text(inputs));
+    g_autoptr(GPtrArray) command = fork_server_command(spec, options.preloads, settings);
     g_auto(GStrv) environment = fork_server_environment(spec);
     if (!spawn(server, command, environment, error)) {
         fork_server_free(server);
@@ -134,6 +148,7 @@ void fork_server_free(ForkServer *server) {
     end(server);
     g_clear_error(&server->failure);
     g_ptr_array_unref(server->inputs);
+    g_free(server->missing_module);
     g_free(server->name);
     g_free(server->files);
     g_free(server);

@@ -8,8 +8,10 @@ typedef enum { FORK_SERVER_WARMING, FORK_SERVER_READY, FORK_SERVER_GONE } ForkSe
 
 typedef struct {
     ForkServerState state;
-    GError *failure; /* set if it went without ever being ready */
-    bool killed;     /* and that was by SIGKILL, which says nothing against trying again */
+    GError *failure;      /* set if it went without ever being ready */
+    bool killed;          /* and that was by SIGKILL, which says nothing against trying again */
+    bool preloading;      /* it had imported Paddle, and had come to the modules of preload rules */
+    char *missing_module; /* one of those that its interpreter does not have, or NULL */
     pid_t process;
     GPtrArray *inputs; /* once ready, if asked for: the files that it loaded */
 
@@ -20,9 +22,14 @@ typedef struct {
     guint deadline;
 } ForkServer;
 
-/* `files` is the start of a path for its own files, in the folder `scratch`. */
-ForkServer *fork_server_start(const ProcessSpec *spec, const char *scratch, const char *files,
-                              bool list_inputs, GError **error);
+typedef struct {
+    const char *scratch;
+    const char *files; /* the start of a path for its own files, in that folder */
+    bool list_inputs;
+    bool preloads; /* or leaves the modules of preload rules to its children */
+} ForkServerOptions;
+
+ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options, GError **error);
 
 /* Kills it. Its reapers live on until their sockets are closed. */
 void fork_server_free(ForkServer *server);
@@ -31,5 +38,5 @@ void fork_server_free(ForkServer *server);
 void fork_server_fork_reaper(const ForkServer *server, int socket);
 
 /* The command line and environment of a fork server; with a request, of one that runs it itself. */
-GPtrArray *fork_server_command(const ProcessSpec *spec, json_t *settings);
+GPtrArray *fork_server_command(const ProcessSpec *spec, bool preloads, json_t *settings);
 char **fork_server_environment(const ProcessSpec *spec);

@@ -23,6 +23,9 @@ typedef struct {
     unsigned generation;
     int needs;
     int killed_starts;
+    bool preload_failed; /* so each child imports those modules, and has the failure as its own */
+    guint interpreters;  /* in the run */
+    const char *label;   /* of its own interpreter */
 } ServerSlot;
 
 struct Pool {
@@ -35,6 +38,7 @@ struct Pool {
     GPtrArray *living; /* the slots that have a fork server */
     GArray *owned;     /* of pid_t; it starts with the children that this process inherited */
     guint inherited;
+    GHashTable *lacking; /* for each missing module of a preload rule, the set of labels */
     GError *error;
 };
 
@@ -75,6 +79,7 @@ Pool *pool_new(bool list_inputs, GError **error) {
     pool->list_inputs = list_inputs;
     pool->slots = g_hash_table_new_full(NULL, NULL, NULL, slot_free);
     pool->living = g_ptr_array_new();
+    pool->lacking = table_by_string((GDestroyNotify)g_hash_table_unref);
     pool->empty_folders = array_of_strings();
     pool->owned = g_array_new(FALSE, FALSE, sizeof(pid_t));
     /* As with `irmatrix run > >(tee log)`, where tee is this process's child. */
@@ -95,6 +100,7 @@ void pool_free(Pool *pool) {
     close(pool->scratch_lock);
     g_free(pool->scratch);
     g_ptr_array_unref(pool->living);
+    g_hash_table_unref(pool->lacking);
     g_ptr_array_unref(pool->empty_folders);
     g_array_unref(pool->owned);
     g_clear_error(&pool->error);
@@ -148,7 +154,11 @@ static bool make_room(Pool *pool) {
 
 static bool start_server(Pool *pool, ServerSlot *slot, const ProcessSpec *spec, GError **error) {
     g_autofree char *files = pool_fresh_path(pool);
-    slot->server = fork_server_start(spec, pool->scratch, files, pool->list_inputs, error);
+    slot->label = spec->task.python->label;
+    slot->interpreters = spec->plan->interpreters->len;
+    slot->server = fork_server_start(
+        spec, (ForkServerOptions){pool->scratch, files, pool->list_inputs, !slot->preload_failed},
+        error);
     if (!slot->server)
         return false;
     g_ptr_array_add(pool->living, slot);
@@ -165,14 +175,33 @@ bool pool_warm(Pool *pool, const ProcessSpec *spec) {
     return slot->server && slot->server->state == FORK_SERVER_READY;
 }
 
+/* A module that no interpreter has is a mistake in the rule, not a fault of one column. */
+static bool is_missing_everywhere(Pool *pool, const ServerSlot *slot) {
+    const char *module = slot->server->missing_module;
+    if (!module)
+        return false;
+    GHashTable *labels = g_hash_table_lookup(pool->lacking, module);
+    if (!labels)
+        g_hash_table_insert(pool->lacking, g_strdup(module), labels = g_hash_table_new(NULL, NULL));
+    g_hash_table_add(labels, (char *)slot->label);
+    return g_hash_table_size(labels) == slot->interpreters;
+}
+
+/* Whether a fork server that never became ready is worth starting again. */
+static bool may_start_again(Pool *pool, ServerSlot *slot) {
+    if (slot->server->killed && ++slot->killed_starts < MAX_KILLED_STARTS)
+        return true;
+    slot->preload_failed = slot->server->preloading && !is_missing_everywhere(pool, slot);
+    return slot->preload_failed;
+}
+
 bool pool_check(Pool *pool, GError **error) {
     for (guint i = pool->living->len; i-- > 0;) {
         ServerSlot *slot = pool->living->pdata[i];
         ForkServer *server = slot->server;
         if (server->state != FORK_SERVER_GONE)
             continue;
-        bool hopeless = !server->killed || ++slot->killed_starts >= MAX_KILLED_STARTS;
-        if (server->failure && hopeless && !pool->error)
+        if (server->failure && !may_start_again(pool, slot) && !pool->error)
             pool->error = g_steal_pointer(&server->failure);
         retire(pool, slot);
     }

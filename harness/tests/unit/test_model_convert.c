@@ -55,9 +55,9 @@ static GBytes *convert(Graph *graph, ValueForm form) {
 static void assert_holds(const Graph *graph, const char *name, const Number *numbers,
                          size_t count) {
     const Pb__Op *op = graph->program->blocks[0]->ops[0];
-    assert_int_equal(values_count(op, name), count);
+    assert_int_equal(constants_count(op, name), count);
     for (size_t i = 0; i < count; i++) {
-        long double found = values_element(legacy_attribute(op, name), i).real;
+        long double found = constants_element(legacy_attribute(op, name), i).real;
         assert_true(found == numbers[i].real || (isnan(found) && isnan(numbers[i].real)));
     }
 }
@@ -74,15 +74,15 @@ static void check_round_trip(const ValueOp *kind, const Dtype *dtype, GRand *ran
     g_autoptr(Graph) graph = graph_with(kind->type, dtype, numbers, count);
 
     g_autoptr(GBytes) down = convert(graph, FORM_NO_SCALAR);
-    assert_false(values_declared_scalar(graph, kind));
+    assert_false(constants_declared_scalar(graph, kind));
     assert_null(legacy_attribute(graph->program->blocks[0]->ops[0], "values"));
-    assert_holds(graph, values_list_for(kind, dtype, true)->name, numbers, count);
+    assert_holds(graph, constants_list_for(kind, dtype, true)->name, numbers, count);
     g_autoptr(GBytes) down_again = convert(graph, FORM_NO_SCALAR);
     assert_true(g_bytes_equal(down, down_again));
 
     g_autoptr(GBytes) up = convert(graph, FORM_SCALAR);
-    assert_true(values_declared_scalar(graph, kind));
-    assert_null(values_filled_list(graph->program->blocks[0]->ops[0]));
+    assert_true(constants_declared_scalar(graph, kind));
+    assert_null(constants_filled_list(graph->program->blocks[0]->ops[0]));
     assert_holds(graph, "values", numbers, count);
     g_autoptr(GBytes) up_again = convert(graph, FORM_SCALAR);
     assert_true(g_bytes_equal(up, up_again));

@@ -7,10 +7,10 @@ import shutil
 import unittest
 from typing import Any
 
-import numpy as np
 import paddle
 
 from .._run_in import run_in
+from .._same import differences
 from .job import Arrays, Description, Job, release
 from .loaders import load_inference_model, static_model
 
@@ -59,14 +59,10 @@ def _convert(job: Job) -> None:
     # find the parameters in memory.
     run_in(_translate, model, prefix)
     found = run_in(_run_saved, prefix, bool(model["params"]), inputs, mode="pir")
-    if len(found) != len(expected):
-        raise AssertionError(f"the PIR model has {len(found)} outputs, not {len(expected)}")
-    for number, (new, old) in enumerate(zip(found, expected)):
-        if (new.dtype, new.shape) != (old.dtype, old.shape):
-            raise AssertionError(
-                f"output {number} is {new.dtype} {new.shape}, not {old.dtype} {old.shape}"
-            )
-        np.testing.assert_allclose(new, old, err_msg=f"output {number}", **job.tolerance)
+    sides: dict[str, object] = {"the legacy model": expected, "the PIR model": found}
+    lines = differences("outputs", sides, **job.tolerance)
+    if lines:
+        raise AssertionError(lines[0])
     shutil.rmtree(job.folder / "agreed", ignore_errors=True)
     os.rename(job.folder / "pir", job.folder / "agreed")
 

@@ -5,17 +5,25 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-static const struct irmatrix_mark **marks;
+static struct irmatrix_mark *marks;
 static size_t mark_count;
 static const char *run_filter;
 static const char *skip_filter;
 
-void irmatrix_receive_mark(const struct irmatrix_mark *mark);
-void irmatrix_receive_mark(const struct irmatrix_mark *mark) {
+/* A program knows the fields that its irmatrix.h had; any later ones are left empty. */
+void irmatrix_receive_sized_mark(const struct irmatrix_mark *mark, size_t size);
+void irmatrix_receive_sized_mark(const struct irmatrix_mark *mark, size_t size) {
     marks = reallocarray(marks, mark_count + 1, sizeof *marks); // NOLINT: abort follows a failure
     if (!marks)
         abort();
-    marks[mark_count++] = mark;
+    marks[mark_count] = (struct irmatrix_mark){0};
+    memcpy(&marks[mark_count++], mark, size < sizeof *mark ? size : sizeof *mark);
+}
+
+/* For programs that were built with the first release's header. */
+void irmatrix_receive_mark(const struct irmatrix_mark *mark);
+void irmatrix_receive_mark(const struct irmatrix_mark *mark) {
+    irmatrix_receive_sized_mark(mark, offsetof(struct irmatrix_mark, match));
 }
 
 /* The program's own filters shape the list. cmocka never sees them, so it runs what is picked. */
@@ -50,6 +58,7 @@ static void put(FILE *out, const char *format, ...) {
 
 static void put_mark(FILE *out, const struct irmatrix_mark *mark) {
     fprintf(out, "{\"line\":%d,", mark->line);
+    put(out, "\"match\":\"%s\",", mark->match);
     put(out, "\"kind\":\"%s\",\"file\":\"%s\",\"verdict\":\"%s\",\"reason\":\"%s", mark->kind,
         mark->file, mark->verdict, mark->reason);
     size_t mode_count = 0;
@@ -58,13 +67,13 @@ static void put_mark(FILE *out, const struct irmatrix_mark *mark) {
         put(out, mode_count ? ", %s" : "runs only in %s", mark->modes[mode_count]);
     put(out, "\",\"conditions\":[");
     for (size_t i = 0; i < mode_count; i++)
-        put(out, i ? ",%s" : "\"mode=%s", mark->modes[i]);
+        put(out, i ? ",%s" : "[\"mode=%s", mark->modes[i]);
     if (mode_count)
-        put(out, "\"");
+        put(out, "\"]");
     if (mark->mode)
-        put(out, "\"mode=%s\"", mark->mode);
+        put(out, "[\"mode=%s\"]", mark->mode);
     if (mark->platform)
-        put(out, mark->mode ? ",\"platform=%s\"" : "\"platform=%s\"", mark->platform);
+        put(out, mark->mode ? ",[\"platform=%s\"]" : "[\"platform=%s\"]", mark->platform);
     put(out, "]}");
 }
 
@@ -79,9 +88,9 @@ void hook_list(const Group *group, const char *report) {
             group->name);
         bool first = true;
         for (size_t i = 0; i < mark_count; i++) {
-            if (marks[i]->test == test->test_func) {
+            if (marks[i].test == test->test_func) {
                 put(out, first ? "" : ",");
-                put_mark(out, marks[i]);
+                put_mark(out, &marks[i]);
                 first = false;
             }
         }

@@ -3,8 +3,6 @@
 
 #include <stddef.h>
 
-typedef enum { FORMAT_LEGACY, FORMAT_PIR } ModelFormat;
-
 typedef enum { DTYPE_BOOL, DTYPE_SIGNED, DTYPE_UNSIGNED, DTYPE_REAL, DTYPE_COMPLEX } DtypeKind;
 
 typedef struct {
@@ -20,13 +18,8 @@ typedef struct {
 /* Ends with an entry that has no name. */
 extern const Dtype dtypes[];
 
-/* Each gives NULL if there is no such type. */
+/* NULL if there is no such type. */
 const Dtype *dtype_named(const char *name);
-const Dtype *dtype_in_pir_json(const char *pir_name);
-const Dtype *dtype_numbered(ModelFormat numbering, int number);
-
-/* The number that a tensor's dtype has in Python when that format is the active one. */
-int dtype_number(const Dtype *dtype, ModelFormat numbering);
 
 /* "unknown" for NULL. */
 const char *dtype_name(const Dtype *dtype);
@@ -38,7 +31,3 @@ typedef struct {
 
 /* The little-endian element at `bytes`, which need not be aligned. */
 Number dtype_decode(const Dtype *dtype, const void *bytes);
-
-/* "legacy" or "pir", and ".pdmodel" or ".json". */
-const char *format_name(ModelFormat format);
-const char *format_suffix(ModelFormat format);

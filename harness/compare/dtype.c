@@ -1,4 +1,4 @@
-#include "model/dtype.h"
+#include "compare/dtype.h"
 
 #include <glib.h>
 #include <math.h>
@@ -34,24 +34,6 @@ const Dtype *dtype_named(const char *name) {
     while (dtype->name && g_strcmp0(dtype->name, name) != 0)
         dtype++;
     return dtype->name ? dtype : NULL;
-}
-
-const Dtype *dtype_in_pir_json(const char *pir_name) {
-    for (const Dtype *dtype = dtypes; pir_name && dtype->name; dtype++)
-        if (g_strcmp0(dtype->pir_name, pir_name) == 0)
-            return dtype;
-    return NULL;
-}
-
-const Dtype *dtype_numbered(ModelFormat numbering, int number) {
-    for (const Dtype *dtype = dtypes; dtype->name; dtype++)
-        if (dtype_number(dtype, numbering) == number)
-            return dtype;
-    return NULL;
-}
-
-int dtype_number(const Dtype *dtype, ModelFormat numbering) {
-    return numbering == FORMAT_PIR ? dtype->data_type : dtype->var_type;
 }
 
 const char *dtype_name(const Dtype *dtype) {
@@ -96,12 +78,4 @@ Number dtype_decode(const Dtype *dtype, const void *bytes) {
         return width == 64 ? (Number){raw.floats[0], raw.floats[1]}
                            : (Number){raw.doubles[0], raw.doubles[1]};
     }
-}
-
-const char *format_name(ModelFormat format) {
-    return format == FORMAT_PIR ? "pir" : "legacy";
-}
-
-const char *format_suffix(ModelFormat format) {
-    return format == FORMAT_PIR ? ".json" : ".pdmodel";
 }

@@ -1,0 +1,37 @@
+/* The one comparator of numbers: for irmatrix.same, `model diff` and `model convert`. */
+#pragma once
+
+#include "compare/dtype.h"
+
+#include <stdint.h>
+
+/* As in NumPy: |value - reference| <= absolute + relative * |reference|. */
+typedef struct {
+    double absolute, relative;
+} Tolerance;
+
+/* Little-endian elements, back to back. */
+typedef struct {
+    const Dtype *dtype;
+    const char *bytes;
+} Elements;
+
+/* NaN equals NaN, and is infinitely far from any number. Positions are flat indexes. */
+typedef struct {
+    uint64_t compared;
+    double largest; /* of all the differences */
+    uint64_t largest_at;
+    uint64_t differing; /* elements beyond the tolerance */
+    double worst;       /* the largest difference among those */
+    uint64_t worst_at;
+} Difference;
+
+/* Adds the next `count` elements to a Difference that started as zeros, so that a large tensor can
+ * be compared a piece at a time. */
+void numbers_compare(Difference *difference, Elements values, Elements reference, size_t count,
+                     Tolerance tolerance);
+
+Number elements_at(Elements elements, size_t index);
+
+/* As a message shows it. The caller frees the text. */
+char *number_text(Number number);

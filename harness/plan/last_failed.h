@@ -1,0 +1,24 @@
+/* What --failed runs: the cells that the last run did not show to be green. */
+#pragma once
+
+#include "store/results.h"
+
+typedef struct {
+    Results *results;
+    GPtrArray *operands; /* absolute, as PATH[::CASE]; empty if there is nothing to run */
+    char **keywords;     /* to narrow the unfinished files as that run did; or NULL */
+    char **to_static;
+    bool has_unknown_gaps; /* it lacks cells, and does not say which */
+
+    /* Private. */
+    GHashTable *unfinished; /* interned paths of the files that it was killed before finishing */
+    GHashTable *red_cases;  /* FILE::CASE of what is red in some column */
+} LastFailed;
+
+LastFailed *last_failed_read(const char *folder, GError **error);
+void last_failed_free(LastFailed *last);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(LastFailed, last_failed_free)
+
+/* `mode` is that of the cell's process, which for a suffixed file is not the column's. */
+bool last_failed_has(const LastFailed *last, const char *file, const char *name, const char *group,
+                     Column column, const char *mode);

@@ -1,0 +1,86 @@
+#include "rules/edit/file_results.h"
+
+#include "base/array.h"
+
+static const char *platform_of(const Results *results) {
+    const char *platform = json_get_string(results->header, "platform");
+    return platform ? platform : PLATFORM_NAMES[0];
+}
+
+ConditionContext file_results_context(const FileResults *file, Column column) {
+    const json_t *versions = json_object_get(file->results->header, "versions");
+    const char *version = column.paddle ? json_get_string(versions, column.paddle) : NULL;
+    return (ConditionContext){column.mode, column.to_static, platform_of(file->results),
+                              column.paddle, version ? version : column.paddle};
+}
+
+const char *column_value(Column column, ConditionKey key) {
+    if (key == KEY_TO_STATIC)
+        return column.to_static ? column.to_static : "none";
+    return key == KEY_MODE ? column.mode : key == KEY_PADDLE ? column.paddle : NULL;
+}
+
+guint file_results_column_index(const FileResults *file, Column column) {
+    guint index = 0;
+    while (index < file->columns->len &&
+           !column_equal(g_array_index(file->columns, Column, index), column))
+        index++;
+    return index;
+}
+
+static FileResults *file_results_new(const Results *results, const char *path) {
+    FileResults *file = g_new(FileResults, 1);
+    *file =
+        (FileResults){results, path, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Column))};
+    for (ConditionKey key = 0; key < (int)KEY_COUNT; key++)
+        file->seen[key] = g_ptr_array_new();
+    g_ptr_array_add(file->seen[KEY_PLATFORM], (char *)platform_of(results));
+    return file;
+}
+
+static void file_results_free(void *pointer) {
+    FileResults *file = pointer;
+    g_ptr_array_unref(file->cells);
+    g_array_unref(file->columns);
+    for (ConditionKey key = 0; key < (int)KEY_COUNT; key++)
+        g_ptr_array_unref(file->seen[key]);
+    g_free(file);
+}
+
+static void add_cell(FileResults *file, Cell *cell) {
+    g_ptr_array_add(file->cells, cell);
+    if (file_results_column_index(file, cell->column) < file->columns->len)
+        return;
+    g_array_append_val(file->columns, cell->column);
+    for (ConditionKey key = 0; key < (int)KEY_COUNT; key++) {
+        const char *value = column_value(cell->column, key);
+        if (value && !array_has_string(file->seen[key], value)) {
+            g_ptr_array_add(file->seen[key], (char *)value);
+            g_ptr_array_sort(file->seen[key], array_compare_strings);
+        }
+    }
+}
+
+static int compare_cells(const void *a, const void *b) {
+    return cell_compare(*(Cell *const *)a, *(Cell *const *)b);
+}
+
+GPtrArray *file_results_of(const Results *results) {
+    /* A run keeps the time of a file only if it ran all of it. */
+    g_autoptr(GHashTable) timed = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < results->times->len; i++)
+        g_hash_table_add(timed, (char *)g_array_index(results->times, FileTime, i).file);
+    g_autoptr(GPtrArray) sorted = g_ptr_array_new();
+    g_ptr_array_extend(sorted, results->cells, NULL, NULL);
+    g_ptr_array_sort(sorted, compare_cells);
+    GPtrArray *files = g_ptr_array_new_with_free_func(file_results_free);
+    FileResults *file = NULL;
+    EACH (Cell, cell, sorted) {
+        if (!file || file->path != cell->file) {
+            g_ptr_array_add(files, file = file_results_new(results, cell->file));
+            file->whole = g_hash_table_contains(timed, cell->file);
+        }
+        add_cell(file, cell);
+    }
+    return files;
+}

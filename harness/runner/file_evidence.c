@@ -1,0 +1,181 @@
+#include "runner/file_evidence.h"
+
+#include "base/array.h"
+
+/* A try that waits for the end of its round. */
+typedef struct {
+    CellEvidence *cell;
+    const Observation *observation;
+    GPtrArray *values; /* NULL for a row */
+} WaitingTry;
+
+typedef struct {
+    GPtrArray *tries;    /* of WaitingTry, in the order of their arrival */
+    GHashTable *by_cell; /* the same, by CellEvidence */
+    bool cut_short;
+} OpenRound;
+
+struct FileEvidence {
+    EvidenceComplete *on_complete;
+    void *data;
+    GPtrArray *cells;    /* of CellEvidence */
+    GHashTable *by_name; /* arrays of the same, in the order of the columns */
+    GHashTable *rounds;  /* of OpenRound, by number */
+};
+
+static void evidence_clear(void *pointer) {
+    Evidence *evidence = pointer;
+    observation_free(evidence->observation);
+    value_comparison_clear(&evidence->comparison);
+}
+
+static void cell_evidence_free(void *pointer) {
+    CellEvidence *cell = pointer;
+    planned_cell_unref(cell->planned);
+    g_array_unref(cell->tries);
+    g_free(cell);
+}
+
+static void waiting_try_free(void *pointer) {
+    WaitingTry *waiting = pointer;
+    g_clear_pointer(&waiting->observation, observation_free);
+    g_clear_pointer(&waiting->values, g_ptr_array_unref);
+    g_free(waiting);
+}
+
+static void open_round_free(void *pointer) {
+    OpenRound *round = pointer;
+    g_ptr_array_unref(round->tries);
+    g_hash_table_unref(round->by_cell);
+    g_free(round);
+}
+
+FileEvidence *file_evidence_new(EvidenceComplete *on_complete, void *data) {
+    FileEvidence *file = g_new(FileEvidence, 1);
+    *file = (FileEvidence){on_complete, data, g_ptr_array_new_with_free_func(cell_evidence_free),
+                           table_by_string((GDestroyNotify)g_ptr_array_unref),
+                           g_hash_table_new_full(NULL, NULL, NULL, open_round_free)};
+    return file;
+}
+
+void file_evidence_free(FileEvidence *file) {
+    g_hash_table_unref(file->rounds);
+    g_hash_table_unref(file->by_name);
+    g_ptr_array_unref(file->cells);
+    g_free(file);
+}
+
+static CellEvidence *cell_of(FileEvidence *file, const ProcessSpec *spec,
+                             const PlannedCell *planned) {
+    GPtrArray *row = g_hash_table_lookup(file->by_name, planned->name);
+    if (!row)
+        g_hash_table_insert(file->by_name, g_strdup(planned->name), row = g_ptr_array_new());
+    int position = 0;
+    EACH (CellEvidence, other, row) {
+        if (column_equal(other->planned->column, planned->column))
+            return other;
+        position += column_compare(other->planned->column, planned->column) < 0;
+    }
+    CellEvidence *cell = g_new(CellEvidence, 1);
+    *cell = (CellEvidence){planned_cell_ref(planned), spec->placed_by, spec->task.mode,
+                           g_array_sized_new(FALSE, FALSE, sizeof(Evidence), 1)};
+    g_array_set_clear_func(cell->tries, evidence_clear);
+    g_ptr_array_insert(row, position, cell);
+    g_ptr_array_add(file->cells, cell);
+    return cell;
+}
+
+static OpenRound *round_of(FileEvidence *file, int number) {
+    OpenRound *round = g_hash_table_lookup(file->rounds, GINT_TO_POINTER(number));
+    if (!round) {
+        round = g_new(OpenRound, 1);
+        *round = (OpenRound){g_ptr_array_new_with_free_func(waiting_try_free),
+                             g_hash_table_new(NULL, NULL)};
+        g_hash_table_insert(file->rounds, GINT_TO_POINTER(number), round);
+    }
+    return round;
+}
+
+static void add_waiting(FileEvidence *file, CellEvidence *cell, const Observation *observation) {
+    OpenRound *round = round_of(file, observation->round);
+    WaitingTry *waiting = g_new(WaitingTry, 1);
+    *waiting = (WaitingTry){cell, observation_keep(observation),
+                            observation->values ? g_ptr_array_ref(observation->values) : NULL};
+    g_ptr_array_add(round->tries, waiting);
+    g_hash_table_insert(round->by_cell, cell, waiting);
+}
+
+static void complete(FileEvidence *file, CellEvidence *cell, Evidence evidence) {
+    g_array_append_val(cell->tries, evidence);
+    file->on_complete(file->data, cell);
+}
+
+void file_evidence_add(FileEvidence *file, const ProcessSpec *spec, const PlannedCell *planned,
+                       const Observation *observation) {
+    CellEvidence *cell = cell_of(file, spec, planned);
+    if (observation->verdict == VERDICT_NOTRUN)
+        round_of(file, observation->round)->cut_short = true;
+    if (observation->verdict == VERDICT_PASS && observation->values && !observation->mark &&
+        !planned->run_disabled)
+        add_waiting(file, cell, observation);
+    else
+        complete(file, cell, (Evidence){observation_keep(observation)});
+}
+
+void file_evidence_add_clean_row(FileEvidence *file, const ProcessSpec *spec,
+                                 const PlannedCell *row, int round) {
+    add_waiting(file, cell_of(file, spec, row), &(Observation){VERDICT_PASS, .round = round});
+}
+
+/* The cell's last complete try in the round, or NULL. */
+static const Observation *latest_in_round(const CellEvidence *cell, int round) {
+    for (guint i = cell->tries->len; i-- > 0;)
+        if (g_array_index(cell->tries, Evidence, i).observation->round == round)
+            return g_array_index(cell->tries, Evidence, i).observation;
+    return NULL;
+}
+
+static void compare_case(FileEvidence *file, const OpenRound *round, int number, const char *name) {
+    const GPtrArray *row = g_hash_table_lookup(file->by_name, name);
+    g_autofree Sample *samples = g_new0(Sample, row->len);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    EACH (CellEvidence, cell, row) {
+        const WaitingTry *waiting = g_hash_table_lookup(round->by_cell, cell);
+        const Observation *ended = waiting ? waiting->observation : latest_in_round(cell, number);
+        if (!ended || ended->verdict != VERDICT_PASS || ended->mark || cell->planned->run_disabled)
+            continue;
+        samples[cells->len] =
+            (Sample){column_name(cell->planned->column), waiting ? waiting->values : NULL,
+                     cell->planned->expected.xfails != NULL};
+        g_ptr_array_add(cells, cell);
+    }
+    samples_compare(samples, cells->len);
+    for (guint i = 0; i < cells->len; i++) {
+        CellEvidence *cell = cells->pdata[i];
+        WaitingTry *waiting = g_hash_table_lookup(round->by_cell, cell);
+        cell->in_mismatch |= samples[i].in_mismatch;
+        if (waiting)
+            complete(file, cell,
+                     (Evidence){g_steal_pointer(&waiting->observation), samples[i].comparison});
+    }
+}
+
+void file_evidence_end_round(FileEvidence *file, int number) {
+    const OpenRound *round = g_hash_table_lookup(file->rounds, GINT_TO_POINTER(number));
+    EACH (WaitingTry, waiting, round ? round->tries : NULL) {
+        if (waiting->observation && waiting->values)
+            compare_case(file, round, number, waiting->cell->planned->name);
+        else if (waiting->observation && !round->cut_short &&
+                 !latest_in_round(waiting->cell, number))
+            complete(file, waiting->cell, (Evidence){g_steal_pointer(&waiting->observation)});
+    }
+    g_hash_table_remove(file->rounds, GINT_TO_POINTER(number));
+}
+
+GPtrArray *file_evidence_cells(const FileEvidence *file) {
+    GPtrArray *cells = g_ptr_array_sized_new(file->cells->len);
+    EACH (CellEvidence, cell, file->cells)
+        if (cell->tries->len)
+            g_ptr_array_add(cells, cell);
+    return cells;
+}
