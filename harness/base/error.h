@@ -16,8 +16,9 @@ typedef enum {
 bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
-/* Prints "irmatrix: ..." on standard error, with control characters made visible. */
-void print_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
+/* Prints "irmatrix: ..." on standard error, with control characters made visible. It is internal so
+ * that libcmocka, in programs that link both, keeps its own function of this name. */
+G_GNUC_INTERNAL void print_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 /* Prints the error and returns EXIT_USAGE. */
 int exit_usage(const GError *error);

@@ -5,7 +5,7 @@
 #define TO_SCALAR "irmatrix model convert --to scalar"
 #define TO_NO_SCALAR "irmatrix model convert --to no-scalar"
 
-/* Each kind of trouble is one finding, which names the ops that have it. */
+/* Each kind of fault is one finding, which names the ops that have it. */
 typedef enum {
     SCALARS_ERASED,
     SCALARS_ERASED_BY_3,
@@ -104,53 +104,53 @@ static const Finding troubles[] = {
                      "Load it with Paddle 3."},
 };
 
-/* For each trouble, how often each op has it. */
+/* For each fault, how often each op has it. */
 typedef struct {
     GHashTable *counts[TROUBLE_COUNT];
-} TroubleCounts;
+} FaultCounts;
 
 G_GNUC_PRINTF(3, 4)
-static void note(TroubleCounts *tally, LegacyFault trouble, const char *format, ...) {
+static void note(FaultCounts *faults, LegacyFault fault, const char *format, ...) {
     enum { MAX_NAMED = 20 };
     va_list arguments;
     va_start(arguments, format);
     g_autofree char *subject = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    if (!tally->counts[trouble])
-        tally->counts[trouble] = table_by_string(NULL);
-    GHashTable *counts = tally->counts[trouble];
+    if (!faults->counts[fault])
+        faults->counts[fault] = table_by_string(NULL);
+    GHashTable *counts = faults->counts[fault];
     bool full = g_hash_table_size(counts) >= MAX_NAMED && !g_hash_table_contains(counts, subject);
     char *key = g_strdup(full ? "others" : subject);
     size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key));
     g_hash_table_insert(counts, key, GSIZE_TO_POINTER(count + 1));
 }
 
-static void check_attribute_types(TroubleCounts *tally, const Pb__Op *op) {
+static void check_attribute_types(FaultCounts *faults, const Pb__Op *op) {
     for (size_t i = 0; i < op->n_attributes; i++) {
         const Pb__Attribute *attribute = op->attributes[i];
         const ProtobufCEnumValue *type =
             protobuf_c_enum_descriptor_get_value(&pb__attribute_type__descriptor, attribute->type);
         if (type && type->value >= PB__ATTRIBUTE_TYPE__VAR)
-            note(tally,
+            note(faults,
                  type->value >= PB__ATTRIBUTE_TYPE__SCALAR ? SCALAR_ATTRIBUTES : LATE_ATTRIBUTES,
                  "%s.%.100s as %s", op->type, attribute->name, type->name);
     }
 }
 
-static void check_lists(TroubleCounts *tally, const Pb__Op *op, const ValueOp *kind,
+static void check_lists(FaultCounts *faults, const Pb__Op *op, const ValueOp *kind,
                         const TypedList *filled) {
     const Dtype *dtype = constants_dtype(op);
     if (!dtype)
         return;
     const TypedList *own = constants_list_for(kind, dtype, false);
     if (filled != own)
-        note(tally, kind->assigns ? ASSIGN_LIST_EMPTY : SET_LIST_EMPTY, "%s %s without %s",
+        note(faults, kind->assigns ? ASSIGN_LIST_EMPTY : SET_LIST_EMPTY, "%s %s without %s",
              dtype->name, op->type, own->name);
     else if (!constants_count(op, constants_list_for(kind, dtype, true)->name))
-        note(tally, ASSIGN_LIST_DROPPED, "%s %s with %s", dtype->name, op->type, own->name);
+        note(faults, ASSIGN_LIST_DROPPED, "%s %s with %s", dtype->name, op->type, own->name);
 }
 
-static void check_constants(TroubleCounts *tally, const Pb__Op *op, bool has_entry,
+static void check_constants(FaultCounts *faults, const Pb__Op *op, bool has_entry,
                             bool declared_scalar) {
     const ValueOp *kind = value_op(op);
     const TypedList *filled = constants_filled_list(op);
@@ -158,31 +158,31 @@ static void check_constants(TroubleCounts *tally, const Pb__Op *op, bool has_ent
     /* Paddle 2.6 converts set_value alone, and only when the map lists it. */
     bool sets = g_str_equal(op->type, "set_value");
     if (scalars && !filled && kind->assigns) {
-        note(tally, SCALAR_ASSIGN, "%s", op->type);
+        note(faults, SCALAR_ASSIGN, "%s", op->type);
         if (!declared_scalar)
-            note(tally, SCALARS_UNDECLARED, "%s", op->type);
+            note(faults, SCALARS_UNDECLARED, "%s", op->type);
     } else if (scalars && !filled && !declared_scalar) {
-        note(tally, sets && has_entry ? SCALARS_ERASED : SCALARS_ERASED_BY_3, "%s", op->type);
+        note(faults, sets && has_entry ? SCALARS_ERASED : SCALARS_ERASED_BY_3, "%s", op->type);
     } else if (filled && !scalars && declared_scalar) {
-        note(tally, kind->assigns ? ASSIGN_LISTS_IGNORED : LISTS_IGNORED, "%s", op->type);
+        note(faults, kind->assigns ? ASSIGN_LISTS_IGNORED : LISTS_IGNORED, "%s", op->type);
     } else if (filled && !scalars) {
         if (sets && !has_entry)
-            note(tally, LISTS_UNDECLARED, "%s", op->type);
-        check_lists(tally, op, kind, filled);
+            note(faults, LISTS_UNDECLARED, "%s", op->type);
+        check_lists(faults, op, kind, filled);
     }
 }
 
-static void check_dtypes(TroubleCounts *tally, const Pb__Block *block) {
+static void check_dtypes(FaultCounts *faults, const Pb__Block *block) {
     enum { FIRST_VAR_TYPE_OF_PADDLE_3 = 32 };
     for (size_t i = 0; i < block->n_variables; i++) {
         const Pb__Dense *dense = block->variables[i]->type->dense;
         if (dense && dense->layout->var_type >= FIRST_VAR_TYPE_OF_PADDLE_3)
-            note(tally, LATE_DTYPES, "%s",
+            note(faults, LATE_DTYPES, "%s",
                  dtype_name(dtype_numbered(FORMAT_LEGACY, dense->layout->var_type)));
     }
 }
 
-static void report(GPtrArray *findings, LegacyFault trouble, GHashTable *counts) {
+static void report(GPtrArray *findings, LegacyFault fault, GHashTable *counts) {
     g_autoptr(GPtrArray) subjects = array_of_strings();
     GHashTableIter iterator;
     void *subject;
@@ -193,27 +193,27 @@ static void report(GPtrArray *findings, LegacyFault trouble, GHashTable *counts)
                         g_strdup_printf("%s (%zu)", (char *)subject, GPOINTER_TO_SIZE(count)));
     g_ptr_array_sort(subjects, array_compare_strings);
     g_autofree char *list = array_join(subjects, ", ");
-    findings_add(findings, troubles[trouble], "%s: %s.", troubles[trouble].message, list);
+    findings_add(findings, troubles[fault], "%s: %s.", troubles[fault].message, list);
 }
 
 static void check_program(GPtrArray *findings, const Graph *graph) {
-    TroubleCounts tally = {0};
+    FaultCounts faults = {0};
     g_autoptr(GPtrArray) ops = legacy_ops(graph);
     EACH (const Pb__Op, op, ops)
-        check_attribute_types(&tally, op);
+        check_attribute_types(&faults, op);
     for (const ValueOp *kind = value_ops; kind->type; kind++) {
         bool has_entry = legacy_op_version(graph, kind->type);
         bool declared_scalar = constants_declared_scalar(graph, kind);
         EACH (const Pb__Op, op, ops)
             if (value_op(op) == kind)
-                check_constants(&tally, op, has_entry, declared_scalar);
+                check_constants(&faults, op, has_entry, declared_scalar);
     }
     for (size_t i = 0; i < graph->blocks; i++)
-        check_dtypes(&tally, graph->program->blocks[i]);
-    for (LegacyFault trouble = 0; trouble < TROUBLE_COUNT; trouble++) {
-        g_autoptr(GHashTable) counts = tally.counts[trouble];
+        check_dtypes(&faults, graph->program->blocks[i]);
+    for (LegacyFault fault = 0; fault < TROUBLE_COUNT; fault++) {
+        g_autoptr(GHashTable) counts = faults.counts[fault];
         if (counts)
-            report(findings, trouble, counts);
+            report(findings, fault, counts);
     }
 }
 

@@ -1,5 +1,5 @@
 # Targets for working on irmatrix itself: test, lint, format, fuzz and bench.
-UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/test_*.c))
+UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*/test_*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 300
 JOBS := $(shell nproc)

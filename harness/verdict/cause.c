@@ -10,6 +10,7 @@ enum { SOURCE_CHARACTERS = 800, PATTERN_CHARACTERS = 240 };
 /* The digits of float16 or conv2d do matter, and so does a file's name. */
 static const char incidental[] =
     "(?<= differs between ).+|(?<=irmatrix\\.same in ).+" /* which columns a mismatch is between */
+    "|\\b[A-Z]\\w*\\.test_\\w+"                           /* a case's own name */
     "|/(?:tmp|var/tmp|dev/shm)/[^\\s'\")]+"
     "|[^\\s'\"(]*/irmatrix-\\w{6}/[^\\s'\")]*"
     "|(?<![\\w.)\\]])/(?:[^\\s'\"/]+/)*[^\\s'\"/]+(?=/)"

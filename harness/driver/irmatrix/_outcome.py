@@ -68,9 +68,14 @@ def cause_of(error: BaseException) -> str:
         text = "(a message that cannot be printed)"
     text = text.rpartition("Error Message Summary:")[2]
     lines = [line.strip() for line in text.splitlines() if line.strip(" \t-=")]
-    if lines and lines[0].startswith(("In user code", "In transformed code")):
-        lines = [line for line in lines if re.match(r"\w*(Error|Exception)\b", line)] or lines
-    return ": ".join([type(error).__name__, *lines[:1]])[:_MAX_IN_CAUSE]
+    if lines and lines[0].startswith(("In user code", "In transformed code", "In simulate exec")):
+        raised = (re.match(r"(?:\w+\.)*(\w*(?:Error|Exception)\b.*)", line) for line in lines)
+        lines = [match[1] for match in raised if match] or lines
+    if len(lines) > 1 and lines[0].startswith("Error occured at:"):  # as Paddle 2 spells it
+        del lines[0]
+    name = type(error).__name__
+    first = [line.removeprefix(f"{name}: ") for line in lines[:1]]
+    return ": ".join([name, *first])[:_MAX_IN_CAUSE]
 
 
 def _is_machinery(filename: str) -> bool:

@@ -56,3 +56,26 @@ def test_includes_point_one_way():
                 assert header.split("/")[0] in allowed, f"{source} includes {header}"
                 includes.append(f"{source.relative_to(CHECKOUT / 'harness')} {header}")
     subprocess.run(["tsort"], input="\n".join(includes).encode(), capture_output=True, check=True)
+
+
+def test_no_two_files_or_types_share_a_name():
+    sources = [path for path in (CHECKOUT / "harness").rglob("*.[ch]")]
+    types = [
+        name
+        for path in sources
+        if "tests" not in path.parts
+        for name in re.findall(
+            r"^(?:typedef (?:enum|struct) \{.*)?\} (\w+);", path.read_text(), re.M
+        )
+    ]
+    for names in ([path.name for path in sources], types):
+        assert names and not {name for name in names if names.count(name) > 1}
+
+
+def test_the_protocol_page_has_every_message_and_request_key():
+    page = (CHECKOUT / "docs/protocol.md").read_text()
+    driver = "".join(path.read_text() for path in (CHECKOUT / "harness/driver").rglob("*.py"))
+    events = set(re.findall(r'\.ask\(\s*"(\w+)"', driver))
+    keys = set(re.findall(r'request(?:\[|\.get\()"(\w+)"', driver))
+    assert events and keys
+    assert {name for name in events | keys if f"`{name}`" not in page} == set()

@@ -121,3 +121,17 @@ def test_debug_under_gdb(project):
     gdb = "gdb -batch -ex 'break wanted' -ex run -ex continue --args"
     shown = project.run("cases/program::all.wanted", "--mode", "pir", "--wrap", gdb, status=0).out
     assert "Breakpoint 1, wanted" in shown
+
+
+def test_a_retry_meets_the_state_that_the_failure_met(project):
+    project.cases(
+        "cases/test_a.py",
+        "STATE = []",
+        a="STATE.append(1)",
+        b="assert not STATE",
+        c="STATE and os.abort()",
+    )
+    project.run("--mode", "pir", "--retries", 2, status=1)
+    assert project.verdicts() == {"T.test_a": "pass", "T.test_b": "fail", "T.test_c": "crash"}
+    assert "attempts" not in project.cell(case="T.test_a")
+    assert len(project.cell(case="T.test_c")["attempts"]) == 3

@@ -224,3 +224,19 @@ def test_the_first_line_of_a_message_is_its_cause(project):
     assert causes["T.test_mute"] == "Mute: (a message that cannot be printed)"
     assert causes["T.test_numpy"].startswith("AssertionError: Not equal to tolerance")
     assert "dimension" in causes["T.test_converted"]
+
+
+def test_cases_that_never_start_leave_the_others_their_own_verdicts(project):
+    skipping = "    @classmethod\n    def setUpClass(cls): raise unittest.SkipTest('no GPU')\n"
+    for size in (20, 50, 200):  # which objects share an address depends on the allocator
+        methods = "".join(f"    def test_{i}(self): pass\n" for i in range(size))
+        header = "".join(
+            f"class {name}(unittest.TestCase):\n{skipping}{methods}" for name in "ABCD"
+        )
+        project.cases(f"cases/test_{size}.py", header, a="open('ran', 'a').write('x')", b="1 / 0")
+    project.run("--mode", "pir", status=1)
+    for cell in project.cells():
+        assert cell["verdict"] == {"T.test_a": "pass", "T.test_b": "error"}.get(
+            cell["case"], "skip"
+        )
+    assert (project.root / "cases/ran").read_text() == "xxx"

@@ -101,7 +101,7 @@ def test_to_static_columns_really_use_their_kind(project):
     assert project.verdicts() == {"T.test_kind": "unsupported"}
 
 
-def test_variables_that_share_a_parent_are_not_read_by_the_import():
+def test_variables_that_share_a_fork_server_are_not_read_by_the_import():
     source = (CHECKOUT / "harness/plan/process_spec.c").read_text()
     late = set(source.split("read_late[] = {")[1].split("}")[0].split('"')[1::2])
     spy = """if True:
@@ -115,3 +115,54 @@ def test_variables_that_share_a_parent_are_not_read_by_the_import():
         read = set(json.loads(output.splitlines()[-1]))
         assert "HOME" in read and "MIN_GRAPH_SIZE" in late
         assert not read & late
+
+
+def test_a_paddle_that_is_not_in_the_columns_ir_runs_no_case(project):
+    project.write("lib/switch.py", "import paddle\npaddle.set_flags({'FLAGS_enable_pir_api': 0})")
+    project.cases("cases/test_a.py", a="pass")
+    project.write("rules/a.rules", "path * lib\npreload * switch")
+    project.run(status=0)
+    assert project.verdicts("mode") == {"legacy": "pass", "pir": "unsupported"}
+    assert "does not honour FLAGS_enable_pir_api=1" in project.cell(mode="pir")["message"]
+
+
+def test_a_flag_that_paddle_lacks_is_not_taken_for_false(project):
+    project.write(
+        "lib/forget.py",
+        """
+        from irmatrix import _modes
+        real = _modes._get_flags
+        _modes._get_flags = lambda name: real(name.replace("in_executor", "nowhere"))
+        """,
+    )
+    project.cases("cases/test_a.py", a="pass")
+    project.write("rules/a.rules", "path * lib\npreload * forget\nmode mine FLAGS_enable_pri=0")
+    told = project.run("--mode", "legacy,mine", status=0).err
+    assert project.verdicts("mode") == {"legacy": "unsupported", "mine": "pass"}
+    assert "has no FLAGS_enable_pir_in_executor" in project.cell(mode="legacy")["message"]
+    assert "FLAGS_enable_pri, which is no flag of Paddle" in told
+
+
+def test_a_broken_to_static_is_red_not_unsupported(project):
+    project.write(
+        "lib/regress.py",
+        """
+        import paddle
+        def broken(*args, **kwargs): raise RuntimeError("Tensor holds no memory")
+        paddle.jit.to_static = broken
+        """,
+    )
+    project.write("cases/test_a.py", "import irmatrix\n@irmatrix.to_static()\ndef test_a(): pass")
+    project.write("rules/a.rules", "path * lib\npreload * regress")
+    project.run("--mode", "pir", status=1)
+    found = {(cell["verdict"], cell["message"].splitlines()[0]) for cell in project.cells()}
+    assert found == {("error", "RuntimeError: Tensor holds no memory")}
+
+
+def test_a_preload_that_fails_under_one_paddle_is_red_only_there(project):
+    project.write("lib/mine.py", "import paddle\nif paddle.__version__ > '3': import paddle.gone")
+    project.cases("cases/test_a.py", a="assert 'mine' in sys.modules")
+    project.write("rules/a.rules", "path * lib\npreload * mine")
+    project.run(*BOTH, "--mode", "legacy", status=1)
+    assert project.verdicts("paddle") == {OLD: "pass", NEW: "error"}
+    assert "paddle.gone" in project.cell(paddle=NEW)["message"]

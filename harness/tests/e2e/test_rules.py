@@ -1,5 +1,6 @@
 """The rules commands and init. Only the tests of update and of plans start Paddle."""
 
+import re
 import subprocess
 
 from project import NEW, paddle_python
@@ -168,7 +169,8 @@ def test_update_is_a_ratchet(project):
 
     def update():
         project.irmatrix("rules", "update", status=0)
-        return [" ".join(line.split("#")[0].split()) for line in rules.read_text().splitlines()[1:]]
+        lines = re.sub(r'match=".*"', "", rules.read_text()).splitlines()[1:]
+        return [" ".join(line.split("#")[0].split()) for line in lines]
 
     both = "A.test_x@pir A.test_y@pir"
     run(both, 1)

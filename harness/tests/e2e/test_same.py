@@ -117,3 +117,61 @@ def test_same_and_run_in_refuse_what_they_cannot_do(project):
     project.run(status=1)
     (red,) = [cell for cell in project.cells() if cell["verdict"] != "pass"]
     assert "it is ['legacy'] in 3.3.1 legacy, ['pir'] in 3.3.1 pir" in red["message"]
+
+
+def test_the_default_tolerances_are_the_documented_ones(project):
+    project.cases(
+        "cases/test_a.py",
+        HEADER,
+        relative_within="same('x', 1000 + PIR * 0.0099)",
+        relative_beyond="same('x', 1000 + PIR * 0.0101)",
+        absolute_within="same('x', PIR * 0.99e-8)",
+        absolute_beyond="same('x', PIR * 1.01e-8)",
+        given_within="same('x', 1 + PIR * 0.029, rtol=0.01, atol=0.02)",
+        given_beyond="same('x', 1 + PIR * 0.031, rtol=0.01, atol=0.02)",
+        integer_beyond="same('x', 10**9 + PIR)",
+    )
+    project.run(status=1)
+    for (case, mode), verdict in project.verdicts("case", "mode").items():
+        assert verdict == ("fail" if "beyond" in case and mode == "pir" else "pass"), case
+
+
+def test_narrow_floats_are_compared_as_numbers(project):
+    project.cases(
+        "cases/test_a.py",
+        HEADER
+        + "    def of(a, b, dtype): return paddle.to_tensor([a if PIR else b]).astype(dtype)",
+        bfloat16_far="same('x', of(1.0, 4.0, 'bfloat16'), rtol=0.02)",
+        bfloat16_near="same('x', of(1.0, 1.01, 'bfloat16'), rtol=0.02)",
+        bits_far="same('x', of(1.0, 4.0, 'bfloat16').numpy(), rtol=0.02)",
+        float8_far="same('x', of(256.0, 448.0, 'float8_e4m3fn'), rtol=0.2)",
+        float8_near="same('x', of(0.0, -0.0, 'float8_e5m2'))",
+    )
+    project.run(status=1)
+    for (case, mode), verdict in project.verdicts("case", "mode").items():
+        assert verdict == ("fail" if "far" in case and mode == "pir" else "pass"), case
+    assert (
+        "4 in 3.3.1 legacy, 1 in" in project.cell(case="T.test_bfloat16_far", mode="pir")["message"]
+    )
+
+
+def test_a_mismatch_in_any_round_stands(project):
+    header = """
+        def count():
+            with open("rounds." + irmatrix.mode(), "a") as rounds:
+                rounds.write("x")
+                return rounds.tell()
+    """
+    project.cases(
+        "cases/test_a.py", header, a="irmatrix.same('x', count() == 1 and irmatrix.mode())"
+    )
+    project.run("--repeat", 3, "-j1", status=1)
+    attempts = project.cell(mode="pir")["attempts"]
+    assert [attempt["verdict"] for attempt in attempts] == ["fail", "pass", "pass"]
+
+
+def test_run_in_fails_if_its_process_dies_after_returning(project):
+    header = "def returns(): __import__('atexit').register(os._exit, 3); return 1"
+    project.cases("cases/test_a.py", header, a="irmatrix.run_in(returns)")
+    project.run("--mode", "pir", status=1)
+    assert "status 3" in project.cell()["message"]

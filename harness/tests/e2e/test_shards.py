@@ -84,3 +84,43 @@ def test_an_empty_shard_is_no_gap(programs):
     folders = run_shards(programs, "cases/p0", "--mode", "legacy", count=2)
     assert read_record(folders[1])[-1]["exit"] == 5
     programs.irmatrix("merge", *folders, status=0)
+
+
+def test_an_empty_shard_is_green_only_if_allowed_and_others_have_files(project):
+    project.cases("cases/test_a.py", a="pass")
+    project.run("--shard", "2/2", status=5)
+    project.run("--shard", "2/2", "--allow-empty", status=0)
+    project.irmatrix("report", status=0)
+    project.run("--shard", "1/2", "--allow-empty", "-k", "misspelt", "--mode", "pir", status=5)
+    (project.root / "cases/test_a.py").unlink()
+    project.run("--shard", "2/2", "--allow-empty", status=5)
+
+
+def test_shards_of_different_runs_do_not_merge_green(project):
+    for name in "ab":
+        project.compile(
+            f"cases/test_{name}",
+            """
+            static void one(void **state) {}
+            int main(void) {
+                const struct CMUnitTest tests[] = {cmocka_unit_test(one)};
+                return cmocka_run_group_tests(tests, NULL, NULL);
+            }
+            """,
+        )
+    project.run("--shard", "1/2", "--out", "one", status=0)
+    project.write("other.rules", "timeout * 5")
+    differences = {
+        "modes": ("--mode", "pir"),
+        "selected cases": ("-k", "one"),
+        "rules": ("--rules", "other.rules"),
+        "platform": ("--platform", "windows"),
+    }
+    for what, options in differences.items():
+        project.run("--shard", "2/2", "--out", "two", *options, status=0)
+        assert f"differ in their {what}" in project.irmatrix("merge", "one", "two", status=1).out
+    project.run("--shard", "2/2", "--out", "two", "-j1", "--timeout", 9, status=0)
+    project.irmatrix("merge", "one", "two", status=0)
+    project.run("--out", "one", "--mode", "pt", status=0)
+    project.run("--out", "two", "--mode", "pir", status=0)
+    project.irmatrix("merge", "one", "two", status=0)

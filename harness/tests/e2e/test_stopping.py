@@ -127,3 +127,25 @@ def test_a_paused_runner_does_not_time_its_children_out(project):
     process.send_signal(signal.SIGCONT)
     process.communicate()
     assert project.verdicts() == {"T.test_a": "pass", "T.test_b": "pass"}
+
+
+def test_a_closed_pipe_stops_the_run_and_leaves_its_reports(project):
+    project.cases("cases/test_a.py", **{f"n{i}": "time.sleep(0.1)" for i in range(100)})
+    with project.start("run", "--mode", "pir") as process:
+        process.stdout.readline()
+        process.stdout.close()
+    assert process.returncode == 141
+    assert "notrun" in project.verdicts().values()
+    assert '"exit":141' in (project.reports / "results.jsonl").read_text()
+    assert (project.reports / "junit.xml").exists() and (project.reports / "index.html").exists()
+
+
+def test_failed_finishes_what_a_killed_run_left(project):
+    hang = "os.path.exists('began') or (open('began', 'w'), time.sleep(100))"
+    project.cases("cases/test_a.py", a="pass", b=hang, c="self.fail()", other="self.fail()")
+    with project.start("run", "--mode", "pir", "-k", "T.test_?") as process:
+        wait_until((project.root / "cases/began").exists)
+        process.kill()
+    wait_until(lambda: not project.survivors())
+    project.run("--failed", status=1)
+    assert project.verdicts() == {"T.test_a": "pass", "T.test_b": "pass", "T.test_c": "fail"}

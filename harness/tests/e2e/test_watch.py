@@ -56,3 +56,16 @@ def test_a_save_reruns_what_it_affects_and_never_stale_code(project):
         watching.process.send_signal(signal.SIGINT)
     assert watching.process.wait() == 130
     assert project.survivors() == []
+
+
+def test_a_file_that_crashed_is_rerun_when_what_it_read_changes(project):
+    project.write("lib/helper.py", "import os\nos.abort()")
+    project.cases("cases/test_a.py", "import helper", a="pass")
+    project.write("rules/a.rules", "path * lib")
+    watching = Watching(project)
+    try:
+        assert project.verdicts() == {"": "crash"}
+        assert watching.save("lib/helper.py", "") == {"T.test_a": "pass"}
+    finally:
+        watching.process.send_signal(signal.SIGINT)
+    assert watching.process.wait() == 130

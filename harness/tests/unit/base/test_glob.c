@@ -1,5 +1,7 @@
+#include "base/array.h"
 #include "base/glob.h"
-#include "rules_fixture.h"
+#include "base/glob_index.h"
+#include "tests/unit/testing.h"
 
 static void only_star_and_question_mark_are_wild(void **state) {
     assert_true(glob_matches("test/*_op.py", "test/a/b_op.py"));
@@ -36,10 +38,33 @@ static void agrees_with_a_regular_expression(void **state) {
     }
 }
 
+static void the_index_finds_what_trying_each_glob_finds(void **state) {
+    g_autoptr(GRand) random = g_rand_new_with_seed(6);
+    g_autoptr(GPtrArray) globs = array_of_strings();
+    g_autoptr(GlobIndex) index = glob_index_new();
+    for (int round = 0; round < 600; round++) {
+        GString *glob = g_string_new(NULL);
+        g_autoptr(GString) text = g_string_new(NULL);
+        for (int i = g_rand_int_range(random, 0, 6); i > 0; i--)
+            g_string_append(glob, PICK(random, "*", "?", "a", "b", "é", "\\*"));
+        for (int i = g_rand_int_range(random, 0, 6); i > 0; i--)
+            g_string_append(text, PICK(random, "a", "a", "b", "é", "*"));
+        glob_index_add(index, glob->str, glob->str);
+        g_ptr_array_add(globs, g_string_free(glob, FALSE));
+        g_autoptr(GPtrArray) found = glob_index_find(index, text->str);
+        guint count = 0;
+        EACH (char, each, globs)
+            if (glob_matches(each, text->str))
+                assert_ptr_equal(array_at(found, count++), each);
+        assert_int_equal(found->len, count);
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_star_and_question_mark_are_wild),
         cmocka_unit_test(agrees_with_a_regular_expression),
+        cmocka_unit_test(the_index_finds_what_trying_each_glob_finds),
     };
     return cmocka_run_group_tests_name("glob", tests, NULL, NULL);
 }

@@ -9,8 +9,24 @@ static const char *const names[] = {"A.x", "A.y", "B.x", "B.y[\"a b\" *]"};
 static const char *const modes[] = {"legacy", "pir"};
 static const char *const paddles[] = {"3.3.1", "2.6.2"};
 
+static Attempt attempt_of(char letter, const Expectations *expected) {
+    static char *one[] = {"E", NULL};
+    static char *other[] = {"G \"1\" *", NULL};
+    static char *both[] = {"E", "G \"2\" *", NULL};
+    static const Observation observations[] = {['p'] = {VERDICT_PASS, .message = ""},
+                                               ['s'] = {VERDICT_SKIP, .message = ""},
+                                               ['f'] = {VERDICT_FAIL, PHASE_CASE, "E\nmore", one},
+                                               ['g'] = {VERDICT_ERROR, PHASE_CASE, "G", other},
+                                               ['b'] = {VERDICT_FAIL, PHASE_CASE, "E", both},
+                                               ['c'] = {VERDICT_CRASH, PHASE_CASE, "E", one}};
+    Evidence evidence = {&observations[(int)letter]};
+    Judgement judgement = verdict_derive(&evidence, 1, expected);
+    return attempt_from(&judgement, expected, FILE_A, 0);
+}
+
 /* The run of one file under the rules. Each letter is a case's own result: pass, fail, crash, skip,
- * or - if it did not run. Names vary fastest, then modes, then Paddles. */
+ * g for another failure, b for both, or - if it did not run. Names vary fastest, then modes, then
+ * Paddles. */
 static Results *run(const Rules *rules, const char *letters, bool whole) {
     g_autoptr(json_t) header = json_object();
     Results *results = results_new(header);
@@ -20,17 +36,12 @@ static Results *run(const Rules *rules, const char *letters, bool whole) {
             continue;
         Column column = column_make(paddles[i / 8], modes[i / 4 % 2], NULL);
         ConditionContext context = {column.mode, NULL, "linux", column.paddle, column.paddle};
-        const Pattern *xfail = policy_decide(patterns, &context, names[i % 4]).by[ACTION_XFAIL];
-        static const Verdict verdicts[] = {['p'] = VERDICT_PASS,
-                                           ['f'] = VERDICT_FAIL,
-                                           ['c'] = VERDICT_CRASH,
-                                           ['s'] = VERDICT_SKIP};
-        Verdict verdict = verdicts[(int)letters[i]];
-        if (xfail && (verdict == VERDICT_PASS || xfail->rule->excuses >> verdict & 1))
-            verdict = verdict == VERDICT_PASS ? VERDICT_XPASS : VERDICT_XFAIL;
+        g_autoptr(GlobIndex) index = patterns_by_case(patterns);
+        g_autoptr(GPtrArray) matching = glob_index_find(index, names[i % 4]);
+        g_autoptr(GArray) xfails = policy_xfails(matching, &context);
         Cell *cell = cell_new(FILE_A, names[i % 4], column);
-        cell->rule = xfail ? policy_source(xfail) : NULL;
-        cell_add_attempt(cell, (Attempt){verdict, .message = g_strdup("E\nmore")});
+        cell->rule = xfails ? g_array_index(xfails, Expectation, 0).place : NULL;
+        cell->outcome = attempt_of(letters[i], &(Expectations){.xfails = xfails});
         results_put(results, cell);
     }
     if (whole)
@@ -55,21 +66,35 @@ static int status_of(const Rules *rules, const char *letters) {
 }
 
 static void writes_the_fewest_rules_and_keeps_what_did_not_run(void **state) {
+#define M "  match=\"E\""
+#define G "  match=\"G \\\"*\\\" \\*\""
 #define X "xfail  " FILE_A
     static const char *const cases[][3] = {
-        {"", "ffffffff", X "  # seen: E\n"},
-        {"# c", "ppppffff", "# c\n" X "  if mode=pir  # seen: E\n"},
-        {"", "ffppffpp", X "::A.*  # seen: E\n"},
-        {"", "ppppfpfp", X "::*.x  if mode=pir  # seen: E\n"},
-        {"", "----cppp", X "::A.x  crash  if mode=pir  # seen: E\n"},
-        {"", "ppppppppffffffff", X "  if paddle=2.6.2  # seen: E\n"},
-        {X "::A.x # seen: E\r\n", "ffppffpp", X "::A.*  # seen: E\r\n"},
+        {"", "ffffffff", X M "  # seen: E\n"},
+        {"# c", "ppppffff", "# c\n" X M "  if mode=pir  # seen: E\n"},
+        {"", "ffppffpp", X "::A.*" M "  # seen: E\n"},
+        {"", "ppppfpfp", X "::*.x" M "  if mode=pir  # seen: E\n"},
+        {"", "----cppp", X "::A.x  crash" M "  if mode=pir  # seen: E\n"},
+        {"", "ppppppppffffffff", X M "  if paddle=2.6.2  # seen: E\n"},
+        {X "::A.x # seen: E\r\n", "ffppffpp", X "::A.*" M "  # seen: E\r\n"},
         {"xfail test_a::A.x # mine\n", "pppppppp", ""},
         {"xfail test_a::A.x # mine\n", "----pppp", X "::A.x  if mode=legacy  # mine\n"},
         {"xfail test_a::A.* until=2030-01-01 # mine\n# z\n", "fpppfppp",
          X "::A.x  until=2030-01-01  # mine\n# z\n"},
         {"xfail t/* if mode=pir # mine\n", "pppppppp", "xfail  t/test_b.py  if mode=pir  # mine\n"},
         {"xfail test_a if platform=linux,macos\n", "pppppppp", X "  if platform=macos\n"},
+        {"", "fpppgppp",
+         X "::A.x" M "  if mode=legacy  # seen: E\n" X "::A.x" G
+           "  if mode=pir  # seen: G \"1\" *\n"},
+        {"", "bpppbppp", X "::A.x" M "  # seen: E\n" X "::A.x" G "  # seen: G \"2\" *\n"},
+        {X "::A.x # seen: old\n", "fpppfppp", X "::A.x" M "  # seen: E\n"},
+        {X "::A.x until=2030-01-01 # seen: old\n", "fpppfppp",
+         X "::A.x" M "  until=2030-01-01  # seen: old\n"},
+        {X "::A.x # seen: old\n", "----fppp",
+         X "::A.x  if mode=legacy  # seen: old\n" X "::A.x" M "  if mode=pir  # seen: E\n"},
+        {X "::A.x # mine\n", "gpppfppp", X "::A.x # mine\n"},
+        {X "::A.x match=F* # mine\n", "fpppfppp", X "::A.x" M "  # seen: E\n"},
+        {X "::A.* match=E* # mine\n", "fpppfppp", X "::A.x  match=\"E*\"  # mine\n"},
         {X "::Gone.x\n", "pppppppp", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
@@ -79,7 +104,7 @@ static void writes_the_fewest_rules_and_keeps_what_did_not_run(void **state) {
     }
     g_autoptr(Rules) none = rules_from("", NULL, NULL);
     g_autoptr(Rules) part = updated(none, "f---f---", false);
-    assert_string_equal(text_in(part, "a.rules"), X "::A.x  # seen: E\n");
+    assert_string_equal(text_in(part, "a.rules"), X "::A.x" M "  # seen: E\n");
     g_autoptr(Rules) wide = rules_from("xfail test_a::A.*", NULL, NULL);
     assert_null(updated(wide, "p---p---", false));
 }
@@ -91,7 +116,7 @@ static void the_ratchet_holds_over_any_history(void **state) {
     for (int round = 0; round < 300; round++) {
         for (int i = g_rand_int_range(random, 1, 6); i > 0; i--)
             letters[g_rand_int_range(random, 0, 16)] =
-                *PICK(random, "p", "p", "f", "f", "f", "c", "s");
+                *PICK(random, "p", "p", "f", "f", "g", "b", "c", "s");
         g_autoptr(Rules) before = rules;
         rules = updated(before, letters, true);
         assert_int_equal(status_of(rules, letters), EXIT_GREEN);
@@ -101,6 +126,10 @@ static void the_ratchet_holds_over_any_history(void **state) {
             g_autofree char *changed = g_strdup(letters);
             changed[i] = letters[i] == 'p' ? 'f' : 'p';
             assert_true(letters[i] == 's' || status_of(rules, changed) == EXIT_RED);
+            changed[i] = letters[i] == 'g' ? 'f' : 'g';
+            bool under_my_rule = i >= 8 && i % 4 < 2;
+            assert_true(under_my_rule || strchr("bs", letters[i]) ||
+                        status_of(rules, changed) == EXIT_RED);
         }
     }
     rules_free(rules);

@@ -4,26 +4,7 @@
 #include "base/array.h"
 #include "rules/edit/edits.h"
 #include "rules/test_index.h"
-
-#include <setjmp.h>
-#include <stdarg.h>
-
-/* cmocka's fail() would hide ours. */
-#include <cmocka.h>
-#undef fail
-
-#define PICK(random, ...)                                                                          \
-    pick_from(random, (const char *[]){__VA_ARGS__},                                               \
-              sizeof((const char *[]){__VA_ARGS__}) / sizeof(char *))
-
-static inline const char *pick_from(GRand *random, const char *const *choices, size_t count) {
-    return choices[g_rand_int_range(random, 0, (int)count)];
-}
-
-static inline void assert_holds(const char *text, const char *part) {
-    if (!strstr(text, part))
-        assert_string_equal(text, part);
-}
+#include "tests/unit/testing.h"
 
 /* The text is a.rules; `list_path` may be NULL. */
 static inline Rules *rules_from(const char *text, const char *list_path, const char *list_text) {
