@@ -65,6 +65,19 @@ static GHashTable *inputs_of(const Impact *impact, const TestFile *file) {
     return inputs;
 }
 
+/* For a file whose inputs are unknown: all that its path rules let it import. */
+static bool watch_import_path(const Impact *impact, const TestFile *file, GError **error) {
+    EACH (Pattern, pattern, file->patterns) {
+        EACH (char, folder,
+              pattern->rule->action == ACTION_PATH ? pattern->rule->arguments : NULL) {
+            g_autofree char *absolute = place_absolute(folder);
+            if (!monitor_add_tree(impact->monitor, absolute, NULL, error))
+                return false;
+        }
+    }
+    return true;
+}
+
 bool impact_learn(Impact *impact, const Plan *plan, const GPtrArray *files, const Results *results,
                   gint64 since, GError **error) {
     EACH (TestFile, file, files)
@@ -86,7 +99,9 @@ bool impact_learn(Impact *impact, const Plan *plan, const GPtrArray *files, cons
         g_hash_table_add(impact->rule_files, place_absolute(pattern->where.file));
     runner_server_inputs(impact->runner, impact->server_inputs);
     EACH (TestFile, file, files)
-        if (!watch_all(impact, inputs_of(impact, file), since, error))
+        if (!watch_all(impact, inputs_of(impact, file), since, error) ||
+            ((state_of(impact, file->path) & INPUTS_UNKNOWN) &&
+             !watch_import_path(impact, file, error)))
             return false;
     return watch_all(impact, impact->rule_files, since, error) &&
            watch_all(impact, impact->server_inputs, since, error);

@@ -175,3 +175,10 @@ def test_run_in_fails_if_its_process_dies_after_returning(project):
     project.cases("cases/test_a.py", header, a="irmatrix.run_in(returns)")
     project.run("--mode", "pir", status=1)
     assert "status 3" in project.cell()["message"]
+
+
+def test_both_sides_of_a_mismatch_are_marked(project):
+    project.cases("cases/test_a.py", a="irmatrix.same('x', irmatrix.mode())", b="pass")
+    project.run(status=1)
+    marked = {(cell["case"], cell["verdict"]) for cell in project.cells() if cell.get("differs")}
+    assert marked == {("T.test_a", "pass"), ("T.test_a", "fail")}

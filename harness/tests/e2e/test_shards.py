@@ -118,7 +118,7 @@ def test_shards_of_different_runs_do_not_merge_green(project):
     }
     for what, options in differences.items():
         project.run("--shard", "2/2", "--out", "two", *options, status=0)
-        assert f"differ in their {what}" in project.irmatrix("merge", "one", "two", status=1).out
+        assert f"differ in their {what}" in project.irmatrix("merge", "one", "two", status=1).err
     project.run("--shard", "2/2", "--out", "two", "-j1", "--timeout", 9, status=0)
     project.irmatrix("merge", "one", "two", status=0)
     project.run("--out", "one", "--mode", "pt", status=0)

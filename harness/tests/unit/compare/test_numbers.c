@@ -62,11 +62,20 @@ static void narrow_floats_are_read_as_numbers(void **state) {
     }
 }
 
+static void equal_bytes_of_two_dtypes_are_different_numbers(void **state) {
+    const float one = 1;
+    Difference difference = {0};
+    numbers_compare(&difference, (Elements){dtype_named("float32"), (const void *)&one},
+                    (Elements){dtype_named("int32"), (const void *)&one}, 1, (Tolerance){0});
+    assert_int_equal(difference.differing, 1);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(the_tolerance_is_a_bound_on_the_reference),
         cmocka_unit_test(the_worst_element_is_one_beyond_the_tolerance),
         cmocka_unit_test(narrow_floats_are_read_as_numbers),
+        cmocka_unit_test(equal_bytes_of_two_dtypes_are_different_numbers),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -102,6 +102,7 @@ static void an_expectation_covers_only_what_it_names(void **state) {
         {"fail:B", "A*", "fail fail"},
         {"fail:B", "any A*", "fail fail"},
         {"fail:B", "A* any", "xfail fail"},
+        {"fail:A", "A teardown", "fail fail"},
         {"fail:A", "A B", "xfail fail"},
         {"fail:A:B", "A", "fail fail"},
         {"fail:B:A", "A", "fail fail"},
