@@ -66,6 +66,11 @@ char *path_relative(const char *path, const char *base) {
         out->len ? g_string_truncate(out, out->len - 1) : g_string_assign(out, "."), FALSE);
 }
 
+bool path_is_within(const char *path, const char *folder) {
+    size_t length = g_str_equal(folder, "/") ? 0 : strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
 char *path_stem(const char *path) {
     char *stem = g_path_get_basename(path);
     char *dot = strrchr(stem, '.');

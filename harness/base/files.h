@@ -24,5 +24,8 @@ bool folder_is_skipped(const char *path);
 /* An absolute `path` as seen from the absolute folder `base`, with ".." if it lies outside. */
 char *path_relative(const char *path, const char *base);
 
+/* Whether one absolute path is the other, or lies below it. */
+bool path_is_within(const char *path, const char *folder);
+
 /* The file's name without folder and extension. */
 char *path_stem(const char *path);

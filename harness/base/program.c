@@ -15,3 +15,8 @@ char *program_output(const char *const *argv, char **environment, GError **error
     fail(error, "%s failed%s%s", argv[0], *shown ? ":\n" : "", shown);
     return NULL;
 }
+
+bool program_run(const char *const *argv, char **environment, GError **error) {
+    g_autofree char *output = program_output(argv, environment, error);
+    return output != NULL;
+}

@@ -6,3 +6,6 @@
 /* Its standard output, for the caller to free. If it fails, the error ends with the last of its
  * standard error. `environment` may be NULL. */
 char *program_output(const char *const *argv, char **environment, GError **error);
+
+/* The same for a program whose output does not matter. */
+bool program_run(const char *const *argv, char **environment, GError **error);

@@ -38,7 +38,7 @@ static bool write_templates(const GPtrArray *templates, bool force, GError **err
 static void print_next_steps(const TestIndex *tests) {
     const char *first = array_at(tests->tests, 0);
     if (!first) {
-        puts("There is no test_*.py here yet. Write one, then: irmatrix run FOLDER");
+        puts("There is no test_*.py here. Write one or a script rule, then: irmatrix run");
         return;
     }
     g_autofree char *top = g_strndup(first, strcspn(first, "/") + 1);
@@ -48,11 +48,12 @@ static void print_next_steps(const TestIndex *tests) {
     bool is_paddle = paddle_is_checkout();
     g_autofree char *where = text_shell_word(is_paddle ? "test/autograd" : shared ? top : ".");
     printf("%s %u test file%s. Next:\n"
-           "  irmatrix run %s\n"
+           "  irmatrix run %-11s %s\n"
            "  irmatrix rules update    # accept that run's failures as known\n"
            "  irmatrix rules check     # find stale rules\n",
            is_paddle ? "This is a Paddle checkout with" : "This project has", tests->tests->len,
-           text_plural(tests->tests->len), where);
+           text_plural(tests->tests->len), where,
+           is_paddle ? "" : "# or, for all that the rules name: irmatrix run");
 }
 
 int init_main(int argc, char **argv) {
@@ -62,10 +63,12 @@ int init_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    if (!command_parse("",
-                       "Writes starter rules into rules/ in the working directory. In a Paddle\n"
-                       "checkout they reproduce upstream's set-up, and read its lists in place.",
-                       entries, &argc, argv, &error))
+    if (!command_parse(
+            "",
+            "Writes rules into rules/ in the working directory, so that the project runs as\n"
+            "it does under pytest. In a Paddle checkout they\n"
+            "reproduce upstream's set-up, and read its lists in place.",
+            entries, &argc, argv, &error))
         return exit_usage(error);
     if (argc > 1) {
         print_error("init takes no operand; run it in the project's top folder");

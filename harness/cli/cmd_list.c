@@ -61,8 +61,9 @@ int list_main(int argc, char **argv) {
     g_autoptr(json_t) header = json_object();
     g_autoptr(GPtrArray) files = plan ? shard_choose_files(&args, plan, header, &error) : NULL;
     g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
-    g_autoptr(Results) results =
-        runner ? recorded_listing(runner, &args, plan, files, &error) : NULL;
+    g_autoptr(Results) results = runner && recorded_choose_expressions(runner, &args, plan, &error)
+                                     ? recorded_listing(runner, &args, plan, files, &error)
+                                     : NULL;
     if (!results)
         return exit_usage(error);
     if (runner_signal(runner))

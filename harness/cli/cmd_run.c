@@ -12,7 +12,8 @@
 
 #define SUMMARY                                                                                    \
     "Runs each case under each IR, and shows which pass where.\n\n"                                \
-    "A folder is searched for test_*.py files and cmocka programs; the default is cases/.\n"       \
+    "A folder is searched for tests, and for the scripts and notebooks that rules name.\n"         \
+    "The default is cases/ if there is one, and otherwise the whole project.\n"                    \
     "CASE is Class.method, a class, or a glob.\n\n"                                                \
     "Exit status: 0 green, 1 red, 2 bad usage, rules or environment, 5 no case ran,\n"             \
     "128+N stopped by signal N."
@@ -62,7 +63,8 @@ int run_with_args(const RunArgs *args) {
     g_autoptr(json_t) header = header_new(args, plan);
     g_autoptr(GPtrArray) files = shard_choose_files(args, plan, header, &error);
     g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
-    if (!runner || (args->options.debug && !is_one_cell(runner, args, plan, files, &error)))
+    if (!runner || !recorded_choose_expressions(runner, args, plan, &error) ||
+        (args->options.debug && !is_one_cell(runner, args, plan, files, &error)))
         return exit_usage(error);
     g_autoptr(Results) results = results_new(header);
     return recorded_run(runner, args, plan, files, results);

@@ -22,18 +22,12 @@ typedef struct {
     Impact *impact;
 } Watch;
 
-static bool watch_sources(const Watch *watch, GError **error) {
+static bool watch_sources(const Watch *watch, const Plan *plan, GError **error) {
     g_autofree char *out = place_out(watch->args->out);
-    g_autofree char *cases = place_absolute("cases");
     g_autofree char *rules = place_absolute("rules");
-    char **operands = watch->args->selection.operands;
-    for (char **typed = operands ? operands : (char *[]){cases, NULL}; *typed; typed++) {
-        g_autofree char *relative = place_in_root(*typed);
-        g_autofree char *path = place_absolute(relative);
-        if (g_file_test(path, G_FILE_TEST_IS_DIR) &&
-            !monitor_add_tree(watch->monitor, path, out, error))
+    EACH (char, folder, plan->searched)
+        if (!monitor_add_tree(watch->monitor, folder, out, error))
             return false;
-    }
     return monitor_add_tree(watch->monitor, rules, out, error);
 }
 
@@ -49,7 +43,10 @@ static void print_state(const Watch *watch, const Plan *plan) {
     fflush(stdout);
 }
 
-static bool run_affected(const Watch *watch, const Plan *plan, gint64 since, GError **error) {
+static bool run_affected(const Watch *watch, Plan *plan, gint64 since, GError **error) {
+    if (!watch_sources(watch, plan, error) ||
+        !recorded_choose_expressions(watch->runner, watch->args, plan, error))
+        return false;
     g_autoptr(GPtrArray) files = impact_resolve(watch->impact, plan);
     if (!files->len)
         return true;
@@ -115,5 +112,5 @@ int watch_main(int argc, char **argv) {
         return exit_usage(error);
     g_autoptr(Impact) impact = impact_new(runner, monitor);
     Watch watch = {&args, runner, monitor, impact};
-    return watch_sources(&watch, &error) ? keep_watching(&watch) : exit_usage(error);
+    return keep_watching(&watch);
 }

@@ -13,6 +13,11 @@ static void add_option(json_t *words, const char *option, const char *value) {
     }
 }
 
+static void add_options(json_t *words, const char *option, char **values) {
+    for (; values && *values; values++)
+        add_option(words, option, *values);
+}
+
 /* run_tests.sh names itself, so that the command works where irmatrix is not installed. */
 static json_t *command_words(void) {
     const char *script = g_getenv("IRMATRIX_RUN_SCRIPT");
@@ -24,8 +29,10 @@ static json_t *command_words(void) {
 static json_t *common_options(const RunArgs *args) {
     const SelectionOptions *selection = &args->selection;
     json_t *words = json_array();
-    for (char **rules = selection->rules; rules && *rules; rules++)
-        add_option(words, "--rules", *rules);
+    add_options(words, "--rules", selection->rules);
+    add_options(words, "--pytest-args", selection->pytest_arguments);
+    add_option(words, "-m", selection->marks);
+    add_option(words, "--cwd", selection->cwd);
     add_option(words, "--platform", selection->platform);
     add_option(words, "--isolate", selection->isolation);
     g_autofree char *timeout = g_strdup_printf("%g", selection->timeout);
@@ -45,10 +52,23 @@ static json_t *rerun_words(const RunArgs *args, const Plan *plan) {
         if (chosen || plan->interpreters->len > 1)
             add_option(words, python->option, python->value);
         json_array_extend(all_columns, words);
+        if (g_str_equal(python->option, "--paddle"))
+            add_options(words, "--with", args->selection.withs);
         json_object_set_new(paddles, python->label, words);
     }
+    add_options(all_columns, "--with", args->selection.withs);
     return json_pack("{so so so so}", "command", command_words(), "paddles", paddles, "all_columns",
                      all_columns, "options", common_options(args));
+}
+
+static json_t *left_out_files(const Plan *plan) {
+    g_autoptr(GList) paths =
+        g_list_sort(g_hash_table_get_keys(plan->left_out), (GCompareFunc)strcmp);
+    json_t *files = json_array();
+    for (GList *link = paths; link; link = link->next)
+        json_array_append_new(files, json_pack("{so ss}", "file", json_text(link->data), "reason",
+                                               g_hash_table_lookup(plan->left_out, link->data)));
+    return files;
 }
 
 json_t *header_new(const RunArgs *args, const Plan *plan) {
@@ -58,11 +78,11 @@ json_t *header_new(const RunArgs *args, const Plan *plan) {
     json_t *versions = json_object();
     EACH (Interpreter, python, plan->interpreters)
         json_object_set_new(versions, python->label, json_text(python->version));
-    return json_pack("{ss si ss ss so so ss so sb so}", "type", "run", "format", RECORD_FORMAT,
+    return json_pack("{ss si ss ss so so ss so sb so so}", "type", "run", "format", RECORD_FORMAT,
                      "irmatrix", IRMATRIX_VERSION, "started", started, "root",
                      json_text(place_root()), "cwd", json_text(working), "platform", plan->platform,
                      "versions", versions, "fail_on_flaky", args->fail_on_flaky, "rerun",
-                     rerun_words(args, plan));
+                     rerun_words(args, plan), "left_out", left_out_files(plan));
 }
 
 void header_note_selection(json_t *header, const Plan *plan, const GPtrArray *files) {
@@ -101,10 +121,17 @@ void header_recall(const json_t *header, RunArgs *args) {
         selection->pythons = recorded(header, "all_columns", "--python");
         selection->paddles = recorded(header, "all_columns", "--paddle");
     }
+    if (!selection->withs && (selection->paddles || !selection->pythons)) {
+        selection->withs = recorded(header, "all_columns", "--with");
+    }
     if (!selection->modes)
         selection->modes = recorded(header, "all_columns", "--mode");
     if (!selection->rules)
         selection->rules = recorded(header, "options", "--rules");
+    if (!selection->pytest_arguments)
+        selection->pytest_arguments = recorded(header, "options", "--pytest-args");
+    recall_text(header, "-m", &selection->marks);
+    recall_text(header, "--cwd", &selection->cwd);
     recall_text(header, "--platform", &selection->platform);
     recall_text(header, "--isolate", &selection->isolation);
     g_auto(GStrv) timeout = recorded(header, "options", "--timeout");

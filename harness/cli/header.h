@@ -8,6 +8,6 @@ json_t *header_new(const RunArgs *args, const Plan *plan);
 /* Says what the run sets out to do, so that --failed can finish one that is killed. */
 void header_note_selection(json_t *header, const Plan *plan, const GPtrArray *files);
 
-/* Fills in the interpreters, rules, platform, isolation and timeout of a recorded run, where the
- * arguments do not give their own. */
+/* Fills in the interpreters, rules and other settings of a recorded run, where the arguments do not
+ * give their own. */
 void header_recall(const json_t *header, RunArgs *args);

@@ -17,6 +17,7 @@
 #include "store/record_reader.h"
 #include "store/timings.h"
 
+#include "plan/expression.h"
 #include <stdio.h>
 
 static int column_width(const GPtrArray *tasks) {
@@ -36,6 +37,22 @@ Results *recorded_listing(Runner *runner, const RunArgs *args, const Plan *plan,
     RunOptions options = {.jobs = args->options.jobs, .list_only = true};
     bool listed = runner_run(runner, plan, tasks, &options, (ResultSinks){results}, error);
     return listed ? g_steal_pointer(&results) : NULL;
+}
+
+bool recorded_choose_expressions(Runner *runner, const RunArgs *args, Plan *plan, GError **error) {
+    g_autoptr(GPtrArray) candidates = g_ptr_array_new();
+    for (char **keyword = plan->selection->keywords; keyword && *keyword; keyword++) {
+        ExpressionResult parsed = expression_evaluate(*keyword, NULL, NULL);
+        if (parsed.valid && parsed.has_operator)
+            g_ptr_array_add(candidates, *keyword);
+    }
+    if (!candidates->len)
+        return true;
+    g_autoptr(Results) listing = recorded_listing(runner, args, plan, plan->files, error);
+    EACH (char, keyword, candidates)
+        if (!matches_has(plan->matches, keyword))
+            g_ptr_array_add(plan->expressions, keyword);
+    return listing != NULL;
 }
 
 static void print_page(const char *folder) {

@@ -15,3 +15,7 @@ int recorded_finish(Record *record, Results *results, int status);
 /* The cells that the plan would run, as notrun, with those that it would not. */
 Results *recorded_listing(Runner *runner, const RunArgs *args, const Plan *plan,
                           const GPtrArray *files, GError **error);
+
+/* A -k such as "not found" may be part of a case's name, which only a listing shows. It is read as
+ * an expression if it is not. */
+bool recorded_choose_expressions(Runner *runner, const RunArgs *args, Plan *plan, GError **error);

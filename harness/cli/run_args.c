@@ -35,7 +35,14 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
     RunOptions *options = &args->options;
     const GOptionEntry choosing[] = {
         {"keyword", 'k', 0, TEXTS, &selection->keywords,
-         "Only cases whose FILE::CASE holds this text or fits this glob; repeatable", "PATTERN"},
+         "Only cases whose FILE::CASE holds this text, or fits this glob or expression; repeatable",
+         "PATTERN"},
+        {"marks", 'm', 0, TEXT, &selection->marks,
+         "Only cases whose pytest marks fit, as in 'not slow'", "EXPRESSION"},
+        {"pytest-args", 0, 0, TEXTS, &selection->pytest_arguments,
+         "More options for pytest, as in '-W error'", "'ARGS'"},
+        {"cwd", 0, 0, TEXT, &selection->cwd,
+         "Where cases run: root, file or a folder (default: file)", "PLACE"},
         {"mode", 0, 0, TEXTS, &selection->modes,
          "legacy, pt, pir, default or a mode from the rules (default: legacy,pir)", "MODE,..."},
         {"to-static", 0, 0, TEXTS, &selection->to_static,
@@ -44,6 +51,8 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
          "[LABEL=]EXE"},
         {"paddle", 0, 0, TEXTS, &selection->paddles,
          "Paddle versions, each installed once into a cache", "VERSION,..."},
+        {"with", 0, 0, TEXTS, &selection->withs,
+         "Add this to the environments of --paddle; repeatable", "REQUIREMENT|FILE|DIR"},
         {"rules", 0, 0, TEXTS, &selection->rules, "Rules; repeatable (default: rules/*.rules)",
          "FILE|DIR"},
         {"platform", 0, 0, TEXT, &selection->platform, "Whose rules apply: linux, windows or macos",
@@ -64,7 +73,7 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
          "Retry no more than N cells in a run (default: 50)", "N"},
         {"repeat", 0, 0, G_OPTION_ARG_INT, &options->repeat,
          "Run everything N times; a cell's worst verdict stands", "N"},
-        {"fail-fast", 0, 0, SWITCH, &options->fail_fast, "Stop at the first red cell"},
+        {"fail-fast", 'x', 0, SWITCH, &options->fail_fast, "Stop at the first red cell"},
         {"fail-on-flaky", 0, 0, SWITCH, &args->fail_on_flaky,
          "A cell that passes only on a retry is red"},
         {"run-disabled", 0, 0, SWITCH, &selection->run_disabled,
@@ -112,9 +121,10 @@ void run_args_clear(RunArgs *args) {
     char **vectors[] = {selection->operands, selection->rules,      selection->pythons,
                         selection->paddles,  selection->modes,      selection->to_static,
                         selection->keywords, args->options.wrapper, args->argv,
-                        args->cover};
+                        args->cover,         selection->withs,      selection->pytest_arguments};
     char *texts[] = {selection->platform, selection->isolation, args->out,  args->shard,
-                     args->timings,       args->hosts,          args->wrap, args->baseline};
+                     args->timings,       args->hosts,          args->wrap, args->baseline,
+                     selection->marks,    selection->cwd};
     for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++)
         g_strfreev(vectors[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

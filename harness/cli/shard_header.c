@@ -49,6 +49,8 @@ static json_t *selected_cases(const Plan *plan) {
     g_autoptr(GPtrArray) words = array_of_strings();
     for (char **keyword = plan->selection->keywords; keyword && *keyword; keyword++)
         g_ptr_array_add(words, g_strconcat("-k ", *keyword, NULL));
+    EACH (char, argument, plan->pytest_arguments)
+        g_ptr_array_add(words, g_strdup(argument));
     EACH (TestFile, file, plan->files)
         EACH (char, selector, file->selectors)
             g_ptr_array_add(words, g_strconcat(file->path, "::", selector, NULL));

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/places.h"
 #include "base/program.h"
+#include "env/project_env.h"
 #include "env/wheels.h"
 
 #define DEFAULT_PADDLE "3.3.1"
@@ -83,11 +84,13 @@ static bool add_python(GPtrArray *chosen, const char *typed, GError **error) {
                error);
 }
 
-static bool add_versions(GPtrArray *chosen, const char *typed, GError **error) {
+static bool add_versions(GPtrArray *chosen, const char *typed, const Requirements *with,
+                         GError **error) {
     g_auto(GStrv) versions = g_strsplit(*typed ? typed : ",", ",", -1);
     for (char **each = versions; *each; each++) {
         const char *version = g_intern_string(g_strstrip(*each));
-        char *python = wheels_python(version, error);
+        char *python =
+            with ? project_env_python(version, with, error) : wheels_python(version, error);
         if (!python ||
             !add(chosen, (Interpreter){version, version, python, "--paddle", g_strdup(version)},
                  error))
@@ -96,25 +99,35 @@ static bool add_versions(GPtrArray *chosen, const char *typed, GError **error) {
     return true;
 }
 
-static bool add_default(GPtrArray *chosen, GError **error) {
+static bool add_default(GPtrArray *chosen, const Requirements *with, GError **error) {
     const char *versions = g_getenv("IRMATRIX_PADDLE");
     const char *python = g_getenv("IRMATRIX_PYTHON");
     if (versions && *versions)
-        return add_versions(chosen, versions, error);
+        return add_versions(chosen, versions, with, error);
+    if (with)
+        return add_versions(chosen, DEFAULT_PADDLE, with, error);
     if (python && *python)
         return add_python(chosen, python, error);
     if (!wheels_installed(DEFAULT_PADDLE))
         return add_python(chosen, "python3", error);
-    return add_python(chosen, "python3", NULL) || add_versions(chosen, DEFAULT_PADDLE, error);
+    return add_python(chosen, "python3", NULL) || add_versions(chosen, DEFAULT_PADDLE, NULL, error);
 }
 
-GPtrArray *interpreters_choose(char **pythons, char **paddles, GError **error) {
+GPtrArray *interpreters_choose(char **pythons, char **paddles, char **withs, GError **error) {
+    if (withs && pythons && !paddles) {
+        fail(error, "--with adds to the environments of --paddle, and nothing is installed into a "
+                    "--python; use that interpreter's pip");
+        return NULL;
+    }
+    g_autoptr(Requirements) with = withs ? requirements_read(withs, error) : NULL;
+    if (withs && !with)
+        return NULL;
     g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func(interpreter_free);
     for (; pythons && *pythons; pythons++)
         if (!add_python(chosen, *pythons, error))
             return NULL;
     for (; paddles && *paddles; paddles++)
-        if (!add_versions(chosen, *paddles, error))
+        if (!add_versions(chosen, *paddles, with, error))
             return NULL;
-    return chosen->len || add_default(chosen, error) ? g_steal_pointer(&chosen) : NULL;
+    return chosen->len || add_default(chosen, with, error) ? g_steal_pointer(&chosen) : NULL;
 }

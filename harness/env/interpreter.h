@@ -12,8 +12,9 @@ typedef struct {
 } Interpreter;
 
 /* An array of Interpreter from --python's [LABEL=]EXE and --paddle's VERSION[,VERSION...] values.
- * With neither: $IRMATRIX_PADDLE, $IRMATRIX_PYTHON, python3, or the cached default version. */
-GPtrArray *interpreters_choose(char **pythons, char **paddles, GError **error);
+ * With neither: $IRMATRIX_PADDLE, $IRMATRIX_PYTHON, python3, or the cached default version. `withs`
+ * are the values of --with, or NULL. */
+GPtrArray *interpreters_choose(char **pythons, char **paddles, char **withs, GError **error);
 
 /* The command line that calls main() of a driver module; the caller may add arguments. */
 GPtrArray *interpreter_command(const char *program, const char *module);

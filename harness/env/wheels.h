@@ -7,3 +7,6 @@
 char *wheels_python(const char *version, GError **error);
 
 bool wheels_installed(const char *version);
+
+/* The requirement on NumPy without which this version cannot be imported, or NULL. */
+const char *wheels_numpy_limit(const char *version);

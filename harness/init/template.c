@@ -1,4 +1,5 @@
 #include "init/template.h"
+#include "init/project_layout.h"
 
 static void template_free(void *file) {
     g_string_free(((Template *)file)->text, TRUE);
@@ -11,17 +12,18 @@ GString *template_add(GPtrArray *templates, const char *path, const char *text) 
     return file.text;
 }
 
-static void add_examples(GPtrArray *templates) {
-    template_add(
+static void add_examples(GPtrArray *templates, const TestIndex *tests) {
+    GString *matrix = template_add(
         templates, "rules/matrix.rules",
         "# Which columns a file runs in, and how its process is set up. With no rule, each\n"
         "# test runs in legacy and in pir. One rule a line:\n"
         "#   ACTION PATTERN [ARGUMENT...] [if CONDITION...]  # reason\n"
         "#\n"
         "# modes    tests/export/*  legacy pt pir\n"
-        "# path     *  src                        # import path, from the root\n"
+        "# script   examples/*.py  --epochs 1     # each file is one case\n"
         "# env      test_sot_*  MIN_GRAPH_SIZE=0\n"
-        "# timeout  test_train  600               # seconds for each case\n");
+        "# timeout  test_train  600               # seconds for each case\n\n");
+    project_layout_add_rules(matrix, tests);
     template_add(templates, "rules/parallel.rules",
                  "# Tests run side by side unless a rule limits them.\n"
                  "#\n"
@@ -42,7 +44,7 @@ GPtrArray *templates_choose(const TestIndex *tests) {
     if (paddle_is_checkout())
         paddle_add_templates(templates, tests);
     else
-        add_examples(templates);
+        add_examples(templates, tests);
     template_add(
         templates, "rules/expected.rules",
         "# Known failures. After a run, 'irmatrix rules update' adds the new ones here and\n"

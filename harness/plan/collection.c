@@ -26,6 +26,8 @@ GPtrArray *collection_read(const json_t *cases) {
         collected->group = text_or_empty(item, "group");
         collected->line = (int)json_get_integer(item, "line");
         collected->marks = json_object_get(item, "marks");
+        collected->keywords = json_object_get(item, "keywords");
+        collected->deselected = json_get_bool(item, "deselected");
         collected->occurrence = GPOINTER_TO_INT(g_hash_table_lookup(counts, collected->plain)) + 1;
         g_hash_table_insert(counts, (char *)collected->plain,
                             GINT_TO_POINTER(collected->occurrence));

@@ -10,6 +10,10 @@ typedef struct {
     const char *group; /* its class or cmocka group, or "" */
     int line;
     const json_t *marks; /* its decorators */
+
+    /* Only pytest's cases have these. */
+    const json_t *keywords; /* the names of its pytest marks */
+    bool deselected;
 } CollectedCase;
 
 /* An array of CollectedCase, in the loader's order, from an array of {name, group, line, marks}. It

@@ -4,51 +4,42 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "plan/cmocka_programs.h"
+#include "plan/pytest_config.h"
+#include "store/record.h"
 
-#include <elf.h>
 #include <sys/stat.h>
-#include <unistd.h>
 
 typedef struct {
-    GPtrArray *files;
-    GHashTable *by_identity; /* a Python file's path, or a program's */
-    GHashTable *ancestors;   /* of the folder being searched, against loops of links */
-    guint found;             /* counting a file each time that it is met */
+    Discovery *discovery;
+    const Rules *rules;
+    bool has_declared;     /* some rule makes a script or a notebook of a file */
+    GHashTable *ancestors; /* of the folder being searched, against loops of links */
+    bool declared_only;    /* tests that this search meets are left out */
+    bool in_pytest_folder;
+    bool has_conftest; /* outside any such folder */
 } FileSearch;
 
-static void test_file_free(void *pointer) {
-    TestFile *file = pointer;
-    g_free(file->program);
-    g_clear_pointer(&file->selectors, g_ptr_array_unref);
-    g_clear_pointer(&file->patterns, g_ptr_array_unref);
-    g_free(file);
+static bool add(const FileSearch *search, CaseKind kind, const char *path, const char *program,
+                const char *selector, GError **error) {
+    TestFile *file = test_files_add(search->discovery->found, kind, path, program, selector, error);
+    if (file)
+        file->named |= g_hash_table_size(search->ancestors) == 0;
+    return file != NULL;
 }
 
-static bool file_holds(const char *path, const char *start, const char *wanted) {
-    g_autoptr(GMappedFile) mapped = g_mapped_file_new(path, FALSE, NULL);
-    size_t length = mapped ? g_mapped_file_get_length(mapped) : 0;
-    const char *bytes = length > strlen(start) ? g_mapped_file_get_contents(mapped) : NULL;
-    return bytes && memcmp(bytes, start, strlen(start)) == 0 &&
-           memmem(bytes, length, wanted, strlen(wanted));
+static bool leave_out(const FileSearch *search, const char *path, const char *reason) {
+    test_files_leave_out(search->discovery->found, path, reason);
+    return true;
 }
 
-static bool is_cmocka_program(const char *path) {
-    return !g_str_has_suffix(path, ".so") && !strstr(strrchr(path, '/'), ".so.") &&
-           access(path, X_OK) == 0 && file_holds(path, ELFMAG, "_cmocka_run_group_tests");
-}
-
-/* The program that was built from a C source: beside it, or at the same place under build/. */
-static char *find_program(const char *source) {
-    g_autofree char *beside = g_strndup(source, strlen(source) - strlen(".c"));
-    g_autofree char *relative = path_relative(beside, place_root());
-    /* An instrumented irmatrix, in build/FLAVOR, runs the programs of its own flavour. */
-    g_autofree char *own = place_support(relative);
-    g_autofree char *built = g_str_has_prefix(own, place_root()) && is_cmocka_program(own)
-                                 ? g_steal_pointer(&own)
-                                 : g_build_filename(place_root(), "build", relative, NULL);
-    return is_cmocka_program(beside)  ? g_steal_pointer(&beside)
-           : is_cmocka_program(built) ? g_steal_pointer(&built)
-                                      : NULL;
+static bool is_declared(const FileSearch *search, const char *path, Action action) {
+    g_autofree char *relative = search->has_declared ? path_relative(path, place_root()) : NULL;
+    g_autoptr(GPtrArray) patterns = relative ? rules_for_file(search->rules, relative) : NULL;
+    EACH (Pattern, pattern, patterns)
+        if (pattern->rule->action == action)
+            return true;
+    return false;
 }
 
 static bool is_newer(const char *path, const char *other) {
@@ -57,68 +48,80 @@ static bool is_newer(const char *path, const char *other) {
     return stat(path, &a) == 0 && stat(other, &b) == 0 && a.st_mtime > b.st_mtime;
 }
 
-static bool add(FileSearch *search, const char *absolute, const char *program, const char *selector,
-                GError **error) {
-    g_autofree char *path = path_relative(absolute, place_root());
-    if (!g_utf8_validate(absolute, -1, NULL))
-        return fail(error, "the path %s is not UTF-8; rename it", absolute);
-    TestFile *file = g_hash_table_lookup(search->by_identity, program ? program : absolute);
-    if (!file) {
-        file = g_new0(TestFile, 1);
-        file->program = g_strdup(program);
-        file->kind = program ? CASES_CMOCKA : CASES_PYTHON;
-        file->selectors = selector ? array_of_strings() : NULL;
-        g_ptr_array_add(search->files, file);
-        g_hash_table_insert(search->by_identity, g_strdup(program ? program : absolute), file);
-    }
-    search->found++;
-    file->named |= g_hash_table_size(search->ancestors) == 0;
-    if (!file->path || g_str_has_suffix(path, ".c"))
-        file->path = g_intern_string(path);
-    if (!selector)
-        g_clear_pointer(&file->selectors, g_ptr_array_unref);
-    else if (file->selectors)
-        g_ptr_array_add(file->selectors, g_strdup(selector));
-    return true;
-}
-
 static bool add_source(FileSearch *search, const char *source, const char *selector, bool named,
                        GError **error) {
-    g_autofree char *program = find_program(source);
+    g_autofree char *program = cmocka_find_program(source);
     g_autofree char *shown = path_relative(source, place_root());
     if (program && is_newer(source, program))
         return fail(error, "%s is newer than its program %s; build it again", shown, program);
     if (!program && named)
         return fail(error, "%s has no cmocka program beside it or under build/; run make", shown);
-    if (!program) {
-        if (file_holds(source, "", "cmocka.h"))
-            print_error("warning: %s has no program beside it or under build/, so it is left out",
-                        shown);
-        return true;
-    }
+    if (!program)
+        return !cmocka_is_source(source) ||
+               leave_out(search, source, "it has no program beside it or under build/");
     bool is_beside = g_str_has_prefix(source, program);
-    return add(search, is_beside ? program : source, program, selector, error);
+    return add(search, CASES_CMOCKA, is_beside ? program : source, program, selector, error);
+}
+
+static void add_pytest_folder(const FileSearch *search, const char *path, bool testpaths) {
+    PytestFolder folder = {g_strdup(path), testpaths};
+    g_ptr_array_add(search->discovery->pytest_folders, g_memdup2(&folder, sizeof folder));
 }
 
 static bool search_folder(FileSearch *search, const char *folder, GError **error);
 
+static bool search_inner_folder(FileSearch *search, const char *folder, GError **error) {
+    g_autofree char *record = g_build_filename(folder, RECORD_NAME, NULL);
+    g_autofree char *logs = g_build_filename(folder, "logs", NULL);
+    bool is_output =
+        g_file_test(record, G_FILE_TEST_EXISTS) && g_file_test(logs, G_FILE_TEST_IS_DIR);
+    if (is_output || folder_is_skipped(folder))
+        return true;
+    if (search->in_pytest_folder || search->declared_only)
+        return search_folder(search, folder, error);
+    search->in_pytest_folder = pytest_has_settings_in(folder);
+    if (search->in_pytest_folder)
+        add_pytest_folder(search, folder, false);
+    else
+        search->has_conftest |= pytest_has_conftest_in(folder);
+    bool searched = search_folder(search, folder, error);
+    search->in_pytest_folder = false;
+    return searched;
+}
+
+static bool search_python_file(FileSearch *search, const char *path, const char *lower,
+                               GError **error) {
+    bool named_as_test = g_str_has_prefix(lower, "test_");
+    if (!g_str_equal(lower, "__init__.py") && is_declared(search, path, ACTION_SCRIPT))
+        return add(search, CASES_SCRIPT, path, NULL, NULL, error);
+    if (!named_as_test && !g_str_has_suffix(lower, "_test.py"))
+        return true;
+    if (search->declared_only)
+        return leave_out(search, path, "no testpath rule has its folder");
+    return named_as_test ? add(search, CASES_PYTHON, path, NULL, NULL, error)
+                         : leave_out(search, path, "its name does not start with test_");
+}
+
 static bool search_entry(FileSearch *search, const char *folder, const char *name, GError **error) {
     g_autofree char *path = g_build_filename(folder, name, NULL);
     g_autofree char *lower = g_ascii_strdown(name, -1);
-    bool named_as_test = g_str_has_prefix(lower, "test_");
+    bool named_as_test = g_str_has_prefix(lower, "test_") && !search->declared_only;
     struct stat status;
     if (stat(path, &status) != 0)
         return !named_as_test || fail_errno(error, "cannot read %s", path);
     if (S_ISDIR(status.st_mode))
-        return folder_is_skipped(path) || search_folder(search, path, error);
+        return search_inner_folder(search, path, error);
     if (!S_ISREG(status.st_mode))
         return true;
     if (g_str_has_suffix(lower, ".py"))
-        return !named_as_test || add(search, path, NULL, NULL, error);
+        return search_python_file(search, path, lower, error);
+    if (g_str_has_suffix(lower, ".ipynb"))
+        return !is_declared(search, path, ACTION_NOTEBOOK) ||
+               add(search, CASES_NOTEBOOK, path, NULL, NULL, error);
     if (g_str_has_suffix(name, ".c"))
         return !named_as_test || add_source(search, path, NULL, false, error);
-    return !(status.st_mode & 0111) || !is_cmocka_program(path) ||
-           add(search, path, path, NULL, error);
+    return search->declared_only || !(status.st_mode & 0111) || !cmocka_is_program(path) ||
+           add(search, CASES_CMOCKA, path, path, NULL, error);
 }
 
 static bool search_folder(FileSearch *search, const char *folder, GError **error) {
@@ -133,12 +136,33 @@ static bool search_folder(FileSearch *search, const char *folder, GError **error
     return names != NULL;
 }
 
-static bool add_folder(FileSearch *search, const char *path, const char *typed, GError **error) {
-    guint before = search->found;
+/* Adds the command of this name, or all of them for NULL. Returns whether there was any. */
+static bool add_commands(const FileSearch *search, const char *name, const char *selector) {
+    bool any = false;
+    EACH (Rule, rule, search->rules->rules) {
+        if (rule->action != ACTION_COMMAND || (name && !g_str_equal(name, rule->subject)))
+            continue;
+        g_autofree char *path = place_absolute(rule->subject);
+        TestFile *file =
+            test_files_add(search->discovery->found, CASES_COMMAND, path, NULL, selector, NULL);
+        file->named |= name != NULL;
+        any = true;
+    }
+    return any;
+}
+
+static bool add_folder(FileSearch *search, const char *path, bool is_typed, GError **error) {
+    bool is_root = g_str_equal(path, place_root());
+    bool is_configured = pytest_is_configured(path);
+    search->in_pytest_folder = is_configured;
+    search->has_conftest = false;
     if (!search_folder(search, path, error))
         return false;
-    if (search->found == before)
-        print_error("warning: there is no test file in %s", typed);
+    if (is_configured || search->has_conftest)
+        add_pytest_folder(search, path, is_root && !is_typed);
+    if (is_root)
+        add_commands(search, NULL, NULL);
+    g_ptr_array_add(search->discovery->searched, g_strdup(path));
     return true;
 }
 
@@ -152,39 +176,86 @@ static bool no_such_path(const char *typed, GError **error) {
     return fail(error, "there is no %s; name the files or folders that hold your tests", typed);
 }
 
+static bool add_named_file(FileSearch *search, const char *path, const char *typed,
+                           const char *selector, GError **error) {
+    g_autofree char *lower = g_ascii_strdown(path, -1);
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (g_str_has_suffix(lower, ".ipynb"))
+        return add(search, CASES_NOTEBOOK, path, NULL, selector, error);
+    if (g_str_has_suffix(path, ".c"))
+        return add_source(search, path, selector, true, error);
+    if (cmocka_is_program(path))
+        return add(search, CASES_CMOCKA, path, path, selector, error);
+    if (is_declared(search, path, ACTION_SCRIPT))
+        return add(search, CASES_SCRIPT, path, NULL, selector, error);
+    /* pytest also collects doctests in text files, and whatever its plugins know. */
+    if (g_str_has_suffix(lower, ".py") || pytest_is_configured(folder))
+        return add(search, CASES_PYTHON, path, NULL, selector, error);
+    return fail(error, "%s is neither a .py file nor an executable cmocka program", typed);
+}
+
 static bool add_operand(FileSearch *search, const char *operand, GError **error) {
     const char *split = strstr(operand, "::");
     const char *selector = split && split[2] ? split + 2 : NULL;
     g_autofree char *typed = split ? g_strndup(operand, split - operand) : g_strdup(operand);
-    if (!g_file_test(typed, G_FILE_TEST_EXISTS))
-        return no_such_path(typed, error);
     g_autofree char *relative = place_in_root(typed);
     g_autofree char *path = place_absolute(relative);
-    g_autofree char *lower = g_ascii_strdown(path, -1);
-    if (g_file_test(path, G_FILE_TEST_IS_DIR))
-        return selector ? fail(error, "%s is a folder; to pick cases in it, use -k", typed)
-                        : add_folder(search, path, typed, error);
-    if (g_str_has_suffix(lower, ".py"))
-        return add(search, path, NULL, selector, error);
-    if (g_str_has_suffix(path, ".c"))
-        return add_source(search, path, selector, true, error);
-    if (is_cmocka_program(path))
-        return add(search, path, path, selector, error);
-    return fail(error, "%s is neither a .py file nor an executable cmocka program", typed);
+    if (add_commands(search, typed, selector) || add_commands(search, relative, selector))
+        return true;
+    if (!g_file_test(typed, G_FILE_TEST_EXISTS))
+        return no_such_path(typed, error);
+    if (!g_file_test(path, G_FILE_TEST_IS_DIR))
+        return add_named_file(search, path, typed, selector, error);
+    return selector ? fail(error, "%s is a folder; to pick cases in it, use -k", typed)
+                    : add_folder(search, path, true, error);
 }
 
-static int compare_paths(const void *a, const void *b) {
-    return strcmp((*(TestFile *const *)a)->path, (*(TestFile *const *)b)->path);
+static bool add_usual(FileSearch *search, bool prefers_cases, GError **error) {
+    if (!rules_have(search->rules, ACTION_TESTPATH)) {
+        g_autofree char *cases = place_absolute("cases");
+        bool in_cases = prefers_cases && g_file_test(cases, G_FILE_TEST_IS_DIR);
+        return add_folder(search, in_cases ? cases : place_root(), false, error);
+    }
+    search->declared_only = true;
+    if (!search_folder(search, place_root(), error))
+        return false;
+    search->declared_only = false;
+    add_commands(search, NULL, NULL);
+    EACH (Rule, rule, search->rules->rules) {
+        g_autofree char *path =
+            rule->action == ACTION_TESTPATH ? place_absolute(rule->subject) : NULL;
+        if (path && !(g_file_test(path, G_FILE_TEST_IS_DIR) ? add_folder(search, path, false, error)
+                                                            : add_operand(search, path, error))) {
+            g_prefix_error(error, "%s: ", location_name(rule->where));
+            return false;
+        }
+    }
+    return true;
 }
 
-GPtrArray *discover(char **operands, GError **error) {
-    g_autoptr(GPtrArray) files = g_ptr_array_new_with_free_func(test_file_free);
-    g_autoptr(GHashTable) by_identity = table_by_string(NULL);
+static void pytest_folder_free(void *folder) {
+    g_free(((PytestFolder *)folder)->path);
+    g_free(folder);
+}
+
+bool discover(Discovery *discovery, char **operands, const Rules *rules, bool prefers_cases,
+              GError **error) {
+    *discovery = (Discovery){test_files_new(), g_ptr_array_new_with_free_func(pytest_folder_free),
+                             array_of_strings()};
     g_autoptr(GHashTable) ancestors = table_by_string(NULL);
-    FileSearch search = {files, by_identity, ancestors};
+    FileSearch search = {discovery, rules,
+                         rules_have(rules, ACTION_SCRIPT) || rules_have(rules, ACTION_NOTEBOOK),
+                         ancestors};
+    if (!operands)
+        return add_usual(&search, prefers_cases, error);
     for (; *operands; operands++)
         if (!add_operand(&search, *operands, error))
-            return NULL;
-    g_ptr_array_sort(files, compare_paths);
-    return g_steal_pointer(&files);
+            return false;
+    return true;
+}
+
+void discovery_clear(Discovery *discovery) {
+    g_clear_pointer(&discovery->found, test_files_free);
+    g_clear_pointer(&discovery->pytest_folders, g_ptr_array_unref);
+    g_clear_pointer(&discovery->searched, g_ptr_array_unref);
 }

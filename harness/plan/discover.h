@@ -1,18 +1,23 @@
-/* Finds test files without importing or running any. */
+/* Finds test files by their names and by the rules, without importing or running any. */
 #pragma once
 
-#include "base/error.h"
+#include "plan/test_files.h"
 
-typedef enum { CASES_PYTHON, CASES_CMOCKA } CaseKind;
+/* A folder in which pytest has the last word on which Python files are tests. */
+typedef struct {
+    char *path;     /* absolute */
+    bool testpaths; /* it is the root, and pytest is to be asked with no operand */
+} PytestFolder;
 
 typedef struct {
-    const char *path;     /* interned, relative to the root */
-    char *program;        /* the absolute path of a cmocka program; NULL for Python */
-    GPtrArray *selectors; /* the CASE parts of its PATH::CASE operands; NULL for all cases */
-    GPtrArray *patterns;  /* the rules that match it, once it is part of a plan */
-    CaseKind kind;
-    bool named; /* by an operand of its own, not only found in a folder */
-} TestFile;
+    TestFiles *found;
+    GPtrArray *pytest_folders;
+    GPtrArray *searched; /* the absolute folders that were asked for */
+} Discovery;
 
-/* An array of TestFile, sorted by path. Each operand is PATH[::CASE] as the user typed it. */
-GPtrArray *discover(char **operands, GError **error);
+/* Each operand is PATH[::CASE] as the user typed it. With NULL, the testpath rules say where the
+ * tests are; without any, cases/ if it exists and `prefers_cases`; else the root. */
+bool discover(Discovery *discovery, char **operands, const Rules *rules, bool prefers_cases,
+              GError **error);
+void discovery_clear(Discovery *discovery);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Discovery, discovery_clear)

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "env/interpreter.h"
-#include "plan/discover.h"
 #include "plan/last_failed.h"
+#include "plan/test_files.h"
 #include "rules/rules.h"
 #include "store/results.h"
 
@@ -16,10 +16,15 @@ typedef struct {
     char **modes;
     char **to_static;
     char **keywords;
+    char **withs;
+    char **pytest_arguments; /* each a shell-quoted list */
+    char *marks;
+    char *cwd;
     char *platform;
     char *isolation;
     double timeout;
     gboolean run_disabled;
+    bool ignores_cases;          /* with no operand, cases/ is a folder like any other */
     const LastFailed *failed_in; /* with --failed */
     GPtrArray *interpreters;     /* if set, in place of pythons and paddles */
 } SelectionOptions;
@@ -35,7 +40,11 @@ typedef struct {
     GPtrArray *to_static;    /* the same for --to-static */
     const char *platform;
     Isolation isolation;
-    Matches *matches; /* filled in as files are listed: see plan/unmatched.h */
+    GHashTable *left_out;        /* as in TestFiles */
+    GPtrArray *searched;         /* as in Discovery */
+    GPtrArray *pytest_arguments; /* the words of -m and --pytest-args */
+    GPtrArray *expressions;      /* the -k patterns that are read as expressions, borrowed */
+    Matches *matches;            /* filled in as files are listed: see plan/unmatched.h */
 } Plan;
 
 /* One file under one interpreter and mode. Its cases are known only once it has been loaded. */

@@ -6,7 +6,7 @@
 /* Paddle does not read these while it is imported; a test holds that against both wheels. */
 static const char *const read_late[] = {
     "ENABLE_FALL_BACK", "MIN_GRAPH_SIZE", "STRICT_MODE",        "COST_MODEL", "SOT_LOG_LEVEL",
-    "TMPDIR",           "IRMATRIX_MODE",  "IRMATRIX_TO_STATIC", NULL,
+    "TMPDIR",           "IRMATRIX_MODE",  "IRMATRIX_TO_STATIC", "MPLBACKEND", NULL,
 };
 
 static void set_variable(GHashTable *variables, const char *assignment) {
@@ -37,6 +37,9 @@ static GPtrArray *gather_arguments(const ProcessSpec *spec, Action action, GPtrA
 
 static void choose_variables(ProcessSpec *spec, GPtrArray *sources) {
     g_autoptr(GHashTable) variables = table_by_string(g_free);
+    /* A figure would otherwise wait for someone to close it. */
+    if (case_kind_action(spec->task.file->kind) != ACTION_COUNT)
+        set_variable(variables, "MPLBACKEND=Agg");
     g_autoptr(GPtrArray) from_rules = gather_arguments(spec, ACTION_ENV, sources);
     EACH (char, assignment, from_rules)
         set_variable(variables, assignment);
@@ -78,6 +81,16 @@ static void choose_paths(ProcessSpec *spec, GPtrArray *sources) {
         g_ptr_array_add(spec->paths, place_absolute(folder));
 }
 
+static char *choose_cwd(const ProcessSpec *spec) {
+    const Rule *rule = policy_rule(&spec->policy, ACTION_CWD);
+    const char *choice = rule ? rule->arguments->pdata[0] : spec->plan->selection->cwd;
+    if (!choice || g_str_equal(choice, "file"))
+        return g_strdup(spec->paths->pdata[0]);
+    if (g_str_equal(choice, "root"))
+        return g_strdup(place_root());
+    return rule ? place_absolute(choice) : g_canonicalize_filename(choice, NULL);
+}
+
 static const char *make_server_key(const ProcessSpec *spec) {
     g_autoptr(GString) name = g_string_new(spec->task.python->program);
     const GPtrArray *parts[] = {spec->early, spec->preload,
@@ -89,9 +102,10 @@ static const char *make_server_key(const ProcessSpec *spec) {
 }
 
 static const char *name_sources(const Policy *policy, GPtrArray *sources) {
-    static const Action shaping[] = {ACTION_PARALLEL, ACTION_SERIAL,   ACTION_TIMEOUT,
-                                     ACTION_ISOLATE,  ACTION_MODES,    ACTION_STATIC,
-                                     ACTION_LOADER,   ACTION_RESOURCE, ACTION_SUFFIXED};
+    static const Action shaping[] = {
+        ACTION_PARALLEL, ACTION_SERIAL, ACTION_TIMEOUT,  ACTION_ISOLATE,  ACTION_MODES,
+        ACTION_STATIC,   ACTION_LOADER, ACTION_RESOURCE, ACTION_SUFFIXED, ACTION_CWD,
+        ACTION_START,    ACTION_SCRIPT, ACTION_NOTEBOOK, ACTION_COMMAND};
     for (size_t i = 0; i < G_N_ELEMENTS(shaping); i++)
         if (policy->by[shaping[i]])
             g_ptr_array_add(sources,
@@ -117,6 +131,7 @@ ProcessSpec *process_spec_new(const Plan *plan, const Task *task, const char *to
     spec->preload = gather_arguments(spec, ACTION_PRELOAD, sources);
     choose_variables(spec, sources);
     choose_paths(spec, sources);
+    spec->cwd = choose_cwd(spec);
     spec->server_key = task->python ? make_server_key(spec) : NULL;
     spec->placed_by = name_sources(&spec->policy, sources);
     return spec;
@@ -132,6 +147,7 @@ static void process_spec_clear(void *pointer) {
     g_ptr_array_unref(spec->late);
     g_ptr_array_unref(spec->paths);
     g_ptr_array_unref(spec->preload);
+    g_free(spec->cwd);
 }
 
 void process_spec_unref(ProcessSpec *spec) {

@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *early;       /* NAME=VALUE: in place before the interpreter starts */
     GPtrArray *late;        /* NAME=VALUE: set in the child, so that it can share a fork server */
     GPtrArray *paths;       /* absolute: the file's folder, then those of the path rules */
+    char *cwd;              /* absolute */
     GPtrArray *preload;     /* module names */
     const char *server_key; /* interned; equal for the specs that can share a fork server */
     const char *placed_by;  /* for Cell.placed_by */

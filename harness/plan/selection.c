@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/glob.h"
+#include "plan/expression.h"
 #include "plan/unmatched.h"
 
 /* A selector that is no case's exact name is a glob, a class, or a parametrised function. It may
@@ -48,11 +49,39 @@ static bool keyword_selects(const char *keyword, const char *path, const Collect
            (dot && glob_matches(keyword, dot + 1));
 }
 
+typedef struct {
+    const char *path;
+    const CollectedCase *collected;
+} KeywordSubject;
+
+/* As for pytest, a word of an expression ignores letter case, and also matches marks. */
+static bool word_selects(const char *word, const void *data) {
+    const KeywordSubject *subject = data;
+    g_autofree char *id = g_strconcat(subject->path, "::", subject->collected->name, NULL);
+    bool selects = strcasestr(id, word) || keyword_selects(word, subject->path, subject->collected);
+    size_t index;
+    json_t *name;
+    json_array_foreach (subject->collected->keywords, index, name)
+        selects |= json_is_string(name) && strcasestr(json_string_value(name), word);
+    return selects;
+}
+
+/* pytest has applied -m to its own cases. The others have no marks. */
+static bool marks_select(const Plan *plan, const CollectedCase *collected) {
+    const char *marks = plan->selection->marks;
+    if (collected->keywords || !marks || !*marks)
+        return !collected->deselected;
+    return expression_evaluate(marks, NULL, NULL).value;
+}
+
 static bool keywords_select(const Plan *plan, const char *path, const CollectedCase *collected) {
     char **keywords = plan->selection->keywords;
     bool any = !keywords;
     for (; keywords && *keywords; keywords++) {
-        if (keyword_selects(*keywords, path, collected)) {
+        if (g_ptr_array_find(plan->expressions, *keywords, NULL)
+                ? expression_evaluate(*keywords, word_selects, &(KeywordSubject){path, collected})
+                      .value
+                : keyword_selects(*keywords, path, collected)) {
             matches_add(plan->matches, *keywords);
             any = true;
         }
@@ -68,7 +97,7 @@ GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *
     GPtrArray *selected = g_ptr_array_new();
     EACH (CollectedCase, collected, collection)
         if ((!file->selectors || g_hash_table_contains(picked, collected)) &&
-            keywords_select(plan, file->path, collected) &&
+            keywords_select(plan, file->path, collected) && marks_select(plan, collected) &&
             (!task->names || g_hash_table_contains(task->names, collected->name)))
             g_ptr_array_add(selected, collected);
     return selected;
@@ -115,5 +144,5 @@ bool selection_covers(const Plan *plan, const TestFile *file, const Cell *cell) 
 
 bool selection_is_whole(const Plan *plan, const Task *task) {
     return !task->names && !task->file->selectors && !plan->selection->keywords &&
-           !plan->selection->failed_in && !plan->to_static;
+           !plan->selection->failed_in && !plan->to_static && !plan->selection->marks;
 }

@@ -1,7 +1,7 @@
 /* Splits a run's files into shards. A file is never split, so that its columns meet. */
 #pragma once
 
-#include "plan/discover.h"
+#include "plan/test_files.h"
 #include "store/timings.h"
 
 typedef struct {

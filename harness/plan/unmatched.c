@@ -2,10 +2,11 @@
 
 #include "base/array.h"
 #include "base/glob.h"
+#include "base/places.h"
 #include "plan/selection.h"
 #include "rules/policy.h"
 
-enum { MAX_WARNINGS = 20 };
+enum { MAX_WARNINGS = 20, MAX_LEFT_OUT = 8 };
 
 typedef enum { NOT_LISTED, READ_FROM_SOURCE, IMPORTED } Listing;
 
@@ -41,6 +42,10 @@ void matches_free(Matches *matches) {
 
 void matches_add(Matches *matches, const void *typed) {
     g_hash_table_add(matches->matched, (void *)typed);
+}
+
+bool matches_has(const Matches *matches, const void *typed) {
+    return g_hash_table_contains(matches->matched, typed);
 }
 
 static Listing listing_of(const Plan *plan, const TestFile *file) {
@@ -134,6 +139,42 @@ static void check_rules(const Plan *plan) {
                            (char *)g_hash_table_lookup(plan->matches->tried_on, pattern));
 }
 
+/* Only a run of the whole project can tell. */
+static void check_declared_cases(const Plan *plan) {
+    if (plan->selection->operands && !array_has_string(plan->searched, place_root()))
+        return;
+    g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
+    EACH (TestFile, file, plan->files)
+        EACH (Pattern, pattern, file->patterns)
+            if (pattern->rule->action == case_kind_action(file->kind))
+                g_hash_table_add(used, (Rule *)pattern->rule);
+    bool is_whole =
+        array_has_string(plan->searched, place_root()) || rules_have(plan->rules, ACTION_TESTPATH);
+    EACH (Rule, rule, plan->rules->rules)
+        if ((rule->action == ACTION_SCRIPT || rule->action == ACTION_NOTEBOOK ||
+             rule->action == ACTION_COMMAND) &&
+            !g_hash_table_contains(used, rule))
+            unmatched_warn(plan, NULL, "%s: %s '%s' %s", location_name(rule->where),
+                           ACTION_NAMES[rule->action], rule->subject,
+                           is_whole ? "matches no file"
+                                    : "is not under cases/, so it did not run; 'irmatrix run .' "
+                                      "takes the whole root");
+}
+
+static void check_left_out(const Plan *plan) {
+    g_autoptr(GList) paths =
+        g_list_sort(g_hash_table_get_keys(plan->left_out), (GCompareFunc)strcmp);
+    guint count = 0;
+    for (GList *link = paths; link && count < MAX_LEFT_OUT; link = link->next, count++)
+        print_error("warning: %s is left out: %s", (char *)link->data,
+                    (char *)g_hash_table_lookup(plan->left_out, link->data));
+    guint more = g_hash_table_size(plan->left_out) - count;
+    if (more)
+        print_error("warning: %u more that look like tests are left out; the record's first line "
+                    "names all, and a disable rule drops a name",
+                    more);
+}
+
 static void check_columns(const Plan *plan, const Results *results) {
     g_autoptr(GHashTable) modes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
@@ -157,6 +198,8 @@ static void check_options(const Plan *plan, const GPtrArray *files, const Result
     for (char **keyword = plan->selection->keywords; keyword && *keyword; keyword++)
         if (!g_hash_table_contains(plan->matches->matched, *keyword))
             unmatched_warn(plan, NULL, "-k '%s' matches no case", *keyword);
+    if (plan->selection->marks && !results->cells->len)
+        unmatched_warn(plan, NULL, "-m '%s' matches no case", plan->selection->marks);
     if (results->cells->len)
         check_columns(plan, results);
 }
@@ -224,7 +267,8 @@ bool unmatched_report(const Plan *plan, const GPtrArray *files, const Results *r
             g_hash_table_add(has_own_row, (char *)cell->file);
     }
     bool all = check_last_failed(plan, files, results);
-    bool narrowed = plan->selection->keywords || plan->selection->failed_in;
+    bool narrowed =
+        plan->selection->keywords || plan->pytest_arguments->len || plan->selection->failed_in;
     EACH (TestFile, file, files) {
         if (!check_selectors(plan, file, g_hash_table_contains(has_own_row, file->path)))
             all = false;
@@ -233,6 +277,8 @@ bool unmatched_report(const Plan *plan, const GPtrArray *files, const Results *r
     }
     check_options(plan, files, results);
     check_rules(plan);
+    check_declared_cases(plan);
+    check_left_out(plan);
     GPtrArray *warnings = plan->matches->warnings;
     for (guint i = 0; i < MIN(warnings->len, MAX_WARNINGS); i++)
         print_error("warning: %s", (char *)warnings->pdata[i]);

@@ -10,6 +10,7 @@ void matches_free(Matches *matches);
 
 /* Notes a selector, a -k pattern or a rule's Pattern, by its address, as having matched. */
 void matches_add(Matches *matches, const void *typed);
+bool matches_has(const Matches *matches, const void *typed);
 
 /* Notes the cases of the task's file. `imported` is false if they were only read from its source.
  */

@@ -118,6 +118,18 @@ static bool read_loader(Rule *rule, char *argument, GError **error) {
            read_lower_case(rule, argument, error);
 }
 
+static bool read_start(Rule *rule, char *argument, GError **error) {
+    static const char *const starts[] = {"fresh", "fork", "auto", NULL};
+    return word_choose(argument, starts, "way to start", error) >= 0 &&
+           read_lower_case(rule, argument, error);
+}
+
+static bool read_cwd(Rule *rule, char *argument, GError **error) {
+    bool is_keyword =
+        !g_ascii_strcasecmp(argument, "root") || !g_ascii_strcasecmp(argument, "file");
+    return !is_keyword || read_lower_case(rule, argument, error);
+}
+
 static bool read_variable(Rule *rule, char *argument, GError **error) {
     size_t length = strspn(argument, IDENTIFIER_CHARACTERS);
     return (length && argument[length] == '=' && !g_ascii_isdigit(*argument)) ||
@@ -157,6 +169,12 @@ static const struct {
     [ACTION_RESOURCE] = {"resource PATTERN NAME=VALUE,VALUE... [count=N]", 1, 2, false,
                          read_resource},
     [ACTION_SUFFIXED] = {"suffixed PATTERN", 0, 0, false},
+    [ACTION_CWD] = {"cwd PATTERN root|file|FOLDER", 1, 1, false, read_cwd},
+    [ACTION_START] = {"start PATTERN fresh|fork|auto", 1, 1, false, read_start},
+    [ACTION_SCRIPT] = {"script PATTERN [ARGUMENT...]", 0, MANY, false},
+    [ACTION_NOTEBOOK] = {"notebook PATTERN", 0, 0, false},
+    [ACTION_COMMAND] = {"command NAME PROGRAM [ARGUMENT...]", 1, MANY, false},
+    [ACTION_TESTPATH] = {"testpath FOLDER", 0, 0, false},
     [ACTION_EXTERNAL] = {"external PATTERN", 0, 0, false},
     [ACTION_MODE] = {"mode NAME [VARIABLE=VALUE...]", 0, MANY, false, read_variable},
 };

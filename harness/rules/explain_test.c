@@ -122,8 +122,9 @@ static char *describe_column(const ExplainedTest *test, const ConditionContext *
                  "parallel");
     add_decision(out, "timeout", state.by[ACTION_TIMEOUT], "the run's --timeout");
     add_decision(out, "isolate", state.by[ACTION_ISOLATE], NULL);
-    static const Action plain[] = {ACTION_SUFFIXED, ACTION_MODES, ACTION_STATIC, ACTION_LOADER,
-                                   ACTION_RESOURCE};
+    static const Action plain[] = {ACTION_SUFFIXED, ACTION_MODES,  ACTION_STATIC, ACTION_LOADER,
+                                   ACTION_RESOURCE, ACTION_CWD,    ACTION_START,  ACTION_SCRIPT,
+                                   ACTION_NOTEBOOK, ACTION_COMMAND};
     for (size_t i = 0; i < G_N_ELEMENTS(plain); i++)
         add_decision(out, ACTION_NAMES[plain[i]], file.by[plain[i]], NULL);
     add_environment(out, test, &context);
@@ -214,7 +215,10 @@ char *explain_test(const Rules *rules, const char *path, const char *name,
     g_autoptr(GPtrArray) paddles = g_ptr_array_new();
     add_once(paddles, filter->paddles ? filter->paddles : (const char *[]){"2.6.2", "3.3.1", NULL});
     bool name_paddle = filter->paddles || add_named(paddles, &test, KEY_PADDLE);
-    bool is_python = g_regex_match_simple("\\.py$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    bool is_python =
+        g_regex_match_simple("\\.(py|ipynb)$", path, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+    EACH (Pattern, pattern, patterns)
+        is_python |= pattern->rule->action == ACTION_COMMAND;
     if (!name_paddle || !is_python)
         g_ptr_array_set_size(paddles, 1);
 

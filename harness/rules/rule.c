@@ -10,7 +10,9 @@ const char *const ACTION_NAMES[] = {
     [ACTION_MODES] = "modes",       [ACTION_ENV] = "env",           [ACTION_PATH] = "path",
     [ACTION_STATIC] = "static",     [ACTION_LOADER] = "loader",     [ACTION_PRELOAD] = "preload",
     [ACTION_RESOURCE] = "resource", [ACTION_SUFFIXED] = "suffixed", [ACTION_MODE] = "mode",
-    [ACTION_EXTERNAL] = "external", [ACTION_COUNT] = NULL,
+    [ACTION_EXTERNAL] = "external", [ACTION_CWD] = "cwd",           [ACTION_START] = "start",
+    [ACTION_SCRIPT] = "script",     [ACTION_NOTEBOOK] = "notebook", [ACTION_COMMAND] = "command",
+    [ACTION_TESTPATH] = "testpath", [ACTION_COUNT] = NULL,
 };
 
 const char *const ISOLATION_NAMES[] = {"file", "class", "case", NULL};
@@ -22,7 +24,8 @@ static bool is_if(const Word *word) {
 static bool read_conditions(Rule *rule, const GPtrArray *words, guint first, GError **error) {
     if (first == words->len)
         return fail(error, "'if' needs a condition, as in: if mode=pir");
-    if (rule->action == ACTION_MODE || rule->action == ACTION_EXTERNAL)
+    if (rule->action == ACTION_MODE || rule->action == ACTION_EXTERNAL ||
+        rule->action == ACTION_TESTPATH)
         return fail(error, "%s takes no condition; remove the 'if' part",
                     ACTION_NAMES[rule->action]);
     bool chooses_columns = rule->action == ACTION_MODES || rule->action == ACTION_SUFFIXED;
@@ -43,10 +46,13 @@ static bool read_words(Rule *rule, const GPtrArray *words, GError **error) {
     const Word *subject = array_at(words, 1);
     if (!subject || is_if(subject) || !*subject->text)
         return fail(error, "%s needs %s; write: %s", ACTION_NAMES[rule->action],
-                    rule->action == ACTION_MODE ? "a name" : "a pattern",
+                    rule->action == ACTION_MODE || rule->action == ACTION_COMMAND ? "a name"
+                    : rule->action == ACTION_TESTPATH                             ? "a folder"
+                                                                                  : "a pattern",
                     arguments_usage(rule->action));
-    rule->subject =
-        rule->action == ACTION_MODE ? g_ascii_strdown(subject->text, -1) : g_strdup(subject->text);
+    rule->subject = rule->action == ACTION_MODE       ? g_ascii_strdown(subject->text, -1)
+                    : rule->action == ACTION_TESTPATH ? word_value(subject)
+                                                      : g_strdup(subject->text);
     rule->subject_span = (Span){subject->start, subject->end};
     guint next = 2;
     for (; next < words->len && !is_if(words->pdata[next]); next++) {
@@ -100,4 +106,9 @@ char *rule_effect(const Rule *rule) {
 const char *location_name(Location where) {
     g_autofree char *name = g_strdup_printf("%s:%d", where.file, where.line);
     return g_intern_string(name);
+}
+
+const char *rule_cwd_folder(const Rule *rule) {
+    const char *choice = rule->action == ACTION_CWD ? rule->arguments->pdata[0] : "root";
+    return g_str_equal(choice, "root") || g_str_equal(choice, "file") ? NULL : choice;
 }

@@ -21,6 +21,12 @@ typedef enum {
     ACTION_PRELOAD,
     ACTION_RESOURCE,
     ACTION_SUFFIXED,
+    ACTION_CWD,
+    ACTION_START,
+    ACTION_SCRIPT,
+    ACTION_NOTEBOOK,
+    ACTION_COMMAND,
+    ACTION_TESTPATH,
     ACTION_EXTERNAL,
     ACTION_MODE,
     ACTION_COUNT,
@@ -39,7 +45,7 @@ typedef struct {
 typedef struct {
     Action action;
     Location where;
-    char *subject;         /* the pattern as a glob, @FILE[:NAME], or the name of a new mode */
+    char *subject;         /* the pattern as a glob, @FILE[:NAME], a new name, or a testpath */
     GPtrArray *arguments;  /* strings; for modes and resource, one for each value */
     GPtrArray *conditions; /* of Condition */
     char *reason;          /* the comment, or "" */
@@ -70,3 +76,6 @@ char *rule_effect(const Rule *rule);
 
 /* "FILE:LINE". Interned. */
 const char *location_name(Location where);
+
+/* The folder, from the root, that a cwd rule names; NULL for "root" and "file". */
+const char *rule_cwd_folder(const Rule *rule);

@@ -37,6 +37,13 @@ const Mode *rules_mode(const Rules *rules, const char *name, GError **error) {
     return mode_find(&g_array_index(rules->modes, Mode, 0), name, error);
 }
 
+bool rules_have(const Rules *rules, Action action) {
+    EACH (Rule, rule, rules->rules)
+        if (rule->action == action)
+            return true;
+    return false;
+}
+
 static bool add_mode(Rules *rules, Rule *rule, GError **error) {
     if (rule->subject[strspn(rule->subject, G_CSET_a_2_z G_CSET_DIGITS "_-")])
         return fail(error,
@@ -121,6 +128,14 @@ static bool add_line(Rules *rules, const char *line, size_t offset, Location whe
     g_ptr_array_add(rules->rules, rule);
     if (rule->action == ACTION_MODE)
         return add_mode(rules, rule, error);
+    if (rule->action == ACTION_TESTPATH)
+        return true;
+    if (rule->action == ACTION_COMMAND &&
+        !g_regex_match_simple("^\\w[\\w.+-]*$", rule->subject, 0, 0))
+        return fail(error,
+                    "'%s' cannot name a command; use letters, digits and . + - _, as in: command "
+                    "train {python} train.py",
+                    rule->subject);
     return rule->subject[0] == '@' ? add_list(rules, rule, error)
                                    : add_pattern(rules, rule, NULL, where, error);
 }

@@ -27,6 +27,8 @@ Rules *rules_new(void);
 bool rules_add_text(Rules *rules, const char *text, const char *path, GError **error);
 bool rules_check_modes(const Rules *rules, GError **error);
 
+bool rules_have(const Rules *rules, Action action);
+
 const Mode *rules_mode(const Rules *rules, const char *name, GError **error);
 
 /* The patterns that match the file, in order and whatever their conditions. They are borrowed. */

@@ -84,7 +84,7 @@ static void add_file(const char *path, bool executable, void *data) {
     g_autofree char *name = g_ascii_strdown(slash ? slash + 1 : path, -1);
     bool python = g_str_has_suffix(name, ".py");
     bool test = g_str_has_prefix(name, "test_") && (python || g_str_has_suffix(name, ".c"));
-    if (!test && !python && !executable)
+    if (!test && !python && !executable && !g_str_has_suffix(name, ".ipynb"))
         return;
     char *copy = g_strdup(path);
     g_ptr_array_add(tests->all, copy);

@@ -5,7 +5,8 @@
 
 typedef struct {
     GPtrArray *tests; /* test_*.py and test_*.c: paths from the root, in name order */
-    GPtrArray *all;   /* those, and the other Python files and programs, which run if named */
+    GPtrArray *all; /* those, and other Python files, notebooks, programs and commands, which run if
+                       named */
     GArray *sketches; /* private: one for each test */
 } TestIndex;
 

@@ -62,7 +62,7 @@ static void account_for_file(ActiveJob *active, FileListing listing, const GPtrA
         active_job_observe_row(
             active, "",
             (Observation){reason ? VERDICT_UNSUPPORTED : VERDICT_DISABLED, .message = reason});
-    else if (!listing.cases->len)
+    else if (!listing.cases->len && !listing.may_be_empty)
         active_job_observe_row(
             active, "",
             (Observation){VERDICT_ERROR, PHASE_IMPORT,

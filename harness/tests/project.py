@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tempfile
 import textwrap
 import time
 from contextlib import suppress
@@ -34,6 +35,17 @@ def paddle_python(version):
         command = [IRMATRIX, "list", "cases/pir/test_modes.py", "--paddle", version]
         subprocess.run(command, cwd=CHECKOUT, check=True, stdout=subprocess.DEVNULL)
     return python
+
+
+@cache
+def pytest_python(version, major):
+    """An interpreter with this Paddle and this major version of pytest."""
+    with tempfile.TemporaryDirectory() as folder:
+        project = Project(folder)
+        project.write("where.py", "import sys\nprint(sys.executable, end='')")
+        project.write("rules/a.rules", "script where")
+        project.run("--paddle", version, "--mode", "pir", "--with", f"pytest=={major}.*", status=0)
+        return project.log(project.cell()).decode()
 
 
 def read_record(folder):

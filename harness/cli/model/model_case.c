@@ -115,7 +115,9 @@ char *model_case_write(const char *folder, const char *name, const char *functio
     g_autofree char *test_text =
         g_strdup_printf("# Written by `irmatrix model`. The .json of the same name says which "
                         "model this is about.\n"
-                        "from irmatrix._model import %s\n\nModel = %s(__file__)\n",
+                        "from irmatrix._model import %s\n\nModel = %s(__file__)\n\n\n"
+                        "def load_tests(loader, tests, pattern):  # keeps the project's pytest "
+                        "settings out\n    return tests\n",
                         function, function);
     bool written =
         file_write(job_path, job_text, -1, error) && file_write(test_path, test_text, -1, error);

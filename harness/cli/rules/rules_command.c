@@ -24,6 +24,9 @@ bool rules_command_open(RulesCommand *command, RulesUsage usage, const GOptionEn
     if (!rules_command_load(command, error))
         return false;
     command->tests = test_index_scan();
+    EACH (Rule, rule, command->rules->rules)
+        if (rule->action == ACTION_COMMAND && !array_has_string(command->tests->all, rule->subject))
+            test_index_add(command->tests, rule->subject);
     return true;
 }
 

@@ -1,30 +1,28 @@
-"""The life of one forked child: take on its settings, do its work, and leave as Python would."""
+"""The life of one child: take on its settings, do its work, and leave as Python would."""
 
 from __future__ import annotations
 
-import atexit
 import ctypes
 import importlib
-import importlib.util
 import os
 import sys
 import tempfile
-import threading
 import unittest
 from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-import paddle
-
-from . import _source, _unittest
+from . import _column, _coverage, _hints
 from ._channel import Message, open_channel
 from ._inputs import Inputs
-from ._modes import IR_FLAGS, ModeGuard, read_flag
+from ._loaders import choose
+from ._loaders.importing import import_file
+from ._loaders.script import join_and_run_exit_handlers
+from ._loaders.source import Source
 from ._outcome import Outcome, from_exception
+from ._paddle_import import PaddleImport, restart
 from ._reporter import Reporter
 from ._run_in import serve_call
-from ._support import check_flags, check_to_static
 
 _libc = ctypes.PyDLL(None)  # keeps the GIL, so that daemon threads stand still during exit
 
@@ -39,63 +37,60 @@ def _apply_settings(request: Message) -> None:
     # For the interpreters that a case starts.
     os.environ["PYTHONPATH"] = os.pathsep.join([*request["paths"][1:], os.environ["PYTHONPATH"]])
     importlib.invalidate_caches()
+    _hints.set_place(request["root"], request["file"])
     if "numpy.random" in sys.modules:  # or every child would draw the same numbers
         sys.modules["numpy.random"].seed()
 
 
-def _run_pytest(reporter: Reporter, root: Path, why: str) -> None:
-    if importlib.util.find_spec("pytest") is None:
-        cure = f"install it ({sys.executable} -m pip install pytest), or add a loader rule"
-        reporter.report(Outcome("error", f"{why}, but this interpreter has no pytest; {cure}"))
-        return
-    from . import _pytest
-
-    _pytest.run(reporter, root, os.path.join(tempfile.gettempdir(), ".pytest_cache"))
-
-
-def _run_file(reporter: Reporter, loader: str, root: Path) -> None:
-    path = Path(reporter.file)
-    if loader == "pytest" or (loader == "auto" and _source.is_written_for_pytest(path, root)):
-        return _run_pytest(reporter, root, "this file is for pytest")
-    module = _source.import_file(path)
-    overlooked = _unittest.overlooked_test(module, path) if loader == "auto" else None
-    if overlooked is None:
-        return _unittest.run(module, reporter)
-    del sys.modules[module.__name__]
-    return _run_pytest(reporter, root, f"only pytest would run {overlooked}")
-
-
-def _check_column(request: Message, reporter: Reporter) -> Outcome | None:
-    """Why no case can run in this column, if none can."""
-    if request.get("unsupported_reason"):
-        return Outcome("unsupported", request["unsupported_reason"])
-    obstacle = check_flags()
-    if obstacle or not request.get("check_column"):
-        return obstacle
-    for name in request["mode_flags"]:
-        if name not in IR_FLAGS and read_flag(name) is None:
-            reporter.ask("unknown_flag", name=name)
-    kind = os.environ.get("IRMATRIX_TO_STATIC")
-    return check_to_static(kind) if kind else None
-
-
-def _work(request: Message, reporter: Reporter) -> None:
-    path = Path(reporter.file)
-    obstacle = _check_column(request, reporter)
+def _stop_if_blocked(
+    request: Message, reporter: Reporter, obstacle: Outcome | None, whole_column: bool = True
+) -> None:
     if obstacle:
-        reporter.blocked(obstacle, _source.list_without_import(path) or [])
-        return
+        cases = choose.list_without_import(request) or []
+        reporter.ask("blocked", **obstacle._asdict(), cases=cases, whole_column=whole_column)
+        reporter.ask("done", inputs=[])
+        os._exit(0)
+
+
+def _start_paddle(request: Message, reporter: Reporter, paddle: PaddleImport) -> None:
+    column = {name: os.environ[name] for name in request["mode_variables"]}
+
+    def check(changed: Message) -> None:
+        obstacle = _column.check_file_variables(request, column, changed)
+        _stop_if_blocked(request, reporter, obstacle, whole_column=False)
+
+    def prepare() -> None:
+        if not paddle.is_forked:
+            _coverage.finish_warming()
+        _stop_if_blocked(request, reporter, _column.enter(request, reporter))
+
+    if paddle.is_forked:
+        prepare()
+    if request["start"] != "fork" or not paddle.is_forked:
+        paddle.await_import(check, prepare)
+    if request["start"] == "fork":
+        paddle.complete()
+    # Once a case has run, it is too late to start again.
+    if request["kind"] == "python":
+        reporter.before_listing = paddle.complete
+
+
+def _work(request: Message, reporter: Reporter, paddle: PaddleImport) -> None:
+    if request.get("unsupported_reason"):
+        _stop_if_blocked(request, reporter, Outcome("unsupported", request["unsupported_reason"]))
+    _start_paddle(request, reporter, paddle)
     if request.get("list_without_import"):
-        reporter.collected(_source.list_without_import(path) or [], imported=False)
-        return
-    for name in request["preload"]:  # the fork server has them already, unless one failed there
-        importlib.import_module(name)
-    if request["static"]:
-        paddle.enable_static()
-    if "call" in request:
-        serve_call(request["call"], lambda: _source.import_file(path))
+        reporter.collected(choose.list_without_import(request) or [], imported=False)
+    elif "call" in request:
+
+        def load_test_file() -> None:
+            path = Path(reporter.file)
+            import_file(path, Source(path))
+            paddle.complete()
+
+        serve_call(request["call"], load_test_file)
     else:
-        _run_file(reporter, request["loader"], Path(request["root"]))
+        choose.run(request, reporter)
 
 
 def _free_scopes() -> None:
@@ -103,7 +98,7 @@ def _free_scopes() -> None:
 
     Left to C++'s static destructors, they are freed too late, and the process can abort.
     """
-    capsule = getattr(paddle.base.libpaddle, "_cleanup", None)
+    capsule = getattr(sys.modules.get("paddle.base.libpaddle"), "_cleanup", None)
     if capsule is not None:
         destructor_of = ctypes.pythonapi.PyCapsule_GetDestructor
         destructor_of.restype = ctypes.PYFUNCTYPE(None, ctypes.py_object)
@@ -112,8 +107,7 @@ def _free_scopes() -> None:
 
 def _leave() -> NoReturn:
     """What interpreter exit does that a case can break, without the second that it takes."""
-    threading._shutdown()  # type: ignore[attr-defined]
-    atexit._run_exitfuncs()
+    join_and_run_exit_handlers()
     for stream in (sys.stdout, sys.stderr):
         with suppress(Exception):
             stream.flush()
@@ -123,19 +117,23 @@ def _leave() -> NoReturn:
 
 
 def run(request: Message) -> NoReturn:
+    paddle = PaddleImport(request)
+    is_idle = request.get("unsupported_reason") or request.get("list_without_import")
+    if paddle.is_forked and request["start"] == "fresh" and not is_idle:
+        restart(request)
     _apply_settings(request)
     inputs = Inputs() if request.get("watched") else None
-    guard = ModeGuard(request["mode_variables"], restores=os.environ["IRMATRIX_MODE"] != "default")
-    reporter = Reporter(open_channel(request["channel"], request["files"]), guard, request)
+    reporter = Reporter(open_channel(request["channel"], request["files"]), request)
     try:
-        _work(request, reporter)
+        _work(request, reporter, paddle)
     except unittest.SkipTest as skip:
         reporter.report(Outcome("skip", str(skip)))
     except BaseException as error:
         if error is not reporter.escaping:
             reporter.report(from_exception("error", error))
+    paddle.cancel()
     if not reporter.has_collected and "call" not in request:
-        in_source = _source.list_without_import(Path(reporter.file))
+        in_source = choose.list_without_import(request)
         if in_source is not None:
             reporter.ask("source", cases=in_source)
     reporter.ask("done", inputs=inputs.paths() if inputs else [])

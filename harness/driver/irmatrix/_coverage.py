@@ -52,7 +52,7 @@ def start() -> None:
         branch=True,
         config_file=False,
         include=_patterns(settings["sources"]),
-        omit=None if settings["chosen"] else libraries,
+        omit=["*.ipynb", *([] if settings["chosen"] else libraries)],
     )
     _tracer.set_option("run:disable_warnings", ["no-data-collected", "already-imported"])
     _tracer.start()

@@ -19,7 +19,7 @@ import warnings
 from collections.abc import Iterator
 from typing import NoReturn
 
-from . import _coverage
+from . import _child, _coverage
 from ._channel import Message
 from ._inputs import libraries, module_files
 
@@ -41,14 +41,13 @@ def _preload(settings: Message, runner: socket.socket) -> None:
     del sys.path[: len(settings["paths"])]
 
 
-def _warm_up(settings: Message, runner: socket.socket | None) -> None:
-    _coverage.start()
+def _warm_up(settings: Message, runner: socket.socket) -> None:
     gc.disable()  # collecting would only slow the import
-    importlib.import_module("irmatrix._child")  # and with it Paddle
+    importlib.import_module("irmatrix._support")  # and with it Paddle
     # Most cases want these. paddle.jit.sot is left out, since it reads variables that files set.
     importlib.import_module("numpy.random")
     importlib.import_module("numpy.testing")
-    if runner and settings["preload"]:
+    if settings["preload"]:
         _preload(settings, runner)
     _coverage.finish_warming()
     # A child's collections then leave these pages alone, and so shared.
@@ -75,8 +74,6 @@ def _fork() -> int:
 
 
 def _reap(connection: socket.socket, reaper: ctypes.CDLL, scratch: bytes) -> NoReturn:
-    from . import _child
-
     reaper.reaper_begin()
     for request, output in _requests(connection):
         child = _fork()
@@ -111,12 +108,10 @@ def _serve(settings: Message) -> NoReturn:
 def main() -> NoReturn:
     settings = json.loads(sys.argv.pop())
     try:
+        _coverage.start()
         if "request" not in settings:
             _serve(settings)
-        # With --debug there is no fork, so that a debugger sees the case itself.
-        _warm_up(settings, None)
-        from . import _child
-
+        # A fresh interpreter, which --debug also uses, so that a debugger sees the case itself.
         _child.run(settings["request"])
     except BaseException:
         traceback.print_exc()

@@ -59,8 +59,8 @@ class ModeGuard:
             {name: os.environ.get(name) for name in self._names},
             getattr(paddle.base.framework.global_var, "_use_pir_api_", None),
             {
-                (module, name): getattr(sys.modules[module], name, None)
-                for module in ("paddle.base", "paddle.static")
+                (module, name): getattr(getattr(paddle, module), name, None)
+                for module in ("base", "static")
                 for name in _SWITCHED
             },
             paddle.dtype,
@@ -89,7 +89,7 @@ class ModeGuard:
                 os.environ[name] = text
         paddle.base.framework.global_var._use_pir_api_ = wanted.use_pir_api
         for (module, name), value in wanted.bindings.items():
-            setattr(sys.modules[module], name, value)
+            setattr(getattr(paddle, module), name, value)
         if found.dtype is not wanted.dtype:
             dtypes = sys.modules["paddle.framework.dtype"]
             (dtypes.bind_datatype if wanted.use_pir_api else dtypes.bind_vartype)()

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ._channel import Message
+from ._hints import hint_for
 
 # A verdict, and whether the framework had the case marked to fail.
 _WORST_LAST = (
@@ -81,7 +82,9 @@ def cause_of(error: BaseException) -> str:
 def _is_machinery(filename: str) -> bool:
     folder = os.path.dirname(filename)
     in_unittest = os.path.basename(folder) == "unittest" and "site-packages" not in folder
-    return in_unittest or folder == _DRIVER or filename.startswith("<frozen importlib")
+    in_pytest = "/_pytest/" in filename or os.path.basename(folder) == "pluggy"
+    in_driver = folder in (_DRIVER, os.path.join(_DRIVER, "_loaders"))
+    return in_unittest or in_pytest or in_driver or filename.startswith("<frozen importlib")
 
 
 def _frames(error: BaseException) -> list[Message]:
@@ -103,5 +106,5 @@ def from_exception(
         trace.stack[:] = [frame for frame in trace.stack if not _is_machinery(frame.filename)]
         report = "".join(trace.format()).rstrip()
     cause = cause_of(error)
-    message = clip("\n".join(filter(None, [cause, label, report])))
+    message = clip("\n".join(filter(None, [cause, label, hint_for(error, cause), report])))
     return Outcome(verdict, message, [cause], type(error).__name__, _frames(error))

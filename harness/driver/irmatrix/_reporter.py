@@ -8,12 +8,11 @@ import inspect
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import NamedTuple
+from typing import Callable, NamedTuple
 
 from . import _coverage
 from ._channel import Channel, Descriptor, Message
 from ._decorators import marks_of
-from ._modes import ModeGuard
 from ._outcome import Outcome
 
 _flush_c_streams = ctypes.CDLL(None).fflush
@@ -29,9 +28,11 @@ class Step(NamedTuple):
 
 
 class Reporter:
-    def __init__(self, channel: Channel, guard: ModeGuard, request: Message) -> None:
+    def __init__(self, channel: Channel, request: Message) -> None:
         self.file: str = request["file"]
-        self.guard = guard
+        # Puts the IR back and says whether it had been left, once Paddle is imported.
+        self.settle_mode: Callable[[], bool] = lambda: False
+        self.before_listing: Callable[[], None] = lambda: None
         self.escaping: BaseException | None = None  # reported already, and still on its way up
         self.has_collected = False
         self.has_work = True
@@ -39,9 +40,9 @@ class Reporter:
         self._dump_signal: int = request["dump_signal"]
         flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
         self._stack = Descriptor(lambda: os.open(channel.files + ".stack", flags, 0o600))
-        self._catch_stacks()
+        self.catch_stacks()
 
-    def _catch_stacks(self) -> None:
+    def catch_stacks(self) -> None:
         with suppress(OSError):  # out of descriptors: a crash is then reported without a stack
             faulthandler.enable(self._stack.number())
             faulthandler.register(self._dump_signal, self._stack.number())
@@ -62,26 +63,33 @@ class Reporter:
             "marks": marks_of(function, owner),
         }
 
-    def collected(self, cases: list[Message], imported: bool = True) -> list[int]:
+    def collected(
+        self, cases: list[Message], imported: bool = True, may_be_empty: bool = False
+    ) -> list[int]:
         """The indexes of the cases that this process is to run."""
-        chosen: list[int] = self.ask("collected", cases=cases, imported=imported)["run"]
+        self.before_listing()
+        answer = self.ask("collected", cases=cases, imported=imported, may_be_empty=may_be_empty)
+        chosen: list[int] = answer["run"]
         self.has_collected = True
         self.has_work = bool(chosen)
         return chosen
 
-    def blocked(self, outcome: Outcome, cases: list[Message]) -> None:
-        """No case can run in this column."""
-        self.ask("blocked", **outcome._asdict(), cases=cases)
-        self.has_collected = True
-        self.has_work = False
+    def begin_only_case(self, name: str) -> bool:
+        """For a file that is one case. Returns whether this process is to run it."""
+        if self.collected([{"name": name}]):
+            self.begin(Step("case", f"the {name}", [0]))
+        return self.has_work
+
+    def warn(self, text: str) -> None:
+        self.ask("warning", text=text)
 
     def begin(self, step: Step) -> None:
-        self.guard.settle()
+        self.settle_mode()
         self.ask("step", **step._asdict())
-        self._catch_stacks()
+        self.catch_stacks()
 
     def report(self, outcome: Outcome) -> None:
         """Gives the outcome to the step last begun, or else to the file's own row."""
-        left_mode = self.guard.settle()
+        left_mode = self.settle_mode()
         _coverage.save()
         self.ask("result", **outcome._asdict(), left_mode=left_mode)

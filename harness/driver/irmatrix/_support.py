@@ -9,6 +9,7 @@ from typing import Any
 
 import paddle
 
+from ._column import TRUTH
 from ._modes import IR_FLAGS, read_flag
 from ._outcome import Outcome, from_exception
 
@@ -16,13 +17,11 @@ from ._outcome import Outcome, from_exception
 _SOT_NEEDS_PIR = "SOT is only supported when running in PIR mode"
 _SOT_NEEDS_OTHER_PYTHON = "full_graph=False is not supported in Python"
 
-_TRUTH = {"0": False, "false": False, "1": True, "true": True}
-
 
 def check_flags() -> Outcome | None:
     """`unsupported` unless Paddle is in the IR that the environment asks for."""
     for name in IR_FLAGS:
-        wanted = _TRUTH.get(os.environ.get(name, "").lower())
+        wanted = TRUTH.get(os.environ.get(name, "").lower())
         found = read_flag(name)
         if wanted is not None and found != wanted:
             fault = f"has no {name}" if found is None else f"does not honour {name}={int(wanted)}"

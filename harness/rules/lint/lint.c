@@ -29,11 +29,11 @@ static void match_file(LintContext *lint, const char *path) {
         g_ptr_array_add(lint->files->pdata[pattern->order], (char *)path);
 }
 
-/* The search passes over hidden folders and all outside the root, but a run can name them. */
+/* The search passes over hidden folders, all outside the root and files that only pytest's plugins
+ * know, but a run can name them. */
 static bool exists_unsearched(const char *literal) {
     g_autofree char *path = place_absolute(literal);
-    return strchr(literal, '/') && g_file_test(path, G_FILE_TEST_IS_REGULAR) &&
-           (literal[0] == '.' || strstr(literal, "/.") || g_str_has_prefix(literal, "build/"));
+    return strpbrk(literal, "/.") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
 }
 
 static bool is_external(const Rules *rules, const Pattern *pattern) {
@@ -101,6 +101,8 @@ static bool matches_any(const char *glob, const GPtrArray *names) {
 }
 
 static void check_case_name(LintContext *lint, const Pattern *pattern, GHashTable *known) {
+    if (g_str_equal(pattern->case_glob, "script"))
+        return;
     /* Parameters and the numbers of repeated names are not in the source. */
     g_autofree char *glob = g_strndup(pattern->case_glob, strcspn(pattern->case_glob, "[#"));
     g_autofree char *as_class = g_strconcat(glob, ".*", NULL);
@@ -120,6 +122,12 @@ static void check_case_name(LintContext *lint, const Pattern *pattern, GHashTabl
     warn_stale(lint, pattern, "test case", meant, "cases are named Class.method");
 }
 
+static void check_folder(LintContext *lint, const Rule *rule, const char *folder) {
+    g_autofree char *absolute = folder ? place_absolute(folder) : NULL;
+    if (absolute && !g_file_test(absolute, G_FILE_TEST_EXISTS))
+        lint_warn(lint, rule->where, "there is no folder '%s'; write it from the root", folder);
+}
+
 /* Upstream gives its reasons in the lists, so a rule that imports one needs none. */
 static void check_rule(LintContext *lint, const Rule *rule, const char *today) {
     if (rule->action == ACTION_DISABLE && !*rule->reason && !rule->list)
@@ -133,11 +141,10 @@ static void check_rule(LintContext *lint, const Rule *rule, const char *today) {
         lint_warn(lint, rule->where,
                   "contradictory conditions: all must hold, and these never do; for \"or\" use a "
                   "comma, as in mode=legacy,pir");
-    EACH (char, folder, rule->action == ACTION_PATH ? rule->arguments : NULL) {
-        g_autofree char *absolute = place_absolute(folder);
-        if (!g_file_test(absolute, G_FILE_TEST_EXISTS))
-            lint_warn(lint, rule->where, "there is no folder '%s'; write it from the root", folder);
-    }
+    EACH (char, folder, rule->action == ACTION_PATH ? rule->arguments : NULL)
+        check_folder(lint, rule, folder);
+    check_folder(lint, rule,
+                 rule->action == ACTION_TESTPATH ? rule->subject : rule_cwd_folder(rule));
 }
 
 static void check_patterns(LintContext *lint) {

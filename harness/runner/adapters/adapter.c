@@ -2,8 +2,9 @@
 
 Adapter *adapter_for(CaseKind kind) {
     static Adapter *const adapters[] = {
-        [CASES_PYTHON] = python_adapter,
-        [CASES_CMOCKA] = cmocka_adapter,
+        [CASES_PYTHON] = python_adapter,  [CASES_CMOCKA] = cmocka_adapter,
+        [CASES_SCRIPT] = python_adapter,  [CASES_NOTEBOOK] = python_adapter,
+        [CASES_COMMAND] = python_adapter,
     };
     return adapters[kind];
 }

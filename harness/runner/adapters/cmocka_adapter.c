@@ -195,7 +195,7 @@ static char **make_environment(const CmockaJob *cmocka) {
     g_autoptr(GPtrArray) variables = array_of_strings();
     g_autofree char *report = path_of(cmocka->report);
     set(variables, "TMPDIR", child_folder(cmocka->active->child));
-    set(variables, "PWD", job->effective_spec->paths->pdata[0]);
+    set(variables, "PWD", job->effective_spec->cwd);
     set(variables, "CMOCKA_MESSAGE_OUTPUT", "stdout");
     set(variables, HOOK_REPORT, report);
     prepend(variables, environment, "LD_PRELOAD", hook_path());
@@ -222,7 +222,7 @@ static bool launch(CmockaJob *cmocka, GError **error) {
     if (job->cells && ftruncate(cmocka->report, sizeof(HookProgress)) != 0)
         return fail_errno(error, "cannot make a file in memory");
     g_auto(GStrv) environment = make_environment(cmocka);
-    char *folder = job->effective_spec->paths->pdata[0];
+    char *folder = job->effective_spec->cwd;
     char *program = job->spec->task.file->program;
     if (active->context->options->debug && job->cells) {
         g_autoptr(GPtrArray) command = array_of_strings();

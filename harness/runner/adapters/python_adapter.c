@@ -10,6 +10,7 @@
 #include "runner/process/fork_server.h"
 
 #include <stdio.h>
+#include <sys/wait.h>
 
 typedef struct {
     ActiveJob *active;
@@ -58,7 +59,8 @@ static json_t *on_collected(PythonJob *python, json_t *message) {
     remember_support(active, "");
     g_autoptr(GPtrArray) collection = collection_read(json_object_get(message, "cases"));
     if (!active->job->cells)
-        split_jobs(active, (FileListing){collection, json_get_bool(message, "imported")});
+        split_jobs(active, (FileListing){collection, json_get_bool(message, "imported"),
+                                         .may_be_empty = json_get_bool(message, "may_be_empty")});
     active_job_begin_step(active, PHASE_IMPORT, "loading", "");
     return json_pack("{so}", "run", pick_cases(python, collection));
 }
@@ -68,7 +70,7 @@ static json_t *on_blocked(PythonJob *python, json_t *message) {
     g_auto(DriverResult) result = driver_result_read(message);
     Observation *observation = &result.observation;
     observation->phase = PHASE_SETUP;
-    if (observation->verdict == VERDICT_UNSUPPORTED)
+    if (observation->verdict == VERDICT_UNSUPPORTED && json_get_bool(message, "whole_column"))
         remember_support(active, observation->message);
     EACH (PlannedCell, cell, active->job->cells)
         active_job_observe_cell(active, cell, *observation);
@@ -93,6 +95,12 @@ static json_t *on_unknown_flag(PythonJob *python, json_t *message) {
         spec->plan, key,
         "mode %s sets %s, which is no flag of Paddle %s; there it is only an environment variable",
         spec->column.mode, flag, spec->task.python->version);
+    return NULL;
+}
+
+static json_t *on_warning(PythonJob *python, json_t *message) {
+    const char *text = json_get_string(message, "text");
+    unmatched_warn(python->active->job->spec->plan, text, "%s", text);
     return NULL;
 }
 
@@ -177,6 +185,7 @@ static void on_message(void *data, json_t *message) {
         {"step", on_step},       {"result", on_result},   {"collected", on_collected},
         {"blocked", on_blocked}, {"source", on_source},   {"unknown_flag", on_unknown_flag},
         {"same", on_same},       {"compare", on_compare}, {"done", on_done},
+        {"warning", on_warning},
     };
     PythonJob *python = data;
     if (child_is_stopping(python->active->child))
@@ -198,11 +207,27 @@ static void python_job_free(PythonJob *python) {
     g_free(python);
 }
 
+/* A script may end its process at once, or become another program. Its status is its verdict. */
+static bool observe_script_exit(PythonJob *python, const ChildEnd *end) {
+    ActiveJob *active = python->active;
+    if (active->job->spec->task.file->kind != CASES_SCRIPT || active->step.phase != PHASE_CASE ||
+        !WIFEXITED(end->status) || child_is_stopping(active->child))
+        return false;
+    g_autofree char *message =
+        g_strdup_printf("the script exited with status %d", WEXITSTATUS(end->status));
+    active_job_observe(active,
+                       end->status ? (Observation){VERDICT_FAIL, .message = message}
+                                   : (Observation){VERDICT_PASS, .values = python->values},
+                       NULL);
+    return true;
+}
+
 static void on_end(void *data, const ChildEnd *end) {
     PythonJob *python = data;
     ActiveJob *active = python->active;
     g_autofree char *stack = driver_stack_read(active->child);
-    if (!python->done || end->status != 0 || end->timed_out) {
+    if (!observe_script_exit(python, end) &&
+        (!python->done || end->status != 0 || end->timed_out)) {
         g_autoptr(GArray) frames = driver_stack_frames(stack);
         active_job_observe_death(active, end, stack, frames);
     }

@@ -151,3 +151,11 @@ def test_update_keeps_the_rules_of_an_older_record_and_copes_with_a_large_file(p
     write_record(project.reports, cells)
     rules = update(project)
     assert rules.startswith(kept) and rules.count("match=") == 10_000
+
+
+def test_a_row_does_not_pass_in_a_run_that_was_cut_short(project):
+    first = "class A(unittest.TestCase):\n    def test_a(self): pass"
+    project.cases("cases/test_a.py", first, b="assert 0", c="time.sleep(60)")
+    project.write("rules/a.rules", "xfail test_a::  # T crashes at exit")
+    project.run("--mode", "pir", "--isolate", "class", "-j1", "--fail-fast", status=1)
+    assert project.verdicts() == {"A.test_a": "pass", "T.test_b": "fail", "T.test_c": "notrun"}

@@ -135,3 +135,16 @@ def test_a_retry_meets_the_state_that_the_failure_met(project):
     assert project.verdicts() == {"T.test_a": "pass", "T.test_b": "fail", "T.test_c": "crash"}
     assert "attempts" not in project.cell(case="T.test_a")
     assert len(project.cell(case="T.test_c")["attempts"]) == 3
+
+
+def test_a_retry_that_dies_before_its_case_proves_nothing(project):
+    first = "STATE.append(1); count('a') == 2 and os.abort()"
+    project.cases("cases/test_a.py", COUNT + "    STATE = []", a=first, b="assert not STATE")
+    project.run("--mode", "pir", "--retries", 1, status=1)
+    assert project.verdicts() == {"T.test_a": "pass", "T.test_b": "fail"}
+
+
+def test_fail_fast_waits_for_the_retry(project):
+    project.cases("cases/test_a.py", COUNT, a="assert count('a') == 2", b="pass")
+    project.run("--mode", "pir", "--retries", 1, "--fail-fast", status=0)
+    assert project.verdicts() == {"T.test_a": "flaky", "T.test_b": "pass"}

@@ -2,39 +2,18 @@
 
 from __future__ import annotations
 
-import inspect
 import sys
 import unittest
 from collections import defaultdict, deque
 from collections.abc import Iterator
 from contextlib import contextmanager
 from itertools import takewhile
-from pathlib import Path
 from types import ModuleType
 from typing import Any, Callable
 
-from ._channel import Message
-from ._outcome import Outcome, from_exception, worst
-from ._reporter import Reporter, Step
-from ._source import mentions
-
-
-def overlooked_test(module: ModuleType, path: Path) -> str | None:
-    """A test function or class that unittest would pass over and nothing in the file uses."""
-    for name, value in list(vars(module).items()):
-        if inspect.isfunction(value):
-            is_test = name.startswith("test")
-        else:
-            is_test = (
-                name.startswith("Test")
-                and isinstance(value, type)
-                and not issubclass(value, unittest.TestCase)
-                and any(member.startswith("test") for member in dir(value))
-            )
-        is_own = is_test and value.__module__ == module.__name__
-        if is_own and mentions(path.read_bytes(), name) == 1:
-            return name
-    return None
+from .._channel import Message
+from .._outcome import Outcome, from_exception, worst
+from .._reporter import Reporter, Step
 
 
 def _leaves(suite: Any) -> Iterator[Any]:

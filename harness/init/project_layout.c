@@ -1,0 +1,71 @@
+#include "init/project_layout.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/glob.h"
+#include "base/places.h"
+#include "plan/pytest_config.h"
+#include "rules/words.h"
+
+static bool is_folder(const char *name) {
+    g_autofree char *path = place_absolute(name);
+    return g_file_test(path, G_FILE_TEST_IS_DIR);
+}
+
+/* The entries of the root that are tests or hold some. */
+static GPtrArray *find_tops(const TestIndex *tests) {
+    GPtrArray *tops = array_of_strings();
+    EACH (char, path, tests->tests) {
+        g_autofree char *top = g_strndup(path, strcspn(path, "/"));
+        if (!array_has_string(tops, top))
+            g_ptr_array_add(tops, g_steal_pointer(&top));
+    }
+    return tops;
+}
+
+static bool is_for_tests(const char *top) {
+    return g_regex_match_simple("^(unit_?)?test(s|ing)?$", top, G_REGEX_CASELESS | G_REGEX_RAW, 0);
+}
+
+static bool has_conftest(const TestIndex *tests) {
+    EACH (char, path, tests->all)
+        if (g_str_has_suffix(path, "/conftest.py"))
+            return true;
+    return false;
+}
+
+static void add_testpaths(GString *text, const TestIndex *tests) {
+    g_autoptr(GPtrArray) tops = find_tops(tests);
+    bool has_own_folder = false;
+    EACH (char, top, tops)
+        has_own_folder |= is_for_tests(top);
+    if (pytest_is_configured(place_root()) || has_conftest(tests)) {
+        g_string_append(text, "testpath  .  # pytest says which of the files are tests\n");
+        return;
+    }
+    if (!has_own_folder)
+        g_string_append(text, "testpath  .  # where a bare 'irmatrix run' looks for tests\n");
+    EACH (char, top, has_own_folder ? tops : NULL) {
+        g_autofree char *glob = glob_escape(top);
+        g_autofree char *word = word_for_glob(glob);
+        bool is_taken = is_for_tests(top) || g_str_equal(top, "cases") || !is_folder(top);
+        if (g_utf8_validate(word, -1, NULL) && !strpbrk(word, "\r\n"))
+            g_string_append_printf(text, "%stestpath  %s  # %s\n", is_taken ? "" : "# ", word,
+                                   is_taken ? "where a bare 'irmatrix run' looks for tests"
+                                            : "it also has files that are named as tests");
+    }
+}
+
+void project_layout_add_rules(GString *text, const TestIndex *tests) {
+    bool has_src = false;
+    EACH (char, path, tests->all)
+        has_src |= g_regex_match_simple("^src/[^/]+/__init__\\.py$", path, G_REGEX_RAW, 0);
+    has_src &= !array_has_string(tests->all, "src/__init__.py");
+    add_testpaths(text, tests);
+    /* With no file yet, 'rules check' would call these stale. */
+    const char *lead = tests->all->len ? "" : "# ";
+    g_string_append_printf(text,
+                           "%spath      *  .%s  # the import path\n"
+                           "%scwd       *  root  # the working directory\n",
+                           lead, has_src ? " src" : "", lead);
+}

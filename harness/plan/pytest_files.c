@@ -1,0 +1,177 @@
+#include "plan/pytest_files.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "base/program.h"
+#include "base/tree.h"
+#include "plan/process_spec.h"
+#include "plan/unmatched.h"
+
+enum { MIN_SECONDS = 120 };
+
+static bool is_within(const TestFile *file, const char *folder) {
+    g_autofree char *path = place_absolute(file->path);
+    return file->kind == CASES_PYTHON && path_is_within(path, folder);
+}
+
+static bool is_for_unittest(const Plan *plan, const TestFile *file, const Interpreter *python) {
+    g_autoptr(GPtrArray) patterns = rules_for_file(plan->rules, file->path);
+    ConditionContext context = plan_condition_context(plan, python, (Column){.mode = "default"});
+    Policy policy = policy_decide(patterns, &context, NULL);
+    const Rule *loader = policy_rule(&policy, ACTION_LOADER);
+    return loader && g_str_equal(loader->arguments->pdata[0], "unittest");
+}
+
+/* A conftest.py needs the path and env rules of the folder's tests, so it gets the first one's. */
+static const char *first_path(const TestFiles *found, const char *folder) {
+    EACH (TestFile, file, found->files)
+        if (is_within(file, folder))
+            return file->path;
+    g_autofree char *imagined = g_build_filename(folder, "test_.py", NULL);
+    g_autofree char *relative = path_relative(imagined, place_root());
+    return g_intern_string(relative);
+}
+
+/* NULL if the process died. */
+static json_t *ask(const Plan *plan, const Interpreter *python, const PytestFolder *folder,
+                   const char *like, const char *scratch) {
+    g_autoptr(GPtrArray) patterns = rules_for_file(plan->rules, like);
+    TestFile file = {like, .patterns = patterns};
+    const char *mode = g_intern_string(plan->modes ? plan->modes->pdata[0] : "default");
+    g_autoptr(ProcessSpec) spec = process_spec_new(plan, &(Task){&file, python, mode}, NULL, NULL);
+    g_autofree char *answer = g_build_filename(scratch, "answer", NULL);
+    json_t *paths = json_texts(spec->paths);
+    json_array_remove(paths, 0);
+    g_autoptr(json_t) question =
+        json_pack("{so so sb so so so si}", "root", json_text(place_root()), "folder",
+                  json_text(folder->path), "testpaths", folder->testpaths, "paths", paths,
+                  "arguments", json_texts(plan->pytest_arguments), "answer", json_text(answer),
+                  "seconds", (int)MAX(spec->timeout, MIN_SECONDS));
+    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_loaders.pytest_files");
+    g_ptr_array_add(command, json_dumps(question, JSON_ENSURE_ASCII));
+    g_auto(GStrv) environment = g_environ_setenv(
+        interpreter_environment(environment_with(process_spec_environment(spec), spec->late)),
+        "TMPDIR", scratch, TRUE);
+    tree_remove(answer);
+    program_run((const char *const *)array_vector(command), environment, NULL);
+    return json_load_file(answer, 0, NULL);
+}
+
+/* What one interpreter's pytest has said of all the folders. */
+typedef struct {
+    json_t *files;        /* whether each absolute path is a module of test functions */
+    GPtrArray *undecided; /* absolute folders */
+} PytestChoice;
+
+static void pytest_choice_free(void *pointer) {
+    PytestChoice *choice = pointer;
+    json_decref(choice->files);
+    g_ptr_array_unref(choice->undecided);
+    g_free(choice);
+}
+
+static bool note_failure(const Plan *plan, TestFiles *found, PytestChoice *choice,
+                         const char *folder, GError **error) {
+    g_autofree char *shown = path_relative(folder, place_root());
+    g_ptr_array_add(choice->undecided, g_strdup(folder));
+    unmatched_warn(plan, folder,
+                   "pytest could not search %s, so only its test_*.py files are taken", shown);
+    EACH (TestFile, file, found->files)
+        if (is_within(file, folder))
+            return true;
+    /* Something must be run there, to show the failure. */
+    g_autofree char *conftest = g_build_filename(folder, "conftest.py", NULL);
+    if (g_file_test(conftest, G_FILE_TEST_EXISTS))
+        return test_files_add(found, CASES_PYTHON, conftest, NULL, NULL, error);
+    return fail(error, "pytest could not search %s; 'pytest --collect-only' there shows why",
+                shown);
+}
+
+static bool hear_answer(const Plan *plan, TestFiles *found, PytestChoice *choice,
+                        const PytestFolder *folder, const json_t *answer, GError **error) {
+    if (!answer)
+        return note_failure(plan, found, choice, folder->path, error);
+    if (!json_object_size(answer))
+        g_ptr_array_add(choice->undecided, g_strdup(folder->path));
+    json_object_update(choice->files, json_object_get(answer, "files"));
+    g_auto(GStrv) failed = json_get_vector(answer, "failed");
+    for (char **path = failed; path && *path; path++)
+        if (!note_failure(plan, found, choice, *path, error))
+            return false;
+    return true;
+}
+
+static bool add_chosen(TestFiles *found, const PytestChoice *choice, GError **error) {
+    const char *path;
+    json_t *is_module;
+    json_object_foreach (choice->files, path, is_module) {
+        TestFile *known = g_hash_table_lookup(found->by_identity, path);
+        TestFile *file = test_files_add(found, CASES_PYTHON, path, NULL, NULL, error);
+        if (!file)
+            return false;
+        file->plugins_only = !json_is_true(is_module) && !(known && known->named);
+    }
+    return true;
+}
+
+static bool is_chosen(const PytestChoice *choice, const TestFile *file, bool is_by_name) {
+    g_autofree char *path = place_absolute(file->path);
+    EACH (char, folder, is_by_name ? choice->undecided : NULL)
+        if (path_is_within(path, folder))
+            return true;
+    return json_object_get(choice->files, path) != NULL;
+}
+
+/* The first `by_name` files were found before pytest was asked. */
+static void note_collectors(const Plan *plan, const Discovery *discovery, const GPtrArray *choices,
+                            guint by_name) {
+    for (guint i = 0; i < discovery->found->files->len; i++) {
+        TestFile *file = discovery->found->files->pdata[i];
+        bool is_up_to_pytest = false;
+        EACH (PytestFolder, folder, file->named ? NULL : discovery->pytest_folders)
+            is_up_to_pytest |= is_within(file, folder->path);
+        if (!is_up_to_pytest)
+            continue;
+        file->collected_by = g_ptr_array_new();
+        for (guint j = 0; j < choices->len; j++) {
+            Interpreter *python = plan->interpreters->pdata[j];
+            if (is_chosen(choices->pdata[j], file, i < by_name) ||
+                (i < by_name && is_for_unittest(plan, file, python)))
+                g_ptr_array_add(file->collected_by, python);
+        }
+    }
+}
+
+static bool ask_all(const Plan *plan, const Discovery *discovery, GPtrArray *choices,
+                    const char *scratch, GError **error) {
+    EACH (Interpreter, python, plan->interpreters) {
+        PytestChoice *choice = g_new(PytestChoice, 1);
+        *choice = (PytestChoice){json_object(), array_of_strings()};
+        g_ptr_array_add(choices, choice);
+        EACH (PytestFolder, folder, discovery->pytest_folders) {
+            const char *like = first_path(discovery->found, folder->path);
+            g_autoptr(json_t) answer = ask(plan, python, folder, like, scratch);
+            if (!hear_answer(plan, discovery->found, choice, folder, answer, error))
+                return false;
+        }
+    }
+    return true;
+}
+
+bool pytest_choose_files(const Plan *plan, Discovery *discovery, GError **error) {
+    if (!discovery->pytest_folders->len || !array_at(plan->interpreters, 0))
+        return true;
+    g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);
+    if (!scratch)
+        return false;
+    g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(pytest_choice_free);
+    bool asked = ask_all(plan, discovery, choices, scratch, error);
+    tree_remove(scratch);
+    guint by_name = discovery->found->files->len;
+    EACH (PytestChoice, choice, choices)
+        asked = asked && add_chosen(discovery->found, choice, error);
+    if (asked)
+        note_collectors(plan, discovery, choices, by_name);
+    return asked;
+}

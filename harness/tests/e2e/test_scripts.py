@@ -1,0 +1,124 @@
+"""Scripts, notebooks and commands as cases."""
+
+import json
+
+from project import NEW
+
+PIR = ("--mode", "pir")
+
+
+def notebook(*sources, **metadata):
+    cells = [{"cell_type": "markdown", "metadata": {}, "source": ["# Title"]}]
+    for source in sources:
+        lines = source.splitlines(keepends=True)
+        cells.append({"cell_type": "code", "metadata": metadata, "outputs": [], "source": lines})
+    return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4}, indent=1).encode()
+
+
+def test_a_script_s_exit_status_is_its_verdict(project):
+    scripts = {
+        "arguments": ("pass", "assert __name__ == '__main__' and sys.argv[1:] == ['-n', 'a b']"),
+        "zero": ("pass", "sys.exit(0)"),
+        "at_once": ("pass", "os._exit(0)"),
+        "pickles": ("pass", "class A: pass\n__import__('pickle').dumps(A())"),
+        "open_file": ("pass", "kept = open('kept', 'w')\nkept.write('x')"),
+        "three": ("fail", "sys.exit(3)"),
+        "three_at_once": ("fail", "os._exit(3)"),
+        "at_exit": ("fail", "__import__('atexit').register(os._exit, 1)"),
+        "raises": ("fail", "import paddle\npaddle.absent"),
+        "aborts": ("crash", "os.abort()"),
+        "hangs": ("timeout", "__import__('time').sleep(60)"),
+        "test_named": ("pass", "def test_a(): assert 0"),
+    }
+    for name, (_, source) in scripts.items():
+        project.write(f"examples/{name}.py", "import os, sys\n" + source)
+    project.write("rules/a.rules", 'script examples/* -n "a b"\ntimeout hangs 1\nscript absent.py')
+    assert "'absent.py' matches no file" in project.run(*PIR, status=1).err
+    assert project.verdicts("file") == {f"examples/{k}.py": v[0] for k, v in scripts.items()}
+    raised = project.cell(file="examples/raises.py")
+    assert raised["message"].startswith("AttributeError") and raised["line"] == 3
+    assert (project.root / "examples/kept").read_text() == "x"
+
+
+def test_a_notebook_s_failure_names_its_cell(project):
+    static = "@paddle.jit.to_static(full_graph=True)\ndef f(x):\n    return x + 1\n"
+    good = (
+        "import asyncio, paddle\n" + static,
+        "await asyncio.sleep(0)\ndisplay(f(paddle.ones([1])))",
+    )
+    project.write("docs/good.ipynb", b"\xef\xbb\xbf" + notebook(*good).replace(b"\n", b"\r\n"))
+    path = project.write("docs/bad.ipynb", notebook("x = 0", "y = 1\ny / x", "open('ran', 'w')"))
+    project.write("docs/allowed.ipynb", notebook("1 / 0", tags=["raises-exception"]))
+    project.write("docs/magic.ipynb", notebook("%time x = 1"))
+    project.write("docs/empty.ipynb", notebook())
+    project.write("docs/cut.ipynb", notebook("pass")[:50])
+    project.write("rules/a.rules", "notebook docs/*.ipynb")
+    project.run("docs", *PIR, status=1)
+    cells = {cell["file"][5:-6]: cell for cell in project.cells()}
+    assert {name: cell["verdict"] for name, cell in cells.items()} == {
+        **dict.fromkeys(["good", "allowed"], "pass"),
+        **dict.fromkeys(["magic", "empty", "cut"], "error"),
+        "bad": "fail",
+    }
+    assert "in cell 3" in cells["bad"]["message"] and not (project.root / "docs/ran").exists()
+    assert "y / x" in path.read_text().splitlines()[cells["bad"]["line"] - 1]
+    assert "cell 2 uses a magic, which needs IPython" in cells["magic"]["message"]
+
+
+def test_magics_and_figures_do_not_block(project):
+    plot = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()\n"
+    project.write("plot.py", plot + "assert plt.get_backend().lower() == 'agg'")
+    project.write(
+        "a.ipynb", notebook("%matplotlib inline\n" + plot, "a = !echo hi", "%time b = a", "b[0]")
+    )
+    project.write("b.ipynb", notebook("%%time\n1 / 0"))
+    project.write("rules/a.rules", "script plot.py\nnotebook *")
+    packages = ("--with", "matplotlib", "--with", "ipython")
+    project.run(*PIR, "--paddle", NEW, *packages, env={"MPLBACKEND": "TkAgg"}, status=1)
+    assert project.verdicts("file") == {"plot.py": "pass", "a.ipynb": "pass", "b.ipynb": "fail"}
+
+
+def test_a_command_gets_its_column(project):
+    project.write(
+        "tools/train.py", "import paddle\nassert paddle.framework.use_pir_api(), 'old IR'"
+    )
+    project.write(
+        "rules/a.rules",
+        """
+        command train  {python} tools/train.py
+        command shell  sh -c "python -c 'import paddle' && exit $CODE"  if mode=pir
+        command absent  no-such-program  if mode=pir
+        command killed  sh -c "kill -SEGV $$"  if mode=pir
+        command hangs  sleep 60  if mode=pir
+        env shell CODE=7
+        timeout hangs 1
+        """,
+    )
+    project.irmatrix("rules", "check", "--strict", status=0)
+    project.run(".", status=1)
+    assert project.verdicts("file", "mode") == {
+        ("train", "legacy"): "fail",
+        ("train", "pir"): "pass",
+        ("shell", "pir"): "fail",
+        ("absent", "pir"): "error",
+        ("killed", "pir"): "crash",
+        ("hangs", "pir"): "timeout",
+    }
+    assert project.cell(file="train", mode="legacy")["message"].startswith("AssertionError: old IR")
+    assert "status 7" in project.cell(file="shell")["message"]
+    project.irmatrix("rules", "update", status=0)
+    project.run("train", "shell", cwd="tools", status=0)
+    project.run("tools", status=5)
+    assert not project.survivors()
+
+
+def test_each_kind_is_measured(project):
+    project.write("lib.py", "".join(f"def {name}():\n    return 1\n" for name in "abcd"))
+    project.write("script.py", "import lib\nlib.a()")
+    project.write("book.ipynb", notebook("import lib\nlib.b()"))
+    project.write(
+        "rules/a.rules", 'script script\nnotebook *\ncommand c {python} -c "import lib; lib.c()"'
+    )
+    project.run(*PIR, "--cover", "lib.py", status=0)
+    lines = set((project.reports / "coverage.info").read_text().splitlines())
+    assert {"DA:2,1", "DA:4,1", "DA:6,1", "DA:8,0"} <= lines
