@@ -17,7 +17,7 @@ int merge_into(MergeInputs *parts, json_t *header, const char *folder) {
     if (!record || !merge_inputs_join(parts, record, whole, &error) ||
         !coverage_join((const char *const *)array_vector(parts->folders), folder, &error))
         return exit_usage(error);
-    int status = recorded_finish(record, whole, merge_inputs_judge(parts, whole));
+    int status = recorded_finish(record, whole, merge_inputs_judge(parts, whole), false);
     EACH (char, gap, parts->gaps)
         print_error("%s", gap);
     return status;

@@ -67,15 +67,15 @@ int run_with_args(const RunArgs *args) {
         (args->options.debug && !is_one_cell(runner, args, plan, files, &error)))
         return exit_usage(error);
     g_autoptr(Results) results = results_new(header);
-    return recorded_run(runner, args, plan, files, results);
+    return recorded_run(runner, args, plan, files, results, recorded_explain);
 }
 
 int run_main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     g_auto(RunArgs) args;
     if (!run_args_parse(&args, "[PATH[::CASE]...]", SUMMARY,
-                        OPTIONS_RUNNING | OPTIONS_WHOLE_RUN | OPTIONS_SHARD, NULL, argc, argv,
-                        &error))
+                        OPTIONS_RUNNING | OPTIONS_WHOLE_RUN | OPTIONS_COVERAGE | OPTIONS_SHARD,
+                        NULL, argc, argv, &error))
         return exit_usage(error);
     if (args.hosts)
         return run_on_hosts(&args);

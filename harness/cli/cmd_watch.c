@@ -52,7 +52,7 @@ static bool run_affected(const Watch *watch, Plan *plan, gint64 since, GError **
         return true;
     g_autoptr(json_t) header = header_new(watch->args, plan);
     g_autoptr(Results) results = results_new(header);
-    recorded_run(watch->runner, watch->args, plan, files, results);
+    recorded_run(watch->runner, watch->args, plan, files, results, recorded_explain);
     if (!results->complete)
         return fail(error, "the run could not start, so watching has ended");
     if (!impact_learn(watch->impact, plan, files, results, since, error))

@@ -9,16 +9,20 @@
 #include "store/matrix.h"
 #include "store/record_reader.h"
 
+#include "explain/known_causes.h"
+#include "report/terminal_work.h"
 #include <stdio.h>
 
 #define SUMMARY                                                                                    \
-    "Reruns a red cell, alone and with its neighbours, and says which it is: failing only in\n"    \
+    "Gives a red cell's cause and cure, where they are known. Otherwise it reruns the cell,\n"     \
+    "alone and with its neighbours, and says which it is: failing only in\n"                       \
     "some columns, flaky, polluted by another case, or in need of one.\n\n"                        \
     "Options that are not given are those of the last run. Nothing is written."
 
 enum { DEFAULT_RUNS = 20 };
 
 typedef struct {
+    const RunArgs *args;
     Runner *runner;
     Plan *plan;
     GPtrArray *tasks;
@@ -121,6 +125,43 @@ static void conclude(const Diagnosis *diagnosis, const Results *last) {
     }
 }
 
+/* Runs the case once in each column. Returns whether each failure has a known cause, which is then
+ * the answer. */
+static bool answer_at_once(Diagnosis *diagnosis, GError **error) {
+    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
+    g_hash_table_add(names, (char *)diagnosis->name);
+    g_autoptr(GPtrArray) tasks = plan_tasks(diagnosis->plan, diagnosis->plan->files);
+    EACH (Task, task, tasks)
+        task->names = names;
+    g_autoptr(json_t) header = header_new(diagnosis->args, diagnosis->plan);
+    g_autoptr(Results) results = results_new(header);
+    RunOptions options = {.jobs = 1};
+    if (!runner_run(diagnosis->runner, diagnosis->plan, tasks, &options, (ResultSinks){results},
+                    error) ||
+        !known_causes_find(&(CauseSearch){diagnosis->plan, results, .runner = diagnosis->runner},
+                           error))
+        return false;
+    g_autoptr(GPtrArray) items = work_list_of_red_cells(results);
+    EACH (WorkItem, item, items)
+        if (!item->explanation.cause.id)
+            return false;
+    g_autoptr(Matrix) matrix = matrix_new(results);
+    EACH (Row, row, items->len ? matrix->rows : NULL)
+        EACH (Cell, cell, row->cells)
+            say(column_name(cell->column), verdict_name(cell->outcome.verdict));
+    EACH (WorkItem, item, items)
+        terminal_work_item(results, item);
+    EACH (WorkItem, item, items) {
+        g_autoptr(GPtrArray) columns = g_ptr_array_new();
+        EACH (Cell, cell, item->cells)
+            g_ptr_array_add(columns, (char *)column_name(cell->column));
+        g_autofree char *where = array_join(columns, ", ");
+        g_autofree char *safe = text_one_line(item->explanation.cause.summary);
+        printf("%sAnswer: fails in %s. %s\n", item == items->pdata[0] ? "\n" : "", where, safe);
+    }
+    return items->len > 0;
+}
+
 static int diagnose(const RunArgs *args, Plan *plan, int runs, const Results *last) {
     TestFile *file = plan->files->pdata[0];
     g_autoptr(GPtrArray) selectors = g_steal_pointer(&file->selectors);
@@ -142,9 +183,13 @@ static int diagnose(const RunArgs *args, Plan *plan, int runs, const Results *la
     g_autoptr(GPtrArray) red = g_ptr_array_new();
     g_autoptr(GPtrArray) green = g_ptr_array_new();
     g_autoptr(GPtrArray) answers = array_of_strings();
-    Diagnosis diagnosis = {runner, plan, tasks, listing, name, runs, red, green, answers};
+    Diagnosis diagnosis = {args, runner, plan, tasks, listing, name, runs, red, green, answers};
     g_autofree char *title = text_one_line(args->selection.operands[0]);
     puts(title);
+    if (answer_at_once(&diagnosis, &error))
+        return EXIT_GREEN;
+    if (error)
+        return exit_usage(error);
     g_autoptr(Matrix) matrix = matrix_new(listing);
     for (guint i = 0; i < matrix->columns->len; i++)
         if (!examine(&diagnosis, g_array_index(matrix->columns, Column, i), &error))

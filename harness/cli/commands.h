@@ -4,6 +4,8 @@
 #include "cli/command.h"
 
 CommandMain run_main;
+CommandMain upgrade_main;
+CommandMain scan_main;
 CommandMain report_main;
 CommandMain model_main;
 CommandMain list_main;

@@ -31,6 +31,7 @@ static json_t *common_options(const RunArgs *args) {
     json_t *words = json_array();
     add_options(words, "--rules", selection->rules);
     add_options(words, "--pytest-args", selection->pytest_arguments);
+    add_options(words, "--path", selection->paths);
     add_option(words, "-m", selection->marks);
     add_option(words, "--cwd", selection->cwd);
     add_option(words, "--platform", selection->platform);
@@ -45,7 +46,7 @@ static json_t *rerun_words(const RunArgs *args, const Plan *plan) {
     json_t *paddles = json_object();
     json_t *all_columns = json_array();
     g_autofree char *modes = plan->modes ? array_join(plan->modes, ",") : NULL;
-    add_option(all_columns, "--mode", modes);
+    add_option(all_columns, "--mode", modes ? modes : args->selection.usual_mode);
     bool chosen = args->selection.pythons || args->selection.paddles;
     EACH (Interpreter, python, plan->interpreters) {
         json_t *words = json_array();
@@ -130,6 +131,8 @@ void header_recall(const json_t *header, RunArgs *args) {
         selection->rules = recorded(header, "options", "--rules");
     if (!selection->pytest_arguments)
         selection->pytest_arguments = recorded(header, "options", "--pytest-args");
+    if (!selection->paths)
+        selection->paths = recorded(header, "options", "--path");
     recall_text(header, "-m", &selection->marks);
     recall_text(header, "--cwd", &selection->cwd);
     recall_text(header, "--platform", &selection->platform);

@@ -6,6 +6,8 @@
 #include <stdio.h>
 
 static const Command commands[] = {
+    {"upgrade", upgrade_main, "List the lines that must change for a new Paddle"},
+    {"scan", scan_main, "Find such lines without running anything"},
     {"run", run_main, "Run cases under each IR and show the pass matrix"},
     {"list", list_main, "List the cases and their columns"},
     {"watch", watch_main, "Rerun what each save affects, with Paddle kept warm"},

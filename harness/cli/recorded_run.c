@@ -17,7 +17,9 @@
 #include "store/record_reader.h"
 #include "store/timings.h"
 
+#include "explain/known_causes.h"
 #include "plan/expression.h"
+#include "report/upgrade_report.h"
 #include <stdio.h>
 
 static int column_width(const GPtrArray *tasks) {
@@ -63,7 +65,7 @@ static void print_page(const char *folder) {
     printf("Page: %s\n", shown);
 }
 
-int recorded_finish(Record *record, Results *results, int status) {
+int recorded_finish(Record *record, Results *results, int status, bool verbose) {
     const char *folder = record_folder(record);
     g_autoptr(GError) error = NULL;
     results->complete = true;
@@ -75,7 +77,8 @@ int recorded_finish(Record *record, Results *results, int status) {
         record_end(record, results, NULL);
     }
     char *fence = terminal_fence();
-    terminal_summary(results, folder);
+    if (!upgrade_print(results, verbose))
+        terminal_summary(results, folder, verbose);
     if (results->baseline)
         changes_print(results, 0);
     terminal_unfence(fence);
@@ -118,8 +121,21 @@ static bool take_baseline(Results *results, const RunArgs *args, const Plan *pla
     return baseline || !args->baseline;
 }
 
+bool recorded_explain(const FinishedRun *run, GError **error) {
+    return known_causes_find(&(CauseSearch){run->plan, run->sinks.results, run->sinks.record},
+                             error);
+}
+
+static StatusDetail status_detail(const RunArgs *args, const Results *results) {
+    if (args->verbose && !args->quiet)
+        return STATUS_ALL;
+    return json_object_get(results->header, "upgrade") ? STATUS_NONE
+           : args->quiet                               ? STATUS_RED
+                                                       : STATUS_USUAL;
+}
+
 int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
-                 Results *results) {
+                 Results *results, RunExaminer *examine) {
     g_autoptr(GError) error = NULL;
     g_autofree char *folder = place_out(args->out);
     g_autoptr(CoveredRun) covered = covered_run_begin(args, plan, &error);
@@ -133,17 +149,19 @@ int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GP
     g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);
     order_tasks(timings, tasks);
 
-    StatusLines lines = {column_width(tasks), args->quiet};
+    StatusLines lines = {column_width(tasks), status_detail(args, results)};
     char *fence = terminal_fence();
     Observer observer = progress_begin(&lines);
     double started = seconds_now();
-    bool sound = runner_run(runner, plan, tasks, &args->options,
-                            (ResultSinks){results, record, &observer}, &error);
+    FinishedRun run = {runner, args, plan, {results, record, &observer}};
+    bool sound = runner_run(runner, plan, tasks, &args->options, run.sinks, &error);
     results->seconds = seconds_now() - started;
+    sound = sound && (runner_signal(runner) || examine(&run, &error));
     progress_end(&lines);
     terminal_unfence(fence);
     sound = sound && (runner_signal(runner) || covered_run_finish(covered, folder, &error));
     int status = recorded_finish(record, results,
-                                 sound ? exit_status(runner, plan, files, results) : EXIT_USAGE);
+                                 sound ? exit_status(runner, plan, files, results) : EXIT_USAGE,
+                                 args->verbose);
     return sound ? status : exit_usage(error);
 }

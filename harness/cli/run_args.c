@@ -43,6 +43,8 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
          "More options for pytest, as in '-W error'", "'ARGS'"},
         {"cwd", 0, 0, TEXT, &selection->cwd,
          "Where cases run: root, file or a folder (default: file)", "PLACE"},
+        {"path", 0, 0, TEXTS, &selection->paths, "Add a folder to the import path; repeatable",
+         "FOLDER"},
         {"mode", 0, 0, TEXTS, &selection->modes,
          "legacy, pt, pir, default or a mode from the rules (default: legacy,pir)", "MODE,..."},
         {"to-static", 0, 0, TEXTS, &selection->to_static,
@@ -79,6 +81,8 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
         {"run-disabled", 0, 0, SWITCH, &selection->run_disabled,
          "Try disabled cells too, and say which would now pass"},
         {"quiet", 'q', 0, SWITCH, &args->quiet, "No status lines for green cells"},
+        {"verbose", 'v', 0, SWITCH, &args->verbose,
+         "Every status line, whole tracebacks and the whole matrix"},
         {0},
     };
     const GOptionEntry whole_run[] = {
@@ -89,10 +93,13 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
          "COMMAND"},
         {"baseline", 0, 0, TEXT, &args->baseline,
          "Be red only for failures that this earlier run lacks", "FILE"},
+        {"hosts", 0, 0, TEXT, &args->hosts, "Spread the run over these ssh hosts", "FILE"},
+        {0},
+    };
+    const GOptionEntry covering[] = {
         {"coverage", 0, 0, SWITCH, &args->coverage, "Measure which lines each mode reaches"},
         {"cover", 0, 0, TEXTS, &args->cover,
          "--coverage of these sources, such as src or paddle/jit; repeatable", "PATH"},
-        {"hosts", 0, 0, TEXT, &args->hosts, "Spread the run over these ssh hosts", "FILE"},
         {0},
     };
     const GOptionEntry sharding[] = {
@@ -107,6 +114,7 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
     const GOptionEntry *tables[] = {choosing,
                                     groups & OPTIONS_RUNNING ? running : none,
                                     groups & OPTIONS_WHOLE_RUN ? whole_run : none,
+                                    groups & OPTIONS_COVERAGE ? covering : none,
                                     groups & OPTIONS_SHARD ? sharding : none,
                                     own,
                                     NULL};
@@ -118,10 +126,19 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
 
 void run_args_clear(RunArgs *args) {
     SelectionOptions *selection = &args->selection;
-    char **vectors[] = {selection->operands, selection->rules,      selection->pythons,
-                        selection->paddles,  selection->modes,      selection->to_static,
-                        selection->keywords, args->options.wrapper, args->argv,
-                        args->cover,         selection->withs,      selection->pytest_arguments};
+    char **vectors[] = {selection->operands,
+                        selection->rules,
+                        selection->pythons,
+                        selection->paddles,
+                        selection->modes,
+                        selection->to_static,
+                        selection->keywords,
+                        args->options.wrapper,
+                        args->argv,
+                        args->cover,
+                        selection->withs,
+                        selection->paths,
+                        selection->pytest_arguments};
     char *texts[] = {selection->platform, selection->isolation, args->out,  args->shard,
                      args->timings,       args->hosts,          args->wrap, args->baseline,
                      selection->marks,    selection->cwd};

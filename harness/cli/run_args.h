@@ -12,6 +12,7 @@ typedef struct {
     char *out;
     gboolean fail_on_flaky;
     gboolean quiet;
+    gboolean verbose;
     gboolean failed;
     char *shard;
     gboolean allow_empty;
@@ -29,6 +30,7 @@ typedef enum {
     OPTIONS_RUNNING = 1 << 0,   /* retries and the like */
     OPTIONS_WHOLE_RUN = 1 << 1, /* --hosts, --failed, --debug */
     OPTIONS_SHARD = 1 << 2,
+    OPTIONS_COVERAGE = 1 << 3,
 } OptionGroups;
 
 /* `own` is the command's own options, or NULL. Clear the arguments even after a failure. */

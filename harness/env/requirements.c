@@ -30,17 +30,20 @@ static void note_file(Requirements *requirements, const char *folder, const char
     note(requirements, text ? text : "");
 }
 
-/* `typed` is FOLDER or FOLDER[EXTRAS]. Returns whether it is a project. */
+/* `typed` is a folder, or its pyproject.toml or setup.py, with any [EXTRAS]. Returns whether it is
+ * a project. */
 static bool add_project(Requirements *requirements, const char *typed) {
     size_t length = g_str_has_suffix(typed, "]") && strchr(typed, '[')
                         ? (size_t)(strrchr(typed, '[') - typed)
                         : strlen(typed);
     g_autofree char *relative = g_strndup(typed, length);
-    g_autofree char *folder = g_canonicalize_filename(relative, NULL);
+    g_autofree char *path = g_canonicalize_filename(relative, NULL);
+    bool is_file = g_str_has_suffix(path, "/pyproject.toml") || g_str_has_suffix(path, "/setup.py");
+    g_autofree char *folder = is_file ? g_path_get_dirname(path) : g_strdup(path);
     g_autoptr(GPtrArray) names = folder_names(folder, NULL);
     if (!array_has_string(names, "pyproject.toml") && !array_has_string(names, "setup.py"))
         return false;
-    g_ptr_array_add(requirements->projects, g_strconcat(folder, typed + length, NULL));
+    g_ptr_array_add(requirements->projects, g_strconcat(path, typed + length, NULL));
     note(requirements, requirements->projects->pdata[requirements->projects->len - 1]);
     EACH (char, name, names)
         if (g_regex_match_simple("^(pyproject\\.toml|setup\\.(py|cfg)|requirements.*\\.txt)$", name,

@@ -6,7 +6,7 @@
 typedef struct {
     GPtrArray *lines;    /* of a requirements file that includes no other */
     GPtrArray *origins;  /* where each came from, as FILE:LINE or "--with" */
-    GPtrArray *projects; /* absolute folders, each with any [extras] */
+    GPtrArray *projects; /* absolute folders, or their pyproject.toml, each with any [extras] */
     GChecksum *digest;   /* of all that decides what is installed */
 } Requirements;
 

@@ -7,9 +7,7 @@ static bool concerns(const RerunTarget *target, const Cell *cell) {
     return case_is_in_class(target->name, cell->name) || g_str_equal(cell->name, target->name);
 }
 
-bool rerun_is_red(RerunTarget *target, const GPtrArray *neighbours) {
-    if (target->error)
-        return false;
+Results *rerun_results(RerunTarget *target, const GPtrArray *neighbours) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(names, (char *)target->name);
     EACH (char, name, neighbours)
@@ -20,12 +18,17 @@ bool rerun_is_red(RerunTarget *target, const GPtrArray *neighbours) {
     g_autoptr(GPtrArray) tasks = g_ptr_array_new();
     g_ptr_array_add(tasks, &task);
     g_autoptr(json_t) header = json_object();
-    g_autoptr(Results) results = results_new(header);
-    if (runner_run(target->runner, target->plan, tasks, &(RunOptions){.jobs = 1},
+    Results *results = results_new(header);
+    if (!target->error &&
+        runner_run(target->runner, target->plan, tasks, &(RunOptions){.jobs = 1},
                    (ResultSinks){results}, &target->error) &&
         runner_signal(target->runner))
         fail(&target->error, "interrupted");
+    return results;
+}
 
+bool rerun_is_red(RerunTarget *target, const GPtrArray *neighbours) {
+    g_autoptr(Results) results = rerun_results(target, neighbours);
     bool red = false;
     EACH (Cell, cell, results->cells) {
         const Attempt *outcome = &cell->outcome;

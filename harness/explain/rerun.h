@@ -5,7 +5,7 @@
 
 typedef struct {
     Runner *runner;
-    Plan *plan;
+    const Plan *plan;
     const Task *task;
     Column column;
     const char *name;  /* "" for the file's own row */
@@ -21,3 +21,6 @@ static inline bool case_is_in_class(const char *name, const char *class_name) {
 
 /* Runs the subject with these neighbours, and returns whether it or its class's row was red. */
 bool rerun_is_red(RerunTarget *target, const GPtrArray *neighbours);
+
+/* The same, returning the cells. There are none after an error. */
+Results *rerun_results(RerunTarget *target, const GPtrArray *neighbours);

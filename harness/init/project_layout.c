@@ -5,11 +5,12 @@
 #include "base/glob.h"
 #include "base/places.h"
 #include "plan/pytest_config.h"
+#include "rules/source.h"
 #include "rules/words.h"
 
-static bool is_folder(const char *name) {
+static bool is_there(const char *name, GFileTest test) {
     g_autofree char *path = place_absolute(name);
-    return g_file_test(path, G_FILE_TEST_IS_DIR);
+    return g_file_test(path, test);
 }
 
 /* The entries of the root that are tests or hold some. */
@@ -48,7 +49,8 @@ static void add_testpaths(GString *text, const TestIndex *tests) {
     EACH (char, top, has_own_folder ? tops : NULL) {
         g_autofree char *glob = glob_escape(top);
         g_autofree char *word = word_for_glob(glob);
-        bool is_taken = is_for_tests(top) || g_str_equal(top, "cases") || !is_folder(top);
+        bool is_taken =
+            is_for_tests(top) || g_str_equal(top, "cases") || !is_there(top, G_FILE_TEST_IS_DIR);
         if (g_utf8_validate(word, -1, NULL) && !strpbrk(word, "\r\n"))
             g_string_append_printf(text, "%stestpath  %s  # %s\n", is_taken ? "" : "# ", word,
                                    is_taken ? "where a bare 'irmatrix run' looks for tests"
@@ -56,16 +58,41 @@ static void add_testpaths(GString *text, const TestIndex *tests) {
     }
 }
 
+bool project_has_src_layout(void) {
+    g_autofree char *src = place_absolute("src");
+    g_autoptr(GPtrArray) names = folder_names(src, NULL);
+    bool has_code = false;
+    EACH (char, name, names) {
+        g_autofree char *marker = g_build_filename("src", name, "__init__.py", NULL);
+        has_code |= g_str_has_suffix(name, ".py") || is_there(marker, G_FILE_TEST_EXISTS);
+    }
+    return has_code && !array_has_string(names, "__init__.py");
+}
+
+GPtrArray *project_requirement_files(void) {
+    static const char *const lists[] = {"requirements.txt",       "requirements-test.txt",
+                                        "requirements_test.txt",  "test-requirements.txt",
+                                        "tests/requirements.txt", "test/requirements.txt"};
+    GPtrArray *files = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
+        if (is_there(lists[i], G_FILE_TEST_IS_REGULAR))
+            g_ptr_array_add(files, (char *)lists[i]);
+    g_autofree char *text = source_read("pyproject.toml", NULL);
+    if (text && g_regex_match_simple("^dependencies\\s*=|^\\[tool\\.poetry\\.dependencies", text,
+                                     G_REGEX_MULTILINE, 0))
+        g_ptr_array_add(files, "pyproject.toml");
+    else if (!array_has_string(files, "requirements.txt") &&
+             is_there("setup.py", G_FILE_TEST_IS_REGULAR))
+        g_ptr_array_add(files, "setup.py");
+    return files;
+}
+
 void project_layout_add_rules(GString *text, const TestIndex *tests) {
-    bool has_src = false;
-    EACH (char, path, tests->all)
-        has_src |= g_regex_match_simple("^src/[^/]+/__init__\\.py$", path, G_REGEX_RAW, 0);
-    has_src &= !array_has_string(tests->all, "src/__init__.py");
     add_testpaths(text, tests);
     /* With no file yet, 'rules check' would call these stale. */
     const char *lead = tests->all->len ? "" : "# ";
     g_string_append_printf(text,
                            "%spath      *  .%s  # the import path\n"
                            "%scwd       *  root  # the working directory\n",
-                           lead, has_src ? " src" : "", lead);
+                           lead, project_has_src_layout() ? " src" : "", lead);
 }

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "model/cures.h"
 
 const int known_releases[] = {PADDLE_2_6, PADDLE_3_0, PADDLE_3_1, PADDLE_3_2, PADDLE_3_3, 0};
 
@@ -31,34 +32,23 @@ void findings_add(GPtrArray *findings, Finding finding, const char *format, ...)
     va_start(arguments, format);
     finding.message = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    finding.cure = g_strdup(finding.cure);
+    finding.cure = g_strdup(finding.cure ? finding.cure : cure_for_finding(finding.id));
     g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
 }
 
 static void check_params(GPtrArray *findings, const Model *model) {
     guint count = model->graph->params->len;
     if (model_lacks_params(model))
-        findings_add(findings,
-                     (Finding){"params-missing",
-                               SEVERITY_WARNING,
-                               {ALL_LOADERS},
-                               .cure = "Put the .pdiparams file beside the graph, under the same "
-                                       "prefix, or name it with --params-filename."},
+        findings_add(findings, (Finding){"params-missing", SEVERITY_WARNING, {ALL_LOADERS}},
                      "The graph has %u parameter%s, and no parameter file was found.", count,
                      text_plural(count));
     if (model->mismatch)
-        findings_add(findings,
-                     (Finding){"params-mismatch",
-                               SEVERITY_ERROR,
-                               {ALL_LOADERS},
-                               .cure = "Use the graph and the parameters of one export."},
+        findings_add(findings, (Finding){"params-mismatch", SEVERITY_ERROR, {ALL_LOADERS}},
                      "The parameters do not match the graph: %s. Paddle pairs them by position, so "
                      "it may also load the wrong values without a word.",
                      model->mismatch);
     if (model->opaque && model->storage != STORAGE_NONE)
-        findings_add(findings,
-                     (Finding){"params-unread", SEVERITY_WARNING,
-                               .cure = "Let Paddle read them: irmatrix model check."},
+        findings_add(findings, (Finding){"params-unread", SEVERITY_WARNING},
                      "%s is not a dense tensor, so the parameters were not checked.",
                      model->opaque->name);
 }
@@ -79,16 +69,14 @@ static void check_info(GPtrArray *findings, const Model *model) {
         findings_add(findings,
                      (Finding){"info-mismatch",
                                SEVERITY_WARNING,
-                               {1 << LOADER_PADDLE_LOAD | 1 << LOADER_JIT_LOAD},
-                               .cure = "Use the .info file of the same export, or remove it."},
+                               {1 << LOADER_PADDLE_LOAD | 1 << LOADER_JIT_LOAD}},
                      "%s does not list the parameter %s, so Paddle calls the model incomplete.",
                      model->info_path, unlisted->name);
     else if (renamed)
         findings_add(findings,
                      (Finding){"info-key-error",
                                SEVERITY_WARNING,
-                               {1 << LOADER_PADDLE_LOAD, PIR_API_OFF, .since = PADDLE_3_3},
-                               .cure = "Use paddle.jit.load(prefix).state_dict(), or Paddle 2.6."},
+                               {1 << LOADER_PADDLE_LOAD, PIR_API_OFF, .since = PADDLE_3_3}},
                      "paddle.load in Paddle 3.3 renames %s to %s_0, and raises KeyError when it "
                      "looks that up in the .info file.",
                      renamed->name, renamed->name);
@@ -118,20 +106,13 @@ GPtrArray *model_findings(const Model *model) {
     if (model->info_path && graph->format == FORMAT_LEGACY)
         check_info(findings, model);
     if (graph->outputs->len == 0)
-        findings_add(findings,
-                     (Finding){"no-outputs",
-                               SEVERITY_WARNING,
-                               {RUNNING_LOADERS},
-                               .cure = "Export it with paddle.jit.save or save_inference_model."},
+        findings_add(findings, (Finding){"no-outputs", SEVERITY_WARNING, {RUNNING_LOADERS}},
                      "The graph has no fetch op, so it is not a model for inference.");
     (graph->format == FORMAT_PIR ? findings_of_pir : findings_of_legacy)(findings, graph);
-    findings_add(
-        findings,
-        (Finding){"predictor-prefix", SEVERITY_NOTE,
-                  .cure = "Give the predictor both files: Config(model_file, params_file)."},
-        "Config(folder, prefix) picks the suffix by flag: it cannot open this model with "
-        "FLAGS_enable_pir_api=%d, and Paddle 2.x has no such form.",
-        graph->format == FORMAT_LEGACY);
+    findings_add(findings, (Finding){"predictor-prefix", SEVERITY_NOTE},
+                 "Config(folder, prefix) picks the suffix by flag: it cannot open this model with "
+                 "FLAGS_enable_pir_api=%d, and Paddle 2.x has no such form.",
+                 graph->format == FORMAT_LEGACY);
     explain_numbering(findings, graph);
     g_ptr_array_sort(findings, gravest_first);
     return findings;

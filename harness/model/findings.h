@@ -52,7 +52,7 @@ bool finding_blocks(const Finding *finding, int release, bool pir_api, Loader lo
 const char *severity_name(Severity severity);
 const char *loader_name(Loader loader);
 
-/* For the files that make findings. Copies the cure. */
+/* For the files that make findings. Copies the cure, or without one takes the catalogue's. */
 void findings_add(GPtrArray *findings, Finding finding, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void findings_of_legacy(GPtrArray *findings, const Graph *graph);

@@ -2,9 +2,6 @@
 #include "model/constants.h"
 #include "model/findings.h"
 
-#define TO_SCALAR "irmatrix model convert --to scalar"
-#define TO_NO_SCALAR "irmatrix model convert --to no-scalar"
-
 /* Each kind of fault is one finding, which names the ops that have it. */
 typedef enum {
     SCALARS_ERASED,
@@ -23,7 +20,6 @@ typedef enum {
     TROUBLE_COUNT,
 } LegacyFault;
 
-#define REPAIR_MAP "Repair the map before loading: " TO_SCALAR " (or --to no-scalar)."
 #define ERASED                                                                                     \
     "The version map announces typed lists, but the constants are Scalars. Paddle then erases "    \
     "them as it loads, and silently computes wrong values"
@@ -33,75 +29,61 @@ typedef enum {
 
 /* The message goes on with the list of ops. */
 static const Finding troubles[] = {
-    [SCALARS_ERASED] =
-        {"version-map-mismatch", SEVERITY_ERROR, {RUNNING_LOADERS}, ERASED, REPAIR_MAP},
+    [SCALARS_ERASED] = {"version-map-mismatch", SEVERITY_ERROR, {RUNNING_LOADERS}, ERASED},
     [SCALARS_ERASED_BY_3] = {"version-map-mismatch",
                              SEVERITY_ERROR,
                              {RUNNING_LOADERS, .since = PADDLE_3_0},
-                             ERASED " (2.6 does not)",
-                             REPAIR_MAP},
-    [LISTS_IGNORED] =
-        {"version-map-mismatch", SEVERITY_ERROR, {RUNNING_LOADERS}, IGNORED, REPAIR_MAP},
+                             ERASED " (2.6 does not)"},
+    [LISTS_IGNORED] = {"version-map-mismatch", SEVERITY_ERROR, {RUNNING_LOADERS}, IGNORED},
     [ASSIGN_LISTS_IGNORED] = {"version-map-mismatch",
                               SEVERITY_ERROR,
                               {RUNNING_LOADERS, .since = PADDLE_3_0},
-                              IGNORED " (2.6 does not)",
-                              REPAIR_MAP},
+                              IGNORED " (2.6 does not)"},
     [SCALARS_UNDECLARED] = {"version-map-stale",
                             SEVERITY_WARNING,
                             {0},
                             "The version map announces typed lists, but the constants are Scalars. "
-                            "Paddle 3.3 copes, while some earlier builds erase them",
-                            REPAIR_MAP},
+                            "Paddle 3.3 copes, while some earlier builds erase them"},
     [LISTS_UNDECLARED] = {"version-map-incomplete",
                           SEVERITY_WARNING,
                           {RUNNING_LOADERS, .before = PADDLE_3_0},
                           "The version map has no entry to say that the constants are in typed "
-                          "lists, so Paddle 2.6 ignores them",
-                          REPAIR_MAP},
+                          "lists, so Paddle 2.6 ignores them"},
     [SCALAR_ASSIGN] = {"scalar-assign-value",
                        SEVERITY_WARNING,
                        {RUNNING_LOADERS, .before = PADDLE_3_0},
                        "Paddle 2.x loads this model and then fails to run it, because its "
-                       "assign_value reads typed lists and these hold Scalars",
-                       "Run " TO_NO_SCALAR "."},
+                       "assign_value reads typed lists and these hold Scalars"},
     [ASSIGN_LIST_EMPTY] = {"wrong-typed-list",
                            SEVERITY_WARNING,
                            {RUNNING_LOADERS, .before = PADDLE_3_0},
                            "Paddle 2.x fails with a tensor memory size of 0, because the list that "
-                           "the dtype names is empty, as legacy_format=True leaves it",
-                           "Run " TO_NO_SCALAR ", which picks the list by dtype."},
+                           "the dtype names is empty, as legacy_format=True leaves it"},
     [ASSIGN_LIST_DROPPED] = {"typed-list-dropped",
                              SEVERITY_WARNING,
                              {RUNNING_LOADERS, .since = PADDLE_3_0},
                              "Paddle 3 cannot run this model, because it drops a list that only "
-                             "2.6 wrote",
-                             "Run " TO_SCALAR "."},
+                             "2.6 wrote"},
     [SET_LIST_EMPTY] = {"wrong-typed-list",
                         SEVERITY_WARNING,
                         {0},
                         "Paddle runs this, but tools such as Paddle2ONNX do not, because the list "
-                        "that the dtype names is empty, as legacy_format=True leaves it",
-                        "Run " TO_NO_SCALAR ", which picks the list by dtype."},
+                        "that the dtype names is empty, as legacy_format=True leaves it"},
     [SCALAR_ATTRIBUTES] = {"scalar-attributes",
                            SEVERITY_WARNING,
                            {0},
                            "Readers with the schema of Paddle 2.4 or earlier lack Scalars. Paddle "
                            "Lite then misses a required attrs[].type, and Paddle2ONNX misses "
-                           "fp32_values or int64_values",
-                           "For assign_value and set_value, run " TO_NO_SCALAR
-                           ". Other ops need a newer reader."},
+                           "fp32_values or int64_values"},
     [LATE_ATTRIBUTES] = {"late-attribute-types",
                          SEVERITY_NOTE,
                          {0},
                          "A reader whose schema predates these attribute types, such as an old "
-                         "Paddle Lite, reports that a required attrs[].type is missing",
-                         "Use a newer reader, or export with a Paddle as old as the reader."},
+                         "Paddle Lite, reports that a required attrs[].type is missing"},
     [LATE_DTYPES] = {"dtype-too-new",
                      SEVERITY_WARNING,
                      {ALL_LOADERS, .before = PADDLE_3_0},
-                     "Paddle 2.x cannot parse a graph with variables of these dtypes",
-                     "Load it with Paddle 3."},
+                     "Paddle 2.x cannot parse a graph with variables of these dtypes"},
 };
 
 /* For each fault, how often each op has it. */
@@ -220,20 +202,11 @@ static void check_program(GPtrArray *findings, const Graph *graph) {
 void findings_of_legacy(GPtrArray *findings, const Graph *graph) {
     check_program(findings, graph);
     findings_add(findings,
-                 (Finding){"legacy-under-pir",
-                           SEVERITY_NOTE,
-                           {PYTHON_LOADERS, PIR_API_ON},
-                           .cure =
-                               "Set FLAGS_enable_pir_api=0 before importing paddle, use the "
-                               "predictor with Config(model_file, params_file), or run irmatrix "
-                               "model convert --to pir."},
+                 (Finding){"legacy-under-pir", SEVERITY_NOTE, {PYTHON_LOADERS, PIR_API_ON}},
                  "With FLAGS_enable_pir_api=1, Paddle 3's default, the Python loaders fail on a "
                  "legacy model. They want a .json, and report a path that does not exist, a JSON "
                  "parse error, or a Variable that should be a Value.");
     if (graph->version < 3000000)
-        findings_add(findings,
-                     (Finding){"legacy-export", SEVERITY_NOTE,
-                               .cure = "If a tool needs a .json, export with Paddle 3, or run "
-                                       "irmatrix model convert --to pir."},
+        findings_add(findings, (Finding){"legacy-export", SEVERITY_NOTE},
                      "A legacy export is complete without a .json, which Paddle 2.x cannot write.");
 }

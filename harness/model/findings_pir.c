@@ -35,19 +35,12 @@ static char *ops_in_use(const Graph *graph, const char *ops) {
 
 static void check_version(GPtrArray *findings, const Graph *graph) {
     if (graph->version < 1)
-        findings_add(findings,
-                     (Finding){"pir-version-invalid",
-                               SEVERITY_ERROR,
-                               {ALL_LOADERS},
-                               .cure = "Export it again with Paddle 3.0 or later."},
+        findings_add(findings, (Finding){"pir-version-invalid", SEVERITY_ERROR, {ALL_LOADERS}},
                      "PIR versions start at 1. On version %" PRId64
                      " Paddle raises \"IndexError: map::at\".",
                      graph->version);
     if (graph->version > NEWEST_VERSION)
-        findings_add(findings,
-                     (Finding){"pir-version-unknown", SEVERITY_WARNING,
-                               .cure = "Use the Paddle that saved it, or try yours with irmatrix "
-                                       "model check."},
+        findings_add(findings, (Finding){"pir-version-unknown", SEVERITY_WARNING},
                      "PIR version %" PRId64
                      " is newer than Paddle 3.3's, which is %d. An older Paddle "
                      "fails on any op that has changed since.",
@@ -74,33 +67,24 @@ static void check_version(GPtrArray *findings, const Graph *graph) {
 
 void findings_of_pir(GPtrArray *findings, const Graph *graph) {
     check_version(findings, graph);
-    findings_add(findings,
-                 (Finding){"pir-needs-paddle-3",
-                           SEVERITY_NOTE,
-                           {ALL_LOADERS, .before = PADDLE_3_0},
-                           .cure = "Use Paddle 3, or export again with FLAGS_enable_pir_api=0."},
-                 "Paddle 2.x cannot read PIR: its loaders look for a .pdmodel, and its predictor "
-                 "crashes.");
+    findings_add(
+        findings,
+        (Finding){"pir-needs-paddle-3", SEVERITY_NOTE, {ALL_LOADERS, .before = PADDLE_3_0}},
+        "Paddle 2.x cannot read PIR: its loaders look for a .pdmodel, and its predictor "
+        "crashes.");
     findings_add(findings,
                  (Finding){"pir-under-legacy",
                            SEVERITY_NOTE,
-                           {PYTHON_LOADERS, PIR_API_OFF, .since = PADDLE_3_0},
-                           .cure =
-                               "Set FLAGS_enable_pir_api=1, which is Paddle 3's default, or use "
-                               "the predictor with Config(model_file, params_file)."},
+                           {PYTHON_LOADERS, PIR_API_OFF, .since = PADDLE_3_0}},
                  "With FLAGS_enable_pir_api=0 the Python loaders look for a .pdmodel, and report "
                  "that the model does not exist.");
     findings_add(findings,
                  (Finding){"pir-paddle-load",
                            SEVERITY_NOTE,
-                           {1 << LOADER_PADDLE_LOAD, PIR_API_ON, .since = PADDLE_3_0},
-                           .cure = "Use paddle.jit.load(prefix).state_dict()."},
+                           {1 << LOADER_PADDLE_LOAD, PIR_API_ON, .since = PADDLE_3_0}},
                  "paddle.load(prefix) knows only .pdmodel, and reports that a PIR model does not "
                  "exist.");
-    findings_add(findings,
-                 (Finding){"pir-export", SEVERITY_NOTE,
-                           .cure = "If a tool needs a .pdmodel, export again with "
-                                   "FLAGS_enable_pir_api=0."},
+    findings_add(findings, (Finding){"pir-export", SEVERITY_NOTE},
                  "A PIR export is complete without a .pdmodel or .pdiparams.info. Tools that read "
                  "only protobuf, such as OpenVINO's Paddle frontend, cannot read it.");
 }

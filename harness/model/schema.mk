@@ -11,3 +11,5 @@ $(BUILD)/generated/program.pb-c.o: $(BUILD)/generated/program.pb-c.c
 
 # Dependency files leave out system headers, and the generated one counts as such.
 $(filter $(BUILD)/objects/harness/model/%,$(OBJECTS)): $(BUILD)/generated/program.pb-c.h
+
+$(BUILD)/objects/harness/model/cures.o: harness/driver/irmatrix/catalogue/models.ini

@@ -132,7 +132,7 @@ static bool find_files(Plan *plan, GError **error) {
     plan->left_out = g_hash_table_ref(discovery.found->left_out);
     plan->searched = g_ptr_array_ref(discovery.searched);
     bool is_in_root = !selection->operands && array_has_string(plan->searched, place_root());
-    if (is_in_root && !selection->ignores_cases && !plan->files->len &&
+    if (is_in_root && !selection->usual_mode && !plan->files->len &&
         !g_hash_table_size(plan->left_out) && !discovery.pytest_folders->len)
         return fail(error,
                     "there is no cases/ folder, and no test_*.py in %s; say where the tests are, "
@@ -171,7 +171,8 @@ static GPtrArray *plan_modes(const Plan *plan) {
     if (plan->modes)
         return g_ptr_array_ref(plan->modes);
     GPtrArray *modes = g_ptr_array_new();
-    for (const char *const *mode = DEFAULT_MODES; *mode; mode++)
+    const char *one[] = {plan->selection->usual_mode, NULL};
+    for (const char *const *mode = *one ? one : DEFAULT_MODES; *mode; mode++)
         g_ptr_array_add(modes, (char *)*mode);
     return modes;
 }

@@ -17,6 +17,7 @@ typedef struct {
     char **to_static;
     char **keywords;
     char **withs;
+    char **paths;
     char **pytest_arguments; /* each a shell-quoted list */
     char *marks;
     char *cwd;
@@ -24,6 +25,7 @@ typedef struct {
     char *isolation;
     double timeout;
     gboolean run_disabled;
+    const char *usual_mode;      /* if set, the one mode of a file without a modes rule */
     bool ignores_cases;          /* with no operand, cases/ is a folder like any other */
     const LastFailed *failed_in; /* with --failed */
     GPtrArray *interpreters;     /* if set, in place of pythons and paddles */
@@ -54,6 +56,7 @@ typedef struct {
     const char *mode;          /* interned */
     GHashTable *names;         /* if set, just these cases, together in one process; borrowed */
     const Column *only;        /* if set, just the cells of this column; borrowed */
+    json_t *experiment;        /* if set, the driver undoes these changes of Paddle; borrowed */
     bool failed_last;
 } Task;
 

@@ -79,6 +79,8 @@ static void choose_paths(ProcessSpec *spec, GPtrArray *sources) {
     g_ptr_array_add(spec->paths, g_path_get_dirname(file));
     EACH (char, folder, folders)
         g_ptr_array_add(spec->paths, place_absolute(folder));
+    for (char **typed = spec->plan->selection->paths; typed && *typed; typed++)
+        g_ptr_array_add(spec->paths, g_canonicalize_filename(*typed, NULL));
 }
 
 static char *choose_cwd(const ProcessSpec *spec) {

@@ -27,6 +27,17 @@ char *excerpt_text(const char *text, size_t limit) {
     return text_clip(printable, MAX(limit, SHORTEST_USEFUL));
 }
 
+char *excerpt_failure(const Cell *cell, size_t limit) {
+    const KnownCause *cause = &cell->explanation.cause;
+    const char *message = cell->outcome.message;
+    int first = (int)strcspn(message, "\n");
+    g_autofree char *whole =
+        g_strdup_printf("%.*s%s%s%s%s%s", first, message, cause->id ? "\nCause: " : "",
+                        cause->id ? cause->summary : "", cause->cure ? "\nCure: " : "",
+                        cause->cure ? cause->cure : "", message + first);
+    return excerpt_text(whole, limit);
+}
+
 /* A folder may come from elsewhere: a link must not draw another file into a report. */
 size_t excerpt_log_size(const char *folder, const Attempt *attempt) {
     if (!attempt->log)

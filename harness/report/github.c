@@ -6,6 +6,7 @@
 #include "base/text.h"
 #include "report/excerpt.h"
 
+#include "report/upgrade_report.h"
 #include <stdio.h>
 
 /* These keep the summary far below the 1 MiB past which GitHub drops it. */
@@ -46,31 +47,56 @@ static const Cell *first_failure(const Results *results, const Row *row) {
     return NULL;
 }
 
-static char *failed_columns(const Results *results, const Row *row) {
+/* Whether one annotation can speak for both. */
+static bool fail_alike(const Summary *summary, const Cell *a, const Cell *b) {
+    return g_hash_table_lookup(summary->causes->by_cell, a) ==
+               g_hash_table_lookup(summary->causes->by_cell, b) &&
+           a->outcome.site.file == b->outcome.site.file &&
+           a->outcome.site.line == b->outcome.site.line &&
+           a->explanation.cause.summary == b->explanation.cause.summary;
+}
+
+/* Those that fail as `like` does, or with NULL in any way. */
+static char *failed_columns(const Summary *summary, const Row *row, const Cell *like) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (Cell, cell, row->cells)
-        if (has_failed(results, cell))
+        if (has_failed(summary->results, cell) && (!like || fail_alike(summary, cell, like)))
             g_ptr_array_add(names, (char *)column_name(cell->column));
     return array_join(names, ", ");
 }
 
-static void annotate(const Results *results, const Row *row) {
-    const Cell *cell = first_failure(results, row);
-    g_autofree char *path = path_in_workspace(row->file);
+static void annotate(const Summary *summary, const Row *row, const Cell *cell) {
+    const Results *results = summary->results;
+    Frame site =
+        cell->outcome.site.file ? cell->outcome.site : (Frame){row->file, cell->outcome.line};
+    g_autofree char *path = path_in_workspace(site.file);
     g_autofree char *id = cell_id(cell);
-    g_autofree char *columns = failed_columns(results, row);
-    g_autofree char *message = excerpt_text(cell->outcome.message, MESSAGE_BYTES);
+    g_autofree char *columns = failed_columns(summary, row, cell);
+    g_autofree char *message = excerpt_failure(cell, MESSAGE_BYTES);
     g_autofree char *command = results_rerun_command(results, cell);
     g_autofree char *text =
         g_strdup_printf("%s in %s: %s\n\nRerun: %s", verdict_name(cell->outcome.verdict), columns,
                         message, command);
     fputs("::error file=", stdout);
     print_property(path);
-    printf(",line=%d,title=", MAX(cell->outcome.line, 1));
+    printf(",line=%d,title=", MAX(site.line, 1));
     print_property(id);
     fputs("::", stdout);
     print_encoded(text, "%\n");
     putchar('\n');
+}
+
+static void annotate_row(const Summary *summary, const Row *row) {
+    g_autoptr(GPtrArray) annotated = g_ptr_array_new();
+    EACH (Cell, cell, row->cells) {
+        bool is_new = has_failed(summary->results, cell);
+        EACH (Cell, earlier, annotated)
+            is_new &= !fail_alike(summary, cell, earlier);
+        if (is_new) {
+            g_ptr_array_add(annotated, cell);
+            annotate(summary, row, cell);
+        }
+    }
 }
 
 /* GitHub shows only a step's first ten annotations, so one case of each cause goes first. */
@@ -127,13 +153,13 @@ static void add_causes(GString *page, const Causes *causes) {
     }
 }
 
-static void add_cases(GString *page, const Results *results, const GPtrArray *rows) {
+static void add_cases(GString *page, const Summary *summary, const GPtrArray *rows) {
     if (rows->len)
         g_string_append(page, "\n| Case | Red in |\n| --- | --- |\n");
     for (guint i = 0; i < MIN(rows->len, CASES_SHOWN); i++) {
         const Row *row = rows->pdata[i];
         g_autofree char *id = cell_id(row->cells->pdata[0]);
-        g_autofree char *columns = failed_columns(results, row);
+        g_autofree char *columns = failed_columns(summary, row, NULL);
         add_code(page, id);
         add_code(page, columns);
         g_string_append(page, "|\n");
@@ -147,14 +173,20 @@ static bool append_summary(const Summary *summary, const GPtrArray *rows, const 
     g_autoptr(GString) page = g_string_new(NULL);
     g_string_printf(page, "## %s irmatrix: %s\n\n", summary->green ? "✅" : "❌", summary->headline);
     guint gaps = g_hash_table_size(summary->gaps);
-    if (summary->compares_irs)
+    guint broken =
+        summary->breaks && !summary->is_upgrade ? breaks_count_cases(summary->breaks) : 0;
+    if (broken)
+        g_string_append_printf(page, "**%u** %s on the newest.\n\n", broken,
+                               broken == 1 ? "case passes on the oldest Paddle and fails"
+                                           : "cases pass on the oldest Paddle and fail");
+    if (summary->compares_irs && (gaps || !broken))
         g_string_append_printf(page, "**%u** %s in PIR (%u as expected).\n\n", gaps,
                                gaps == 1 ? "case passes in legacy and fails"
                                          : "cases pass in legacy and fail",
                                summary->expected_gaps);
     add_columns(page, summary);
     add_causes(page, summary->causes);
-    add_cases(page, summary->results, rows);
+    add_cases(page, summary, rows);
     FILE *file = fopen(path, "ae");
     bool written = file && fprintf(file, "%s\n", page->str) > 0;
     return (file && fclose(file) == 0 && written) ||
@@ -166,7 +198,7 @@ bool github_write(const Summary *summary, GError **error) {
     if (summary->trouble)
         printf("::error title=irmatrix::%s\n", summary->trouble);
     EACH (Row, row, rows)
-        annotate(summary->results, row);
+        annotate_row(summary, row);
     const char *path = g_getenv("GITHUB_STEP_SUMMARY");
     return !path || !*path || append_summary(summary, rows, path, error);
 }

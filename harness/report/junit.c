@@ -68,7 +68,7 @@ static void open_outcome(GString *xml, const char *tag, const Attempt *attempt, 
 static void add_failure(const Writer *writer, GString *xml, const Cell *cell, const char *tag) {
     open_outcome(xml, tag, &cell->outcome, "");
     if (writer->limit) {
-        g_autofree char *message = excerpt_text(cell->outcome.message, writer->limit);
+        g_autofree char *message = excerpt_failure(cell, writer->limit);
         g_autofree char *command = results_rerun_command(writer->results, cell);
         g_autofree char *text = g_markup_printf_escaped("%s\n\nRerun: %s", message, command);
         g_string_append(xml, text);
@@ -129,8 +129,11 @@ static void add_case(Writer *writer, GString *xml, const Cell *cell, Totals *tot
     g_string_append(xml, "<testcase");
     add_attribute(xml, "classname", class);
     add_attribute(xml, "name", unique_name(writer, cell));
+    Frame site = cell->outcome.site;
     if (kind == FAILURE || kind == ERROR)
-        add_attribute(xml, "file", cell->file);
+        add_attribute(xml, "file", site.file ? site.file : cell->file);
+    if ((kind == FAILURE || kind == ERROR) && site.file)
+        g_string_append_printf(xml, " line=\"%d\"", site.line);
     bool is_empty = kind == PASSED && !cell->attempts;
     g_string_append_printf(xml, " time=\"%.3f\"%s", cell->outcome.seconds, is_empty ? "/>\n" : ">");
     if (is_empty)

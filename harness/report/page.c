@@ -20,9 +20,11 @@ bool page_write(const Summary *summary, const char *folder, const char *path, GE
     /* The verdict stands in the markup, for viewers that run no script. */
     g_string_replace(page, "{{status}}", summary->green ? "green" : "red", 0);
     g_string_replace(page, "{{mark}}", summary->green ? "✓" : "✗", 0);
-    g_string_replace(page, "{{headline}}", summary->headline, 0);
     g_string_replace(page, "/* style */", page_css, 1);
+    g_autofree char *headline = g_markup_escape_text(summary->headline, -1);
+    g_string_replace(page, "{{headline}}", headline, 0);
     page_add_matrix(page, summary, folder, link);
+    page_add_work(page, summary);
     /* The details come last, so that the matrix is drawn while they load. */
     g_string_append_printf(page, "<script>\n%s</script>\n", page_js);
     page_add_details(page, summary, folder);

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "report/row_label.h"
+#include "report/upgrade_report.h"
 #include "store/baseline.h"
 
 enum { SLOWEST_FILES = 25 };
@@ -127,20 +128,28 @@ static double first_start(const Results *results) {
     return first;
 }
 
+static json_t *breaks_json(const Summary *summary) {
+    const Breaks *breaks = summary->is_upgrade ? NULL : summary->breaks;
+    return breaks ? json_pack("{so so si}", "from", json_line(breaks->from), "to",
+                              json_line(breaks->to), "cases", breaks_count_cases(breaks))
+                  : json_null();
+}
+
 static json_t *run_json(const Summary *summary, const char *folder, const char *link) {
     const Results *results = summary->results;
     json_t *verdicts = json_array();
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         json_array_append_new(verdicts, json_string(verdict_name(verdict)));
     g_autofree char *coverage = g_build_filename(folder, "coverage", "index.html", NULL);
-    return json_pack("{so so so so so so sb si si sf sf ss sb si}", "verdicts", verdicts, "columns",
-                     columns_json(summary), "total", tally_json(&summary->total), "causes",
-                     causes_json(summary->causes), "slowest", slowest_json(results), "vanished",
-                     vanished_json(results), "comparesIrs", summary->compares_irs, "gaps",
-                     g_hash_table_size(summary->gaps), "expectedGaps", summary->expected_gaps,
-                     "start", first_start(results), "seconds", results->seconds, "link", link,
-                     "coverage", g_file_test(coverage, G_FILE_TEST_EXISTS), "rowsInBlock",
-                     ROWS_IN_BLOCK);
+    return json_pack("{so so so so so so sb si si sf sf ss sb si so sb}", "verdicts", verdicts,
+                     "columns", columns_json(summary), "total", tally_json(&summary->total),
+                     "causes", causes_json(summary->causes), "slowest", slowest_json(results),
+                     "vanished", vanished_json(results), "comparesIrs", summary->compares_irs,
+                     "gaps", g_hash_table_size(summary->gaps), "expectedGaps",
+                     summary->expected_gaps, "start", first_start(results), "seconds",
+                     results->seconds, "link", link, "coverage",
+                     g_file_test(coverage, G_FILE_TEST_EXISTS), "rowsInBlock", ROWS_IN_BLOCK,
+                     "breaks", breaks_json(summary), "isUpgrade", summary->is_upgrade);
 }
 
 /* [column, verdict, flags, cause, change, verdict in the baseline], less what does not apply. */

@@ -14,3 +14,6 @@ void page_add_matrix(GString *page, const Summary *summary, const char *folder, 
 
 /* Appends the "details-N" elements: messages, logs, attempts, rules and commands. */
 void page_add_details(GString *page, const Summary *summary, const char *folder);
+
+/* Appends the "work-items" element. */
+void page_add_work(GString *page, const Summary *summary);

@@ -7,7 +7,13 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
-enum { VERDICT_WIDTH = 11, SLOW_SECONDS = 30, MAX_LIVE_LINES = 8, REASON_BYTES = 300 };
+enum {
+    VERDICT_WIDTH = 11,
+    SLOW_SECONDS = 30,
+    MAX_LIVE_LINES = 8,
+    REASON_BYTES = 300,
+    MAX_GREEN_LINES = 6
+};
 
 static void erase_live_lines(StatusLines *lines) {
     if (lines->live_lines)
@@ -33,14 +39,28 @@ static void print_remark(const char *text) {
     style_print(STYLE_DIM, 0, line);
 }
 
+static bool gets_a_line(StatusLines *lines, Verdict verdict) {
+    if (verdict == VERDICT_NOTRUN || lines->detail == STATUS_NONE)
+        return false;
+    if (verdict_is_red(verdict) || verdict == VERDICT_FLAKY || lines->detail == STATUS_ALL)
+        return true;
+    if (lines->detail == STATUS_RED || lines->green_lines > MAX_GREEN_LINES)
+        return false;
+    if (lines->green_lines++ < MAX_GREEN_LINES)
+        return true;
+    erase_live_lines(lines);
+    printf("%*s only red and flaky cells are listed from here on; -v lists all\n", VERDICT_WIDTH,
+           "...");
+    return false;
+}
+
 static void on_attempt(void *data, const Cell *cell, const Attempt *attempt, bool will_retry) {
     StatusLines *lines = data;
     bool mended = attempt->retry && cell->outcome.verdict == VERDICT_FLAKY;
     Verdict verdict = mended ? VERDICT_FLAKY : attempt->verdict;
     lines->cells += !will_retry;
     lines->red_cells += !will_retry && verdict_is_red(verdict);
-    if (verdict == VERDICT_NOTRUN ||
-        (lines->quiet && !verdict_is_red(verdict) && verdict != VERDICT_FLAKY))
+    if (!gets_a_line(lines, verdict))
         return;
     erase_live_lines(lines);
     print_status(lines, will_retry ? STYLE_YELLOW : style_of(verdict),

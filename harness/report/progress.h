@@ -4,9 +4,12 @@
 
 #include "store/observer.h"
 
+/* Which cells get a line. STATUS_USUAL has the red ones and the first few green ones. */
+typedef enum { STATUS_NONE, STATUS_RED, STATUS_USUAL, STATUS_ALL } StatusDetail;
+
 typedef struct {
     int column_width;
-    bool quiet; /* no lines for green cells */
+    StatusDetail detail;
 
     /* Private. */
     int live_lines;
@@ -14,6 +17,7 @@ typedef struct {
     gint64 last_slow_notice;
     unsigned cells;
     unsigned red_cells;
+    unsigned green_lines;
 } StatusLines;
 
 Observer progress_begin(StatusLines *lines);

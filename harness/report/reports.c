@@ -3,11 +3,13 @@
 #include "report/github.h"
 #include "report/junit.h"
 #include "report/page.h"
+#include "report/upgrade_report.h"
 
 bool reports_write(const Results *results, const char *folder, GError **error) {
     g_autoptr(Summary) summary = summary_new(results);
     g_autofree char *page = g_build_filename(folder, "index.html", NULL);
     g_autofree char *junit = g_build_filename(folder, "junit.xml", NULL);
     return page_write(summary, folder, page, error) && junit_write(summary, folder, junit, error) &&
+           (!summary->is_upgrade || upgrade_write_json(results, folder, error)) &&
            (!github_is_running() || github_write(summary, error));
 }

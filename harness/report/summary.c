@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "report/upgrade_report.h"
 
 static void tally_add(Tally *tally, const Results *results, const Cell *cell) {
     Verdict verdict = cell->outcome.verdict;
@@ -72,6 +73,8 @@ static char *make_headline(const Summary *summary) {
     guint red = summary->total.red;
     if (summary->trouble)
         return g_strdup(summary->trouble);
+    if (summary->is_upgrade)
+        return upgrade_headline(summary->breaks);
     if (red)
         return g_strdup_printf("%u of %u cell%s %s red", red, cells, text_plural(cells),
                                red == 1 ? "is" : "are");
@@ -79,6 +82,10 @@ static char *make_headline(const Summary *summary) {
         return g_strdup("No new failures since the baseline");
     if (!cells)
         return g_strdup("This shard has no file");
+    guint expected = summary->total.count[VERDICT_XFAIL];
+    if (expected)
+        return g_strdup_printf("No new failures; %u of %u cell%s fail%s as expected", expected,
+                               cells, text_plural(cells), expected == 1 ? "s" : "");
     return cells == 1 ? g_strdup("The only cell is green")
                       : g_strdup_printf("All %u cells are green", cells);
 }
@@ -100,13 +107,19 @@ Summary *summary_new(const Results *results) {
         }
     }
     summary->trouble = find_trouble(results, results_judge(results));
-    summary->green = !summary->trouble && !summary->total.red;
+    summary->breaks = breaks_new(results);
+    summary->is_upgrade = summary->breaks && json_object_get(results->header, "upgrade");
+    summary->compares_irs &= !summary->is_upgrade;
+    summary->green = !summary->trouble && (summary->is_upgrade ? summary->breaks->passed->len &&
+                                                                     !summary->breaks->breaks->len
+                                                               : !summary->total.red);
     summary->headline = make_headline(summary);
     return summary;
 }
 
 void summary_free(Summary *summary) {
     causes_free(summary->causes);
+    g_clear_pointer(&summary->breaks, breaks_free);
     matrix_free(summary->matrix);
     g_hash_table_unref(summary->gaps);
     g_free(summary->columns);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "report/causes.h"
+#include "store/breaks.h"
 #include "store/matrix.h"
 
 typedef struct {
@@ -20,6 +21,8 @@ typedef struct {
     bool compares_irs;   /* it has a legacy and a pir column */
     GHashTable *gaps;    /* the set of rows that pass in legacy and fail in PIR */
     guint expected_gaps; /* those of them that fail only as xfail */
+    Breaks *breaks;      /* NULL unless it has two Paddles */
+    bool is_upgrade;
     bool green;
     char *headline;      /* as in "3 of 80 cells are red" */
     const char *trouble; /* what is wrong with the run itself, or NULL */

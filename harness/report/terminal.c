@@ -6,9 +6,17 @@
 #include "report/terminal_matrix.h"
 #include "report/terminal_style.h"
 
+#include "report/terminal_work.h"
 #include <stdio.h>
 
-enum { MAX_FAILURES = 50, MAX_ALIKE = 12, MAX_LINES = 60, LINE_BYTES = 600, MAX_COMMANDS = 1000 };
+enum { LINE_BYTES = 600 };
+
+typedef struct {
+    guint failures, cells_of_each, lines_of_text, commands;
+} TerminalLimits;
+
+static const TerminalLimits BRIEF = {20, 4, 3, 10};
+static const TerminalLimits VERBOSE = {1000, 1000, 200, 1000};
 
 char *terminal_fence(void) {
     if (!g_getenv("GITHUB_ACTIONS"))
@@ -24,14 +32,8 @@ void terminal_unfence(char *fence) {
     g_free(fence);
 }
 
-static void print_heading(const char *text) {
-    putchar('\n');
-    style_print(STYLE_BOLD, 0, text);
-    putchar('\n');
-}
-
 /* The first and the last lines, behind a bar, so that none can pass for the runner's own. */
-static void print_block(const char *bytes, gssize length) {
+static void print_block(const char *bytes, gssize length, guint most) {
     g_autofree char *printable = text_printable(bytes, length);
     /* Paddle colours its logs even when they go to a pipe. */
     g_autoptr(GRegex) colour = g_regex_new("\\\\x1b\\[[0-9;]*m", 0, 0, NULL);
@@ -39,16 +41,16 @@ static void print_block(const char *bytes, gssize length) {
     g_auto(GStrv) lines = g_strsplit(g_strchomp(text), "\n", -1);
     guint count = g_strv_length(lines);
     for (guint i = 0; i < count; i++) {
-        if (count > MAX_LINES && i == MAX_LINES / 3) {
-            printf("  | [... %u lines left out ...]\n", count - MAX_LINES);
-            i += count - MAX_LINES;
+        if (count > most + 1 && i == most / 4) {
+            printf("  | [... %u lines left out ...]\n", count - most);
+            i += count - most;
         }
         g_autofree char *line = text_clip(lines[i], LINE_BYTES);
         printf("  | %s\n", g_strdelimit(line, "\n", ' '));
     }
 }
 
-static void print_log(const char *folder, const char *log) {
+static void print_log(const char *folder, const char *log, guint most) {
     g_autofree char *path = g_build_filename(folder, log, NULL);
     size_t length;
     g_autofree char *output = file_read(path, 16 << 20, &length, NULL);
@@ -57,7 +59,7 @@ static void print_log(const char *folder, const char *log) {
     g_autofree char *label = g_strdup_printf("  output (%s):", log);
     style_print(STYLE_DIM, 0, label);
     putchar('\n');
-    print_block(output, (gssize)length);
+    print_block(output, (gssize)length, most);
 }
 
 static bool is_failure(const Results *results, const Cell *cell) {
@@ -71,52 +73,49 @@ static void print_place(Style style, const char *word, const Cell *cell) {
     style_print(STYLE_PLAIN, 0, place);
 }
 
-/* Cells with one traceback are told together. A bare message may have any cause, so its output is
- * shown each time. */
-static GPtrArray *group_failures(const Results *results, const GPtrArray *cells) {
-    GPtrArray *groups = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
-    g_autoptr(GHashTable) by_message = g_hash_table_new(g_str_hash, g_str_equal);
-    EACH (Cell, cell, cells) {
-        if (!is_failure(results, cell))
-            continue;
-        char *message = cell->outcome.message;
-        GPtrArray *group = strchr(message, '\n') ? g_hash_table_lookup(by_message, message) : NULL;
-        if (!group) {
-            g_ptr_array_add(groups, group = g_ptr_array_new());
-            g_hash_table_insert(by_message, message, group);
-        }
-        g_ptr_array_add(group, cell);
-    }
-    return groups;
+/* The lines of a message between its cause and any traceback: what was expected, or a hint. */
+static void print_remarks(const char *message) {
+    g_auto(GStrv) lines = g_strsplit(message, "\n", BRIEF.lines_of_text + 2);
+    for (guint i = 1; lines[0] && lines[i] && i <= BRIEF.lines_of_text; i++)
+        if (g_regex_match_simple(
+                "^(Another failure was expected|Hint: |in (cell|subtest|the \\w+'s) )", lines[i],
+                G_REGEX_RAW, 0))
+            terminal_field("Note", lines[i]);
 }
 
-static void print_failure(const GPtrArray *group, const char *folder) {
-    putchar('\n');
-    for (guint i = 0; i < MIN(group->len, MAX_ALIKE); i++) {
-        const Cell *cell = group->pdata[i];
+static void print_failure(const Results *results, const WorkItem *item, const char *folder,
+                          const TerminalLimits *limits) {
+    const Attempt *first = &((Cell *)item->cells->pdata[0])->outcome;
+    terminal_work_item(results, item);
+    if (limits == &BRIEF)
+        print_remarks(first->message);
+    for (guint i = 0; i < MIN(item->cells->len, limits->cells_of_each); i++) {
+        const Cell *cell = item->cells->pdata[i];
         g_autofree char *word = g_ascii_strup(verdict_name(cell->outcome.verdict), -1);
+        fputs("  ", stdout);
         print_place(STYLE_RED, word, cell);
         putchar('\n');
     }
-    if (group->len > MAX_ALIKE)
-        printf("... and %u more alike\n", group->len - MAX_ALIKE);
-    const Attempt *first = &((Cell *)group->pdata[0])->outcome;
-    print_block(first->message, -1);
+    if (item->cells->len > limits->cells_of_each)
+        printf("  ... and %u more cells\n", item->cells->len - limits->cells_of_each);
+    if (limits == &VERBOSE)
+        print_block(first->message, -1, limits->lines_of_text);
     if (first->log)
-        print_log(folder, first->log);
+        print_log(folder, first->log, limits->lines_of_text);
 }
 
-static void print_failures(const Results *results, const GPtrArray *cells, const char *folder) {
-    g_autoptr(GPtrArray) groups = group_failures(results, cells);
-    for (guint i = 0; i < MIN(groups->len, MAX_FAILURES); i++)
-        print_failure(groups->pdata[i], folder);
-    if (groups->len > MAX_FAILURES)
-        printf("\n... and %u more failures, which the page has\n", groups->len - MAX_FAILURES);
+static void print_failures(const Results *results, const char *folder,
+                           const TerminalLimits *limits) {
+    g_autoptr(GPtrArray) items = work_list_of_red_cells(results);
+    for (guint i = 0; i < MIN(items->len, limits->failures); i++)
+        print_failure(results, items->pdata[i], folder, limits);
+    if (items->len > limits->failures)
+        printf("\n... and %u more failures, which the page has\n", items->len - limits->failures);
 }
 
 static void print_note(bool *has_heading, const char *word, const Cell *cell, const char *text) {
     if (!*has_heading)
-        print_heading("Notes");
+        style_heading("Notes");
     *has_heading = true;
     fputs("  ", stdout);
     if (cell)
@@ -132,10 +131,7 @@ static void print_notes(const GPtrArray *cells) {
     bool has_heading = false;
     g_autoptr(GHashTable) refused = g_hash_table_new(NULL, NULL);
     guint still_red = 0;
-    bool sot_by_default = false;
     EACH (Cell, cell, cells) {
-        sot_by_default |= verdict_is_red(cell->outcome.verdict) &&
-                          strstr(cell->outcome.message, "SOT is only supported when");
         if (cell->outcome.verdict == VERDICT_UNSUPPORTED &&
             g_hash_table_add(refused, (char *)column_name(cell->column))) {
             g_autofree char *word = g_strconcat("unsupported ", column_name(cell->column), NULL);
@@ -148,27 +144,23 @@ static void print_notes(const GPtrArray *cells) {
         else
             still_red += cell->when_run != NULL;
     }
-    if (sot_by_default)
-        print_note(&has_heading, "to_static", NULL,
-                   "it means SOT unless told otherwise, which this Paddle has only in PIR. To use "
-                   "AST elsewhere, add the rule: env * ENABLE_FALL_BACK=False if mode=legacy,pt");
     g_autofree char *rest = g_strdup_printf("%u cell%s", still_red, text_plural(still_red));
     if (still_red)
         print_note(&has_heading, "disabled and still not passing", NULL, rest);
 }
 
-static void print_reruns(const Results *results, const GPtrArray *cells) {
+static void print_reruns(const Results *results, const GPtrArray *cells, guint most) {
     guint count = 0;
     EACH (Cell, cell, cells) {
-        if (!is_failure(results, cell) || ++count > MAX_COMMANDS)
+        if (!is_failure(results, cell) || ++count > most)
             continue;
         if (count == 1)
-            print_heading("To rerun a cell (or all of them, with --failed)");
+            style_heading("To rerun a cell (--failed reruns all of them, and -v shows tracebacks)");
         g_autofree char *command = results_rerun_command(results, cell);
         printf("  %s\n", command);
     }
-    if (count > MAX_COMMANDS)
-        printf("  ... and %u more, which the page has\n", count - MAX_COMMANDS);
+    if (count > most)
+        printf("  ... and %u more, which the page has\n", count - most);
 }
 
 static void print_totals(const Results *results) {
@@ -195,17 +187,18 @@ static void print_totals(const Results *results) {
     putchar('\n');
 }
 
-void terminal_summary(const Results *results, const char *folder) {
+void terminal_summary(const Results *results, const char *folder, bool verbose) {
+    const TerminalLimits *limits = verbose ? &VERBOSE : &BRIEF;
     g_autoptr(Matrix) matrix = matrix_new(results);
     g_autoptr(GPtrArray) cells = g_ptr_array_sized_new(results->cells->len);
     EACH (Row, row, matrix->rows)
         g_ptr_array_extend(cells, row->cells, NULL, NULL);
-    print_failures(results, cells, folder);
+    print_failures(results, folder, limits);
     print_notes(cells);
-    if (cells->len) {
+    if (cells->len && (verbose || results->exit_status != EXIT_GREEN)) {
         putchar('\n');
         terminal_matrix(results, matrix);
     }
-    print_reruns(results, cells);
+    print_reruns(results, cells, limits->commands);
     print_totals(results);
 }

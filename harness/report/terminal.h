@@ -3,9 +3,9 @@
 
 #include "store/results.h"
 
-/* The failures with their output, notes, the matrix, rerun commands and the totals. `folder` holds
- * the logs. Set results->exit_status first. */
-void terminal_summary(const Results *results, const char *folder);
+/* The failures by site and cause, notes, the matrix, rerun commands and the totals. `folder` holds
+ * the logs. `verbose` adds tracebacks, and a green run's matrix. Set results->exit_status first. */
+void terminal_summary(const Results *results, const char *folder, bool verbose);
 
 /* Under GITHUB_ACTIONS, what is printed between these two cannot be taken for a command. */
 char *terminal_fence(void);

@@ -42,24 +42,27 @@ static void print_header(const Table *table) {
     }
 }
 
-/* Green cells over the cells that were not kept out. */
+/* The cells that passed, over those that were neither skipped nor kept out. */
 static void print_counts(const Table *table, Row *const *rows, guint count, const char *label) {
     typedef struct {
-        guint green, ran;
-    } GreenCount;
-    g_autofree GreenCount *tallies = g_new0(GreenCount, table->columns->len);
+        guint passed, red, ran;
+    } PassCount;
+    g_autofree PassCount *tallies = g_new0(PassCount, table->columns->len);
     for (guint i = 0; i < count; i++) {
         EACH (Cell, cell, rows[i]->cells) {
-            GreenCount *tally = &tallies[index_of(table, cell->column)];
-            bool ran = !verdict_was_kept_out(cell->outcome.verdict);
-            tally->ran += ran;
-            tally->green += ran && !results_is_red(table->results, cell);
+            PassCount *tally = &tallies[index_of(table, cell->column)];
+            Verdict verdict = cell->outcome.verdict;
+            tally->ran += verdict != VERDICT_SKIP && !verdict_was_kept_out(verdict);
+            tally->passed += verdict_is_pass(verdict);
+            tally->red += results_is_red(table->results, cell);
         }
     }
     fputs("  ", stdout);
     for (guint i = 0; i < table->columns->len; i++) {
-        g_autofree char *text = g_strdup_printf("%u/%u", tallies[i].green, tallies[i].ran);
-        Style style = tallies[i].green < tallies[i].ran ? STYLE_RED : STYLE_GREEN;
+        g_autofree char *text = g_strdup_printf("%u/%u", tallies[i].passed, tallies[i].ran);
+        Style style = tallies[i].red                       ? STYLE_RED
+                      : tallies[i].passed < tallies[i].ran ? STYLE_YELLOW
+                                                           : STYLE_GREEN;
         print_in_column(table, i, tallies[i].ran ? style : STYLE_DIM, tallies[i].ran ? text : "-");
     }
     style_print(STYLE_BOLD, 0, label);
@@ -140,5 +143,5 @@ void terminal_matrix(const Results *results, const Matrix *matrix) {
     if (table.rows_left_out)
         printf("  ... and %u more rows, which the page has\n", table.rows_left_out);
     if (files > 1)
-        print_counts(&table, rows, matrix->rows->len, "green cells in all");
+        print_counts(&table, rows, matrix->rows->len, "passed in all");
 }

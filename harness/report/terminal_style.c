@@ -33,3 +33,9 @@ void style_print(Style style, int width, const char *text) {
     else
         printf("\033[%sm%*s\033[0m", codes[style], width, safe);
 }
+
+void style_heading(const char *text) {
+    putchar('\n');
+    style_print(STYLE_BOLD, 0, text);
+    putchar('\n');
+}

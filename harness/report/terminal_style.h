@@ -12,3 +12,6 @@ Style style_of(Verdict verdict);
 
 /* Prints the text on one line, made safe, and padded as by printf's %*s. */
 void style_print(Style style, int width, const char *text);
+
+/* A blank line, and the text in bold on the next. */
+void style_heading(const char *text);

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "verdict/message.h"
 
+#include "store/site.h"
 #include <math.h>
 
 static int failing_line(const GArray *frames, const char *file) {
@@ -30,6 +31,8 @@ Attempt attempt_from(const Judgement *judgement, const Expectations *expected, c
                        .seconds = observation->seconds,
                        .message = judgement_message(judgement, expected),
                        .exception = observation->exception,
+                       .site = site_of(observation->frames),
+                       .facts = g_strdup(observation->facts),
                        .log = g_strdup(observation->log),
                        .line = failed_at ? failed_at : line,
                        .round = observation->round,
@@ -43,6 +46,7 @@ Attempt attempt_copy(const Attempt *attempt) {
     Attempt copy = *attempt;
     copy.message = g_strdup(attempt->message);
     copy.causes = g_strdupv(attempt->causes);
+    copy.facts = g_strdup(attempt->facts);
     copy.log = g_strdup(attempt->log);
     return copy;
 }
@@ -50,6 +54,7 @@ Attempt attempt_copy(const Attempt *attempt) {
 void attempt_clear(Attempt *attempt) {
     g_clear_pointer(&attempt->message, g_free);
     g_clear_pointer(&attempt->causes, g_strfreev);
+    g_clear_pointer(&attempt->facts, g_free);
     g_clear_pointer(&attempt->log, g_free);
 }
 
@@ -87,6 +92,10 @@ json_t *attempt_to_json(const Attempt *attempt, json_t *object) {
     json_put_text(object, "expected_by", expectation_source_name(attempt->expected_by));
     json_put_text(object, "phase", phase_name(attempt->phase));
     json_put_text(object, "exception", attempt->exception);
+    if (attempt->site.file)
+        json_object_set_new(object, "site",
+                            json_pack("{so si}", "file", json_text(attempt->site.file), "line",
+                                      attempt->site.line));
     if (attempt->causes)
         json_object_set_new(object, "causes", json_text_vector(attempt->causes));
     return object;
@@ -112,6 +121,9 @@ bool attempt_from_json(const json_t *object, Attempt *attempt, GError **error) {
     attempt->exception = g_intern_string(json_get_string(object, "exception"));
     attempt->log = log_inside_folder(json_get_string(object, "log"));
     attempt->line = (int)json_get_integer(object, "line");
+    const json_t *site = json_object_get(object, "site");
+    attempt->site = (Frame){g_intern_string(json_get_string(site, "file")),
+                            (int)json_get_integer(site, "line")};
     attempt->round = (int)json_get_integer(object, "round");
     attempt->retry = json_get_bool(object, "retry");
     return true;

@@ -16,6 +16,8 @@ typedef struct {
     char *message;         /* the cause on its first line, then any traceback; never NULL */
     char **causes;         /* NULL unless that line is not the only one: see attempt_causes */
     const char *exception; /* interned, or NULL */
+    Frame site;            /* see site_of */
+    char *facts;           /* as in Observation; not recorded */
     char *log;             /* relative to the output folder; NULL if nothing was printed */
     int line;  /* of the test file: where it failed, else where the case starts; 0 if unknown */
     int round; /* of --repeat, from 0 */

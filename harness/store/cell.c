@@ -75,6 +75,7 @@ json_t *cell_to_json(const Cell *cell) {
                   json_text(cell->name), "paddle", json_text(cell->column.paddle), "mode",
                   json_text(cell->column.mode), "to_static", json_text(cell->column.to_static));
     attempt_to_json(&cell->outcome, line);
+    explanation_to_json(&cell->explanation, line);
     json_put_text(line, "rule", cell->rule);
     json_put_text(line, "placed_by", cell->placed_by);
     json_put_text(line, "when_run", cell->when_run);
@@ -107,6 +108,7 @@ Cell *cell_from_json(const json_t *line, GError **error) {
         column_make(json_get_string(line, "paddle"), mode, json_get_string(line, "to_static")));
     if (!attempt_from_json(line, &cell->outcome, error))
         return NULL;
+    cell->explanation = explanation_from_json(line);
     cell->rule = g_intern_string(json_get_string(line, "rule"));
     cell->placed_by = g_intern_string(json_get_string(line, "placed_by"));
     cell->when_run = g_intern_string(json_get_string(line, "when_run"));

@@ -3,12 +3,14 @@
 
 #include "store/attempt.h"
 #include "store/column.h"
+#include "store/explanation.h"
 
 typedef struct {
     const char *file; /* interned, relative to the root */
     char *name;       /* "" for the file's own row */
     Column column;
-    Attempt outcome;       /* the verdict, with the details of the attempt that explains it */
+    Attempt outcome; /* the verdict, with the details of the attempt that explains it */
+    Explanation explanation;
     GPtrArray *attempts;   /* of Attempt, if there was more than one; else NULL */
     const char *rule;      /* FILE:LINE of what disabled it or expects it to fail; interned */
     const char *placed_by; /* a line for each rule that shaped its process; interned */

@@ -158,7 +158,9 @@ bool merge_inputs_join(MergeInputs *parts, Record *record, Results *whole, GErro
         whole->seconds = MAX(whole->seconds, part->seconds);
         baseline_add(whole, part->baseline, NULL);
     }
-    return baseline_record(whole, record, error);
+    /* Every shard of an upgrade scans the whole project. */
+    whole->suspects = json_incref(((Results *)parts->parts->pdata[0])->suspects);
+    return record_suspects(record, whole->suspects, error) && baseline_record(whole, record, error);
 }
 
 int merge_inputs_judge(const MergeInputs *parts, const Results *whole) {

@@ -60,8 +60,8 @@ bool record_line(Record *record, const json_t *line, GError **error) {
 /* A stale green report must not outlive a run that is killed. A folder without a record is not
  * ours yet, so nothing in it is removed. */
 static void remove_last_run(const Record *record) {
-    static const char *const outputs[] = {"logs",       "coverage",  "coverage.info",
-                                          "index.html", "junit.xml", "diff.html"};
+    static const char *const outputs[] = {"logs",      "coverage",  "coverage.info", "index.html",
+                                          "junit.xml", "diff.html", "upgrade.json"};
     if (!g_file_test(record->path, G_FILE_TEST_EXISTS))
         return;
     for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
@@ -131,6 +131,19 @@ json_t *record_time_line(const FileTime *time) {
 bool record_time(Record *record, const FileTime *time, GError **error) {
     g_autoptr(json_t) line = record_time_line(time);
     return record_line(record, line, error);
+}
+
+bool record_suspects(Record *record, const json_t *suspects, GError **error) {
+    size_t index;
+    json_t *suspect;
+    json_array_foreach (suspects, index, suspect) {
+        g_autoptr(json_t) line = json_pack("{ss}", "type", "suspect");
+        json_object_update(line, suspect);
+        json_object_del(line, "shim");
+        if (!record_line(record, line, error))
+            return false;
+    }
+    return true;
 }
 
 bool record_end(Record *record, const Results *results, GError **error) {

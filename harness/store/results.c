@@ -17,6 +17,7 @@ Results *results_new(json_t *header) {
 
 void results_free(Results *results) {
     json_decref(results->header);
+    json_decref(results->suspects);
     g_clear_pointer(&results->baseline, results_free);
     g_hash_table_unref(results->index);
     g_ptr_array_unref(results->cells);

@@ -18,6 +18,7 @@ typedef struct Results {
     bool complete;    /* it has its "end" line */
     int exit_status;  /* EXIT_RED while it is incomplete */
     double seconds;
+    json_t *suspects;         /* the record's "suspect" lines, or NULL */
     struct Results *baseline; /* or NULL; see store/baseline.h */
     GHashTable *index;        /* private */
 } Results;

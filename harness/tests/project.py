@@ -38,13 +38,13 @@ def paddle_python(version):
 
 
 @cache
-def pytest_python(version, major):
-    """An interpreter with this Paddle and this major version of pytest."""
+def python_with(version, requirement):
+    """An interpreter with this Paddle, and this requirement as well."""
     with tempfile.TemporaryDirectory() as folder:
         project = Project(folder)
         project.write("where.py", "import sys\nprint(sys.executable, end='')")
         project.write("rules/a.rules", "script where")
-        project.run("--paddle", version, "--mode", "pir", "--with", f"pytest=={major}.*", status=0)
+        project.run("--paddle", version, "--mode", "pir", "--with", requirement, status=0)
         return project.log(project.cell()).decode()
 
 

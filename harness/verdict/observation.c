@@ -23,6 +23,7 @@ const Observation *observation_keep(const Observation *observation) {
     kept->causes = g_strdupv(observation->causes);
     kept->frames = observation->frames ? g_array_ref(observation->frames) : NULL;
     kept->mark = g_strdup(observation->mark);
+    kept->facts = g_strdup(observation->facts);
     kept->values = NULL;
     kept->log = g_strdup(observation->log);
     return kept;
@@ -34,6 +35,7 @@ void observation_free(const Observation *observation) {
     if (observation->frames)
         g_array_unref(observation->frames);
     g_free((char *)observation->mark);
+    g_free((char *)observation->facts);
     g_free((char *)observation->log);
     g_free((Observation *)observation);
 }

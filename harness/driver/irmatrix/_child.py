@@ -14,6 +14,7 @@ from typing import NoReturn
 
 from . import _column, _coverage, _hints
 from ._channel import Message, open_channel
+from ._explain.facts import watch_warnings
 from ._inputs import Inputs
 from ._loaders import choose
 from ._loaders.importing import import_file
@@ -122,6 +123,7 @@ def run(request: Message) -> NoReturn:
     if paddle.is_forked and request["start"] == "fresh" and not is_idle:
         restart(request)
     _apply_settings(request)
+    watch_warnings()
     inputs = Inputs() if request.get("watched") else None
     reporter = Reporter(open_channel(request["channel"], request["files"]), request)
     try:

@@ -6,6 +6,7 @@ import importlib
 import os
 
 from ._channel import Message
+from ._explain import shims
 from ._outcome import Outcome
 from ._reporter import Reporter
 
@@ -50,6 +51,8 @@ def enter(request: Message, reporter: Reporter) -> Outcome | None:
         return obstacle
     for name in request["preload"]:  # the fork server has them already, unless one failed there
         importlib.import_module(name)
+    if "experiment" in request:
+        shims.install(request["experiment"], request["root"])
     if request["static"]:
         importlib.import_module("paddle").enable_static()
     return None

@@ -1,14 +1,17 @@
-"""Installs a project in place, and prints the requirements that are left for the runner to add."""
+"""Prints a project's requirements, for the runner to add. Given its folder rather than its
+pyproject.toml or setup.py, it also installs the project itself, in place."""
 
 from __future__ import annotations
 
 import importlib
 import json
+import os
 import re
 import subprocess
 import sys
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 
@@ -31,11 +34,19 @@ def _needed(metadata: dict[str, Any], extras: set[str]) -> Iterator[str]:
 def main() -> None:
     match = re.fullmatch(r"(.*?)(?:\[([^][]*)\])?", sys.argv[1], re.DOTALL)
     assert match
-    with tempfile.NamedTemporaryFile() as report:
+    path = Path(match[1])
+    with tempfile.TemporaryDirectory() as scratch:
+        report, settings = Path(scratch, "report.json"), Path(scratch, "setup.cfg")
         pip = [sys.executable, "-Im", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        pip += ["--no-deps", "--report", report.name, "--editable", match[1]]
+        pip += ["--no-deps", "--report", str(report)]
+        pip += ["--editable", str(path)] if path.is_dir() else ["--dry-run", str(path.parent)]
+        if not path.is_dir():  # setuptools would leave its notes in the project
+            settings.write_text(f"[egg_info]\negg_base = {scratch}\n")
+            os.environ["DIST_EXTRA_CONFIG"] = str(settings)
         if subprocess.run(pip, stdout=sys.stderr).returncode:
             sys.exit(1)
-        (installed,) = json.load(report)["install"]
+        metadata = json.loads(report.read_bytes())["install"][0]["metadata"]
     extras = {"", *re.findall(r"[^\s,]+", match[2] or "")}
-    print(*dict.fromkeys(_needed(installed["metadata"], extras)), sep="\n")
+    if not path.is_dir():
+        extras |= {"test", "tests", "testing"} & set(metadata.get("provides_extra", []))
+    print(*dict.fromkeys(_needed(metadata, extras)), sep="\n")

@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ._channel import Message
+from ._explain.facts import facts_of
 from ._hints import hint_for
 
 # A verdict, and whether the framework had the case marked to fail.
@@ -24,6 +25,7 @@ _WORST_LAST = (
 _MAX_CHARACTERS = 32_000
 _MAX_IN_CAUSE = 1000
 _MAX_CAUSES = 100
+_STACK_HEADINGS = ("In user code", "In transformed code", "In simulate exec")
 _DRIVER = os.path.dirname(os.path.abspath(__file__))
 
 
@@ -36,6 +38,7 @@ class Outcome(NamedTuple):
     exception: str | None = None
     frames: Sequence[Message] = ()
     mark: str | None = None
+    facts: Message | None = None
 
 
 def clip(text: str) -> str:
@@ -69,7 +72,7 @@ def cause_of(error: BaseException) -> str:
         text = "(a message that cannot be printed)"
     text = text.rpartition("Error Message Summary:")[2]
     lines = [line.strip() for line in text.splitlines() if line.strip(" \t-=")]
-    if lines and lines[0].startswith(("In user code", "In transformed code", "In simulate exec")):
+    if lines and lines[0].startswith(_STACK_HEADINGS):
         raised = (re.match(r"(?:\w+\.)*(\w*(?:Error|Exception)\b.*)", line) for line in lines)
         lines = [match[1] for match in raised if match] or lines
     if len(lines) > 1 and lines[0].startswith("Error occured at:"):  # as Paddle 2 spells it
@@ -83,18 +86,26 @@ def _is_machinery(filename: str) -> bool:
     folder = os.path.dirname(filename)
     in_unittest = os.path.basename(folder) == "unittest" and "site-packages" not in folder
     in_pytest = "/_pytest/" in filename or os.path.basename(folder) == "pluggy"
-    in_driver = folder in (_DRIVER, os.path.join(_DRIVER, "_loaders"))
+    in_driver = folder in (_DRIVER, f"{_DRIVER}/_loaders", f"{_DRIVER}/_explain")
     return in_unittest or in_pytest or in_driver or filename.startswith("<frozen importlib")
 
 
 def _frames(error: BaseException) -> list[Message]:
     """The innermost last. Of a recursion, only the last turn is kept."""
     walked = traceback.walk_tb(error.__traceback__)
-    places = [(frame.f_code.co_filename, line) for frame, line in walked]
+    places = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in walked]
     if isinstance(error, SyntaxError) and error.filename:
-        places.append((error.filename, error.lineno or 0))
-    distinct = reversed(dict.fromkeys(reversed(places)))
-    return [{"file": file, "line": line} for file, line in distinct if not _is_machinery(file)]
+        places.append((error.filename, error.lineno or 0, ""))
+    # Paddle has the frames of converted code, and those that built an op, only in its message.
+    text = error.args[0] if error.args and isinstance(error.args[0], str) else ""
+    if text.lstrip().startswith(_STACK_HEADINGS):
+        quoted = re.findall(r'File "(.+)", line (\d+), in (\S+)', text)
+        places += [(file, int(line), function) for file, line, function in quoted]
+    return [
+        {"file": file if file[:1] == "<" else os.path.abspath(file), "line": line, "function": name}
+        for file, line, name in reversed(dict.fromkeys(reversed(places)))
+        if not _is_machinery(file)
+    ]
 
 
 def from_exception(
@@ -107,4 +118,6 @@ def from_exception(
         report = "".join(trace.format()).rstrip()
     cause = cause_of(error)
     message = clip("\n".join(filter(None, [cause, label, hint_for(error, cause), report])))
-    return Outcome(verdict, message, [cause], type(error).__name__, _frames(error))
+    frames = _frames(error)
+    name = type(error).__name__
+    return Outcome(verdict, message, [cause], name, frames, facts=facts_of(error, frames))

@@ -13,6 +13,7 @@ from typing import Callable, NamedTuple
 from . import _coverage
 from ._channel import Channel, Descriptor, Message
 from ._decorators import marks_of
+from ._explain.facts import forget_warnings
 from ._outcome import Outcome
 
 _flush_c_streams = ctypes.CDLL(None).fflush
@@ -85,6 +86,7 @@ class Reporter:
 
     def begin(self, step: Step) -> None:
         self.settle_mode()
+        forget_warnings()
         self.ask("step", **step._asdict())
         self.catch_stacks()
 

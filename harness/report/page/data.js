@@ -108,7 +108,7 @@ async function detailsOf(row, cell) {
   await loaded;
   const block = readJson(`details-${Math.floor(row.index / run.rowsInBlock)}`);
   const expand = (entry) => {
-    for (const key of ["message", "log", "url", "run", "rule", "placed", "note"])
+    for (const key of ["message", "log", "url", "run", "rule", "placed", "note", "cause", "cure"])
       entry[key] = block.texts[entry[key]] ?? "";
     entry.run = entry.run.replace("\x01", () => row.name);
     entry.attempts = (entry.attempts ?? []).map(expand);

@@ -46,6 +46,8 @@ function drawDetail(row, cell, details) {
       h("b", {}, name), ` in ${columnOf(cell).name}`, details.s && ` after ${duration(details.s)}`,
       row.label && h("p", { className: "quiet" }, `The row differs: ${row.label}`),
       remarksOn(cell).map(([, words]) => h("p", { className: "quiet" }, words))),
+    section("Cause", details.cause),
+    section("Cure", details.cure),
     ...attemptSections(details),
     section("Note", details.note),
     attemptList(details.attempts),

@@ -26,10 +26,16 @@ function drawAnswer() {
   Object.assign($("#coverage"), { hidden: !run.coverage, href: `${run.link}coverage/index.html` });
   Object.assign($("#coverage-modes"), { hidden: !run.coverage, href: `${run.link}coverage/modes.html` });
 
+  const broken = run.breaks?.cases;
+  if (broken)
+    Object.assign($("#breaks"), { hidden: false, className: `tone-${run.total.red ? "red" : "violet"}` }).append(
+      h("b", {}, number(broken)), " ",
+      h("span", {}, `${broken === 1 ? "case passes" : "cases pass"} on ${run.breaks.from} and ${broken === 1 ? "fails" : "fail"} on ${run.breaks.to}`));
+
   const tone = run.gaps > run.expectedGaps ? "red" : run.gaps ? "violet" : "green";
   const words = run.gaps === 1 ? "case passes in legacy and fails" : "cases pass in legacy and fail";
   Object.assign($("#gaps"), {
-    hidden: !run.comparesIrs,
+    hidden: !run.comparesIrs || (broken && !run.gaps),
     disabled: !run.gaps,
     className: `tone-${tone}`,
     onclick: () => showOnly({ show: ["gap"] }),
@@ -81,11 +87,11 @@ function drawList(parent, items, draw, first) {
 }
 
 function whereCausesStrike() {
-  const places = run.causes.map(() => ({ files: new Set(), modes: new Set() }));
+  const places = run.causes.map(() => ({ files: new Set(), columns: new Set() }));
   for (const row of rows)
     for (const cell of row.cells) {
       places[cell[CAUSE]]?.files.add(row.file);
-      places[cell[CAUSE]]?.modes.add(columnOf(cell).mode);
+      places[cell[CAUSE]]?.columns.add(columnOf(cell).name);
     }
   return places;
 }
@@ -97,7 +103,7 @@ function drawCauses() {
     const facts = [
       cause.varies && "and alike",
       known && `${number(known)} known`,
-      [...places[index].modes].join(", "),
+      [...places[index].columns].join(", "),
       plural(places[index].files.size, "file"),
     ];
     const onclick = () => showOnly({ cause: state.cause === cause.text ? "" : cause.text });
@@ -140,9 +146,10 @@ function drawChanges() {
 
 function drawOverview() {
   drawAnswer();
+  drawWork();
   drawRates();
   drawChanges();
-  drawCauses();
+  if (!run.isUpgrade) drawCauses();
   drawSlowest();
   $("#legend").append(...WORST_LAST.map((name) => h("span", {}, chip(V[name]), ` ${name}`)));
 }

@@ -58,6 +58,8 @@ json_t *driver_request_new(const ProcessSpec *spec, const Child *child, const Ch
     json_object_set_new(request, "preload", json_texts(spec->preload));
     json_object_set_new(request, "static", json_boolean(spec->policy.by[ACTION_STATIC]));
     add_loading(request, spec);
+    if (spec->task.experiment)
+        json_object_set(request, "experiment", spec->task.experiment);
     json_object_set_new(request, "channel", json_text(channel_address(channel)));
     json_object_set_new(request, "files", json_text(child_folder(child)));
     json_object_set_new(request, "dump_signal", json_integer(CHILD_DUMP_SIGNAL));

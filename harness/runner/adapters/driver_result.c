@@ -27,12 +27,14 @@ DriverResult driver_result_read(const json_t *message) {
                                .frames = read_frames(json_object_get(message, "frames")),
                                .mark = json_get_string(message, "mark"),
                                .left_mode = json_get_bool(message, "left_mode")};
+    observation.facts = json_dumps(json_object_get(message, "facts"), JSON_COMPACT);
     verdict_parse(json_get_string(message, "verdict"), &observation.verdict);
     return (DriverResult){observation};
 }
 
 void driver_result_clear(DriverResult *result) {
     g_strfreev(result->observation.causes);
+    g_free((char *)result->observation.facts);
     g_clear_pointer(&result->observation.frames, g_array_unref);
 }
 
@@ -42,10 +44,11 @@ char *driver_stack_read(const Child *child) {
     unlink(path);
     if (!text || !*text)
         return g_strdup("");
-    g_autoptr(GRegex) machinery = g_regex_new(
-        "^(  File \"(<string>|<frozen importlib[^\"]*|[^\"]*/(irmatrix/_(loaders/)?\\w+\\.py|"
-        "(python[0-9.]+/unittest|_pytest|pluggy)/[^\"]*))\",|Extension modules:).*\n",
-        G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) machinery =
+        g_regex_new("^(  File \"(<string>|<frozen "
+                    "importlib[^\"]*|[^\"]*/(irmatrix/_(loaders/|explain/)?\\w+\\.py|"
+                    "(python[0-9.]+/unittest|_pytest|pluggy)/[^\"]*))\",|Extension modules:).*\n",
+                    G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     return g_strstrip(g_regex_replace_literal(machinery, text, -1, 0, "", 0, NULL));
 }
 

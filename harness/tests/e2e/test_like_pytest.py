@@ -6,7 +6,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from project import NEW, environment, pytest_python
+from project import NEW, environment, python_with
 from pytest_layouts import LAYOUTS
 
 ORACLE = Path(__file__).with_name("pytest_oracle.py")
@@ -26,7 +26,7 @@ def ask_pytest(project, python, *arguments):
 def test_layout(project, name, major):
     for path, text in LAYOUTS[name].items():
         project.write(path, text.encode())
-    python = pytest_python(NEW, major)
+    python = python_with(NEW, f"pytest=={major}.*")
     status = project.run("--python", python, "--mode", "pir", "--cwd", "root").status
     found = {(cell["file"], cell["case"]): cell["verdict"] for cell in project.cells()}
 

@@ -1,7 +1,7 @@
 """What irmatrix adds to pytest's own behaviour, and projects that are not set up for pytest."""
 
 import pytest
-from project import NEW, OLD, pytest_python, read_record
+from project import NEW, OLD, python_with, read_record
 
 PIR = ("--mode", "pir")
 CLASS = "import unittest\nclass T(unittest.TestCase):\n    def test_ok(self): pass\n"
@@ -81,7 +81,7 @@ def test_a_failed_teardown_has_its_own_row_and_a_subtest_hides_nothing(project, 
         """,
     )
     project.write("rules/a.rules", "xfail test_a::A.test_known")
-    project.run(*PIR, "--python", pytest_python(NEW, major), "--retries", 1, status=1)
+    project.run(*PIR, "--python", python_with(NEW, f"pytest=={major}.*"), "--retries", 1, status=1)
     assert project.verdicts() == {
         "A.test_known": "xfail",
         "A": "error",

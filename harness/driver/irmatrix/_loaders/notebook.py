@@ -24,7 +24,7 @@ from .script import new_main_module
 _MAGIC = re.compile(r"^\s*([%!?]|[\w, ]+=\s*[%!])|\?\s*$", re.MULTILINE)
 
 
-class _Refused(Exception):
+class NotebookError(Exception):
     """The notebook cannot be run."""
 
 
@@ -39,7 +39,9 @@ def _code_cells(text: str) -> Iterator[_Cell]:
     document = json.loads(text)
     language = document.get("metadata", {}).get("kernelspec", {}).get("language", "python")
     if language.lower() != "python":
-        raise _Refused(f"this notebook is in {language}, not in Python; leave it out of the rule")
+        raise NotebookError(
+            f"this notebook is in {language}, not in Python; leave it out of the rule"
+        )
     lines = enumerate(text.split("\n"), 1)
     starts = [number + 1 for number, line in lines if line.lstrip().startswith('"source":')]
     if len(starts) != len(document["cells"]):  # not laid out as Jupyter saves it
@@ -53,14 +55,14 @@ def _code_cells(text: str) -> Iterator[_Cell]:
             free = max(start, free) + source.count("\n") + 1
 
 
-def _read(path: str) -> list[_Cell]:
+def read_cells(path: str) -> list[_Cell]:
     try:
         cells = list(_code_cells(Path(path).read_text("utf-8-sig")))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         detail = f"{type(error).__name__}: {error}"
-        raise _Refused(f"this is no notebook of format 4 ({detail}); save it again") from None
+        raise NotebookError(f"this is no notebook of format 4 ({detail}); save it again") from None
     if not cells:
-        raise _Refused("this notebook has no code; leave it out of the rule")
+        raise NotebookError("this notebook has no code; leave it out of the rule")
     return cells
 
 
@@ -80,7 +82,7 @@ class _Kernel:
         if self._shell is None:
             if importlib.util.find_spec("IPython") is None:
                 cure = "install it, as with --with ipython"
-                raise _Refused(f"cell {cell.number} uses a magic, which needs IPython; {cure}")
+                raise NotebookError(f"cell {cell.number} uses a magic, which needs IPython; {cure}")
             shells = importlib.import_module("IPython.core.interactiveshell")
             config = importlib.import_module("traitlets.config").Config()
             config.HistoryManager.enabled = False
@@ -113,10 +115,10 @@ class _Kernel:
 
 def _execute(path: str) -> Outcome:
     kernel = _Kernel(path, new_main_module())
-    for cell in _read(path):
+    for cell in read_cells(path):
         try:
             kernel.execute(cell)
-        except _Refused:
+        except NotebookError:
             raise
         except BaseException as error:
             if "raises-exception" not in cell.tags:
@@ -128,5 +130,5 @@ def run(request: Message, reporter: Reporter) -> None:
     if reporter.begin_only_case("notebook"):
         try:
             reporter.report(_execute(reporter.file))
-        except _Refused as refusal:
+        except NotebookError as refusal:
             reporter.report(Outcome("error", str(refusal)))

@@ -1,0 +1,55 @@
+#include "base/array.h"
+#include "base/text.h"
+#include "cli/commands.h"
+#include "cli/paddle_pair.h"
+#include "explain/source_scan.h"
+#include "report/terminal.h"
+#include "report/terminal_work.h"
+
+#include <stdio.h>
+
+#define SUMMARY                                                                                    \
+    "Reads Python files and notebooks, without running them, and lists the lines that work on\n"   \
+    "the old Paddle and would not on the new. The comment '# irmatrix: ignore' silences one.\n\n"  \
+    "Exit status: 0 nothing found, 1 something found, 2 bad usage or environment."
+
+static void print_items(const GPtrArray *items, guint skipped) {
+    char *fence = terminal_fence();
+    EACH (WorkItem, item, items)
+        terminal_suspect(item);
+    terminal_unfence(fence);
+    printf("%u suspect%s", items->len, text_plural(items->len));
+    if (skipped)
+        printf("; %u file%s could not be read", skipped, text_plural(skipped));
+    putchar('\n');
+}
+
+int scan_main(int argc, char **argv) {
+    g_auto(PaddlePair) pair = {0};
+    gboolean as_json = FALSE;
+    const GOptionEntry entries[] = {
+        PADDLE_PAIR_OPTIONS(pair),
+        {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the items as JSON"},
+        {0},
+    };
+    g_autoptr(GError) error = NULL;
+    if (!command_parse("[PATH...] --from OLD --to NEW", SUMMARY, entries, &argc, argv, &error))
+        return exit_usage(error);
+    g_autoptr(GPtrArray) interpreters = paddle_pair_choose(&pair, NULL, &error);
+    char *here[] = {".", NULL};
+    guint skipped;
+    g_autoptr(json_t) suspects =
+        interpreters ? source_scan(interpreters, argc > 1 ? argv + 1 : here, &skipped, &error)
+                     : NULL;
+    if (!suspects)
+        return exit_usage(error);
+    g_autoptr(GPtrArray) items = work_list_of_suspects(suspects);
+    if (as_json) {
+        g_autoptr(json_t) whole = work_list_to_json(items);
+        json_dumpf(whole, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
+        putchar('\n');
+    } else {
+        print_items(items, skipped);
+    }
+    return items->len ? EXIT_RED : EXIT_GREEN;
+}

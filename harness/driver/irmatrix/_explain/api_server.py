@@ -1,0 +1,224 @@
+"""Answers questions about the Paddle of this interpreter, one line of JSON for each."""
+
+from __future__ import annotations
+
+import dis
+import functools
+import importlib
+import importlib.metadata
+import inspect
+import json
+import os
+import re
+import sys
+import warnings
+from collections.abc import Iterator
+from contextlib import nullcontext, suppress
+from pathlib import Path
+from types import ModuleType
+from typing import Any, NoReturn
+
+from .._channel import Message
+
+_GRAPH_KINDS = ("Program", "Block", "Operator", "Variable")
+_MISSING = object()
+
+
+@functools.cache
+def _paddle() -> Any:
+    return importlib.import_module("paddle")
+
+
+@functools.cache
+def _graph_objects(legacy: bool) -> dict[str, Any]:
+    """Live ones, since many of their attributes are not on the class."""
+    paddle = _paddle()
+    has_pir = paddle.framework.use_pir_api()
+    with paddle.pir_utils.OldIrGuard() if legacy and has_pir else nullcontext():
+        paddle.enable_static()
+        program = paddle.static.Program()
+        with paddle.static.program_guard(program):
+            value = paddle.nn.functional.relu(paddle.static.data("x", [1]))
+        paddle.disable_static()
+    block = program.global_block()
+    return dict(zip(_GRAPH_KINDS, (program, block, block.ops[-1], value)))
+
+
+def _import(name: str) -> Any:
+    try:
+        return _MISSING if name.endswith("__main__") else importlib.import_module(name)
+    except ImportError as error:
+        if not f"{name}.".startswith(f"{error.name}."):
+            raise
+        return _MISSING
+
+
+def _member(owner: Any, owner_name: str, name: str) -> Any:
+    """A package's attribute may hide its module of the same name, as paddle.tensor does."""
+    module = sys.modules.get(owner_name)
+    for candidate in (owner, module):
+        with suppress(AttributeError):
+            return getattr(candidate, name)
+    return _import(f"{owner_name}.{name}") if hasattr(module, "__path__") else _MISSING
+
+
+def _uses_attribute(owner: type, name: str, instructions: tuple[str, ...]) -> bool:
+    """Whether a method of the class does one of these to an attribute of this name."""
+    members = (member for base in owner.__mro__ for member in vars(base).values())
+    codes = (inspect.unwrap(one).__code__ for one in members if inspect.isfunction(one))
+    steps = (step for code in codes if name in code.co_names for step in dis.get_instructions(code))
+    return any(step.opname in instructions and step.argval == name for step in steps)
+
+
+def _closure_words(function: Any) -> Iterator[str]:
+    """The other names that Paddle's decorators accept for a parameter."""
+    while hasattr(function, "__wrapped__"):
+        for cell in getattr(function, "__closure__", None) or ():
+            with suppress(ValueError):
+                held = cell.cell_contents
+                if not inspect.isroutine(held):
+                    yield from re.findall(r"'(\w+)'", repr(getattr(held, "__dict__", held)))
+        function = function.__wrapped__
+
+
+def _details(value: Any) -> Message:
+    kind = "module" if isinstance(value, ModuleType) else "value"
+    kind = "class" if isinstance(value, type) else "function" if callable(value) else kind
+    details: Message = {"kind": kind, "is_property": inspect.isdatadescriptor(value)}
+    if kind in ("class", "function"):
+        with suppress(TypeError, ValueError):
+            function = value.__init__ if kind == "class" else value
+            parameters = list(inspect.signature(function).parameters.values())[kind == "class" :]
+            details["parameters"] = [
+                [p.name, p.kind.name, p.default is p.empty] for p in parameters
+            ]
+            details["aliases"] = list(_closure_words(function))
+        advice = re.search(r'Please use "(paddle[\w.]+)" instead', value.__doc__ or "")
+        details["successor"] = advice and advice[1]
+    return details
+
+
+def describe(name: str) -> Message:
+    """`missing` is the first part of a dotted name that does not exist."""
+    first, *parts = name.split(".")
+    if first.removeprefix("Legacy") in _GRAPH_KINDS:
+        sample = _graph_objects(first.startswith("Legacy"))[first.removeprefix("Legacy")]
+        if parts and parts[0] not in dir(sample):
+            return {"missing": f"{first}.{parts[0]}"}
+        return _details(getattr(type(sample), parts[0], None) if parts else type(sample))
+    if first == "paddle":
+        _paddle()
+    value, path = _import(first), first
+    for part in parts:
+        if value is _MISSING:
+            break
+        owner, value, path = value, _member(value, path, part), f"{path}.{part}"
+        if value is _MISSING and isinstance(owner, type):
+            if _uses_attribute(owner, part, ("STORE_ATTR",)):
+                return {"kind": "field"}
+    return {"missing": path} if value is _MISSING else _details(value)
+
+
+def calls_own(class_name: str, method: str) -> bool:
+    """Whether the class's own code uses the method, so that overriding it changes the class."""
+    owner = functools.reduce(getattr, class_name.split(".")[1:], _paddle())
+    return _uses_attribute(owner, method, ("LOAD_ATTR", "LOAD_METHOD"))
+
+
+def members(kind: str) -> list[str]:
+    return dir(_graph_objects(False)[kind])
+
+
+def _plain(name: str) -> str:
+    return name.replace("_", "").lower().replace("mkldnn", "onednn")
+
+
+@functools.cache
+def _sources() -> dict[str, str]:
+    folder = Path(_paddle().__file__).parent
+    return {
+        ".".join(path.relative_to(folder.parent).with_suffix("").parts).removesuffix(
+            ".__init__"
+        ): path.read_text("utf-8", "replace")
+        for path in folder.rglob("*.py")
+    }
+
+
+def public_name(name: str) -> str:
+    """The shortest way to reach what a dotted name stands for, as users would write it."""
+    _paddle()
+    module, _, last = name.rpartition(".")
+    value = getattr(sys.modules.get(module), last, _MISSING)
+
+    def is_it(other: object) -> bool:
+        """pybind gives a nested class the name of a top-level one."""
+        return other is value or (isinstance(other, type) and other.__module__ == module)
+
+    holders = [
+        (last not in vars(holder).get("__all__", ()), path.count("."), path)
+        for path, holder in list(sys.modules.items())
+        if path.partition(".")[0] == "paddle" and is_it(vars(holder).get(last))
+    ]
+    return f"{min(holders)[2]}.{last}" if holders else name
+
+
+def find(last: str, is_module: bool) -> list[str]:
+    """Where Paddle has a module, function or class of this name, underscores apart."""
+    if is_module:
+        return [name for name in _sources() if _plain(name.rpartition(".")[2]) == _plain(last)]
+    found = []
+    for module, names in _definitions().get(_plain(last), {}).items():
+        with suppress(Exception):
+            _import(module)
+            found += [public_name(f"{module}.{name}") for name in names]
+    return sorted(set(found))
+
+
+@functools.cache
+def _definitions() -> dict[str, dict[str, set[str]]]:
+    index: dict[str, dict[str, set[str]]] = {}
+    for module, text in _sources().items():
+        for name in re.findall(r"\n(?:def|class) (\w+)", text):
+            index.setdefault(_plain(name), {}).setdefault(module, set()).add(name)
+    return index
+
+
+def has_flag(name: str) -> bool:
+    try:
+        return bool(_paddle().get_flags(name))
+    except ValueError:
+        return False
+
+
+def uses_pir() -> bool:
+    return bool(getattr(_paddle().framework, "use_pir_api", bool)())
+
+
+def package_version(module: str) -> str | None:
+    with suppress(importlib.metadata.PackageNotFoundError):
+        return importlib.metadata.version(module)
+    return getattr(_import(module), "__version__", None)
+
+
+def paddle_needs() -> list[str]:
+    """The packages that pip installs with this Paddle, named as modules."""
+    for name in ("paddlepaddle", "paddlepaddle-gpu"):
+        with suppress(importlib.metadata.PackageNotFoundError):
+            needs = importlib.metadata.requires(name) or []
+            return [re.split(r"[^\w-]", need)[0].lower().replace("-", "_") for need in needs]
+    return []
+
+
+def main() -> NoReturn:
+    answers = open(os.dup(1), "w", buffering=1)
+    os.dup2(2, 1)
+    warnings.simplefilter("ignore")
+    _paddle()
+    for line in sys.stdin:
+        function, *arguments = json.loads(line)
+        try:
+            answer = globals()[function](*arguments)
+        except Exception:  # as for a module that needs a GPU: nothing is known, so nothing is said
+            answer = None
+        print(json.dumps(answer), file=answers)
+    os._exit(0)

@@ -1,0 +1,92 @@
+"""In an experiment, undoes some of Paddle's changes, on chosen lines of the project only.
+
+A case that passes with a change undone, and fails otherwise, has that change for its cause.
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+import inspect
+import json
+import linecache
+import os
+import sys
+import sysconfig
+from contextlib import suppress
+from types import FrameType
+from typing import Any, Callable
+
+from .._channel import Message
+
+_STANDARD_LIBRARY = sysconfig.get_path("stdlib") + "/"
+
+
+def _is_standard(path: str) -> bool:
+    return path.startswith(("<frozen", _STANDARD_LIBRARY)) and "-packages/" not in path
+
+
+class _Experiment:
+    def __init__(self, settings: Message, root: str) -> None:
+        self._root = root.rstrip("/") + "/"
+        self._log: str = settings["log"]
+        only = settings["only"]
+        self._only = only and {(one["shim"], one["file"], one["line"]) for one in only}
+        self._applies_all = only is None
+        self._logged: set[tuple[int, str, int]] = set()
+
+    def _caller(self) -> FrameType | None:
+        """The project's frame, also behind unittest's assertions; None if a library is calling."""
+        frame: FrameType | None = sys._getframe(3)
+        while frame and _is_standard(frame.f_code.co_filename):
+            frame = frame.f_back
+        path = os.path.abspath(frame.f_code.co_filename) if frame else ""
+        is_own = path.startswith(self._root) and "-packages/" not in path and os.path.exists(path)
+        return frame if is_own and "/irmatrix/_" not in path else None
+
+    def _applies(self, number: int, when: Callable[[], object]) -> bool:
+        frame = self._caller()
+        if frame is None:
+            return False
+        place = (number, os.path.abspath(frame.f_code.co_filename), frame.f_lineno)
+        with suppress(Exception):  # `when` need not expect every kind of argument
+            if (self._applies_all or place in self._only) and when():
+                if place not in self._logged:
+                    self._logged.add(place)
+                    source = linecache.getline(place[1], place[2]).strip()
+                    entry = dict(zip(("shim", "file", "line", "source"), (*place, source)))
+                    with open(self._log, "a") as log:
+                        print(json.dumps(entry), file=log)
+                return True
+        return False
+
+    def patch(self, number: int, shim: Message, name: str) -> None:
+        names = {one: importlib.import_module(one) for one in ("paddle", "numpy", "os")}
+        old, when = (eval(shim.get(key, "lambda *_, **__: True"), names) for key in ("old", "when"))
+        first, *middle, last = name.split(".")
+        owner = functools.reduce(getattr, middle, names[first])
+        original = getattr(owner, last)
+        is_on_class = inspect.ismethod(original)
+        new = (
+            original.__func__
+            if is_on_class
+            else original
+            if callable(original)
+            else original.__get__
+        )
+
+        def undone(*args: Any, **kwargs: Any) -> Any:
+            if self._applies(number, lambda: when(*args, **kwargs)):
+                return old(new, *args, **kwargs)
+            return new(*args, **kwargs)
+
+        wrapped: object = undone if callable(original) else property(undone)
+        setattr(owner, last, classmethod(undone) if is_on_class else wrapped)
+
+
+def install(settings: Message, root: str) -> None:
+    experiment = _Experiment(settings, root)
+    for number, shim in enumerate(settings["shims"]):
+        for name in shim["patch"].split():
+            with suppress(AttributeError, TypeError):  # this Paddle lacks it, or it is read-only
+                experiment.patch(number, shim, name)

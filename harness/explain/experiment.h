@@ -1,0 +1,10 @@
+/* Finds a silent change by running a failed case again with Paddle's changes undone. */
+#pragma once
+
+#include "runner/runner.h"
+
+/* `shims` is an array of {patch, old, when, id, summary, cure}. If the case passes with them, this
+ * finds the fewest lines that need one, and gives the cell the first as its site and cause. False
+ * only if the runner fails. */
+bool experiment_find_cause(Runner *runner, const Plan *plan, json_t *shims, Cell *cell,
+                           GError **error);

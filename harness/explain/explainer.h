@@ -1,0 +1,9 @@
+/* Runs the driver's `_explain` package, which reads Python and asks Paddles about their names. */
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+/* Takes the job, and adds the interpreters to it. docs/protocol.md has its keys and the answer's.
+ */
+json_t *explainer_ask(const GPtrArray *interpreters, json_t *job, GError **error);

@@ -1,0 +1,34 @@
+#include "store/site.h"
+
+#include "base/files.h"
+#include "base/places.h"
+
+#include <string.h>
+
+/* The interned path from the root, or NULL for a file that is not the project's. */
+static const char *own_path(const char *file) {
+    g_autofree char *driver = place_support("python");
+    g_autofree char *absolute = place_absolute(file);
+    g_autofree char *path = path_relative(absolute, place_root());
+    bool is_own = g_path_is_absolute(file) && path_is_within(absolute, place_root()) &&
+                  !path_is_within(absolute, driver) &&
+                  !g_regex_match_simple("(^|/)((site|dist)-packages|lib/python3[.\\d]*)/", path,
+                                        G_REGEX_RAW, 0) &&
+                  g_file_test(absolute, G_FILE_TEST_IS_REGULAR);
+    return is_own ? g_intern_string(path) : NULL;
+}
+
+Frame site_of(const GArray *frames) {
+    static GHashTable *known;
+    if (!known)
+        known = g_hash_table_new(NULL, NULL);
+    for (guint i = frames ? frames->len : 0; i-- > 0;) {
+        Frame frame = g_array_index(frames, Frame, i);
+        if (!g_hash_table_contains(known, frame.file))
+            g_hash_table_insert(known, (char *)frame.file, (char *)own_path(frame.file));
+        const char *path = g_hash_table_lookup(known, frame.file);
+        if (path && frame.line > 0)
+            return (Frame){path, frame.line};
+    }
+    return (Frame){0};
+}

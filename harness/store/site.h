@@ -1,0 +1,7 @@
+#pragma once
+
+#include "verdict/observation.h"
+
+/* The innermost of the frames that is in the project's own code, with its path from the root. Its
+ * file is NULL if there is none. */
+Frame site_of(const GArray *frames);
