@@ -24,9 +24,11 @@ char *upgrade_headline(const Breaks *breaks) {
     guint broken = breaks_count_cases(breaks);
     if (!passed)
         return g_strdup_printf("No case passes on %s", breaks->from);
-    return g_strdup_printf("%u of the %u case%s that pass%s on %s break%s on %s", broken, passed,
-                           text_plural(passed), passed == 1 ? "es" : "", breaks->from,
-                           broken == 1 ? "s" : "", breaks->to);
+    if (passed == 1)
+        return g_strdup_printf("The one case that passes on %s %s on %s", breaks->from,
+                               broken ? "breaks" : "does not break", breaks->to);
+    return g_strdup_printf("%u of the %u cases that pass on %s break%s on %s", broken, passed,
+                           breaks->from, broken == 1 ? "s" : "", breaks->to);
 }
 
 static void print_cases(const GPtrArray *cases, bool verbose) {

@@ -73,20 +73,13 @@ static void add_break(Breaks *breaks, GHashTable *by_cell, const Cell *now, cons
 }
 
 /* A row that fails now and did not before: an import, a teardown or an exit. */
-static const Cell *new_row_failure(const Results *results, const Cell *before, Column now,
-                                   const char *name) {
-    const Cell *row = results_find(results, before->file, name, now);
-    const Cell *old = results_find(results, before->file, name, before->column);
-    bool is_new =
-        !old || !cell_has_failed(old) || (row && row->outcome.phase != old->outcome.phase);
-    if (row && cell_has_failed(row) && is_new)
-        return row;
-    now.to_static = NULL;
-    return !*name && before->column.to_static && !row
-               ? new_row_failure(results,
-                                 &(Cell){before->file, .column = {before->column.paddle, now.mode}},
-                                 now, name)
-               : NULL;
+static const Cell *new_row_failure(const Results *results, const char *file, const char *name,
+                                   Column before, Column now) {
+    const Cell *row = results_find(results, file, name, now);
+    const Cell *old = results_find(results, file, name, before);
+    if (!row || !cell_has_failed(row))
+        return NULL;
+    return !old || !cell_has_failed(old) || row->outcome.phase != old->outcome.phase ? row : NULL;
 }
 
 static void follow_pass(Breaks *breaks, GHashTable *by_cell, const Results *results,
@@ -97,9 +90,13 @@ static void follow_pass(Breaks *breaks, GHashTable *by_cell, const Results *resu
     const Cell *failure =
         now && cell_has_failed(now) && now->outcome.verdict != VERDICT_DISABLED ? now : NULL;
     if (!failure && before->name[strlen(group)])
-        failure = new_row_failure(results, before, column, group);
+        failure = new_row_failure(results, before->file, group, before->column, column);
     if (!failure)
-        failure = new_row_failure(results, before, column, "");
+        failure = new_row_failure(results, before->file, "", before->column, column);
+    /* A file that cannot be imported never gets to its to-static columns. */
+    if (!failure && column.to_static && !now)
+        failure = new_row_failure(results, before->file, "", (Column){breaks->from, column.mode},
+                                  (Column){breaks->to, column.mode});
     g_ptr_array_add(breaks->passed, (Cell *)before);
     if (failure)
         add_break(breaks, by_cell, failure, before);

@@ -31,10 +31,26 @@ def _needed(metadata: dict[str, Any], extras: set[str]) -> Iterator[str]:
             yield from _needed(metadata, extras | requirement.extras)
 
 
-def main() -> None:
-    match = re.fullmatch(r"(.*?)(?:\[([^][]*)\])?", sys.argv[1], re.DOTALL)
-    assert match
-    path = Path(match[1])
+def _stated_metadata(path: Path) -> dict[str, Any] | None:
+    """What a pyproject.toml spells out, which needs no build."""
+    if path.name != "pyproject.toml":
+        return None
+    toml = importlib.import_module("pip._vendor.tomli")  # tomllib is new in Python 3.11
+    try:
+        project = toml.loads(path.read_text("utf-8-sig")).get("project", {})
+    except ValueError as error:
+        sys.exit(f"{path}: {error}")
+    if "dependencies" not in project:
+        return None
+    extras = project.get("optional-dependencies", {})
+    needs = list(project["dependencies"])
+    for extra, lines in extras.items():
+        for requirement, _, marker in (line.partition(";") for line in lines):
+            needs.append(f"{requirement} ; {f'({marker}) and ' * bool(marker)}extra == '{extra}'")
+    return {"name": project.get("name", ""), "requires_dist": needs, "provides_extra": [*extras]}
+
+
+def _built_metadata(path: Path) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as scratch:
         report, settings = Path(scratch, "report.json"), Path(scratch, "setup.cfg")
         pip = [sys.executable, "-Im", "pip", "install", "--quiet", "--disable-pip-version-check"]
@@ -45,7 +61,15 @@ def main() -> None:
             os.environ["DIST_EXTRA_CONFIG"] = str(settings)
         if subprocess.run(pip, stdout=sys.stderr).returncode:
             sys.exit(1)
-        metadata = json.loads(report.read_bytes())["install"][0]["metadata"]
+        metadata: dict[str, Any] = json.loads(report.read_bytes())["install"][0]["metadata"]
+        return metadata
+
+
+def main() -> None:
+    match = re.fullmatch(r"(.*?)(?:\[([^][]*)\])?", sys.argv[1], re.DOTALL)
+    assert match
+    path = Path(match[1])
+    metadata = _stated_metadata(path) or _built_metadata(path)
     extras = {"", *re.findall(r"[^\s,]+", match[2] or "")}
     if not path.is_dir():
         extras |= {"test", "tests", "testing"} & set(metadata.get("provides_extra", []))

@@ -306,3 +306,58 @@ def test_to_static_hook_cured():
     result.register_hook(lambda gradient: -gradient)
     result.backward()
     assert x.grad.item() == -2
+
+
+def test_legacy_only_function():
+    with static_graph() as (_, x):
+        assert paddle.static.nn.row_conv(x.reshape([1, 1, 2]), 1).shape[-1] == 2  # site
+
+
+def test_legacy_only_function_cured():
+    with paddle.pir_utils.OldIrGuard(), static_graph() as (_, x):
+        assert paddle.static.nn.row_conv(x.reshape([1, 1, 2]), 1).shape[-1] == 2
+
+
+def test_global_variable():
+    with static_graph() as (program, x):
+        offset = paddle.static.create_global_var([1], 3.0, "float32", persistable=True)  # site
+        start()
+        assert fetch(program, x + offset) == [[4, 1]]
+
+
+def test_global_variable_cured():
+    with static_graph() as (program, x):
+        three = paddle.nn.initializer.Constant(3.0)
+        offset = paddle.static.create_parameter([1], "float32", default_initializer=three)
+        start()
+        assert fetch(program, x + offset - paddle.full([1], 1.0)) == [[3, 0]]
+
+
+def test_value_rename():
+    with static_graph() as (_, x):
+        F.relu(x).name = "scores"  # site
+
+
+def test_value_rename_cured():
+    with static_graph() as (program, x):
+        assert fetch(program, F.relu(x)) == [[1, 0]]
+
+
+def test_fetch_by_name():
+    with static_graph() as (program, x):
+        F.relu(x)
+        assert paddle.static.Executor().run(program, {"x": ROW}, ["x"])[0].size == 2  # site
+
+
+def test_fetch_by_name_cured():
+    with static_graph() as (program, x):
+        assert fetch(program, x) == [[1, -2]]
+
+
+def test_dtype_name():
+    name = paddle.ones([1]).dtype.name  # site
+    assert name.startswith("FP")
+
+
+def test_dtype_name_cured():
+    assert paddle.ones([1]).dtype == paddle.float32

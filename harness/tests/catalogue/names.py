@@ -51,3 +51,12 @@ def test_predictor_engine_cured(tmp_path):
     predictor = paddle.inference.create_predictor(configure(export(tmp_path)))
     feed(predictor, ROW).run()
     assert output_of(predictor).size
+
+
+def test_traced_layer():
+    trace = paddle.jit.api.TracedLayer.trace  # site
+    assert callable(trace)
+
+
+def test_traced_layer_cured(tmp_path):
+    assert paddle.jit.load(export(tmp_path))(paddle.to_tensor(ROW)).shape == [1, 2]

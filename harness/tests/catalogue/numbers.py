@@ -90,3 +90,91 @@ def test_numpy_scalar():
 
 def test_numpy_scalar_cured():
     assert paddle.to_tensor([7.0]).numpy().item() == 7
+
+
+def test_where_of_condition():
+    (places,) = paddle.where(paddle.arange(3) > 0)  # site
+    assert places.tolist() == [[1], [2]]
+
+
+def test_where_of_condition_cured():
+    assert paddle.where(paddle.arange(3) > 0)[0].unsqueeze(1).tolist() == [[1], [2]]
+
+
+READINGS = [4.0, float("nan"), 6.0]
+
+
+def test_extreme_of_nan():
+    assert paddle.to_tensor(READINGS).max().item() == 6  # site
+
+
+def test_extreme_of_nan_cured():
+    x = paddle.to_tensor(READINGS)
+    assert paddle.where(x.isnan(), -float("inf"), x).max().item() == 6
+
+
+def test_maximum_of_nan():
+    floored = paddle.maximum(paddle.to_tensor(READINGS), paddle.full([3], 5.0))  # site
+    assert floored.tolist() == [5, 5, 6]
+
+
+def test_maximum_of_nan_cured():
+    assert paddle.fmax(paddle.to_tensor(READINGS), paddle.full([3], 5.0)).tolist() == [5, 5, 6]
+
+
+def test_clip_of_integers():
+    assert paddle.arange(4).clip(0, 2.0).numpy().dtype == np.int64  # site
+
+
+def test_clip_of_integers_cured():
+    assert paddle.arange(4).clip(0, 2).numpy().dtype == np.int64
+
+
+def test_vsplit_indices():
+    first, second = paddle.vsplit(paddle.eye(5), [2, 3])  # site
+    assert [len(first), len(second)] == [2, 3]
+
+
+def test_vsplit_indices_cured():
+    assert [len(part) for part in paddle.split(paddle.eye(5), [2, 3])] == [2, 3]
+
+
+def test_shape_dtype():
+    sizes = paddle.shape(paddle.eye(2))  # site
+    assert sizes.numpy().dtype == np.int32
+
+
+def test_shape_dtype_cured():
+    assert paddle.shape(paddle.eye(2)).astype("int32").numpy().dtype == np.int32
+
+
+def test_quantile_dtype():
+    assert paddle.quantile(paddle.eye(2), 0.5).numpy().dtype == np.float64  # site
+
+
+def test_quantile_dtype_cured():
+    assert paddle.quantile(paddle.eye(2), 0.5).astype("float64").numpy().dtype == np.float64
+
+
+def test_matrix_rank_dtype():
+    assert paddle.linalg.matrix_rank(paddle.eye(2)).numpy().dtype == np.int32  # site
+
+
+def test_matrix_rank_dtype_cured():
+    assert paddle.linalg.matrix_rank(paddle.eye(2)).astype("int32").numpy().dtype == np.int32
+
+
+def test_numpy_product():
+    assert np.product(paddle.eye(3).shape) == 9  # site
+
+
+def test_numpy_product_cured():
+    assert np.prod(paddle.eye(3).shape) == 9 == np.cumprod([3, 3])[-1]
+
+
+def test_numpy_mat():
+    assert np.mat([[2]]).I == 0.5  # site
+
+
+def test_numpy_mat_cured():
+    assert np.asmatrix([[2]]).I == 0.5

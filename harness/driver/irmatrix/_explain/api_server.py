@@ -63,11 +63,15 @@ def _member(owner: Any, owner_name: str, name: str) -> Any:
 
 
 def _uses_attribute(owner: type, name: str, instructions: tuple[str, ...]) -> bool:
-    """Whether a method of the class does one of these to an attribute of this name."""
+    """Whether a method of the class does one of these to self.NAME."""
     members = (member for base in owner.__mro__ for member in vars(base).values())
-    codes = (inspect.unwrap(one).__code__ for one in members if inspect.isfunction(one))
-    steps = (step for code in codes if name in code.co_names for step in dis.get_instructions(code))
-    return any(step.opname in instructions and step.argval == name for step in steps)
+    for function in filter(inspect.isfunction, members):
+        code = inspect.unwrap(function).__code__
+        steps = list(dis.get_instructions(code)) if name in code.co_names else []
+        for load, step in zip(steps, steps[1:]):
+            if step.opname in instructions and step.argval == name and "self" in load.argrepr:
+                return True
+    return False
 
 
 def _closure_words(function: Any) -> Iterator[str]:
@@ -84,7 +88,11 @@ def _closure_words(function: Any) -> Iterator[str]:
 def _details(value: Any) -> Message:
     kind = "module" if isinstance(value, ModuleType) else "value"
     kind = "class" if isinstance(value, type) else "function" if callable(value) else kind
-    details: Message = {"kind": kind, "is_property": inspect.isdatadescriptor(value)}
+    details: Message = {
+        "kind": kind,
+        "is_property": inspect.isdatadescriptor(value),
+        "identity": id(value),
+    }
     if kind in ("class", "function"):
         with suppress(TypeError, ValueError):
             function = value.__init__ if kind == "class" else value
@@ -145,21 +153,24 @@ def _sources() -> dict[str, str]:
 
 
 def public_name(name: str) -> str:
-    """The shortest way to reach what a dotted name stands for, as users would write it."""
+    """The shortest public name of what a module defines, or else the name as it is."""
     _paddle()
     module, _, last = name.rpartition(".")
     value = getattr(sys.modules.get(module), last, _MISSING)
 
     def is_it(other: object) -> bool:
         """pybind gives a nested class the name of a top-level one."""
-        return other is value or (isinstance(other, type) and other.__module__ == module)
+        is_class = isinstance(other, type) and f"{other.__module__}.{other.__name__}" == name
+        return other is value or is_class
 
-    holders = [
-        (last not in vars(holder).get("__all__", ()), path.count("."), path)
+    names = [
+        f"{path}.{public}"
         for path, holder in list(sys.modules.items())
-        if path.partition(".")[0] == "paddle" and is_it(vars(holder).get(last))
+        if path.partition(".")[0] == "paddle"
+        for public in vars(holder).get("__all__", ())
+        if is_it(vars(holder).get(public))
     ]
-    return f"{min(holders)[2]}.{last}" if holders else name
+    return min(names, key=lambda one: (one.count("."), one), default=name)
 
 
 def find(last: str, is_module: bool) -> list[str]:

@@ -75,6 +75,8 @@ class Changes:
         """What the old Paddle's deprecation notice names, or the same thing at another place."""
         assert self.old
         before = self.old.describe(gone)
+        if "identity" not in before:
+            return None
         if before.get("successor") and self.new.has(before["successor"]):
             return str(before["successor"])
         owner, _, last = gone.rpartition(".")
@@ -88,9 +90,7 @@ class Changes:
             now = self.new.describe(place)
             takes_the_same = set(_names(before)) - {"name"} <= set(_names(now))
             # Something that stood there before is another thing of the same name.
-            is_same = not self.old.has(place) or self.old.query(
-                "public_name", place
-            ) == self.old.query("public_name", gone)
+            is_same = self.old.describe(place).get("identity") in (None, before["identity"])
             if now.get("kind") == before["kind"] and takes_the_same and is_same:
                 fitting += [place] if self.new.has(place + name[len(gone) :]) else []
         return fitting[0] if len(fitting) == 1 else None
@@ -111,7 +111,9 @@ class Changes:
         summary = (
             f"This is {package}, not Paddle: {package} {now} has no {gone}, which {before} had."
         )
-        return Cause("other-package", summary, f"Replace it, or keep {package}=={before}.")
+        listed = self._listed(gone)
+        keep = Cause("other-package", summary, f"Replace it, or keep {package}=={before}.")
+        return listed._replace(summary=summary) if listed else keep
 
     def _missing_name(self, name: str) -> Cause | None:
         """`name` is dotted, and starts with a package or with a key of PIR_CLASSES."""
