@@ -15,10 +15,10 @@ enum {
     MAX_GREEN_LINES = 6
 };
 
+/* Line by line: from the top of the screen, tmux would save what one erasure removes. */
 static void erase_live_lines(StatusLines *lines) {
-    if (lines->live_lines)
-        printf("\033[%dA\033[J", lines->live_lines);
-    lines->live_lines = 0;
+    for (; lines->live_lines; lines->live_lines--)
+        fputs("\033[A\033[K", stdout);
 }
 
 static void print_status(const StatusLines *lines, Style style, const char *word, double seconds,

@@ -113,6 +113,22 @@ static void print_suspects(const GPtrArray *items, bool verbose) {
         printf("  ... and %u more kinds\n", groups->len - MAX_SUSPECT_KINDS);
 }
 
+/* A line that was mended for the new Paddle alone fails on the old, and hides the next one. */
+static void print_other_failures(const Results *results, const Breaks *breaks) {
+    g_autoptr(GPtrArray) moved = g_ptr_array_new();
+    EACH (Cell, cell, breaks->failed) {
+        Column column = {breaks->to, cell->column.mode, cell->column.to_static};
+        const Cell *now = results_find(results, cell->file, cell->name, column);
+        if (now && cell_has_failed(now) &&
+            (now->outcome.site.file != cell->outcome.site.file ||
+             now->outcome.site.line != cell->outcome.site.line))
+            g_ptr_array_add(moved, cell);
+    }
+    if (moved->len)
+        printf("  On the new Paddle, %u of them stop at another line; the page shows where.\n",
+               cells_count_cases(moved));
+}
+
 static void print_earlier_failures(const Breaks *breaks, bool verbose) {
     g_autoptr(GPtrArray) items = work_list_of_cells(breaks->failed);
     guint count = cells_count_cases(breaks->failed);
@@ -152,6 +168,7 @@ bool upgrade_print(const Results *results, bool verbose) {
     if (breaks->passed->len || !breaks->failed->len)
         print_suspects(items, verbose);
     print_earlier_failures(breaks, verbose);
+    print_other_failures(results, breaks);
     print_untested(breaks);
     g_autofree char *headline = upgrade_headline(breaks);
     putchar('\n');
