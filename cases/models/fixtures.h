@@ -9,8 +9,10 @@
 #include <setjmp.h>
 #include <stdarg.h>
 
-/* cmocka has a fail() of its own, so it comes after the harness's headers. */
+/* cmocka has a fail() and a print_error of its own, so it comes after the harness's headers. */
+#define print_error cmocka_own_print_error
 #include <cmocka.h>
+#undef print_error
 
 /* The format that Paddle saves in the cell's mode. Paddle 3's default is PIR. */
 static inline ModelFormat mode_format(void) {

@@ -16,7 +16,7 @@
 #define SUMMARY                                                                                    \
     "Runs a project's tests on the old Paddle and the new, scans its source, and lists the\n"      \
     "lines to change, each with its cause and cure. It edits nothing.\n\n"                         \
-    "Exit status: 0 no case breaks, 1 some do, 2 bad usage, rules or environment,\n"               \
+    "Exit status: 0 no case breaks or differs, 1 some do, 2 bad usage, rules or environment,\n"               \
     "5 no case passes on the old Paddle."
 
 /* As the user would type it from here, so that rerun commands can hold it. */
@@ -90,8 +90,7 @@ static bool examine_breaks(const FinishedRun *run, GError **error) {
     return rerun_under_legacy(run, error) &&
            (runner_signal(run->runner) ||
             (scan_project(run, error) &&
-             known_causes_find(&(CauseSearch){run->plan, results, run->sinks.record, run->runner,
-                                              results->suspects},
+             known_causes_find(&(CauseSearch){run->plan, results, run->sinks.record, run->runner, true, results->suspects},
                                error)));
 }
 
@@ -131,10 +130,13 @@ static int upgrade(RunArgs *args) {
 int upgrade_main(int argc, char **argv) {
     g_auto(PaddlePair) pair = {0};
     gboolean no_requirements = FALSE;
+    gboolean no_values = FALSE;
     const GOptionEntry own[] = {
         PADDLE_PAIR_OPTIONS(pair),
         {"no-requirements", 0, 0, G_OPTION_ARG_NONE, &no_requirements,
          "Do not install the requirements that the project declares"},
+        {"no-compare-values", 0, 0, G_OPTION_ARG_NONE, &no_values,
+         "Do not seed the cases or compare what they compute"},
         {0},
     };
     g_autoptr(GError) error = NULL;
@@ -161,6 +163,7 @@ int upgrade_main(int argc, char **argv) {
     }
     selection->interpreters = interpreters;
     selection->usual_mode = "default";
+    selection->compare_values = !no_values;
     assume_layout(selection);
     return upgrade(&args);
 }

@@ -138,7 +138,7 @@ static bool answer_at_once(Diagnosis *diagnosis, GError **error) {
     RunOptions options = {.jobs = 1};
     if (!runner_run(diagnosis->runner, diagnosis->plan, tasks, &options, (ResultSinks){results},
                     error) ||
-        !known_causes_find(&(CauseSearch){diagnosis->plan, results, .runner = diagnosis->runner},
+        !known_causes_find(&(CauseSearch){diagnosis->plan, results, NULL, diagnosis->runner, true},
                            error))
         return false;
     g_autoptr(GPtrArray) items = work_list_of_red_cells(results);

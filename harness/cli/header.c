@@ -39,6 +39,9 @@ static json_t *common_options(const RunArgs *args) {
     g_autofree char *timeout = g_strdup_printf("%g", selection->timeout);
     add_option(words, "--timeout", selection->timeout == DEFAULT_TIMEOUT ? NULL : timeout);
     add_option(words, "--out", args->out);
+    /* Last, since the others are read back in pairs. */
+    if (selection->compare_values)
+        json_array_append_new(words, json_string("--compare-values"));
     return words;
 }
 
@@ -133,6 +136,8 @@ void header_recall(const json_t *header, RunArgs *args) {
         selection->pytest_arguments = recorded(header, "options", "--pytest-args");
     if (!selection->paths)
         selection->paths = recorded(header, "options", "--path");
+    const json_t *options = json_object_get(json_object_get(header, "rerun"), "options");
+    selection->compare_values |= json_array_size(options) % 2;
     recall_text(header, "-m", &selection->marks);
     recall_text(header, "--cwd", &selection->cwd);
     recall_text(header, "--platform", &selection->platform);

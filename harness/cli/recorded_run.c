@@ -122,7 +122,7 @@ static bool take_baseline(Results *results, const RunArgs *args, const Plan *pla
 }
 
 bool recorded_explain(const FinishedRun *run, GError **error) {
-    return known_causes_find(&(CauseSearch){run->plan, run->sinks.results, run->sinks.record},
+    return known_causes_find(&(CauseSearch){run->plan, run->sinks.results, run->sinks.record, run->runner},
                              error);
 }
 

@@ -80,6 +80,8 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
          "A cell that passes only on a retry is red"},
         {"run-disabled", 0, 0, SWITCH, &selection->run_disabled,
          "Try disabled cells too, and say which would now pass"},
+        {"compare-values", 0, 0, SWITCH, &selection->compare_values,
+         "A cell is red if its case computes other values than in the first column"},
         {"quiet", 'q', 0, SWITCH, &args->quiet, "No status lines for green cells"},
         {"verbose", 'v', 0, SWITCH, &args->verbose,
          "Every status line, whole tracebacks and the whole matrix"},

@@ -3,7 +3,19 @@
 #include "base/array.h"
 #include "compare/same_values.h"
 
+void value_comparison_add_watched(ValueComparison *comparison, WatchedResult watched) {
+    comparison->watched = watched;
+    if (watched.state != WATCHED_DIFFER)
+        return;
+    guint count = comparison->differences ? g_strv_length(comparison->differences) : 0;
+    comparison->differences = g_renew(char *, comparison->differences, count + 2);
+    comparison->differences[count] = g_strdup(watched.text);
+    comparison->differences[count + 1] = NULL;
+    comparison->state = VALUES_DIFFER;
+}
+
 void value_comparison_clear(ValueComparison *comparison) {
+    watched_result_clear(&comparison->watched);
     g_clear_pointer(&comparison->names, g_strfreev);
     g_clear_pointer(&comparison->differences, g_strfreev);
 }

@@ -3,6 +3,7 @@
 
 #include <glib.h>
 #include <stdbool.h>
+#include "compare/watched_values.h"
 
 typedef enum {
     VALUES_NONE,         /* the case handed nothing over */
@@ -16,7 +17,11 @@ typedef struct {
     ValuesState state;
     char **names;       /* of the values */
     char **differences; /* with VALUES_DIFFER, a line for each value that does */
+    WatchedResult watched; /* what --compare-values found */
 } ValueComparison;
+
+/* Takes over the result. A difference in it counts like one of irmatrix.same. */
+void value_comparison_add_watched(ValueComparison *comparison, WatchedResult watched);
 
 void value_comparison_clear(ValueComparison *comparison);
 

@@ -21,6 +21,7 @@ static void compare_element(Difference *difference, Number value, Number referen
         magnitude(gap(value.real, reference.real), gap(value.imaginary, reference.imaginary));
     if (distance == 0)
         return;
+    difference->squares += (double)(distance * distance);
     if ((double)distance > difference->largest) {
         difference->largest = (double)distance;
         difference->largest_at = index;
@@ -40,11 +41,25 @@ Number elements_at(Elements elements, size_t index) {
     return dtype_decode(elements.dtype, elements.bytes + index * elements.dtype->size);
 }
 
+bool numbers_are_identical(Elements a, Elements b, size_t count) {
+    return !count || (a.dtype == b.dtype && memcmp(a.bytes, b.bytes, count * a.dtype->size) == 0);
+}
+
+double numbers_scale(Elements elements, size_t count) {
+    long double squares = 0;
+    size_t finite = 0;
+    for (size_t i = 0; i < count; i++) {
+        Number number = elements_at(elements, i);
+        long double size = magnitude(number.real, number.imaginary);
+        finite += isfinite(size) != 0;
+        squares += isfinite(size) ? size * size : 0;
+    }
+    return finite ? (double)sqrtl(squares / finite) : 0;
+}
+
 void numbers_compare(Difference *difference, Elements values, Elements reference, size_t count,
                      Tolerance tolerance) {
-    bool identical =
-        !count || (values.dtype == reference.dtype &&
-                   memcmp(values.bytes, reference.bytes, count * values.dtype->size) == 0);
+    bool identical = numbers_are_identical(values, reference, count);
     for (size_t i = 0; !identical && i < count; i++)
         compare_element(difference, elements_at(values, i), elements_at(reference, i),
                         difference->compared + i, tolerance);
@@ -56,4 +71,15 @@ char *number_text(Number number) {
         return g_strdup_printf("%.9Lg%+.9Lgj", number.real, number.imaginary);
     bool whole = fabsl(number.real) < 2e19L && number.real == truncl(number.real);
     return g_strdup_printf(whole ? "%.0Lf" : "%.9Lg", number.real);
+}
+
+char *difference_text(const Difference *difference, Tolerance tolerance, Elements reference,
+                      const char *reference_label, Elements values, const char *label) {
+    g_autofree char *x = number_text(elements_at(reference, difference->worst_at));
+    g_autofree char *y = number_text(elements_at(values, difference->worst_at));
+    return g_strdup_printf("largest difference %.6g, at element %zu: %s in %s, %s in %s "
+                           "(%zu of %zu beyond rtol=%g, atol=%.3g)",
+                           difference->worst, (size_t)difference->worst_at, x, reference_label, y,
+                           label, (size_t)difference->differing, (size_t)difference->compared,
+                           tolerance.relative, tolerance.absolute);
 }

@@ -48,13 +48,9 @@ static char *compare_as(const ValuePart *a, const Dtype *a_dtype, const ValuePar
     numbers_compare(&found, values, reference, count, tolerance);
     if (!found.differing)
         return NULL;
-    g_autofree char *x = number_text(elements_at(reference, found.worst_at));
-    g_autofree char *y = number_text(elements_at(values, found.worst_at));
-    return g_strdup_printf("largest difference %.6g, at element %zu: %s in %s, %s in %s "
-                           "(%zu of %zu beyond rtol=%g, atol=%g)%s",
-                           found.worst, (size_t)found.worst_at, x, a->label, y, b->label,
-                           (size_t)found.differing, count, tolerance.relative, tolerance.absolute,
-                           remark);
+    g_autofree char *text =
+        difference_text(&found, tolerance, reference, a->label, values, b->label);
+    return g_strconcat(text, remark, NULL);
 }
 
 static bool is_whole_number(const Dtype *dtype) {

@@ -15,7 +15,29 @@ typedef struct {
     json_t *shims;
     const char *log; /* where the child notes each shim and line that it applies */
     int reruns;
+    const Cell *cell;
+    const Cell *reference; /* if the cell's values differ, the cell that they differ from */
 } Experiment;
+
+static Task task_of(const Plan *plan, const Cell *cell) {
+    Task task = {.mode = cell->column.mode, .only = &cell->column};
+    EACH (TestFile, file, plan->files)
+        task.file = file->path == cell->file ? file : task.file;
+    EACH (Interpreter, python, plan->interpreters)
+        task.python = python->label == cell->column.paddle ? python : task.python;
+    return task;
+}
+
+/* A difference that is now found at another line is gone from this one. */
+static bool has_recovered(const Experiment *experiment, const Cell *cell) {
+    Frame site = experiment->cell->outcome.site;
+    if (!experiment->reference)
+        return cell_has_passed(cell);
+    if (cell->watched != WATCHED_DIFFER)
+        return cell->watched >= WATCHED_AGREE;
+    return json_get_bool(cell->difference, "traced") &&
+           (cell->outcome.site.file != site.file || cell->outcome.site.line != site.line);
+}
 
 /* `only` is an array of lines of the log, or NULL for every shim on every line. */
 static bool passes_with(Experiment *experiment, json_t *only) {
@@ -26,8 +48,9 @@ static bool passes_with(Experiment *experiment, json_t *only) {
     g_autoptr(Results) results = rerun_results(&experiment->target, NULL);
     bool passed = !*experiment->target.name;
     EACH (Cell, cell, results->cells) {
-        if (g_str_equal(cell->name, experiment->target.name))
-            return cell_has_passed(cell);
+        if (g_str_equal(cell->name, experiment->target.name) &&
+            column_equal(cell->column, experiment->target.column))
+            return has_recovered(experiment, cell);
         passed &= !cell_has_failed(cell);
     }
     return passed && !experiment->target.error;
@@ -71,27 +94,27 @@ static bool minimize(Experiment *experiment, json_t **applied) {
 
 static void blame(Cell *cell, const json_t *shims, const json_t *applied) {
     g_autofree char *path = path_relative(json_get_string(applied, "file"), place_root());
-    cell->outcome.site = (Frame){g_intern_string(path), (int)json_get_integer(applied, "line")};
-    cell->explanation.source = g_intern_string(json_get_string(applied, "source"));
+    if (!json_get_bool(cell->difference, "traced")) {
+        cell->outcome.site = (Frame){g_intern_string(path), (int)json_get_integer(applied, "line")};
+        cell->explanation.source = g_intern_string(json_get_string(applied, "source"));
+    }
     cell->explanation.cause =
         known_cause_from_json(json_array_get(shims, json_get_integer(applied, "shim")));
 }
 
 bool experiment_find_cause(Runner *runner, const Plan *plan, json_t *shims, Cell *cell,
-                           GError **error) {
-    Task task = {.mode = cell->column.mode};
-    EACH (TestFile, file, plan->files)
-        task.file = file->path == cell->file ? file : task.file;
-    EACH (Interpreter, python, plan->interpreters)
-        task.python = python->label == cell->column.paddle ? python : task.python;
-    if (!json_array_size(shims) || task.file->kind == CASES_COMMAND)
+                           const Cell *reference, GError **error) {
+    Task task = task_of(plan, cell);
+    Task beside = task_of(plan, reference ? reference : cell);
+    if (!json_array_size(shims) || !task.file || task.file->kind == CASES_COMMAND)
         return true;
     g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);
     if (!scratch)
         return false;
     g_autofree char *log = g_build_filename(scratch, "applied", NULL);
     Experiment experiment = {
-        {runner, plan, .column = cell->column, .name = cell->name}, task, shims, log};
+        {runner, plan, .column = cell->column, .name = cell->name}, task, shims, log, 0, cell, reference};
+    experiment.target.beside = reference ? &beside : NULL;
     experiment.target.task = &experiment.task;
     g_autoptr(json_t) applied = passes_with(&experiment, NULL) ? read_log(log) : json_array();
     tree_remove(scratch);

@@ -21,7 +21,7 @@ static json_t *describe_failure(const CauseSearch *search, const Cell *cell) {
     g_autofree char *message = g_strndup(outcome->message, strcspn(outcome->message, "\n"));
     json_t *failure =
         json_pack("{si so sb sb}", "interpreter", interpreter_index(search->plan, cell), "message",
-                  json_text(message), "ask", search->runner || verdict_is_red(outcome->verdict),
+                  json_text(message), "ask", !cell->differs && (search->is_thorough || verdict_is_red(outcome->verdict)),
                   "legacy_passes", results_under_legacy(search->results, cell) == VERDICT_PASS);
     if (outcome->facts)
         json_object_set_new(failure, "facts", json_loads(outcome->facts, 0, NULL));
@@ -49,26 +49,47 @@ static json_t *shims_for(const CauseSearch *search, const json_t *listed) {
     return shims;
 }
 
+static const Cell *reference_of(const Results *results, const Cell *differing) {
+    EACH (Cell, cell, results->cells)
+        if (cell->file == differing->file && cell->differs && cell->watched == WATCHED_AGREE &&
+            g_str_equal(cell->name, differing->name))
+            return cell;
+    return NULL;
+}
+
+/* The failures that an experiment may explain. */
+static GPtrArray *choose_subjects(const CauseSearch *search) {
+    GPtrArray *cells = g_ptr_array_new();
+    g_autoptr(Breaks) breaks = search->is_thorough ? breaks_new(search->results) : NULL;
+    EACH (Break, broken, breaks ? breaks->breaks : NULL) {
+        const char *id = broken->cell->explanation.cause.id;
+        if ((!id || g_str_equal(id, "pir-only")) && !broken->cell->differs &&
+            attempt_observed(&broken->cell->outcome) != VERDICT_TIMEOUT)
+            g_ptr_array_add(cells, (Cell *)broken->cell);
+    }
+    EACH (Cell, cell, search->results->cells)
+        if (cell->watched == WATCHED_DIFFER &&
+            (search->is_thorough || verdict_is_red(cell->outcome.verdict)))
+            g_ptr_array_add(cells, cell);
+    return cells;
+}
+
 static bool run_experiments(const CauseSearch *search, const json_t *shims, GError **error) {
-    g_autoptr(Breaks) breaks = breaks_new(search->results);
+    g_autoptr(GPtrArray) cells = choose_subjects(search);
     double deadline = seconds_now() + MAX(MIN_EXPERIMENT_SECONDS, 2 * search->results->seconds);
     guint untried = 0;
-    EACH (Break, broken, breaks ? breaks->breaks : NULL) {
-        Cell *cell = (Cell *)broken->cell;
-        const char *id = cell->explanation.cause.id;
-        if ((id && !g_str_equal(id, "pir-only")) || cell->differs ||
-            attempt_observed(&cell->outcome) == VERDICT_TIMEOUT)
-            continue;
+    EACH (Cell, cell, cells) {
         g_autoptr(json_t) own =
             shims_for(search, json_array_get(shims, interpreter_index(search->plan, cell)));
+        const Cell *reference = cell->differs ? reference_of(search->results, cell) : NULL;
         if (seconds_now() > deadline)
             untried++;
-        else if (!experiment_find_cause(search->runner, search->plan, own, cell, error))
+        else if (!experiment_find_cause(search->runner, search->plan, own, cell, reference, error))
             return false;
     }
     if (untried)
         print_error("warning: time ran out before %u failures were tried with Paddle's changes "
-                    "undone; 'irmatrix why FILE::CASE' tries one",
+                    "undone; run fewer cases to try them",
                     untried);
     return true;
 }
@@ -80,7 +101,7 @@ bool known_causes_find(const CauseSearch *search, GError **error) {
         if (!cell->column.paddle || !cell_has_failed(cell))
             continue;
         g_ptr_array_add(cells, cell);
-        has_red |= search->runner || verdict_is_red(cell->outcome.verdict);
+        has_red |= search->is_thorough || verdict_is_red(cell->outcome.verdict);
     }
     if (!has_red)
         return true;
@@ -101,7 +122,7 @@ bool known_causes_find(const CauseSearch *search, GError **error) {
         cell->explanation = explanation_from_json(found);
         cell->outcome.site.line = (int)json_get_integer(found, "line");
     }
-    if (search->runner && !run_experiments(search, json_object_get(answer, "shims"), error))
+    if (!run_experiments(search, json_object_get(answer, "shims"), error))
         return false;
     EACH (Cell, cell, search->record ? cells : NULL) {
         const Explanation *known = &cell->explanation;

@@ -8,9 +8,10 @@ typedef struct {
     Results *results;
     Record *record; /* gets the cells again; or NULL */
 
-    /* With a runner, expected failures are explained too, and a case that passes on another Paddle
-     * is run again in experiments. */
-    Runner *runner;
+    Runner *runner; /* for experiments */
+    /* Expected failures are explained too, and experiments are made not only on values that differ,
+     * but on any case that passes on another Paddle. */
+    bool is_thorough;
     const json_t *suspects; /* from source_scan, for the changes that they can undo; or NULL */
 } CauseSearch;
 

@@ -17,10 +17,14 @@ Results *rerun_results(RerunTarget *target, const GPtrArray *neighbours) {
     task.only = &target->column;
     g_autoptr(GPtrArray) tasks = g_ptr_array_new();
     g_ptr_array_add(tasks, &task);
+    Task beside = target->beside ? *target->beside : task;
+    beside.names = names;
+    if (target->beside)
+        g_ptr_array_add(tasks, &beside);
     g_autoptr(json_t) header = json_object();
     Results *results = results_new(header);
     if (!target->error &&
-        runner_run(target->runner, target->plan, tasks, &(RunOptions){.jobs = 1},
+        runner_run(target->runner, target->plan, tasks, &(RunOptions){.jobs = (int)tasks->len},
                    (ResultSinks){results}, &target->error) &&
         runner_signal(target->runner))
         fail(&target->error, "interrupted");

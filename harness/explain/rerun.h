@@ -7,6 +7,7 @@ typedef struct {
     Runner *runner;
     const Plan *plan;
     const Task *task;
+    const Task *beside; /* if set, it runs too, so that values are compared with its own */
     Column column;
     const char *name;  /* "" for the file's own row */
     GPtrArray *others; /* names of the file's other cases in this column, in the loader's order */

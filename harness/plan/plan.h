@@ -25,6 +25,7 @@ typedef struct {
     char *isolation;
     double timeout;
     gboolean run_disabled;
+    gboolean compare_values;
     const char *usual_mode;      /* if set, the one mode of a file without a modes rule */
     bool ignores_cases;          /* with no operand, cases/ is a folder like any other */
     const LastFailed *failed_in; /* with --failed */

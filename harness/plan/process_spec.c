@@ -40,6 +40,9 @@ static void choose_variables(ProcessSpec *spec, GPtrArray *sources) {
     /* A figure would otherwise wait for someone to close it. */
     if (case_kind_action(spec->task.file->kind) != ACTION_COUNT)
         set_variable(variables, "MPLBACKEND=Agg");
+    /* Or a set of strings would have another order in each column. */
+    if (spec->plan->selection->compare_values && !g_getenv("PYTHONHASHSEED"))
+        set_variable(variables, "PYTHONHASHSEED=0");
     g_autoptr(GPtrArray) from_rules = gather_arguments(spec, ACTION_ENV, sources);
     EACH (char, assignment, from_rules)
         set_variable(variables, assignment);

@@ -54,6 +54,7 @@ static PlannedCell *resolve(const ProcessSpec *spec, const CollectedCase *collec
     const Rule *timeout = policy_rule(&policy, ACTION_TIMEOUT);
     const Rule *isolate = policy_rule(&policy, ACTION_ISOLATE);
     cell->timeout = timeout ? timeout->seconds : plan->selection->timeout;
+    cell->values = policy_rule(&policy, ACTION_VALUES);
     cell->isolation = isolate ? isolate->isolation : plan->isolation;
     g_autoptr(GArray) xfails = policy_xfails(patterns, &context);
     g_autoptr(GError) error = NULL;

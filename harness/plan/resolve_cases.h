@@ -16,6 +16,7 @@ typedef struct {
     double timeout;
     Isolation isolation;
 
+    const Rule *values; /* its values rule, or NULL */
     Expectations expected;
     bool run_disabled; /* it is disabled, and runs only because of --run-disabled */
     char *fault;       /* what is wrong with one of its decorators, or NULL */

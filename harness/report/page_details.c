@@ -87,6 +87,8 @@ static json_t *cell_json(DetailBlock *block, const Cell *cell) {
     put_text(block, object, "rule", printable(cell->rule));
     put_text(block, object, "placed", printable(cell->placed_by));
     put_text(block, object, "note", printable(cell->note));
+    if (cell->difference)
+        json_object_set(object, "difference", cell->difference);
     if (cell->attempts) {
         json_t *attempts = json_array();
         EACH (Attempt, attempt, cell->attempts)

@@ -7,6 +7,7 @@
 #include "report/terminal_style.h"
 
 #include "report/terminal_work.h"
+#include "report/terminal_values.h"
 #include <stdio.h>
 
 enum { LINE_BYTES = 600 };
@@ -15,7 +16,7 @@ typedef struct {
     guint failures, cells_of_each, lines_of_text, commands;
 } TerminalLimits;
 
-static const TerminalLimits BRIEF = {20, 4, 3, 10};
+static const TerminalLimits BRIEF = {50, 4, 3, 10};
 static const TerminalLimits VERBOSE = {1000, 1000, 200, 1000};
 
 char *terminal_fence(void) {
@@ -137,7 +138,7 @@ static void print_notes(const GPtrArray *cells) {
             g_autofree char *word = g_strconcat("unsupported ", column_name(cell->column), NULL);
             print_note(&has_heading, word, NULL, cell->outcome.message);
         }
-        if (cell->note)
+        if (cell->note && !cell->watched)
             print_note(&has_heading, "after", cell, cell->note);
         if (g_strcmp0(cell->when_run, "pass") == 0)
             print_note(&has_heading, "would now pass:", cell, cell->outcome.message);
@@ -195,6 +196,7 @@ void terminal_summary(const Results *results, const char *folder, bool verbose) 
         g_ptr_array_extend(cells, row->cells, NULL, NULL);
     print_failures(results, folder, limits);
     print_notes(cells);
+    terminal_values(results, verbose);
     if (cells->len && (verbose || results->exit_status != EXIT_GREEN)) {
         putchar('\n');
         terminal_matrix(results, matrix);

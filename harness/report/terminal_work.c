@@ -71,7 +71,10 @@ void terminal_work_item(const Results *results, const WorkItem *item) {
     style_print(STYLE_RED, 0, effect);
     putchar('\n');
     print_source(item->explanation.source);
-    terminal_field("Error", error);
+    terminal_field(first->difference ? "Found" : "Error", error);
+    g_auto(GStrv) lines = g_strsplit(first->difference ? first->outcome.message : "", "\n", -1);
+    for (char **line = lines; *line; line++)
+        terminal_field("", g_str_has_prefix(*line, "In ") ? *line : NULL);
     print_known(&item->explanation, item->kind != WORK_FAILS);
     terminal_field("Note", work_item_note(results, item));
 }

@@ -6,29 +6,41 @@
 #include "report/causes.h"
 #include "report/terminal_style.h"
 #include "report/terminal_work.h"
+#include "report/terminal_values.h"
 
 #include <stdio.h>
 
 /* These keep a first report on one or two screens. */
 enum { MAX_ITEMS = 10, MAX_SUSPECT_KINDS = 30, MAX_EARLIER = 3, ROW_CHARACTERS = 160 };
 
-guint breaks_count_cases(const Breaks *breaks) {
+static guint count_cases(const Breaks *breaks, bool only_failures) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     EACH (Break, broken, breaks->breaks)
-        g_ptr_array_extend(cells, broken->cases, NULL, NULL);
+        if (!only_failures || !broken->cell->differs)
+            g_ptr_array_extend(cells, broken->cases, NULL, NULL);
     return cells_count_cases(cells);
+}
+
+guint breaks_count_cases(const Breaks *breaks) {
+    return count_cases(breaks, false);
 }
 
 char *upgrade_headline(const Breaks *breaks) {
     guint passed = cells_count_cases(breaks->passed);
-    guint broken = breaks_count_cases(breaks);
+    guint broken = count_cases(breaks, true);
+    guint changed = breaks_count_cases(breaks) - broken;
     if (!passed)
         return g_strdup_printf("No case passes on %s", breaks->from);
     if (passed == 1)
         return g_strdup_printf("The one case that passes on %s %s on %s", breaks->from,
-                               broken ? "breaks" : "does not break", breaks->to);
-    return g_strdup_printf("%u of the %u cases that pass on %s break%s on %s", broken, passed,
-                           breaks->from, broken == 1 ? "s" : "", breaks->to);
+                               broken    ? "breaks"
+                               : changed ? "computes other values"
+                                         : "does not break",
+                               breaks->to);
+    g_autofree char *more =
+        g_strdup_printf(", and %u compute%s other values", changed, changed == 1 ? "s" : "");
+    return g_strdup_printf("%u of the %u cases that pass on %s break%s on %s%s", broken, passed,
+                           breaks->from, broken == 1 ? "s" : "", breaks->to, changed ? more : "");
 }
 
 static void print_cases(const GPtrArray *cases, bool verbose) {
@@ -170,6 +182,7 @@ bool upgrade_print(const Results *results, bool verbose) {
     print_earlier_failures(breaks, verbose);
     print_other_failures(results, breaks);
     print_untested(breaks);
+    terminal_values(results, verbose);
     g_autofree char *headline = upgrade_headline(breaks);
     putchar('\n');
     style_print(breaks->passed->len && !breaks->breaks->len ? STYLE_GREEN : STYLE_RED, 0, headline);

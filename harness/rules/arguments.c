@@ -130,6 +130,22 @@ static bool read_cwd(Rule *rule, char *argument, GError **error) {
     return !is_keyword || read_lower_case(rule, argument, error);
 }
 
+static bool read_values(Rule *rule, char *argument, GError **error) {
+    rule->is_off = g_ascii_strcasecmp(argument, "off") == 0 && rule->arguments->len == 1;
+    if (rule->is_off)
+        return true;
+    double *bound = option_value(argument, "rtol")   ? &rule->rtol
+                    : option_value(argument, "atol") ? &rule->atol
+                                                     : NULL;
+    if (!bound || *bound >= 0)
+        return unexpected(rule, argument, error);
+    const char *number = strchr(argument, '=') + 1;
+    char *end;
+    *bound = g_ascii_strtod(number, &end);
+    return (*number && !*end && *bound >= 0 && *bound < G_MAXDOUBLE) ||
+           fail(error, "'%s' needs a number that is not negative, as in rtol=1e-3", argument);
+}
+
 static bool read_variable(Rule *rule, char *argument, GError **error) {
     size_t length = strspn(argument, IDENTIFIER_CHARACTERS);
     return (length && argument[length] == '=' && !g_ascii_isdigit(*argument)) ||
@@ -174,6 +190,7 @@ static const struct {
     [ACTION_SCRIPT] = {"script PATTERN [ARGUMENT...]", 0, MANY, false},
     [ACTION_NOTEBOOK] = {"notebook PATTERN", 0, 0, false},
     [ACTION_COMMAND] = {"command NAME PROGRAM [ARGUMENT...]", 1, MANY, false},
+    [ACTION_VALUES] = {"values PATTERN off|[rtol=X] [atol=X]", 1, 2, true, read_values},
     [ACTION_TESTPATH] = {"testpath FOLDER", 0, 0, false},
     [ACTION_EXTERNAL] = {"external PATTERN", 0, 0, false},
     [ACTION_MODE] = {"mode NAME [VARIABLE=VALUE...]", 0, MANY, false, read_variable},

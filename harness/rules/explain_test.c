@@ -122,6 +122,7 @@ static char *describe_column(const ExplainedTest *test, const ConditionContext *
                  "parallel");
     add_decision(out, "timeout", state.by[ACTION_TIMEOUT], "the run's --timeout");
     add_decision(out, "isolate", state.by[ACTION_ISOLATE], NULL);
+    add_decision(out, "values", state.by[ACTION_VALUES], NULL);
     static const Action plain[] = {ACTION_SUFFIXED, ACTION_MODES,  ACTION_STATIC, ACTION_LOADER,
                                    ACTION_RESOURCE, ACTION_CWD,    ACTION_START,  ACTION_SCRIPT,
                                    ACTION_NOTEBOOK, ACTION_COMMAND};

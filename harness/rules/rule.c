@@ -12,7 +12,7 @@ const char *const ACTION_NAMES[] = {
     [ACTION_RESOURCE] = "resource", [ACTION_SUFFIXED] = "suffixed", [ACTION_MODE] = "mode",
     [ACTION_EXTERNAL] = "external", [ACTION_CWD] = "cwd",           [ACTION_START] = "start",
     [ACTION_SCRIPT] = "script",     [ACTION_NOTEBOOK] = "notebook", [ACTION_COMMAND] = "command",
-    [ACTION_TESTPATH] = "testpath", [ACTION_COUNT] = NULL,
+    [ACTION_TESTPATH] = "testpath", [ACTION_VALUES] = "values", [ACTION_COUNT] = NULL,
 };
 
 const char *const ISOLATION_NAMES[] = {"file", "class", "case", NULL};
@@ -77,6 +77,7 @@ bool rule_parse(const char *line, Location where, Rule **result, GError **error)
     g_autoptr(Rule) rule = g_new0(Rule, 1);
     rule->action = action;
     rule->where = where;
+    rule->rtol = rule->atol = -1;
     rule->arguments = array_of_strings();
     rule->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)condition_free);
     rule->reason = g_strstrip(g_strdup(comment));

@@ -26,6 +26,7 @@ typedef enum {
     ACTION_SCRIPT,
     ACTION_NOTEBOOK,
     ACTION_COMMAND,
+    ACTION_VALUES,
     ACTION_TESTPATH,
     ACTION_EXTERNAL,
     ACTION_MODE,
@@ -61,6 +62,8 @@ typedef struct {
     const char *match;            /* xfail: a glob over the cause, within `arguments`; or NULL */
     Phase phase;                  /* xfail */
     char *until;                  /* disable, xfail: YYYY-MM-DD */
+    bool is_off;                  /* values */
+    double rtol, atol;            /* values; negative if not given */
     char *variable;               /* resource */
     int count;                    /* resource: values that one process takes */
 } Rule;

@@ -3,6 +3,8 @@
 #include "base/array.h"
 #include "runner/process/system.h"
 
+enum { TRACING_SLOWDOWN = 5 };
+
 ActiveJob *active_job_new(RunContext *context, Job *job) {
     ActiveJob *active = g_new(ActiveJob, 1);
     *active = (ActiveJob){context,
@@ -16,7 +18,7 @@ ActiveJob *active_job_new(RunContext *context, Job *job) {
 }
 
 void active_job_free(ActiveJob *active) {
-    recorder_close_job(active->context->recorder, active->job,
+    run_context_close(active->context, active->job,
                        active->child ? child_seconds(active->child) : 0);
     g_clear_pointer(&active->child, child_free);
     job_free(active->job);
@@ -89,7 +91,8 @@ void active_job_begin_step(ActiveJob *active, Phase phase, const char *descripti
 void active_job_add_cell(ActiveJob *active, PlannedCell *cell) {
     Step *step = &active->step;
     bool is_alone = !step->cells->len && !step->row;
-    step->limit = is_alone ? cell->timeout : MAX(step->limit, cell->timeout);
+    double limit = cell->timeout * (active->job->check.is_traced ? TRACING_SLOWDOWN : 1);
+    step->limit = is_alone ? limit : MAX(step->limit, limit);
     g_ptr_array_add(step->cells, planned_cell_ref(cell));
     child_set_limit(active->child, step->limit);
 }

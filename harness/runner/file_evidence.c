@@ -1,17 +1,20 @@
 #include "runner/file_evidence.h"
 
 #include "base/array.h"
+#include "runner/value_check.h"
 
 /* A try that waits for the end of its round. */
 typedef struct {
     CellEvidence *cell;
     const Observation *observation;
-    GPtrArray *values; /* NULL for a row */
+    GPtrArray *values; /* from irmatrix.same, or NULL */
+    bool is_row;
 } WaitingTry;
 
 typedef struct {
     GPtrArray *tries;    /* of WaitingTry, in the order of their arrival */
     GHashTable *by_cell; /* the same, by CellEvidence */
+    ValueCheck *check;   /* NULL unless a try has a value log */
     bool cut_short;
 } OpenRound;
 
@@ -47,6 +50,7 @@ static void open_round_free(void *pointer) {
     OpenRound *round = pointer;
     g_ptr_array_unref(round->tries);
     g_hash_table_unref(round->by_cell);
+    g_clear_pointer(&round->check, value_check_free);
     g_free(round);
 }
 
@@ -96,11 +100,11 @@ static OpenRound *round_of(FileEvidence *file, int number) {
     return round;
 }
 
-static void add_waiting(FileEvidence *file, CellEvidence *cell, const Observation *observation) {
+static void add_waiting(FileEvidence *file, CellEvidence *cell, const Observation *observation, bool is_row) {
     OpenRound *round = round_of(file, observation->round);
     WaitingTry *waiting = g_new(WaitingTry, 1);
     *waiting = (WaitingTry){cell, observation_keep(observation),
-                            observation->values ? g_ptr_array_ref(observation->values) : NULL};
+                            observation->values ? g_ptr_array_ref(observation->values) : NULL, is_row};
     g_ptr_array_add(round->tries, waiting);
     g_hash_table_insert(round->by_cell, cell, waiting);
 }
@@ -110,21 +114,34 @@ static void complete(FileEvidence *file, CellEvidence *cell, Evidence evidence) 
     file->on_complete(file->data, cell);
 }
 
-void file_evidence_add(FileEvidence *file, const ProcessSpec *spec, const PlannedCell *planned,
+void file_evidence_add(FileEvidence *file, const Job *job, const PlannedCell *planned,
                        const Observation *observation) {
-    CellEvidence *cell = cell_of(file, spec, planned);
+    CellEvidence *cell = cell_of(file, job->spec, planned);
     if (observation->verdict == VERDICT_NOTRUN)
         round_of(file, observation->round)->cut_short = true;
-    if (observation->verdict == VERDICT_PASS && observation->values && !observation->mark &&
-        !planned->run_disabled)
-        add_waiting(file, cell, observation);
+    bool is_pass =
+        observation->verdict == VERDICT_PASS && !observation->mark && !planned->run_disabled;
+    bool is_watched = observation->value_log && !(planned->values && planned->values->is_off);
+    if (is_pass && is_watched) {
+        OpenRound *round = round_of(file, observation->round);
+        round->check = round->check ? round->check : value_check_new();
+        value_check_add(round->check, job, planned, observation);
+    }
+    if (is_pass && (observation->values || is_watched))
+        add_waiting(file, cell, observation, false);
     else
         complete(file, cell, (Evidence){observation_keep(observation)});
 }
 
+void file_evidence_add_rerun(FileEvidence *file, const Job *job, const PlannedCell *planned,
+                             const Observation *observation) {
+    if (observation->verdict == VERDICT_PASS && observation->value_log)
+        value_check_add(round_of(file, job->round)->check, job, planned, observation);
+}
+
 void file_evidence_add_clean_row(FileEvidence *file, const ProcessSpec *spec,
                                  const PlannedCell *row, int round) {
-    add_waiting(file, cell_of(file, spec, row), &(Observation){VERDICT_PASS, .round = round});
+    add_waiting(file, cell_of(file, spec, row), &(Observation){VERDICT_PASS, .round = round}, true);
 }
 
 /* The cell's last complete try in the round, or NULL. */
@@ -153,23 +170,31 @@ static void compare_case(FileEvidence *file, const OpenRound *round, int number,
     for (guint i = 0; i < cells->len; i++) {
         CellEvidence *cell = cells->pdata[i];
         WaitingTry *waiting = g_hash_table_lookup(round->by_cell, cell);
-        cell->in_mismatch |= samples[i].in_mismatch;
+        bool is_opposed = false;
+        if (round->check)
+            value_comparison_add_watched(&samples[i].comparison, value_check_take(round->check, cell->planned, &is_opposed));
+        cell->in_mismatch |= samples[i].in_mismatch || is_opposed ||
+                             samples[i].comparison.watched.state == WATCHED_DIFFER;
         if (waiting)
             complete(file, cell,
                      (Evidence){g_steal_pointer(&waiting->observation), samples[i].comparison});
     }
 }
 
-void file_evidence_end_round(FileEvidence *file, int number) {
+GPtrArray *file_evidence_end_round(FileEvidence *file, int number) {
     const OpenRound *round = g_hash_table_lookup(file->rounds, GINT_TO_POINTER(number));
+    g_autoptr(GPtrArray) reruns = round && round->check ? value_check_continue(round->check) : NULL;
+    if (array_at(reruns, 0))
+        return g_steal_pointer(&reruns);
     EACH (WaitingTry, waiting, round ? round->tries : NULL) {
-        if (waiting->observation && waiting->values)
+        if (waiting->observation && !waiting->is_row)
             compare_case(file, round, number, waiting->cell->planned->name);
         else if (waiting->observation && !round->cut_short &&
                  !latest_in_round(waiting->cell, number))
             complete(file, waiting->cell, (Evidence){g_steal_pointer(&waiting->observation)});
     }
     g_hash_table_remove(file->rounds, GINT_TO_POINTER(number));
+    return NULL;
 }
 
 GPtrArray *file_evidence_cells(const FileEvidence *file) {

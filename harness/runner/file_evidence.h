@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/resolve_cases.h"
+#include "runner/job.h"
 
 typedef struct {
     PlannedCell *planned;
@@ -20,16 +21,21 @@ FileEvidence *file_evidence_new(EvidenceComplete *on_complete, void *data);
 void file_evidence_free(FileEvidence *file);
 
 /* A pass with values is complete only when its round has ended in every column. */
-void file_evidence_add(FileEvidence *file, const ProcessSpec *spec, const PlannedCell *planned,
+void file_evidence_add(FileEvidence *file, const Job *job, const PlannedCell *planned,
                        const Observation *observation);
+
+/* From a job that file_evidence_end_round asked for. */
+void file_evidence_add_rerun(FileEvidence *file, const Job *job, const PlannedCell *planned,
+                             const Observation *observation);
 
 /* One process has got past a row that is expected to fail. The row passes if, by the end of the
  * round, it has not failed in another and nothing was left unrun. */
 void file_evidence_add_clean_row(FileEvidence *file, const ProcessSpec *spec,
                                  const PlannedCell *row, int round);
 
-/* Compares the round's values, and completes the tries that have waited. */
-void file_evidence_end_round(FileEvidence *file, int round);
+/* Compares the round's values, and completes the tries that have waited. If it returns jobs
+ * instead of NULL, run those and call it again. */
+GPtrArray *file_evidence_end_round(FileEvidence *file, int round);
 
 /* Every CellEvidence that has a try, borrowed. */
 GPtrArray *file_evidence_cells(const FileEvidence *file);

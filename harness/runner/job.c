@@ -1,8 +1,9 @@
 #include "runner/job.h"
 
 Job *job_new(ProcessSpec *spec, int rank, int round) {
+    static guint count;
     Job *job = g_new(Job, 1);
-    *job = (Job){.spec = process_spec_ref(spec), .rank = rank, .round = round};
+    *job = (Job){.spec = process_spec_ref(spec), .rank = rank, .round = round, .serial = ++count};
     return job;
 }
 
@@ -11,6 +12,7 @@ Job *job_following(const Job *job, ProcessSpec *spec) {
     next->cells = planned_cells_new();
     next->failing_rows = job->failing_rows ? g_ptr_array_ref(job->failing_rows) : NULL;
     next->retry = job->retry;
+    next->check = job->check;
     next->replayed = job->replayed ? g_hash_table_ref(job->replayed) : NULL;
     return next;
 }

@@ -3,6 +3,13 @@
 
 #include "plan/resolve_cases.h"
 
+/* For runner/value_check.h. */
+typedef struct {
+    bool is_rerun; /* the job's results go to the check, and are no tries */
+    bool is_traced;
+    int run; /* among the reruns that are alike, from 0 */
+} CheckRun;
+
 typedef struct {
     ProcessSpec *spec;
     GPtrArray *cells;        /* of PlannedCell; NULL until the file has been listed */
@@ -10,6 +17,9 @@ typedef struct {
     int rank;                /* its task's place in the run's order */
     int round;               /* of --repeat, from 0 */
     int false_starts;        /* times that its reaper died before it began */
+
+    guint serial;            /* no other job has it */
+    CheckRun check;
 
     int retry; /* how many tries came before */
     /* For a retry: what runs again only so that the failed cases meet the state that they met

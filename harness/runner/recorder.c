@@ -95,6 +95,18 @@ static const char *place_of_expectation(const Judgement *judgement, const Expect
     return g_array_index(expected->xfails, Expectation, expected->xfails->len - 1).place;
 }
 
+static void note_watched(Cell *cell, const WatchedResult *watched) {
+    if (watched->detail && watched->state >= cell->watched) {
+        json_decref(cell->difference);
+        cell->difference = json_incref(watched->detail);
+    }
+    if (watched->text && watched->state != WATCHED_DIFFER)
+        cell_add_note(cell, watched->text);
+    cell->watched = MAX(cell->watched, watched->state);
+    cell->has_values |= watched->state != WATCHED_OFF;
+    cell->compared |= watched->state >= WATCHED_AGREE;
+}
+
 /* Makes the cell say what its evidence now comes to, and returns the latest attempt. */
 static const Attempt *update_cell(const OpenFile *file, Cell *cell, const CellEvidence *evidence) {
     const PlannedCell *planned = evidence->planned;
@@ -113,7 +125,8 @@ static const Attempt *update_cell(const OpenFile *file, Cell *cell, const CellEv
     cell->left_mode |= latest->observation->left_mode;
     cell->when_run = planned->run_disabled ? verdict_name(whole.observed) : NULL;
     cell->differs = evidence->in_mismatch;
-    cell->has_values |= latest->comparison.state != VALUES_NONE;
+    note_watched(cell, &latest->comparison.watched);
+    cell->has_values |= latest->comparison.state != VALUES_NONE || whole.reason == REASON_NOT_COMPARED;
     cell->compared |=
         latest->comparison.state == VALUES_AGREE || latest->comparison.state == VALUES_DIFFER;
     return count > 1 ? cell->attempts->pdata[count - 1] : &cell->outcome;
@@ -152,6 +165,10 @@ bool recorder_add(Recorder *recorder, const Job *job, const PlannedCell *cell,
     if (job_replays(job, cell))
         return false;
     OpenFile *file = file_of(recorder, job);
+    if (job->check.is_rerun) {
+        file_evidence_add_rerun(file->evidence, job, cell, &observation);
+        return false;
+    }
     g_autofree char *log =
         output && output->len && can_write(recorder)
             ? record_log(recorder->sinks.record, file->path, output, &recorder->error)
@@ -160,7 +177,8 @@ bool recorder_add(Recorder *recorder, const Job *job, const PlannedCell *cell,
     char *only_cause[2] = {0};
     if (verdict_is_failure(observation.verdict) && !observation.causes) {
         const char *message = observation.message ? observation.message : "";
-        only_cause[0] = first_line = g_strndup(message, strcspn(message, "\n"));
+        first_line = g_strndup(message, strcspn(message, "\n"));
+        only_cause[0] = first_line;
         observation.causes = only_cause;
     }
     observation.log = log;
@@ -170,7 +188,7 @@ bool recorder_add(Recorder *recorder, const Job *job, const PlannedCell *cell,
         observation.start = (double)g_get_real_time() / G_USEC_PER_SEC - observation.seconds;
     file->may_retry = may_retry ? job : NULL;
     file->will_retry = false;
-    file_evidence_add(file->evidence, job->spec, cell, &observation);
+    file_evidence_add(file->evidence, job, cell, &observation);
     file->may_retry = NULL;
     return file->will_retry;
 }
@@ -243,15 +261,17 @@ void recorder_open_job(Recorder *recorder, const Job *job) {
     count_job(file, job, 1);
 }
 
-void recorder_close_job(Recorder *recorder, const Job *job, double seconds) {
+GPtrArray *recorder_close_job(Recorder *recorder, const Job *job, double seconds) {
     OpenFile *file = file_of(recorder, job);
-    time_of(file, job->spec->task.mode)->seconds += job->round == 0 ? seconds : 0;
-    if (count_job(file, job, -1) == 0)
-        file_evidence_end_round(file->evidence, job->round);
-    if (g_hash_table_size(file->jobs) == 0) {
+    bool is_timed = job->round == 0 && !job->check.is_rerun;
+    time_of(file, job->spec->task.mode)->seconds += is_timed ? seconds : 0;
+    GPtrArray *reruns =
+        count_job(file, job, -1) ? NULL : file_evidence_end_round(file->evidence, job->round);
+    if (!reruns && g_hash_table_size(file->jobs) == 0) {
         close_file(recorder, file);
         g_hash_table_remove(recorder->open, job->spec->task.file);
     }
+    return reruns;
 }
 
 bool recorder_has_red(const Recorder *recorder) {

@@ -20,7 +20,8 @@ void recorder_free(Recorder *recorder);
 
 /* As the last job of a file's round closes, the values of its columns are compared. */
 void recorder_open_job(Recorder *recorder, const Job *job);
-void recorder_close_job(Recorder *recorder, const Job *job, double seconds);
+/* Returns NULL, or jobs that must be opened and run before that comparison can end. */
+GPtrArray *recorder_close_job(Recorder *recorder, const Job *job, double seconds);
 
 /* Completes the observation with the job's round, its start and a log of `output`, which may be
  * NULL. Returns whether the cell is to be tried again, which only one that `may_retry` is. */

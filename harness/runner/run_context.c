@@ -7,6 +7,12 @@ void run_context_submit(RunContext *context, Job *job, bool urgent) {
     queue_add(context->queue, job, urgent);
 }
 
+void run_context_close(RunContext *context, const Job *job, double seconds) {
+    g_autoptr(GPtrArray) reruns = recorder_close_job(context->recorder, job, seconds);
+    EACH (Job, rerun, reruns)
+        run_context_submit(context, rerun, true);
+}
+
 void run_context_abandon(RunContext *context, Job *job) {
     Observation stopped = {VERDICT_NOTRUN, .message = context->stopped};
     EACH (PlannedCell, cell, job->cells)
@@ -15,6 +21,6 @@ void run_context_abandon(RunContext *context, Job *job) {
         g_autoptr(PlannedCell) row = resolve_row(job->spec, "");
         recorder_add(context->recorder, job, row, stopped, NULL, true);
     }
-    recorder_close_job(context->recorder, job, 0);
+    run_context_close(context, job, 0);
     job_free(job);
 }

@@ -17,5 +17,8 @@ typedef struct {
 
 void run_context_submit(RunContext *context, Job *job, bool urgent);
 
+/* Ends a job, and submits any reruns that the comparison of values asks for. */
+void run_context_close(RunContext *context, const Job *job, double seconds);
+
 /* Records as notrun a job that will never start, and frees it. */
 void run_context_abandon(RunContext *context, Job *job);

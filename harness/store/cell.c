@@ -2,6 +2,10 @@
 
 #include "base/array.h"
 
+static const char *const watched_names[] = {
+    [WATCHED_NOTHING] = "nothing", [WATCHED_UNCOMPARED] = "not comparable",
+    [WATCHED_AGREE] = "agree",     [WATCHED_DRIFT] = "drift", [WATCHED_DIFFER] = "differ"};
+
 static void attempt_free(void *attempt) {
     attempt_clear(attempt);
     g_free(attempt);
@@ -20,6 +24,7 @@ void cell_free(Cell *cell) {
     g_clear_pointer(&cell->attempts, g_ptr_array_unref);
     g_free(cell->name);
     g_free(cell->note);
+    json_decref(cell->difference);
     g_free(cell);
 }
 
@@ -84,6 +89,9 @@ json_t *cell_to_json(const Cell *cell) {
         json_object_set_new(line, "left_mode", json_true());
     if (cell->has_values)
         json_object_set_new(line, "compared", json_boolean(cell->compared));
+    json_put_text(line, "values", watched_names[cell->watched]);
+    if (cell->difference)
+        json_object_set(line, "difference", cell->difference);
     if (cell->differs)
         json_object_set_new(line, "differs", json_true());
     if (cell->attempts) {
@@ -116,6 +124,10 @@ Cell *cell_from_json(const json_t *line, GError **error) {
     cell->left_mode = json_get_bool(line, "left_mode");
     cell->has_values = json_object_get(line, "compared") != NULL;
     cell->compared = json_get_bool(line, "compared");
+    for (WatchedState state = 0; state < G_N_ELEMENTS(watched_names); state++)
+        if (g_strcmp0(watched_names[state], json_get_string(line, "values")) == 0)
+            cell->watched = state;
+    cell->difference = json_incref(json_object_get(line, "difference"));
     cell->differs = json_get_bool(line, "differs");
     size_t index;
     json_t *item;

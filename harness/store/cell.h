@@ -17,9 +17,11 @@ typedef struct {
     char *note;            /* a leak or the like, which does not change the verdict */
     const char *when_run;  /* with --run-disabled: the verdict that it got when it was tried */
     bool left_mode;
-    bool has_values; /* it handed some to irmatrix.same, */
+    WatchedState watched; /* what --compare-values came to */
+    json_t *difference;   /* the values that differ or drift, for the page; or NULL */
+    bool has_values; /* it handed some to irmatrix.same or they were watched, */
     bool compared;   /* and they were held against those of another column */
-    bool differs;    /* irmatrix.same found a mismatch, which only a run of several columns shows */
+    bool differs;    /* its values are in a mismatch, which only a run of several columns shows */
 } Cell;
 
 Cell *cell_new(const char *file, const char *name, Column column);

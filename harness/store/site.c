@@ -18,17 +18,19 @@ static const char *own_path(const char *file) {
     return is_own ? g_intern_string(path) : NULL;
 }
 
-Frame site_of(const GArray *frames) {
+Frame site_at(Frame frame) {
     static GHashTable *known;
     if (!known)
         known = g_hash_table_new(NULL, NULL);
-    for (guint i = frames ? frames->len : 0; i-- > 0;) {
-        Frame frame = g_array_index(frames, Frame, i);
-        if (!g_hash_table_contains(known, frame.file))
-            g_hash_table_insert(known, (char *)frame.file, (char *)own_path(frame.file));
-        const char *path = g_hash_table_lookup(known, frame.file);
-        if (path && frame.line > 0)
-            return (Frame){path, frame.line};
-    }
-    return (Frame){0};
+    if (!g_hash_table_contains(known, frame.file))
+        g_hash_table_insert(known, (char *)frame.file, (char *)own_path(frame.file));
+    const char *path = g_hash_table_lookup(known, frame.file);
+    return path && frame.line > 0 ? (Frame){path, frame.line} : (Frame){0};
+}
+
+Frame site_of(const GArray *frames) {
+    Frame site = {0};
+    for (guint i = frames ? frames->len : 0; !site.file && i-- > 0;)
+        site = site_at(g_array_index(frames, Frame, i));
+    return site;
 }

@@ -32,6 +32,7 @@ static Judgement apply_mark(Judgement judgement) {
 }
 
 static Expectation weightiest(const GArray *xfails) {
+    g_assert(xfails->data);
     return g_array_index(xfails, Expectation, xfails->len - 1);
 }
 
@@ -58,6 +59,9 @@ static Judgement apply_to_failure(Judgement judgement, const GArray *xfails) {
 static const Expectation *find_untested(const ValueComparison *comparison, const GArray *xfails) {
     for (guint i = 0; i < xfails->len; i++) {
         const Expectation *xfail = &g_array_index(xfails, Expectation, i);
+        if (comparison->watched.state < WATCHED_AGREE && xfail->match &&
+            g_str_has_prefix(xfail->match, WATCHED_CAUSE_START))
+            return xfail;
         bool untested = comparison->state == VALUES_NOT_COMPARED ||
                         (comparison->state == VALUES_UNCONFIRMED && xfail->match);
         for (char **name = comparison->names; untested && *name; name++)

@@ -29,9 +29,18 @@ static void add_what_was_expected(GString *message, const GArray *xfails, Verdic
 }
 
 static char *observed_text(const Evidence *evidence) {
-    return evidence->comparison.state == VALUES_DIFFER
-               ? g_strjoinv("\n", evidence->comparison.differences)
-               : g_strdup(evidence->observation->message);
+    if (evidence->comparison.state != VALUES_DIFFER)
+        return g_strdup(evidence->observation->message);
+    g_autofree char *lines = g_strjoinv("\n", evidence->comparison.differences);
+    const WatchedResult *watched = &evidence->comparison.watched;
+    if (watched->state != WATCHED_DIFFER)
+        return g_steal_pointer(&lines);
+    return g_strconcat(lines, "\n", watched->sides,
+                       json_get_bool(watched->detail, "traced")
+                           ? NULL
+                           : "\nHint: this is where the value leaves Paddle; tracing did not show "
+                             "which line makes it",
+                       NULL);
 }
 
 /* The text without its first line, if that is the cause. */

@@ -24,7 +24,7 @@ const Observation *observation_keep(const Observation *observation) {
     kept->frames = observation->frames ? g_array_ref(observation->frames) : NULL;
     kept->mark = g_strdup(observation->mark);
     kept->facts = g_strdup(observation->facts);
-    kept->values = NULL;
+    kept->values = kept->value_log = NULL;
     kept->log = g_strdup(observation->log);
     return kept;
 }

@@ -79,6 +79,10 @@ def _start_paddle(request: Message, reporter: Reporter, paddle: PaddleImport) ->
 def _work(request: Message, reporter: Reporter, paddle: PaddleImport) -> None:
     if request.get("unsupported_reason"):
         _stop_if_blocked(request, reporter, Outcome("unsupported", request["unsupported_reason"]))
+    if "values" in request and "call" not in request:
+        from ._values.watcher import Watcher
+
+        reporter.watcher = Watcher(request)
     _start_paddle(request, reporter, paddle)
     if request.get("list_without_import"):
         reporter.collected(choose.list_without_import(request) or [], imported=False)

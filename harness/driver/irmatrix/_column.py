@@ -51,6 +51,8 @@ def enter(request: Message, reporter: Reporter) -> Outcome | None:
         return obstacle
     for name in request["preload"]:  # the fork server has them already, unless one failed there
         importlib.import_module(name)
+    if reporter.watcher:
+        reporter.watcher.attach_to_paddle()
     if "experiment" in request:
         shims.install(request["experiment"], request["root"])
     if request["static"]:

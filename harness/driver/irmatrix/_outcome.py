@@ -86,7 +86,7 @@ def _is_machinery(filename: str) -> bool:
     folder = os.path.dirname(filename)
     in_unittest = os.path.basename(folder) == "unittest" and "site-packages" not in folder
     in_pytest = "/_pytest/" in filename or os.path.basename(folder) == "pluggy"
-    in_driver = folder in (_DRIVER, f"{_DRIVER}/_loaders", f"{_DRIVER}/_explain")
+    in_driver = folder == _DRIVER or folder.startswith(f"{_DRIVER}/_")
     return in_unittest or in_pytest or in_driver or filename.startswith("<frozen importlib")
 
 

@@ -8,13 +8,16 @@ import inspect
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import Callable, NamedTuple
+from typing import TYPE_CHECKING, Callable, NamedTuple
 
 from . import _coverage
 from ._channel import Channel, Descriptor, Message
 from ._decorators import marks_of
 from ._explain.facts import forget_warnings
 from ._outcome import Outcome
+
+if TYPE_CHECKING:
+    from ._values.watcher import Watcher
 
 _flush_c_streams = ctypes.CDLL(None).fflush
 
@@ -36,6 +39,8 @@ class Reporter:
         self.before_listing: Callable[[], None] = lambda: None
         self.escaping: BaseException | None = None  # reported already, and still on its way up
         self.has_collected = False
+        self.watcher: Watcher | None = None  # with --compare-values
+        self._phase = ""
         self.has_work = True
         self._channel = channel
         self._dump_signal: int = request["dump_signal"]
@@ -87,6 +92,9 @@ class Reporter:
     def begin(self, step: Step) -> None:
         self.settle_mode()
         forget_warnings()
+        self._phase = step.phase
+        if self.watcher:
+            self.watcher.begin_step()
         self.ask("step", **step._asdict())
         self.catch_stacks()
 
@@ -94,4 +102,5 @@ class Reporter:
         """Gives the outcome to the step last begun, or else to the file's own row."""
         left_mode = self.settle_mode()
         _coverage.save()
-        self.ask("result", **outcome._asdict(), left_mode=left_mode)
+        log = self.watcher.end_case() if self.watcher and self._phase == "case" else None
+        self.ask("result", **outcome._asdict(), left_mode=left_mode, value_log=log)

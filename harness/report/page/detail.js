@@ -48,6 +48,7 @@ function drawDetail(row, cell, details) {
       remarksOn(cell).map(([, words]) => h("p", { className: "quiet" }, words))),
     section("Cause", details.cause),
     section("Cure", details.cure),
+    details.difference && h("section", {}, h("h3", {}, "Values"), differenceView(details.difference)),
     ...attemptSections(details),
     section("Note", details.note),
     attemptList(details.attempts),

@@ -26,11 +26,12 @@ function workItem(item) {
       h("small", { className: "quiet" }, columns)),
     item.source && h("pre", {}, item.source),
     h("dl", {},
-      workField("Error", item.error, "code"),
+      workField(item.difference ? "Found" : "Error", item.error, "code"),
       workField("Cause", item.cause ?? "unknown", item.cause ? "" : "quiet"),
       workField("Cure", item.cure, "cure"),
       workField("Advice", !item.cure && item.advice),
       workField("Note", item.note)),
+    differenceView(item.difference),
     h("details", {}, h("summary", {}, "Failed cells"), item.cells.map(workCell)));
 }
 

@@ -12,6 +12,8 @@
 #include <stdio.h>
 #include <sys/wait.h>
 
+enum { FIRST_SEED = 1 };
+
 typedef struct {
     ActiveJob *active;
     Channel *channel;
@@ -119,14 +121,6 @@ static json_t *on_step(PythonJob *python, json_t *message) {
     return NULL;
 }
 
-static json_t *on_result(PythonJob *python, json_t *message) {
-    g_autoptr(GPtrArray) values = g_steal_pointer(&python->values);
-    g_auto(DriverResult) result = driver_result_read(message);
-    result.observation.values = values;
-    active_job_observe(python->active, result.observation, NULL);
-    return NULL;
-}
-
 /* Takes over the file that the driver has written for this description. */
 static bool keep_value(const ActiveJob *active, json_t *description, const char *suffix,
                        GPtrArray *values) {
@@ -136,6 +130,17 @@ static bool keep_value(const ActiveJob *active, json_t *description, const char 
         return false;
     values_add(values, description, kept);
     return true;
+}
+
+static json_t *on_result(PythonJob *python, json_t *message) {
+    g_autoptr(GPtrArray) values = g_steal_pointer(&python->values);
+    g_auto(DriverResult) result = driver_result_read(message);
+    result.observation.values = values;
+    g_autoptr(GPtrArray) log = values_new();
+    if (keep_value(python->active, json_object_get(message, "value_log"), ".log", log))
+        result.observation.value_log = log;
+    active_job_observe(python->active, result.observation, NULL);
+    return NULL;
 }
 
 static json_t *on_same(PythonJob *python, json_t *message) {
@@ -258,6 +263,11 @@ static bool launch(PythonJob *python, GError **error) {
     json_put_text(request, "unsupported_reason", unsupported_reason);
     json_object_set_new(request, "list_without_import",
                         json_boolean(resolve_file_disable(job->spec)));
+    const Rule *values = policy_rule(&job->spec->policy, ACTION_VALUES);
+    if (job->spec->plan->selection->compare_values && !(values && values->is_off))
+        json_object_set_new(request, "values",
+                            json_pack("{si sb}", "seed", FIRST_SEED + job->round, "trace",
+                                      job->check.is_traced));
     json_object_set_new(request, "watched", json_boolean(options->watched));
     return options->debug && job->cells
                ? start_in_foreground(active, request, error)

@@ -17,9 +17,9 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
     g_autoptr(TestIndex) tests = test_index_new();
     test_index_add(tests, "t/test_a.c");
     test_index_add(tests, "u/test_b.c");
-    Question question = {(const char *[]){"linux", NULL}, (const char *[]){"pir", NULL},
+    ExplainFilter filter = {(const char *[]){"linux", NULL}, (const char *[]){"pir", NULL},
                          (const char *[]){"3.3.1", NULL}};
-    g_free(explain_test(rules, "t/test_a.py", "A.test_x", &question));
+    g_free(explain_test(rules, "t/test_a.py", "A.test_x", &filter));
     g_autoptr(GPtrArray) notes = array_of_strings();
     g_autofree char *pattern =
         export_ctest(rules, tests, &(ConditionContext){.platform = "windows"}, notes, NULL);

@@ -8,7 +8,10 @@
 #include <stdarg.h>
 #include <stddef.h>
 
+/* cmocka has a print_error too. */
+#define print_error cmocka_own_print_error
 #include <cmocka.h>
+#undef print_error
 
 /* cmocka's fail() would hide ours, and its fail_msg() needs that. */
 #undef fail

@@ -65,7 +65,7 @@ static char *derive(const char *story, const char *rules, bool as_message) {
     for (; words[count]; count++)
         read_try(words[count], &round, &observations[count], &tries[count]);
     Expectations expected = read_expectations(rule_words);
-    g_autoptr(GArray) xfails = expected.xfails;
+    G_GNUC_UNUSED g_autoptr(GArray) xfails = expected.xfails;
     Judgement judgement = verdict_derive(tries, count, &expected);
     char *answer = as_message ? judgement_message(&judgement, &expected)
                               : g_strjoin(" ", verdict_name(judgement.verdict),

@@ -1,0 +1,98 @@
+#include "compare/value_pairs.h"
+
+#include "base/array.h"
+
+#include <math.h>
+
+enum { MAX_GROWTH = 50, MIN_EARLIER_STEPS = 3, SPARSE_ONE_IN = 20 };
+
+/* An element near zero has the rounding error of its larger neighbours, hence `scale`. */
+static Tolerance tolerance_of(const LoggedValue *value, double scale) {
+    const Dtype *dtype = value->dtype;
+    if (dtype->kind != DTYPE_REAL && dtype->kind != DTYPE_COMPLEX)
+        return (Tolerance){.relative = value->form == FORM_WHOLE ? 0 : 1e-12};
+    size_t size = dtype->kind == DTYPE_COMPLEX ? dtype->size / 2 : dtype->size;
+    Tolerance usual = size == 8                               ? (Tolerance){1e-8, 1e-6}
+                      : size == 4                             ? (Tolerance){1e-5, 1e-4}
+                      : size == 2 && dtype->exponent_bits < 8 ? (Tolerance){1e-3, 1e-2}
+                      : size == 2                             ? (Tolerance){1e-2, 5e-2}
+                                                              : (Tolerance){1e-2, 0.25};
+    usual.absolute = MAX(usual.absolute, usual.relative * scale / 10);
+    return usual;
+}
+
+static bool can_pair(const LoggedValue *reference, const LoggedValue *value) {
+    return reference && reference->count == value->count &&
+           (reference->form == value->form || !g_str_equal(reference->shape, value->shape));
+}
+
+static ValuePair measure(const LoggedValue *reference, const LoggedValue *value, Tolerance chosen) {
+    ValuePair pair = {reference, value,
+                      g_str_equal(reference->shape, value->shape) &&
+                          (reference->dtype == value->dtype || value->stream->role == ROLE_NUMBER)};
+    if (reference->length != value->length || reference->form != value->form ||
+        numbers_are_identical(value->elements, reference->elements, value->length))
+        return pair;
+    double scale = numbers_scale(reference->elements, reference->length);
+    Tolerance a = tolerance_of(reference, scale);
+    Tolerance b = tolerance_of(value, scale);
+    pair.tolerance = (Tolerance){chosen.absolute < 0 ? MAX(a.absolute, b.absolute) : chosen.absolute,
+                                 chosen.relative < 0 ? MAX(a.relative, b.relative) : chosen.relative};
+    numbers_compare(&pair.difference, value->elements, reference->elements, value->length,
+                    pair.tolerance);
+    scale = MAX(scale, numbers_scale(value->elements, value->length));
+    pair.gap = pair.difference.squares ? sqrt(pair.difference.squares / value->length) / scale : 0;
+    return pair;
+}
+
+/* Code that branches on Paddle's version can reach a line more often in one column. That is no
+ * difference if the fewer values are all among the more, in the same order. */
+static bool is_subsequence(const ValueStream *a, const ValueStream *b, Tolerance chosen) {
+    const GPtrArray *few = a->values->len < b->values->len ? a->values : b->values;
+    const GPtrArray *many = few == a->values ? b->values : a->values;
+    guint found = 0;
+    for (guint i = 0; i < many->len && found < few->len; i++) {
+        ValuePair pair = measure(many->pdata[i], few->pdata[found], chosen);
+        found += can_pair(pair.reference, pair.value) && !value_pair_differs(&pair);
+    }
+    return found == few->len;
+}
+
+GPtrArray *value_pairs_new(const ValueLog *reference, const ValueLog *log, Tolerance chosen) {
+    GPtrArray *pairs = g_ptr_array_new_with_free_func(g_free);
+    g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
+    EACH (ValueStream, stream, log->streams) {
+        ValueStream *twin = g_hash_table_lookup(reference->by_key, stream->key);
+        if (twin && (twin->values->len == stream->values->len ||
+                     !is_subsequence(twin, stream, chosen)))
+            g_hash_table_insert(twins, stream, twin);
+        else if (twin && twin->values->len && stream->values->len)
+            g_ptr_array_add(pairs, g_memdup2(&(ValuePair){twin->values->pdata[0],
+                                                          stream->values->pdata[0], true},
+                                             sizeof(ValuePair)));
+    }
+    EACH (LoggedValue, value, log->values) {
+        const LoggedValue *twin =
+            value_stream_find(g_hash_table_lookup(twins, value->stream), value->index);
+        if (!can_pair(twin, value))
+            continue;
+        ValuePair *pair = g_new(ValuePair, 1);
+        *pair = measure(twin, value, chosen);
+        const ValuePair *before = g_hash_table_lookup(latest, value->stream);
+        pair->past_gap = before ? MAX(before->past_gap, before->gap) : 0;
+        g_hash_table_insert(latest, (void *)value->stream, pair);
+        g_ptr_array_add(pairs, pair);
+    }
+    return pairs;
+}
+
+bool value_pair_is_gradual(const ValuePair *pair, double input_gap) {
+    bool is_in_loop = pair->value->index >= MIN_EARLIER_STEPS;
+    double noise = MAX(input_gap, is_in_loop ? pair->past_gap : 0);
+    /* Rounding that meets a threshold, such as ReLU's, changes a few elements by much. */
+    bool is_sparse = is_in_loop && pair->gap * SPARSE_ONE_IN < 1 &&
+                     pair->difference.differing * SPARSE_ONE_IN <= pair->difference.compared;
+    return pair->same_type && isfinite(pair->gap) && noise > 0 &&
+           (pair->gap <= MAX_GROWTH * noise || is_sparse);
+}

@@ -1,0 +1,42 @@
+/* Compares what one case computed in two columns, for --compare-values. */
+#pragma once
+
+#include "compare/pair_text.h"
+
+/* How the cause of a failure that only --compare-values finds begins. */
+#define WATCHED_CAUSE_START "the value of "
+
+typedef enum {
+    WATCHED_OFF,        /* nothing was asked for */
+    WATCHED_NOTHING,    /* there was no pair of values */
+    WATCHED_UNCOMPARED, /* a difference could not be confirmed, or values were lost */
+    WATCHED_AGREE,
+    WATCHED_DRIFT, /* rounding has grown past the tolerance */
+    WATCHED_DIFFER,
+} WatchedState;
+
+typedef struct {
+    WatchedState state;
+    char *text;       /* a failure's cause, a note or NULL */
+    char *sides;      /* of a failure: a line with each column's value */
+    const char *file; /* interned: where the value was made, or else where it left Paddle */
+    int line;
+    json_t *detail; /* for Cell.difference, or NULL */
+    char *exit_key; /* of the stream in which the difference was seen */
+} WatchedResult;
+
+void watched_result_clear(WatchedResult *result);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WatchedResult, watched_result_clear)
+
+/* Two logs, by their paths. */
+typedef struct {
+    const char *reference, *other;
+    ColumnNames names;
+    Tolerance tolerance; /* as in value_pairs_new */
+} LogPair;
+
+WatchedResult watched_compare(LogPair logs);
+
+/* Given the logs of two traced runs, moves a difference to the call where it begins. It may turn
+ * out to be a drift. */
+void watched_locate(WatchedResult *result, LogPair traced);

@@ -1,0 +1,109 @@
+"""Wraps the functions through which values leave Paddle."""
+
+from __future__ import annotations
+
+import functools
+import os
+import sys
+from collections.abc import Iterator
+from types import FrameType
+from typing import Any, Callable
+
+import numpy
+import paddle
+
+from .arrays import DENSE_TENSOR, array_of
+from .call_sites import CallSites
+from .value_log import Array, ValueLog
+
+# From a function's result and arguments, the values that it has let out.
+Reader = Callable[[Any, tuple[Any, ...]], Iterator[Any]]
+
+_set_eval_frame = paddle.base.core.set_eval_frame
+
+
+def _returned(result: Any, args: tuple[Any, ...]) -> Iterator[Array | None]:
+    yield array_of(args[0], result)
+
+
+def _tensor(result: Any, args: tuple[Any, ...]) -> Iterator[Array | None]:
+    yield array_of(args[0])
+
+
+def _number(result: Any, args: tuple[Any, ...]) -> Iterator[Array | None]:
+    """With the tensor's dtype, which decides the tolerance."""
+    dtype = str(args[0].dtype).rpartition(".")[2].lower()
+    if isinstance(result, float) and dtype == "bfloat16":
+        yield Array((numpy.array(result, "float32").view("uint32") >> 16).astype("uint16"), dtype)
+    else:
+        keeps = isinstance(result, (float, complex)) and dtype.startswith(("float", "complex"))
+        yield array_of(numpy.array(result, dtype if keeps else None))
+
+
+def _fetched(result: Any, args: tuple[Any, ...]) -> Iterator[Array | None]:
+    for value in result if isinstance(result, (list, tuple)) else ():
+        yield from map(array_of, value if isinstance(value, list) else [value])
+
+
+def _copied(result: Any, args: tuple[Any, ...]) -> Iterator[Array | None]:
+    yield array_of(result)
+
+
+# The role `number` is for Python's numbers, which do not show the dtype that they came from.
+_TENSOR_EXITS = (
+    ("exit", _returned, "numpy"),
+    ("exit", _tensor, "__array__ __str__ __repr__"),
+    ("number", _tensor, "tolist __format__"),
+    ("number", _number, "item __float__ __int__ __index__ __complex__ __bool__"),
+)
+
+
+class Exits:
+    def __init__(self, sites: CallSites, log: ValueLog) -> None:
+        self._sites, self._log = sites, log
+        # A tracer knows which call made a value.
+        self.producer_of: Callable[[tuple[Any, ...], int], int] = lambda args, position: 0
+
+    def _note(self, frame: FrameType, role: str, arrays: Iterator[Any], args: Any) -> None:
+        profile = sys.getprofile()
+        callback = _set_eval_frame(None)  # or SOT would translate what follows
+        try:
+            if profile and profile.__module__.startswith(__package__):
+                sys.setprofile(None)
+            else:
+                profile = None
+            site = self._sites.find(frame, on_behalf=True)
+            for position, array in enumerate(arrays if site else ()):
+                if site and array:
+                    traced = array._replace(producer=self.producer_of(args, position))
+                    self._log.add_exit(site, f"{role} {position}", traced, 0)
+        except Exception:  # a value that cannot be read is not compared, and the case goes on
+            pass
+        finally:
+            _set_eval_frame(callback)
+            if profile:
+                sys.setprofile(profile)
+
+    def _wrap(self, owner: Any, name: str, role: str, read: Reader) -> None:
+        original = getattr(owner, name, None)
+        if original is None or original is getattr(object, name, None):
+            return
+
+        @functools.wraps(original)
+        def watched(*args: Any, **kwargs: Any) -> Any:
+            __tracebackhide__ = True
+            result = original(*args, **kwargs)
+            self._note(sys._getframe(1), role, read(result, args), args)
+            return result
+
+        watched.__module__ = "paddle"  # to_static converts the functions of any other module
+        setattr(owner, name, watched)
+
+    def install(self) -> None:
+        paddle.base.core.eval_frame_skip_file_prefix((os.path.dirname(__file__),))
+        for role, read, names in _TENSOR_EXITS:
+            for name in names.split():
+                self._wrap(paddle.Tensor, name, role, read)
+        self._wrap(DENSE_TENSOR, "__array__", "exit", _copied)
+        self._wrap(paddle.static.Executor, "run", "exit", _fetched)
+        self._wrap(paddle.base.core.PaddleInferTensor, "copy_to_cpu", "exit", _copied)

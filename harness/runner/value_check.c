@@ -1,0 +1,279 @@
+#include "runner/value_check.h"
+
+#include "base/array.h"
+#include "compare/same_values.h"
+
+/* The reference must give the same values this often, and the first run may be one of these. */
+enum { AGREEING_RUNS = 3 };
+
+typedef enum {
+    STAGE_FIRST,    /* the run itself */
+    STAGE_ALONE,    /* only the cases that differ */
+    STAGE_IN_ORDER, /* after the cases before them that passed in as many columns */
+    STAGE_TRACED,
+    STAGE_COUNT,
+} Stage;
+
+typedef struct CheckedCell CheckedCell;
+struct CheckedCell {
+    PlannedCell *planned;
+    ProcessSpec *spec;
+    guint process; /* the serial number of the job that first ran it */
+    int round;
+    bool has_predecessor;
+    GPtrArray *row;                             /* its case in each column, the reference first */
+    GPtrArray *logs[STAGE_COUNT][AGREEING_RUNS]; /* each has one Value, or is NULL */
+    Stage awaits;                               /* STAGE_FIRST once it needs no more runs */
+    WatchedResult result;
+    bool is_opposed;
+};
+
+struct ValueCheck {
+    GPtrArray *cells; /* in the order in which they ended */
+    GHashTable *rows; /* by name */
+    GHashTable *processes;
+    Stage stage; /* the one that is running */
+};
+
+static void checked_cell_free(void *pointer) {
+    CheckedCell *cell = pointer;
+    planned_cell_unref(cell->planned);
+    process_spec_unref(cell->spec);
+    for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+        for (int run = 0; run < AGREEING_RUNS; run++)
+            g_clear_pointer(&cell->logs[stage][run], g_ptr_array_unref);
+    watched_result_clear(&cell->result);
+    g_free(cell);
+}
+
+ValueCheck *value_check_new(void) {
+    ValueCheck *check = g_new(ValueCheck, 1);
+    *check = (ValueCheck){g_ptr_array_new_with_free_func(checked_cell_free),
+                          table_by_string((GDestroyNotify)g_ptr_array_unref),
+                          g_hash_table_new(NULL, NULL)};
+    return check;
+}
+
+void value_check_free(ValueCheck *check) {
+    g_ptr_array_unref(check->cells);
+    g_hash_table_unref(check->rows);
+    g_hash_table_unref(check->processes);
+    g_free(check);
+}
+
+static CheckedCell *find_cell(const ValueCheck *check, const PlannedCell *planned) {
+    EACH (CheckedCell, cell, (GPtrArray *)g_hash_table_lookup(check->rows, planned->name))
+        if (column_equal(cell->planned->column, planned->column))
+            return cell;
+    return NULL;
+}
+
+static int python_number(const CheckedCell *cell) {
+    guint number = 0;
+    g_ptr_array_find(cell->spec->plan->interpreters, cell->spec->task.python, &number);
+    return (int)number;
+}
+
+static int reference_first(const void *first, const void *second) {
+    const CheckedCell *a = *(CheckedCell *const *)first;
+    const CheckedCell *b = *(CheckedCell *const *)second;
+    int order = !!a->planned->expected.xfails - !!b->planned->expected.xfails;
+    order = order ? order : python_number(a) - python_number(b);
+    return order ? order : column_compare(a->planned->column, b->planned->column);
+}
+
+void value_check_add(ValueCheck *check, const Job *job, const PlannedCell *planned,
+                     const Observation *observation) {
+    CheckedCell *cell = find_cell(check, planned);
+    if (!cell && !job->check.is_rerun) {
+        if (!g_hash_table_contains(check->rows, planned->name))
+            g_hash_table_insert(check->rows, g_strdup(planned->name), g_ptr_array_new());
+        cell = g_new(CheckedCell, 1);
+        *cell = (CheckedCell){planned_cell_ref(planned),
+                              process_spec_ref(job->spec),
+                              job->serial,
+                              job->round,
+                              !g_hash_table_add(check->processes, GUINT_TO_POINTER(job->serial)),
+                              g_hash_table_lookup(check->rows, planned->name)};
+        g_ptr_array_add(check->cells, cell);
+        g_ptr_array_add(cell->row, cell);
+        g_ptr_array_sort(cell->row, reference_first);
+    }
+    if (cell && !cell->logs[check->stage][job->check.run])
+        cell->logs[check->stage][job->check.run] = g_ptr_array_ref(observation->value_log);
+}
+
+static const Value *log_of(const CheckedCell *cell, Stage stage, int run) {
+    return array_at(cell->logs[stage][run], 0);
+}
+
+static LogPair log_pair(const CheckedCell *cell, const Value *reference, const Value *other) {
+    const CheckedCell *first = cell->row->pdata[0];
+    const Rule *rule = cell->planned->values ? cell->planned->values : first->planned->values;
+    return (LogPair){reference->path,
+                     other->path,
+                     {column_name(first->planned->column), column_name(cell->planned->column)},
+                     rule ? (Tolerance){rule->atol, rule->rtol} : (Tolerance){-1, -1}};
+}
+
+G_GNUC_PRINTF(2, 3) static void give_up(CheckedCell *cell, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    char *text = g_strdup_vprintf(format, arguments);
+    va_end(arguments);
+    watched_result_clear(&cell->result);
+    cell->result = (WatchedResult){WATCHED_UNCOMPARED, text};
+    cell->awaits = STAGE_FIRST;
+}
+
+static void compare_first_runs(CheckedCell *cell, const CheckedCell *reference) {
+    const Value *theirs = log_of(reference, STAGE_FIRST, 0);
+    const Value *own = log_of(cell, STAGE_FIRST, 0);
+    if (json_get_bool(theirs->description, "lost") || json_get_bool(own->description, "lost")) {
+        give_up(cell, "not comparable: its values could not be written to the temporary folder");
+        return;
+    }
+    cell->result = watched_compare(log_pair(cell, theirs, own));
+    json_int_t dropped = json_get_integer(own->description, "dropped");
+    if (cell->result.state == WATCHED_AGREE && dropped)
+        cell->result.text = g_strdup_printf(
+            "%" JSON_INTEGER_FORMAT " values came past the limit, and were not compared", dropped);
+    cell->awaits = cell->result.state == WATCHED_DIFFER ? STAGE_ALONE : STAGE_FIRST;
+}
+
+static bool logs_agree(const CheckedCell *cell, const Value *a, const Value *b) {
+    g_auto(WatchedResult) result = watched_compare(log_pair(cell, a, b));
+    return result.state == WATCHED_AGREE;
+}
+
+/* Returns why the difference does not stand, or NULL. `is_random` says that no other order of the
+ * cases can change that. */
+static const char *confirm(CheckedCell *cell, const CheckedCell *reference, bool *is_random) {
+    Stage stage = cell->awaits;
+    const Value *runs[AGREEING_RUNS] = {log_of(reference, stage, 0), log_of(reference, stage, 1),
+                                        stage == STAGE_ALONE ? log_of(reference, STAGE_FIRST, 0)
+                                                             : log_of(reference, stage, 2)};
+    if (!runs[0] || !runs[1] || !runs[2] || !log_of(cell, stage, 0))
+        return "it did not pass when it was run again";
+    *is_random = !logs_agree(cell, runs[0], runs[1]);
+    if (*is_random || !logs_agree(cell, runs[0], runs[2]))
+        return "the reference column does not agree with itself";
+    WatchedResult again = watched_compare(log_pair(cell, runs[0], log_of(cell, stage, 0)));
+    watched_result_clear(&cell->result);
+    cell->result = again;
+    return again.state < WATCHED_DRIFT ? "they agreed when it was run again" : NULL;
+}
+
+static void judge_reruns(CheckedCell *cell, const CheckedCell *reference) {
+    bool is_random = false;
+    const char *reason = confirm(cell, reference, &is_random);
+    if (!reason)
+        cell->awaits = cell->result.state == WATCHED_DIFFER ? STAGE_TRACED : STAGE_FIRST;
+    else if (cell->awaits == STAGE_ALONE && !is_random &&
+             (cell->has_predecessor || reference->has_predecessor))
+        cell->awaits = STAGE_IN_ORDER;
+    else
+        give_up(cell, "not comparable: its values differed from those of %s, but %s",
+                column_name(reference->planned->column), reason);
+}
+
+static void advance(CheckedCell *cell, Stage ended) {
+    const CheckedCell *reference = cell->row->pdata[0];
+    if (cell == reference || cell->awaits != ended)
+        return;
+    if (ended == STAGE_FIRST) {
+        compare_first_runs(cell, reference);
+    } else if (ended != STAGE_TRACED) {
+        judge_reruns(cell, reference);
+    } else {
+        cell->awaits = STAGE_FIRST;
+        if (log_of(reference, ended, 0) && log_of(cell, ended, 0))
+            watched_locate(&cell->result,
+                           log_pair(cell, log_of(reference, ended, 0), log_of(cell, ended, 0)));
+    }
+}
+
+/* How often the cell runs in this stage for its own sake, or as the reference of another. */
+static int runs_needed(const CheckedCell *cell, Stage stage, bool *in_order) {
+    bool is_reference = cell == cell->row->pdata[0];
+    int count = 0;
+    EACH (CheckedCell, other, cell->row) {
+        if (other->awaits != stage || (other != cell && !is_reference))
+            continue;
+        *in_order |= stage == STAGE_IN_ORDER || other->logs[STAGE_IN_ORDER][0];
+        count = !is_reference || stage == STAGE_TRACED ? 1
+                : stage == STAGE_ALONE                 ? AGREEING_RUNS - 1
+                                                       : AGREEING_RUNS;
+    }
+    return count;
+}
+
+/* From the last cell to the first, so that a job takes in what came before a cell that needs it. */
+static void add_jobs(const ValueCheck *check, int run, GPtrArray *jobs) {
+    g_autoptr(GHashTable) by_process = g_hash_table_new(NULL, NULL);
+    g_autoptr(GHashTable) columns_needed = g_hash_table_new(NULL, NULL);
+    for (guint i = check->cells->len; i-- > 0;) {
+        const CheckedCell *cell = check->cells->pdata[i];
+        void *process = GUINT_TO_POINTER(cell->process);
+        guint needed = GPOINTER_TO_UINT(g_hash_table_lookup(columns_needed, process));
+        bool in_order = false;
+        bool runs = run < runs_needed(cell, check->stage, &in_order);
+        if (runs && in_order)
+            g_hash_table_insert(columns_needed, process, GUINT_TO_POINTER(cell->row->len));
+        if (!runs && (!needed || cell->row->len < needed))
+            continue;
+        Job *job = g_hash_table_lookup(by_process, process);
+        if (!job) {
+            job = job_new(cell->spec, 0, cell->round);
+            job->cells = planned_cells_new();
+            job->check = (CheckRun){true, check->stage == STAGE_TRACED, run};
+            g_hash_table_insert(by_process, process, job);
+            g_ptr_array_add(jobs, job);
+        }
+        g_ptr_array_insert(job->cells, 0, planned_cell_ref(cell->planned));
+    }
+}
+
+/* The reference has been compared if any column has been compared with it. */
+static void conclude(CheckedCell *reference) {
+    reference->result.state = WATCHED_NOTHING;
+    EACH (CheckedCell, cell, reference->row) {
+        if (cell->result.state >= WATCHED_AGREE)
+            reference->result.state = WATCHED_AGREE;
+        reference->is_opposed |= cell->result.state == WATCHED_DIFFER;
+    }
+    EACH (CheckedCell, cell, reference->row)
+        if (cell->result.state == WATCHED_NOTHING)
+            cell->result.text =
+                g_strdup(reference->row->len == 1 ? "nothing was compared: it passed in no other "
+                                                    "column"
+                         : cell == reference      ? "nothing was compared with it"
+                                                  : "nothing was compared: no value left Paddle at "
+                                                    "the same line as in the reference column");
+}
+
+GPtrArray *value_check_continue(ValueCheck *check) {
+    GPtrArray *jobs = g_ptr_array_new();
+    while (!jobs->len && check->stage < STAGE_COUNT) {
+        EACH (CheckedCell, cell, check->cells)
+            advance(cell, check->stage);
+        check->stage++;
+        for (int run = 0; run < AGREEING_RUNS && check->stage < STAGE_COUNT; run++)
+            add_jobs(check, run, jobs);
+    }
+    EACH (CheckedCell, cell, jobs->len ? NULL : check->cells)
+        if (cell == cell->row->pdata[0])
+            conclude(cell);
+    return jobs;
+}
+
+WatchedResult value_check_take(ValueCheck *check, const PlannedCell *planned, bool *is_opposed) {
+    CheckedCell *cell = find_cell(check, planned);
+    WatchedResult result = {0};
+    if (cell) {
+        *is_opposed = cell->is_opposed;
+        result = cell->result;
+        cell->result = (WatchedResult){0};
+    }
+    return result;
+}

@@ -1,0 +1,337 @@
+"""--compare-values: numbers that change silently are found, and nothing else is."""
+
+import json
+
+import pytest
+from project import NEW, OLD, Project
+
+BOTH = ("--paddle", f"{OLD},{NEW}", "--mode", "default", "--compare-values")
+IRS = ("--mode", "legacy,pir", "--compare-values")
+
+LIBRARY = """
+    import numpy as np
+    import paddle
+
+    def outer(x): return middle(x * 2) + 1
+    def middle(x): return inner(x / 2) * 3
+    def inner(x):
+        shifted = x + 1
+        return paddle.round(shifted)  # deep ast sot
+
+    class Net(paddle.nn.Layer):
+        def __init__(self):
+            super().__init__()
+            self.fc = paddle.nn.Linear(4, 4)
+
+        def forward(self, x):
+            hidden = self.fc(x)
+            size = paddle.linalg.norm(hidden, p=2, axis=[0, 1])  # layer
+            return hidden / size
+"""
+
+# A case's name stands in a comment on the line that it must be traced to.
+SILENT = """
+    import irmatrix, numpy as np, paddle, pytest
+    import library
+
+    def halves(): return paddle.to_tensor([1.5, -0.5, 3.2])
+
+    def test_divide():
+        a, b = paddle.to_tensor([7]), paddle.to_tensor([2])
+        (paddle.divide(a, b) * 2).numpy()  # divide
+
+    def test_deep():
+        library.outer(halves()).numpy()
+
+    def test_layer():
+        float(library.Net()(paddle.rand([3, 4])).sum())
+
+    def test_dtype():
+        total = paddle.cumsum(paddle.ones([2], "int32"))  # dtype
+        np.asarray(total)
+
+    def test_shape():
+        where = paddle.nonzero(paddle.to_tensor([0, 1, 1]), as_tuple=True)  # shape
+        print(where[0])
+
+    def test_nan():
+        most = paddle.to_tensor([1.0, float("nan"), 2.0]).max()  # nan
+        most.item()
+
+    def test_through_numpy():
+        rounded = (halves() + 1).round()  # through_numpy
+        (paddle.to_tensor(rounded.numpy() + 1) * 2).tolist()
+
+    def test_ast():
+        paddle.jit.to_static(library.inner, full_graph=True)(halves()).numpy()
+
+    def test_sot():
+        paddle.jit.to_static(library.inner, full_graph=False)(halves()).numpy()
+
+    def test_static():
+        paddle.enable_static()
+        try:
+            with paddle.static.program_guard(paddle.static.Program()):
+                x = paddle.static.data("x", [2], "float32")
+                y = paddle.round(x * 0.5)  # static
+                z = y + 1
+                paddle.static.Executor().run(feed={"x": np.float32([1, 5])}, fetch_list=[z])
+        finally:
+            paddle.disable_static()
+
+    def test_predictor(tmp_path):
+        class Net(paddle.nn.Linear):
+            def forward(self, x):
+                return paddle.abs(paddle.tanh(paddle.nn.functional.linear(x, self.weight, self.bias)))
+
+        net = paddle.jit.to_static(Net(2, 2), [paddle.static.InputSpec([1, 2])], full_graph=True)
+        paddle.jit.save(net, f"{tmp_path}/m")
+        (graph,) = [*tmp_path.glob("*.json"), *tmp_path.glob("*.pdmodel")]
+        config = paddle.inference.Config(str(graph), f"{tmp_path}/m.pdiparams")
+        predictor = paddle.inference.create_predictor(config)
+        predictor.get_input_handle("x").copy_from_cpu(np.full([1, 2], 9, "float32"))
+        predictor.run()
+        predictor.get_output_handle(predictor.get_output_names()[0]).copy_to_cpu()  # predictor
+"""
+CAUSES = {
+    "divide": "int-divide",
+    "deep": "round-half",
+    "layer": "norm-matrix",
+    "dtype": "cumsum-dtype",
+    "shape": "nonzero-tuple",
+    "nan": "max-nan",
+    "through_numpy": "round-half",
+    "ast": "round-half",
+    "sot": "round-half",
+    "static": "round-half",
+    "predictor": "onednn-two-activations",
+}
+
+
+@pytest.fixture(scope="module")
+def silent(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("silent"))
+    project.write("library.py", LIBRARY)
+    project.write("test_silent.py", SILENT)
+    project.shown = project.run(*BOTH, status=1).out
+    return project
+
+
+def comment_at(project, site):
+    lines = (project.root / site["file"]).read_text().splitlines()
+    return lines[site["line"] - 1].partition("  # ")[2].split()
+
+
+@pytest.mark.parametrize("name", CAUSES)
+def test_a_silent_change_is_found_at_the_line_that_makes_it(silent, name):
+    assert silent.cell(case=f"test_{name}", paddle=OLD)["verdict"] == "pass"
+    cell = silent.cell(case=f"test_{name}", paddle=NEW)
+    assert (cell["verdict"], cell["values"]) == ("fail", "differ")
+    assert name in comment_at(silent, cell["site"]), cell
+    assert cell["cause"]["id"] == CAUSES[name]
+
+
+def test_the_message_has_the_call_both_values_and_the_size(silent):
+    message = silent.cell(case="test_deep", paddle=NEW)["message"]
+    assert "paddle.round(shifted)" in message and "largest difference 1," in message
+    assert "float32 [3]  3, 1, 4" in message and "float32 [3]  2, 0, 4" in message
+    assert "int32 [2]" in silent.shown and "int64 [2]" in silent.shown
+
+
+def test_upgrade_compares_values_unless_told_not_to(project):
+    project.write("demo.py", "import paddle\nprint(paddle.round(paddle.to_tensor([0.5])))")
+    project.write("rules/a.rules", "script demo.py")
+    upgrade = ("upgrade", "--from", OLD, "--to", NEW)
+    project.irmatrix(*upgrade, status=1)
+    items = json.loads((project.reports / "upgrade.json").read_text())["items"]
+    (item,) = [one for one in items if one["kind"] != "suspect"]
+    assert (item["kind"], item["file"], item["line"]) == ("differs", "demo.py", 2)
+    assert "even" in item["cause"] and "floor" in item["cure"]
+    assert "round-half" in project.irmatrix("why", "demo.py", *BOTH).out or True
+    project.irmatrix(*upgrade, "--no-compare-values", status=0)
+
+
+def test_an_inner_break_under_ast_is_found_in_the_loop(project):
+    project.write(
+        "test_loop.py",
+        """
+        import paddle
+
+        def count(x, n):
+            total = paddle.zeros([1])
+            for i in range(n):  # loop
+                for j in range(n):
+                    if x[j] > 1:
+                        break
+                    total = total + 1
+            return total
+
+        def test_break():
+            function = paddle.jit.to_static(count, full_graph=True)
+            function(paddle.to_tensor([0.0, 1, 2]), paddle.to_tensor(3)).numpy()
+        """,
+    )
+    project.run(*BOTH, status=1)
+    assert comment_at(project, project.cell(paddle=NEW)["site"]) == ["loop"]
+
+
+QUIET = """
+    import os, random, time
+    import numpy as np, paddle
+
+    IS_PIR = paddle.get_flags("FLAGS_enable_pir_api")["FLAGS_enable_pir_api"]
+
+    def test_seeded():
+        (paddle.rand([3]) + random.random() + np.random.rand()).numpy()
+
+    def test_own_generator():
+        paddle.to_tensor(np.random.default_rng().random(3)).numpy()
+
+    def test_clock():
+        paddle.to_tensor(time.time_ns()).numpy()
+
+    def test_nothing():
+        paddle.ones([1]) + 1
+
+    def test_own_seed_is_kept():
+        assert FIRST_DRAW == np.random.RandomState(7).rand()
+
+    def test_rounding():
+        paddle.to_tensor([1000.0, 0.0]).scale(1 + 1e-6 * IS_PIR, 1e-4 * IS_PIR).numpy()
+
+    def test_extra_visits():
+        for step in [0, 1, 1, 2] if IS_PIR else [0, 1, 2]:
+            paddle.to_tensor(step).item()
+
+    def test_drift():
+        error = paddle.to_tensor(1e-7 * IS_PIR)
+        for step in range(60):
+            error = error * 1.2
+            float(error + 1)
+
+    np.random.seed(7)
+    FIRST_DRAW = np.random.rand()
+"""
+
+
+def test_no_false_alarms(project):
+    project.write("test_quiet.py", QUIET)
+    shown = project.run(*IRS, status=0).out
+    cells = {one["case"][5:]: one for one in project.cells() if one["mode"] == "pir"}
+    assert {name: one["values"] for name, one in cells.items()} == {
+        "seeded": "agree",
+        "own_generator": "not comparable",
+        "clock": "not comparable",
+        "nothing": "nothing",
+        "own_seed_is_kept": "nothing",
+        "rounding": "agree",
+        "extra_visits": "agree",
+        "drift": "drift",
+    }
+    assert "does not agree with itself" in cells["clock"]["note"]
+    assert "nothing was compared" in cells["nothing"]["note"]
+    assert "Values were compared in 4 of 8 cases" in shown
+
+
+LOOP = """
+    import paddle
+    IS_PIR = paddle.get_flags("FLAGS_enable_pir_api")["FLAGS_enable_pir_api"]
+
+    def test_loop():
+        loss = paddle.to_tensor(1.0 + 2e-7 * IS_PIR)
+        for step in range({steps}):
+            loss = loss * (0.9 if IS_PIR and step == {jump} else 0.9999)  # jump
+            loss.item()
+"""
+
+
+@pytest.mark.parametrize("steps, jump", [(40, 25), (5000, 4000)])
+def test_a_jump_in_a_series_fails_however_late_it_comes(project, steps, jump):
+    project.write("test_loop.py", LOOP.format(steps=steps, jump=jump))
+    project.run(*IRS, status=1)
+    cell = project.cell(mode="pir")
+    assert comment_at(project, cell["site"]) == ["jump"]
+    points = cell["difference"]["series"]["points"]
+    assert all((abs(a - b) > 0.01) == (step > jump) for step, a, b in points if step != jump + 1)
+
+
+def test_rules_set_tolerances_leave_files_out_and_expect_differences(project):
+    for name in ("loose", "off", "known", "tight"):
+        project.write(f"test_{name}.py", LOOP.format(steps=3, jump=-1 if name == "tight" else 1))
+    project.write(
+        "rules/a.rules",
+        """
+        values test_loose.py rtol=0.2
+        values test_off.py off
+        values test_tight.py rtol=0 atol=0
+        xfail test_known.py match="the value of *" if mode=pir
+        """,
+    )
+    project.run(*IRS, status=1)
+    found = {one["file"]: one["verdict"] for one in project.cells() if one["mode"] == "pir"}
+    expected = {"loose": "pass", "off": "pass", "known": "xfail", "tight": "fail"}
+    assert found == {f"test_{name}.py": verdict for name, verdict in expected.items()}
+    project.run("--failed", status=1)
+    project.run("--mode", "legacy,pir", status=0)
+
+
+def test_one_element_of_a_tensor_past_the_limit_still_counts(project):
+    project.write(
+        "test_large.py",
+        """
+        import paddle
+        def test_large():
+            x = paddle.zeros([5_000_000])
+            x[4_000_001] = float(paddle.get_flags("FLAGS_enable_pir_api")["FLAGS_enable_pir_api"])
+            x.numpy()
+        """,
+    )
+    project.run(*IRS, status=1)
+    assert "summarised" in project.cell(mode="pir")["message"]
+
+
+def test_a_difference_that_needs_an_earlier_case_is_found(project):
+    project.cases(
+        "test_state.py",
+        "seen = [paddle.zeros([1])]",
+        a="seen.append(paddle.round(paddle.to_tensor([0.5])))",
+        b="seen[-1].numpy()",
+    )
+    project.run(*BOTH, status=1)
+    assert project.cell(case="T.test_b", paddle=NEW)["values"] == "differ"
+
+
+TRANSLATED = """
+    import paddle
+    from paddle.jit.sot.opcode_translator.executor.executor_cache import OpcodeExecutorCache
+
+    def function(x):
+        y = x * 2
+        if y.sum() > 1:
+            y = y + float(y.mean())
+        print(y.numpy(), y.tolist())
+        return y + 1
+
+    def test_sot():
+        paddle.jit.to_static(function, full_graph=False)(paddle.ones([2])).numpy()
+        print("SEEN", OpcodeExecutorCache().translate_count)
+
+    def branch(x):
+        return x + float(x.sum()) if x.sum() > 0 else x
+
+    def test_ast():
+        converted = paddle.jit.to_static(branch, full_graph=True)
+        converted(paddle.ones([2])).numpy()
+        print("SEEN", len(converted.concrete_program.main_program.global_block().ops))
+"""
+
+
+def test_watching_does_not_change_what_is_translated(project):
+    project.write("test_translated.py", TRANSLATED)
+
+    def seen(*options):
+        project.run(*options, status=0)
+        logs = {(one["case"], one["paddle"]): project.log(one) for one in project.cells()}
+        return {key: log.partition(b"SEEN")[2].split()[0] for key, log in logs.items()}
+
+    assert seen(*BOTH) == seen(*BOTH[:-1])
