@@ -16,7 +16,7 @@
 #define SUMMARY                                                                                    \
     "Runs a project's tests on the old Paddle and the new, scans its source, and lists the\n"      \
     "lines to change, each with its cause and cure. It edits nothing.\n\n"                         \
-    "Exit status: 0 no case breaks or differs, 1 some do, 2 bad usage, rules or environment,\n"               \
+    "Exit status: 0 no case breaks or differs, 1 some do, 2 bad usage, rules or environment,\n"    \
     "5 no case passes on the old Paddle."
 
 /* As the user would type it from here, so that rerun commands can hold it. */
@@ -90,7 +90,8 @@ static bool examine_breaks(const FinishedRun *run, GError **error) {
     return rerun_under_legacy(run, error) &&
            (runner_signal(run->runner) ||
             (scan_project(run, error) &&
-             known_causes_find(&(CauseSearch){run->plan, results, run->sinks.record, run->runner, true, results->suspects},
+             known_causes_find(&(CauseSearch){run->plan, results, run->sinks.record, run->runner,
+                                              true, results->suspects},
                                error)));
 }
 

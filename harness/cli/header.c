@@ -137,7 +137,8 @@ void header_recall(const json_t *header, RunArgs *args) {
     if (!selection->paths)
         selection->paths = recorded(header, "options", "--path");
     const json_t *options = json_object_get(json_object_get(header, "rerun"), "options");
-    selection->compare_values |= json_array_size(options) % 2;
+    const json_t *last = json_array_get(options, json_array_size(options) - 1);
+    selection->compare_values |= g_strcmp0(json_string_value(last), "--compare-values") == 0;
     recall_text(header, "-m", &selection->marks);
     recall_text(header, "--cwd", &selection->cwd);
     recall_text(header, "--platform", &selection->platform);

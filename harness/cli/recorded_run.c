@@ -122,8 +122,8 @@ static bool take_baseline(Results *results, const RunArgs *args, const Plan *pla
 }
 
 bool recorded_explain(const FinishedRun *run, GError **error) {
-    return known_causes_find(&(CauseSearch){run->plan, run->sinks.results, run->sinks.record, run->runner},
-                             error);
+    return known_causes_find(
+        &(CauseSearch){run->plan, run->sinks.results, run->sinks.record, run->runner}, error);
 }
 
 static StatusDetail status_detail(const RunArgs *args, const Results *results) {

@@ -1,9 +1,9 @@
 /* Compares what one case handed to irmatrix.same in its columns, in one round. */
 #pragma once
 
+#include "compare/watched_values.h"
 #include <glib.h>
 #include <stdbool.h>
-#include "compare/watched_values.h"
 
 typedef enum {
     VALUES_NONE,         /* the case handed nothing over */
@@ -15,8 +15,8 @@ typedef enum {
 
 typedef struct {
     ValuesState state;
-    char **names;       /* of the values */
-    char **differences; /* with VALUES_DIFFER, a line for each value that does */
+    char **names;          /* of the values */
+    char **differences;    /* with VALUES_DIFFER, a line for each value that does */
     WatchedResult watched; /* what --compare-values found */
 } ValueComparison;
 

@@ -3,8 +3,8 @@
 
 #include "compare/dtype.h"
 
-#include <stdint.h>
 #include <stdbool.h>
+#include <stdint.h>
 
 /* As in NumPy: |value - reference| <= absolute + relative * |reference|. */
 typedef struct {

@@ -89,9 +89,9 @@ json_t *pair_series(const GPtrArray *pairs, const ValuePair *pair) {
     for (guint i = 0; series && i < points->len; i++) {
         const ValuePair *point = points->pdata[i];
         if (i % stride == 0 || point == pair || i + 1 == points->len)
-            json_array_append_new(series, json_pack("[Ioo]", (json_int_t)point->value->index + 1,
-                                                    point_of(point->reference),
-                                                    point_of(point->value)));
+            json_array_append_new(series,
+                                  json_pack("[Ioo]", (json_int_t)point->value->index + 1,
+                                            point_of(point->reference), point_of(point->value)));
     }
     return series;
 }

@@ -3,9 +3,9 @@
 #include "base/array.h"
 
 typedef struct {
-    const ValuePair *result; /* the first that differs */
-    const ValuePair *input;  /* of those that differ, the one that was made first */
-    double input_gap;        /* the largest among the inputs that agree */
+    GSList *results;        /* those that differ, the last first */
+    const ValuePair *input; /* of those that differ, the one that was made first */
+    double input_gap;       /* the largest among the inputs that agree */
 } TracedCall;
 
 struct TracedCalls {
@@ -17,7 +17,7 @@ static void add_pair(TracedCall *call, const ValuePair *pair) {
     const LoggedValue *value = pair->value;
     bool differs = value_pair_differs(pair);
     if (value->stream->role == ROLE_RESULT)
-        call->result = differs && !call->result ? pair : call->result;
+        call->results = differs ? g_slist_prepend(call->results, (void *)pair) : call->results;
     else if (!differs)
         call->input_gap = MAX(call->input_gap, pair->gap);
     else if (!call->input || !call->input->value->producer ||
@@ -25,9 +25,14 @@ static void add_pair(TracedCall *call, const ValuePair *pair) {
         call->input = pair;
 }
 
+static void traced_call_free(void *call) {
+    g_slist_free(((TracedCall *)call)->results);
+    g_free(call);
+}
+
 TracedCalls *traced_calls_new(const GPtrArray *pairs) {
     TracedCalls *calls = g_new(TracedCalls, 1);
-    *calls = (TracedCalls){g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    *calls = (TracedCalls){g_hash_table_new_full(NULL, NULL, NULL, traced_call_free)};
     EACH (ValuePair, pair, pairs) {
         void *number = GUINT_TO_POINTER(pair->value->call);
         if (!number)
@@ -56,14 +61,26 @@ static ValueOrigin origin_at(const TracedCalls *calls, const ValuePair *pair) {
     return (ValueOrigin){pair, value_pair_is_gradual(pair, input_gap)};
 }
 
+/* Failing that, the first result that differs. */
+static const ValuePair *result_that_became(const TracedCall *call, const LoggedValue *later) {
+    const ValuePair *pair = NULL;
+    for (const GSList *link = call->results; link; link = link->next) {
+        pair = link->data;
+        if (pair->value->length == later->length &&
+            numbers_are_identical(pair->value->elements, later->elements, later->length))
+            break;
+    }
+    return pair;
+}
+
 ValueOrigin value_origin_find(const TracedCalls *calls, const ValuePair *exit) {
     const ValuePair *pair = exit;
     for (guint steps = g_hash_table_size(calls->by_number); steps; steps--) {
         const TracedCall *call = call_numbered(calls, pair->value->producer);
-        if (!call || !call->result)
+        if (!call || !call->results)
             break;
         if (!call->input)
-            return origin_at(calls, call->result);
+            return origin_at(calls, result_that_became(call, pair->value));
         pair = call->input;
     }
     /* The trail is lost where a value has passed through NumPy, or a call was not logged. */

@@ -36,8 +36,9 @@ static ValuePair measure(const LoggedValue *reference, const LoggedValue *value,
     double scale = numbers_scale(reference->elements, reference->length);
     Tolerance a = tolerance_of(reference, scale);
     Tolerance b = tolerance_of(value, scale);
-    pair.tolerance = (Tolerance){chosen.absolute < 0 ? MAX(a.absolute, b.absolute) : chosen.absolute,
-                                 chosen.relative < 0 ? MAX(a.relative, b.relative) : chosen.relative};
+    pair.tolerance =
+        (Tolerance){chosen.absolute < 0 ? MAX(a.absolute, b.absolute) : chosen.absolute,
+                    chosen.relative < 0 ? MAX(a.relative, b.relative) : chosen.relative};
     numbers_compare(&pair.difference, value->elements, reference->elements, value->length,
                     pair.tolerance);
     scale = MAX(scale, numbers_scale(value->elements, value->length));
@@ -64,8 +65,8 @@ GPtrArray *value_pairs_new(const ValueLog *reference, const ValueLog *log, Toler
     g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
     EACH (ValueStream, stream, log->streams) {
         ValueStream *twin = g_hash_table_lookup(reference->by_key, stream->key);
-        if (twin && (twin->values->len == stream->values->len ||
-                     !is_subsequence(twin, stream, chosen)))
+        if (twin &&
+            (twin->values->len == stream->values->len || !is_subsequence(twin, stream, chosen)))
             g_hash_table_insert(twins, stream, twin);
         else if (twin && twin->values->len && stream->values->len)
             g_ptr_array_add(pairs, g_memdup2(&(ValuePair){twin->values->pdata[0],

@@ -26,8 +26,9 @@ static char *describe(WatchedState state, const ValuePair *pair, ColumnNames nam
 
 static WatchedResult result_at(WatchedState state, const ValuePair *pair, ColumnNames names) {
     const ValueStream *stream = pair->value->stream;
-    return (WatchedResult){state,        describe(state, pair, names), pair_sides_text(pair, names), stream->file,
-                           stream->line, pair_to_json(pair, names),    g_strdup(stream->key)};
+    return (WatchedResult){
+        state,        describe(state, pair, names), pair_sides_text(pair, names), stream->file,
+        stream->line, pair_to_json(pair, names),    g_strdup(stream->key)};
 }
 
 /* The first value of each stream that differs by a jump. `drift` gets the first that is gradual. */
@@ -59,9 +60,9 @@ WatchedResult watched_compare(LogPair logs) {
     WatchedResult result = result_at(jumps->len ? WATCHED_DIFFER : WATCHED_DRIFT, pair, logs.names);
     json_t *series = pair_series(pairs, pair);
     if (series)
-        json_object_set_new(result.detail, "series",
-                            json_pack("{so so}", "call", json_text(pair->value->stream->call),
-                                      "points", series));
+        json_object_set_new(
+            result.detail, "series",
+            json_pack("{so so}", "call", json_text(pair->value->stream->call), "points", series));
     return result;
 }
 

@@ -112,8 +112,13 @@ bool experiment_find_cause(Runner *runner, const Plan *plan, json_t *shims, Cell
     if (!scratch)
         return false;
     g_autofree char *log = g_build_filename(scratch, "applied", NULL);
-    Experiment experiment = {
-        {runner, plan, .column = cell->column, .name = cell->name}, task, shims, log, 0, cell, reference};
+    Experiment experiment = {{runner, plan, .column = cell->column, .name = cell->name},
+                             task,
+                             shims,
+                             log,
+                             0,
+                             cell,
+                             reference};
     experiment.target.beside = reference ? &beside : NULL;
     experiment.target.task = &experiment.task;
     g_autoptr(json_t) applied = passes_with(&experiment, NULL) ? read_log(log) : json_array();

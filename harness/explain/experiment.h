@@ -5,6 +5,7 @@
 
 /* `shims` is an array of {patch, old, when, id, summary, cure}. If the case passes with them, this
  * finds the fewest lines that need one, and gives the cell the first as its site and cause. A cell
- * whose values differ comes with the `reference` that they differ from. False only if the runner fails. */
-bool experiment_find_cause(Runner *runner, const Plan *plan, json_t *shims, Cell *cell, const Cell *reference,
-                           GError **error);
+ * whose values differ comes with the `reference` that they differ from. False only if the runner
+ * fails. */
+bool experiment_find_cause(Runner *runner, const Plan *plan, json_t *shims, Cell *cell,
+                           const Cell *reference, GError **error);

@@ -21,7 +21,8 @@ static json_t *describe_failure(const CauseSearch *search, const Cell *cell) {
     g_autofree char *message = g_strndup(outcome->message, strcspn(outcome->message, "\n"));
     json_t *failure =
         json_pack("{si so sb sb}", "interpreter", interpreter_index(search->plan, cell), "message",
-                  json_text(message), "ask", !cell->differs && (search->is_thorough || verdict_is_red(outcome->verdict)),
+                  json_text(message), "ask",
+                  !cell->differs && (search->is_thorough || verdict_is_red(outcome->verdict)),
                   "legacy_passes", results_under_legacy(search->results, cell) == VERDICT_PASS);
     if (outcome->facts)
         json_object_set_new(failure, "facts", json_loads(outcome->facts, 0, NULL));

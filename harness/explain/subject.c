@@ -9,11 +9,15 @@ char *subject_find_name(const Plan *plan, const Results *listing, const char *se
                         GError **error) {
     g_autofree char *literal = glob_literal(selector);
     const char *name = literal ? literal : selector;
+    CaseKind kind = ((TestFile *)plan->files->pdata[0])->kind;
+    bool is_one_case = kind != CASES_PYTHON && kind != CASES_CMOCKA;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (Cell, cell, listing->cells) {
         /* A file that could not be listed has only its own row, which then says why. */
         bool hides_cases = !*cell->name && (verdict_is_red(cell->outcome.verdict) ||
                                             unmatched_source_has(plan, name));
+        if (!*name && *cell->name && is_one_case)
+            return g_strdup(cell->name);
         if (!*name || hides_cases || g_str_equal(cell->name, name) ||
             case_is_in_class(cell->name, name))
             return g_strdup(name);

@@ -25,11 +25,12 @@ static json_t *item_json(const Results *results, const WorkItem *item) {
                 cells, json_pack("[oo]", line_json(id), line_json(column_name(cell->column))));
     }
     return json_pack(
-        "{sO? ss so si so so so so so so si so}", "difference", first ? first->difference : NULL, "kind", work_kind_name(item->kind), "file",
-        line_json(item->place.file), "line", item->place.line, "source", line_json(known->source),
-        "error", json_text(error), "cause", line_json(known->cause.summary), "cure",
-        line_json(known->cause.cure), "advice", line_json(known->advice), "note",
-        line_json(work_item_note(results, item)), "cases", item->cases->len, "cells", cells);
+        "{sO? ss so si so so so so so so si so}", "difference", first ? first->difference : NULL,
+        "kind", work_kind_name(item->kind), "file", line_json(item->place.file), "line",
+        item->place.line, "source", line_json(known->source), "error", json_text(error), "cause",
+        line_json(known->cause.summary), "cure", line_json(known->cause.cure), "advice",
+        line_json(known->advice), "note", line_json(work_item_note(results, item)), "cases",
+        item->cases->len, "cells", cells);
 }
 
 void page_add_work(GString *page, const Summary *summary) {

@@ -6,8 +6,8 @@
 #include "report/terminal_matrix.h"
 #include "report/terminal_style.h"
 
-#include "report/terminal_work.h"
 #include "report/terminal_values.h"
+#include "report/terminal_work.h"
 #include <stdio.h>
 
 enum { LINE_BYTES = 600 };

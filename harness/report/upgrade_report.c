@@ -5,8 +5,8 @@
 #include "base/text.h"
 #include "report/causes.h"
 #include "report/terminal_style.h"
-#include "report/terminal_work.h"
 #include "report/terminal_values.h"
+#include "report/terminal_work.h"
 
 #include <stdio.h>
 

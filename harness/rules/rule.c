@@ -12,7 +12,7 @@ const char *const ACTION_NAMES[] = {
     [ACTION_RESOURCE] = "resource", [ACTION_SUFFIXED] = "suffixed", [ACTION_MODE] = "mode",
     [ACTION_EXTERNAL] = "external", [ACTION_CWD] = "cwd",           [ACTION_START] = "start",
     [ACTION_SCRIPT] = "script",     [ACTION_NOTEBOOK] = "notebook", [ACTION_COMMAND] = "command",
-    [ACTION_TESTPATH] = "testpath", [ACTION_VALUES] = "values", [ACTION_COUNT] = NULL,
+    [ACTION_TESTPATH] = "testpath", [ACTION_VALUES] = "values",     [ACTION_COUNT] = NULL,
 };
 
 const char *const ISOLATION_NAMES[] = {"file", "class", "case", NULL};

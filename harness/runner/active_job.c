@@ -19,7 +19,7 @@ ActiveJob *active_job_new(RunContext *context, Job *job) {
 
 void active_job_free(ActiveJob *active) {
     run_context_close(active->context, active->job,
-                       active->child ? child_seconds(active->child) : 0);
+                      active->child ? child_seconds(active->child) : 0);
     g_clear_pointer(&active->child, child_free);
     job_free(active->job);
     g_free(active->step.description);

@@ -100,11 +100,13 @@ static OpenRound *round_of(FileEvidence *file, int number) {
     return round;
 }
 
-static void add_waiting(FileEvidence *file, CellEvidence *cell, const Observation *observation, bool is_row) {
+static void add_waiting(FileEvidence *file, CellEvidence *cell, const Observation *observation,
+                        bool is_row) {
     OpenRound *round = round_of(file, observation->round);
     WaitingTry *waiting = g_new(WaitingTry, 1);
-    *waiting = (WaitingTry){cell, observation_keep(observation),
-                            observation->values ? g_ptr_array_ref(observation->values) : NULL, is_row};
+    *waiting =
+        (WaitingTry){cell, observation_keep(observation),
+                     observation->values ? g_ptr_array_ref(observation->values) : NULL, is_row};
     g_ptr_array_add(round->tries, waiting);
     g_hash_table_insert(round->by_cell, cell, waiting);
 }
@@ -172,7 +174,8 @@ static void compare_case(FileEvidence *file, const OpenRound *round, int number,
         WaitingTry *waiting = g_hash_table_lookup(round->by_cell, cell);
         bool is_opposed = false;
         if (round->check)
-            value_comparison_add_watched(&samples[i].comparison, value_check_take(round->check, cell->planned, &is_opposed));
+            value_comparison_add_watched(
+                &samples[i].comparison, value_check_take(round->check, cell->planned, &is_opposed));
         cell->in_mismatch |= samples[i].in_mismatch || is_opposed ||
                              samples[i].comparison.watched.state == WATCHED_DIFFER;
         if (waiting)

@@ -18,7 +18,7 @@ typedef struct {
     int round;               /* of --repeat, from 0 */
     int false_starts;        /* times that its reaper died before it began */
 
-    guint serial;            /* no other job has it */
+    guint serial; /* no other job has it */
     CheckRun check;
 
     int retry; /* how many tries came before */

@@ -126,7 +126,8 @@ static const Attempt *update_cell(const OpenFile *file, Cell *cell, const CellEv
     cell->when_run = planned->run_disabled ? verdict_name(whole.observed) : NULL;
     cell->differs = evidence->in_mismatch;
     note_watched(cell, &latest->comparison.watched);
-    cell->has_values |= latest->comparison.state != VALUES_NONE || whole.reason == REASON_NOT_COMPARED;
+    cell->has_values |=
+        latest->comparison.state != VALUES_NONE || whole.reason == REASON_NOT_COMPARED;
     cell->compared |=
         latest->comparison.state == VALUES_AGREE || latest->comparison.state == VALUES_DIFFER;
     return count > 1 ? cell->attempts->pdata[count - 1] : &cell->outcome;

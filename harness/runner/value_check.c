@@ -21,9 +21,9 @@ struct CheckedCell {
     guint process; /* the serial number of the job that first ran it */
     int round;
     bool has_predecessor;
-    GPtrArray *row;                             /* its case in each column, the reference first */
+    GPtrArray *row;                              /* its case in each column, the reference first */
     GPtrArray *logs[STAGE_COUNT][AGREEING_RUNS]; /* each has one Value, or is NULL */
-    Stage awaits;                               /* STAGE_FIRST once it needs no more runs */
+    Stage awaits;                                /* STAGE_FIRST once it needs no more runs */
     WatchedResult result;
     bool is_opposed;
 };

@@ -2,9 +2,11 @@
 
 #include "base/array.h"
 
-static const char *const watched_names[] = {
-    [WATCHED_NOTHING] = "nothing", [WATCHED_UNCOMPARED] = "not comparable",
-    [WATCHED_AGREE] = "agree",     [WATCHED_DRIFT] = "drift", [WATCHED_DIFFER] = "differ"};
+static const char *const watched_names[] = {[WATCHED_NOTHING] = "nothing",
+                                            [WATCHED_UNCOMPARED] = "not comparable",
+                                            [WATCHED_AGREE] = "agree",
+                                            [WATCHED_DRIFT] = "drift",
+                                            [WATCHED_DIFFER] = "differ"};
 
 static void attempt_free(void *attempt) {
     attempt_clear(attempt);

@@ -19,9 +19,9 @@ typedef struct {
     bool left_mode;
     WatchedState watched; /* what --compare-values came to */
     json_t *difference;   /* the values that differ or drift, for the page; or NULL */
-    bool has_values; /* it handed some to irmatrix.same or they were watched, */
-    bool compared;   /* and they were held against those of another column */
-    bool differs;    /* its values are in a mismatch, which only a run of several columns shows */
+    bool has_values;      /* it handed some to irmatrix.same or they were watched, */
+    bool compared;        /* and they were held against those of another column */
+    bool differs; /* its values are in a mismatch, which only a run of several columns shows */
 } Cell;
 
 Cell *cell_new(const char *file, const char *name, Column column);

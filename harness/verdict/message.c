@@ -38,8 +38,8 @@ static char *observed_text(const Evidence *evidence) {
     return g_strconcat(lines, "\n", watched->sides,
                        json_get_bool(watched->detail, "traced")
                            ? NULL
-                           : "\nHint: this is where the value leaves Paddle; tracing did not show "
-                             "which line makes it",
+                           : "\nHint: tracing did not show which line makes the value, so the call "
+                             "is the one through which it leaves Paddle",
                        NULL);
 }
 

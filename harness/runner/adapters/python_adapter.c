@@ -265,9 +265,9 @@ static bool launch(PythonJob *python, GError **error) {
                         json_boolean(resolve_file_disable(job->spec)));
     const Rule *values = policy_rule(&job->spec->policy, ACTION_VALUES);
     if (job->spec->plan->selection->compare_values && !(values && values->is_off))
-        json_object_set_new(request, "values",
-                            json_pack("{si sb}", "seed", FIRST_SEED + job->round, "trace",
-                                      job->check.is_traced));
+        json_object_set_new(
+            request, "values",
+            json_pack("{si sb}", "seed", FIRST_SEED + job->round, "trace", job->check.is_traced));
     json_object_set_new(request, "watched", json_boolean(options->watched));
     return options->debug && job->cells
                ? start_in_foreground(active, request, error)

@@ -15,7 +15,7 @@ LIBRARY = """
         program = paddle.static.Program()
         paddle.enable_static()
         with paddle.static.program_guard(program):
-            paddle.abs(paddle.static.data("x", [1]))
+            paddle.static.data("x", [1]) + 1
         paddle.disable_static()
         return program
 

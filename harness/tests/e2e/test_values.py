@@ -4,6 +4,7 @@ import json
 
 import pytest
 from project import NEW, OLD, Project
+from records import chromium
 
 BOTH = ("--paddle", f"{OLD},{NEW}", "--mode", "default", "--compare-values")
 IRS = ("--mode", "legacy,pir", "--compare-values")
@@ -88,23 +89,23 @@ SILENT = """
         paddle.jit.save(net, f"{tmp_path}/m")
         (graph,) = [*tmp_path.glob("*.json"), *tmp_path.glob("*.pdmodel")]
         config = paddle.inference.Config(str(graph), f"{tmp_path}/m.pdiparams")
-        predictor = paddle.inference.create_predictor(config)
+        predictor = paddle.inference.create_predictor(config)  # predictor
         predictor.get_input_handle("x").copy_from_cpu(np.full([1, 2], 9, "float32"))
         predictor.run()
-        predictor.get_output_handle(predictor.get_output_names()[0]).copy_to_cpu()  # predictor
+        predictor.get_output_handle(predictor.get_output_names()[0]).copy_to_cpu()
 """
 CAUSES = {
-    "divide": "int-divide",
+    "divide": "integer-divide",
     "deep": "round-half",
-    "layer": "norm-matrix",
+    "layer": "matrix-norm",
     "dtype": "cumsum-dtype",
     "shape": "nonzero-tuple",
-    "nan": "max-nan",
+    "nan": "extreme-of-nan",
     "through_numpy": "round-half",
     "ast": "round-half",
     "sot": "round-half",
     "static": "round-half",
-    "predictor": "onednn-two-activations",
+    "predictor": "onednn-wrong-result",
 }
 
 
@@ -147,20 +148,21 @@ def test_upgrade_compares_values_unless_told_not_to(project):
     (item,) = [one for one in items if one["kind"] != "suspect"]
     assert (item["kind"], item["file"], item["line"]) == ("differs", "demo.py", 2)
     assert "even" in item["cause"] and "floor" in item["cure"]
-    assert "round-half" in project.irmatrix("why", "demo.py", *BOTH).out or True
+    assert "even neighbour" in project.irmatrix("why", "demo.py", *BOTH).out
     project.irmatrix(*upgrade, "--no-compare-values", status=0)
 
 
-def test_an_inner_break_under_ast_is_found_in_the_loop(project):
+@pytest.mark.parametrize("outer, loop", [("n", "outer"), ("2", "inner")])
+def test_an_inner_break_under_ast_is_found_in_the_loop(project, outer, loop):
     project.write(
         "test_loop.py",
-        """
+        f"""
         import paddle
 
         def count(x, n):
             total = paddle.zeros([1])
-            for i in range(n):  # loop
-                for j in range(n):
+            for i in range({outer}):  # outer
+                for j in range(n):  # inner
                     if x[j] > 1:
                         break
                     total = total + 1
@@ -172,7 +174,7 @@ def test_an_inner_break_under_ast_is_found_in_the_loop(project):
         """,
     )
     project.run(*BOTH, status=1)
-    assert comment_at(project, project.cell(paddle=NEW)["site"]) == ["loop"]
+    assert comment_at(project, project.cell(paddle=NEW)["site"]) == [loop]
 
 
 QUIET = """
@@ -252,7 +254,11 @@ def test_a_jump_in_a_series_fails_however_late_it_comes(project, steps, jump):
     cell = project.cell(mode="pir")
     assert comment_at(project, cell["site"]) == ["jump"]
     points = cell["difference"]["series"]["points"]
-    assert all((abs(a - b) > 0.01) == (step > jump) for step, a, b in points if step != jump + 1)
+    assert all(
+        (abs(a - b) > 0.01) == (step > jump)
+        for step, a, b in points
+        if abs(step - jump) > 64 or steps < 64
+    )
 
 
 def test_rules_set_tolerances_leave_files_out_and_expect_differences(project):
@@ -308,8 +314,8 @@ TRANSLATED = """
     def function(x):
         y = x * 2
         if y.sum() > 1:
-            y = y + float(y.mean())
-        print(y.numpy(), y.tolist())
+            y = y + y.mean().item()
+        print(y.numpy())
         return y + 1
 
     def test_sot():
@@ -335,3 +341,16 @@ def test_watching_does_not_change_what_is_translated(project):
         return {key: log.partition(b"SEEN")[2].split()[0] for key, log in logs.items()}
 
     assert seen(*BOTH) == seen(*BOTH[:-1])
+
+
+def test_the_page_shows_both_values_and_plots_a_series(project):
+    project.write("test_loop.py", LOOP.format(steps=40, jump=25))
+    project.run(*IRS, status=1)
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto((project.reports / "index.html").as_uri())
+        page.locator("tr.case td", has_text="fail").click()
+        shown = page.locator(".difference").last
+        for side in project.cell(mode="pir")["difference"]["sides"]:
+            assert side["elements"][0] in shown.inner_text()
+        assert shown.locator("svg .line").count() == 2

@@ -18,7 +18,7 @@ int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
     test_index_add(tests, "t/test_a.c");
     test_index_add(tests, "u/test_b.c");
     ExplainFilter filter = {(const char *[]){"linux", NULL}, (const char *[]){"pir", NULL},
-                         (const char *[]){"3.3.1", NULL}};
+                            (const char *[]){"3.3.1", NULL}};
     g_free(explain_test(rules, "t/test_a.py", "A.test_x", &filter));
     g_autoptr(GPtrArray) notes = array_of_strings();
     g_autofree char *pattern =

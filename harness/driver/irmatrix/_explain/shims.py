@@ -18,6 +18,7 @@ from types import FrameType
 from typing import Any, Callable
 
 from .._channel import Message
+from .._converted import before_conversion, is_converted, never_converted
 
 _STANDARD_LIBRARY = sysconfig.get_path("stdlib") + "/"
 
@@ -35,20 +36,22 @@ class _Experiment:
         self._applies_all = only is None
         self._logged: set[tuple[int, str, int]] = set()
 
-    def _caller(self) -> FrameType | None:
-        """The project's frame, also behind unittest's assertions; None if a library is calling."""
+    def _caller(self) -> tuple[str, int] | None:
+        """The project's line, also behind unittest's assertions; None if a library is calling."""
         frame: FrameType | None = sys._getframe(3)
         while frame and _is_standard(frame.f_code.co_filename):
             frame = frame.f_back
-        path = os.path.abspath(frame.f_code.co_filename) if frame else ""
+        path, line = (os.path.abspath(frame.f_code.co_filename), frame.f_lineno) if frame else ("", 0)
+        if is_converted(path):
+            path, line = before_conversion(path, line) or ("", 0)
         is_own = path.startswith(self._root) and "-packages/" not in path and os.path.exists(path)
-        return frame if is_own and "/irmatrix/_" not in path else None
+        return (path, line) if is_own and "/irmatrix/_" not in path else None
 
     def _applies(self, number: int, when: Callable[[], object]) -> bool:
-        frame = self._caller()
-        if frame is None:
+        caller = self._caller()
+        if caller is None:
             return False
-        place = (number, os.path.abspath(frame.f_code.co_filename), frame.f_lineno)
+        place = (number, *caller)
         with suppress(Exception):  # `when` need not expect every kind of argument
             if (self._applies_all or place in self._only) and when():
                 if place not in self._logged:
@@ -75,6 +78,7 @@ class _Experiment:
             else original.__get__
         )
 
+        @never_converted
         def undone(*args: Any, **kwargs: Any) -> Any:
             if self._applies(number, lambda: when(*args, **kwargs)):
                 return old(new, *args, **kwargs)

@@ -27,7 +27,7 @@ def array_of(value: Any, numbers: Any = None) -> Array | None:
     is_tensor = isinstance(value, paddle.Tensor)
     if numbers is not None:
         pass
-    elif is_tensor and value._is_initialized():
+    elif is_tensor and (value.is_sparse() or value._is_dense_tensor_hold_allocation()):
         numbers = _to_numpy(value.to_dense() if value.is_sparse() else value)
     elif isinstance(value, DENSE_TENSOR) and value._is_initialized():
         numbers = _dense_to_numpy(value)

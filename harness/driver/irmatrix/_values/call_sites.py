@@ -10,6 +10,8 @@ from itertools import islice
 from types import CodeType, FrameType
 from typing import NamedTuple
 
+from .._converted import before_conversion, is_converted
+
 _DRIVER = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + "/"
 _MAX_OWN_FRAMES = 8
 _MAX_CALL_CHARACTERS = 200
@@ -53,10 +55,6 @@ def _call_text(file: str, line: int, columns: Columns) -> str:
     return text.strip()[:_MAX_CALL_CHARACTERS] or f"line {line}"
 
 
-def _before_conversion(file: str, line: int) -> tuple[str, int] | None:
-    origins = sys.modules["paddle.jit.dy2static.origin_info"].global_origin_info_map
-    found = origins.get((file, line))
-    return (found.location.filepath, found.location.lineno) if found else None
 
 
 class CallSites:
@@ -81,7 +79,7 @@ class CallSites:
     def _classify(self, file: str, module: str) -> Origin:
         if module.startswith(_ON_BEHALF):
             return Origin.PADDLE_FOR_PROJECT
-        if "/to_static_tmp/" in file:
+        if is_converted(file):
             return Origin.CONVERTED
         if module.partition(".")[0] in ("paddle", "decorator") or module in _AS_PADDLE:
             return Origin.PADDLE
@@ -100,7 +98,7 @@ class CallSites:
         place = (frame.f_code.co_filename, frame.f_lineno or 0)
         if origin is Origin.PROJECT:
             return place
-        source = _before_conversion(*place)
+        source = before_conversion(*place)
         return source if source and self._is_own(source[0]) else None
 
     def find(self, frame: FrameType | None, on_behalf: bool = False) -> CallSite | None:

@@ -12,6 +12,7 @@ from typing import Any, Callable
 import numpy
 import paddle
 
+from .._converted import never_converted
 from .arrays import DENSE_TENSOR, array_of
 from .call_sites import CallSites
 from .value_log import Array, ValueLog
@@ -96,8 +97,7 @@ class Exits:
             self._note(sys._getframe(1), role, read(result, args), args)
             return result
 
-        watched.__module__ = "paddle"  # to_static converts the functions of any other module
-        setattr(owner, name, watched)
+        setattr(owner, name, never_converted(watched))
 
     def install(self) -> None:
         paddle.base.core.eval_frame_skip_file_prefix((os.path.dirname(__file__),))

@@ -6,11 +6,13 @@ import functools
 import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, NamedTuple
+from itertools import count
+from typing import Any, Callable, NamedTuple
 
 import paddle
 from paddle.jit.dy2static import program_translator
 
+from .._converted import never_converted
 from .arrays import array_of
 from .tracer import Call, Tracer, is_symbolic
 from .value_log import Array
@@ -25,6 +27,9 @@ class Built(NamedTuple):
     results: list[object]
 
 
+Plan = tuple[list[Built], dict[object, Any]]
+
+
 def _identity(value: Any) -> object:
     if isinstance(value, str):
         return value
@@ -35,8 +40,17 @@ def _fetchable(program: Any) -> dict[object, Any]:
     """The dense results of the ops that are not within a loop or a branch."""
     block = program.global_block()
     if hasattr(block, "vars"):
-        names = {name for op in block.ops for name in op.output_arg_names}
-        found = [one for name, one in block.vars.items() if name in names or one.is_data]
+        # A fetch gives a variable's last value, which is no line's result if it is written twice.
+        final: dict[str, bool] = {}
+        for op in block.ops:
+            final.update(
+                {name: name not in final or op.type == "while" for name in op.output_arg_names}
+            )
+        found = [
+            one
+            for name, one in block.vars.items()
+            if final.get(name, one.is_data) and not one.persistable
+        ]
         return {one.name: one for one in found if str(one.type).endswith("_TENSOR")}
     values = (one for op in block.ops for one in op.results())
     return {one.hash(): one for one in values if one.initialized() and one.is_dense_tensor_type()}
@@ -52,12 +66,34 @@ def _untraced() -> Iterator[None]:
         sys.setprofile(profile)
 
 
+class _Probe:
+    """A converted function's graph, with what each line built as further outputs."""
+
+    def __init__(self, function: Any, plan: Callable[[Any], Plan]) -> None:
+        self.function, self._plan = function, plan
+        self.plans: list[tuple[list[Built], list[object]]] = []  # one for each graph
+        self.converted = paddle.jit.to_static(_call_and_probe, full_graph=True)
+
+    @never_converted
+    def built_so_far(self) -> tuple[int, list[Any]]:
+        built, values = self._plan(paddle.static.default_main_program())
+        self.plans.append((built, list(values)))
+        return len(self.plans) - 1, list(values.values())
+
+
+
+def _call_and_probe(probe: Any, args: Any, kwargs: Any) -> Any:
+    """Paddle 2 cannot convert a closure, hence `probe`."""
+    result = probe.function(*args, **kwargs)
+    return result, probe.built_so_far()
+
+
 class GraphTracer:
     def __init__(self, tracer: Tracer) -> None:
         self._tracer = tracer
         self._built: list[Built] = []
         self._fetch_producers: list[int] = []
-        self._probes: dict[Any, tuple[Any, list[tuple[list[Built], list[object]]]]] = {}
+        self._probes: dict[Any, _Probe] = {}
         tracer.on_build = self._note
 
     def _note(self, call: Call, results: list[Any]) -> None:
@@ -74,7 +110,7 @@ class GraphTracer:
             return sum(self._fetch_producers[position : position + 1])
         return self._tracer.producer(args[0])
 
-    def _plan(self, program: Any) -> tuple[list[Built], dict[object, Any]]:
+    def _plan(self, program: Any) -> Plan:
         """The calls that built the program, and the values to fetch for them."""
         built = [one for one in self._built if one.program is program]
         if not built and hasattr(program, "desc"):  # a legacy clone keeps its names
@@ -84,21 +120,29 @@ class GraphTracer:
 
     def _log(self, built: list[Built], fetched: dict[object, Any]) -> dict[object, int]:
         """Returns the number of the call that stands for each value."""
-        made: dict[object, Array] = {}
+        # Under legacy IR a loop writes into its variables, and so it is what made them.
+        loops = {key: one for one in built if one.call.variables for key in one.results}
+        made: dict[object, tuple[str, Array]] = {}
         for one in built:
             call = self._tracer.next_call(one.call.site._replace(key=f"{one.call.site.key} run"))
-            call.inputs = [made.get(key) for key in one.inputs]
-            results = [None if key in made else array_of(fetched.get(key)) for key in one.results]
-            if any(results) and self._tracer.is_logged(call):
-                self._tracer.log(call, results)
-            for key, array in zip(one.results, results):
-                if array:
-                    made[key] = array._replace(producer=call.number)
-        return {key: array.producer for key, array in made.items()}
+            inputs = dict(made[key] for key in one.inputs if key in made)
+            results = {}
+            for name, key in zip(one.call.variables or count(), one.results):
+                array = array_of(fetched.get(key))
+                if array and key not in made and loops.get(key, one) is one:
+                    results[name] = array
+                    made[key] = f"{call.site.key} {name}", array._replace(producer=call.number)
+            if results and self._tracer.is_logged(call):
+                self._tracer.log(call, inputs.items(), results.items())
+        return {key: array.producer for key, (_, array) in made.items()}
 
-    def _run(self, run: Any, executor: Any, program: Any, feed: Any, fetch: Any, *rest: Any, **named: Any) -> Any:
+    def _run(
+        self, run: Any, executor: Any, program: Any, feed: Any, fetch: Any, *rest: Any, **named: Any
+    ) -> Any:
         self._fetch_producers = []
-        wanted = list(fetch) if isinstance(fetch, (list, tuple)) else [] if fetch is None else [fetch]
+        wanted = (
+            list(fetch) if isinstance(fetch, (list, tuple)) else [] if fetch is None else [fetch]
+        )
         graph = getattr(program, "_program", program) or paddle.static.default_main_program()
         is_plain = all(is_symbolic(one) or isinstance(one, str) for one in wanted)
         if not wanted or not is_plain or not hasattr(graph, "global_block"):
@@ -106,36 +150,24 @@ class GraphTracer:
         built, values = self._plan(graph)
         keys = list(map(_identity, wanted))
         more = [key for key in values if key not in keys]
-        results = run(executor, program, feed, wanted + [values[key] for key in more], *rest, **named)
+        results = run(
+            executor, program, feed, wanted + [values[key] for key in more], *rest, **named
+        )
         producers = self._log(built, dict(zip(keys + more, results)))
         self._fetch_producers = [producers.get(key, 0) for key in keys]
         return results[: len(wanted)]
 
-    def _probe(self, function: Any) -> Any:
-        """The same graph, with what each line built as further outputs."""
-        plans: list[tuple[list[Built], list[object]]] = []
-
-        def built_so_far() -> tuple[int, list[Any]]:
-            built, values = self._plan(paddle.static.default_main_program())
-            plans.append((built, list(values)))
-            return len(plans) - 1, list(values.values())
-
-        def probe(*args: Any, **kwargs: Any) -> Any:
-            result = function(*args, **kwargs)
-            return result, built_so_far()
-
-        built_so_far.__module__ = "paddle"
-        return paddle.jit.to_static(probe, full_graph=True), plans
-
     def _call_converted(self, function: Any, *args: Any, **kwargs: Any) -> Any:
-        owner = getattr(function, "class_instance", None) or getattr(function, "_class_instance", None)
+        owner = getattr(function, "class_instance", None) or getattr(
+            function, "_class_instance", None
+        )
         key = (function, getattr(owner, "training", None))
         if key not in self._probes:
-            self._probes[key] = self._probe(function)
-        probe, plans = self._probes[key]
-        result, (number, values) = self._call_ast(probe, *args, **kwargs)
+            self._probes[key] = _Probe(function, self._plan)
+        probe = self._probes[key]
+        result, (number, values) = self._call_ast(probe.converted, probe, list(args), kwargs)
         with _untraced():
-            built, keys = plans[number]
+            built, keys = probe.plans[number]
             producers = self._log(built, dict(zip(keys, values)))
             self._adopt(result, dict(zip(keys, values)), producers)
         return result
@@ -156,7 +188,12 @@ class GraphTracer:
 
         @functools.wraps(run)
         def traced_run(
-            executor: Any, program: Any = None, feed: Any = None, fetch_list: Any = None, *rest: Any, **named: Any
+            executor: Any,
+            program: Any = None,
+            feed: Any = None,
+            fetch_list: Any = None,
+            *rest: Any,
+            **named: Any,
         ) -> Any:
             with _untraced():
                 return self._run(run, executor, program, feed, fetch_list, *rest, **named)

@@ -8,6 +8,8 @@ from typing import Any, Callable
 
 import paddle
 
+from .._converted import never_converted
+
 _GIVE_NO_TENSOR = ("numpy", "item", "__init__", "__getattribute__", "__setattr__", "__delattr__")
 
 
@@ -16,8 +18,7 @@ def _framed(method: Callable[..., Any]) -> Callable[..., Any]:
     def operator(*args: Any, **kwargs: Any) -> Any:
         return method(*args, **kwargs)
 
-    operator.__module__ = "paddle"
-    return operator
+    return never_converted(operator)
 
 
 def install() -> None:

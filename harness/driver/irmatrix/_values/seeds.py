@@ -18,7 +18,9 @@ class Seeds:
 
         @functools.wraps(seed)
         def claim(*args: Any, **kwargs: Any) -> Any:
-            if seed in self._unclaimed and any(one is not None for one in (*args, *kwargs.values())):
+            if seed in self._unclaimed and any(
+                one is not None for one in (*args, *kwargs.values())
+            ):
                 self._unclaimed.remove(seed)
             return seed(*args, **kwargs)
 

@@ -9,8 +9,9 @@ from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
 from inspect import CO_VARARGS, CO_VARKEYWORDS
+from itertools import islice
 from types import FrameType
-from typing import Any, Callable
+from typing import Any, Callable, Optional
 
 import numpy
 import paddle
@@ -29,6 +30,9 @@ _SYMBOLIC = tuple(
 _CHANGES = ("backward", "step", "minimize", "__setitem__", "set_value")
 # Of the helpers that converted code calls, these build an op.
 _CONTROL_FLOW = ("convert_while_loop", "convert_ifelse")
+
+# Each has a name that is the same in every column.
+Operands = Iterable[tuple[object, Optional[Array]]]
 
 
 def is_symbolic(value: object) -> bool:
@@ -51,7 +55,9 @@ def _parameters(arguments: list[Any]) -> list[Any]:
     owner = first[0] if type(first) is tuple and first else first
     if isinstance(owner, paddle.optimizer.Optimizer):
         return list(_flatten([owner._parameter_list]))
-    is_paddles = isinstance(owner, paddle.nn.Layer) and owner.forward.__module__.startswith("paddle")
+    is_paddles = isinstance(owner, paddle.nn.Layer) and owner.forward.__module__.startswith(
+        "paddle"
+    )
     return list(owner.parameters()) if is_paddles and "_sub_layers" in vars(owner) else []
 
 
@@ -64,6 +70,9 @@ class Call:
     inputs: list[Array | None] = field(default_factory=list)
     parameters: list[Any] = field(default_factory=list)
     changes: str = ""
+    variables: list[str] = field(default_factory=list)  # that a loop or a branch of a graph sets
+    read_variables: Callable[[], Any] | None = None
+    is_op: bool = False  # a loop or a branch on Python's own values builds none
     inner_results: list[Any] = field(default_factory=list)  # of the project's last call within it
 
 
@@ -106,17 +115,20 @@ class Tracer:
     def is_logged(self, call: Call) -> bool:
         return call.index % bucket_size(call.index, _CALLS_IN_FULL) == 0 and not self._log.is_full
 
-    def log(self, call: Call, results: list[Array | None]) -> None:
-        for role, arrays in (("input", call.inputs), ("result", results)):
-            for position, array in enumerate(arrays[:_MAX_OPERANDS]):
+    def log(self, call: Call, inputs: Operands, results: Operands) -> None:
+        for role, operands in (("input", inputs), ("result", results)):
+            for name, array in islice(operands, _MAX_OPERANDS):
                 if array:
-                    name = f"{role} {position}"
-                    self._log.add_traced(call.site, name, array, call.index, call.number)
+                    self._log.add_traced(
+                        call.site, f"{role} {name}", array, call.index, call.number
+                    )
 
     def _enter(self, frame: FrameType) -> None:
         name = frame.f_code.co_name
         if self._open and name in _CHANGES and not self._open[-1][1].changes:
             self._open[-1][1].changes = name
+        if self._open and name in ("while_loop", "cond"):
+            self._open[-1][1].is_op = True
         is_helper = "/dy2static/convert_" in frame.f_code.co_filename and name not in _CONTROL_FLOW
         site = None if is_helper or name == "<module>" else self._sites.find(frame.f_back)
         if not site:
@@ -125,8 +137,15 @@ class Tracer:
         self._open.append((frame, call))
         call.changes = name if name in _CHANGES else ""
         code = frame.f_code
-        count = code.co_argcount + code.co_kwonlyargcount + sum(bool(code.co_flags & flag) for flag in (CO_VARARGS, CO_VARKEYWORDS))
+        count = (
+            code.co_argcount
+            + code.co_kwonlyargcount
+            + sum(bool(code.co_flags & flag) for flag in (CO_VARARGS, CO_VARKEYWORDS))
+        )
         arguments = [frame.f_locals.get(one) for one in code.co_varnames[:count]]
+        if name in _CONTROL_FLOW:
+            call.variables = list(frame.f_locals["return_name_ids"] or ())
+            call.read_variables = frame.f_locals.get("getter") or frame.f_locals["get_args"]
         call.parameters = _parameters(arguments)
         call.operands = [*_flatten(arguments), *call.parameters][:_MAX_OPERANDS]
         tensors = [one for one in call.operands if isinstance(one, paddle.Tensor)]
@@ -143,6 +162,13 @@ class Tracer:
 
     def _leave(self, call: Call, returned: object) -> None:
         results = [one for one in _flatten([returned]) if not isinstance(one, numpy.ndarray)]
+        if self._open and self._open[-1][1].read_variables:
+            self._open[-1][1].operands += filter(is_symbolic, call.operands)
+        if call.read_variables:
+            variables = zip(call.variables, call.read_variables() or () if call.is_op else ())
+            # to_static's own variables differ between Paddles.
+            own = {name: one for name, one in variables if is_symbolic(one) and name[:2] != "__"}
+            call.variables, results = list(own), list(own.values())
         if any(map(is_symbolic, results)):
             return self.on_build(call, results)
         results = results or self._changed(call)
@@ -157,7 +183,7 @@ class Tracer:
         made = [one for one in results if one is not None and self.producer(one) < call.number]
         if made and self.is_logged(call):
             call.inputs += map(self.copy, call.inner_results)
-            self.log(call, [array_of(one) for one in results])
+            self.log(call, enumerate(call.inputs), enumerate(map(array_of, results)))
         for one in made:
             self.set_producer(one, call.number)
         if self._open and results:
