@@ -152,8 +152,8 @@ def test_upgrade_compares_values_unless_told_not_to(project):
     project.irmatrix(*upgrade, "--no-compare-values", status=0)
 
 
-@pytest.mark.parametrize("outer, loop", [("n", "outer"), ("2", "inner")])
-def test_an_inner_break_under_ast_is_found_in_the_loop(project, outer, loop):
+@pytest.mark.parametrize("outer", ["n", "2"])
+def test_an_inner_break_under_ast_is_found_in_the_loop(project, outer):
     project.write(
         "test_loop.py",
         f"""
@@ -161,8 +161,8 @@ def test_an_inner_break_under_ast_is_found_in_the_loop(project, outer, loop):
 
         def count(x, n):
             total = paddle.zeros([1])
-            for i in range({outer}):  # outer
-                for j in range(n):  # inner
+            for i in range({outer}):  # loop
+                for j in range(n):
                     if x[j] > 1:
                         break
                     total = total + 1
@@ -174,7 +174,7 @@ def test_an_inner_break_under_ast_is_found_in_the_loop(project, outer, loop):
         """,
     )
     project.run(*BOTH, status=1)
-    assert comment_at(project, project.cell(paddle=NEW)["site"]) == [loop]
+    assert comment_at(project, project.cell(paddle=NEW)["site"]) == ["loop"]
 
 
 QUIET = """

@@ -6,6 +6,7 @@ import enum
 import linecache
 import os
 import sys
+from collections import Counter
 from itertools import islice
 from types import CodeType, FrameType
 from typing import NamedTuple
@@ -16,6 +17,7 @@ _DRIVER = os.path.dirname(os.path.dirname(os.path.abspath(__file__))) + "/"
 _MAX_OWN_FRAMES = 8
 _MAX_CALL_CHARACTERS = 200
 MAX_SITES = 5000
+_HOT_VISITS = 256
 
 # The driver's wrappers of Paddle's functions count as Paddle, and so does `same`, which compares.
 _AS_PADDLE = ("irmatrix._explain.shims", "irmatrix._values.operators", "irmatrix._same")
@@ -67,6 +69,9 @@ class CallSites:
     def reset(self) -> None:
         self._sites: dict[tuple[object, ...], CallSite] = {}
         self._calls_of_line: dict[str, list[Columns]] = {}
+        self._visits: Counter[tuple[int, int]] = Counter()
+        self.hot: dict[tuple[int, int], CallSite] = {}
+        self.to_skip: dict[tuple[int, int], int] = {}  # how many visits of a hot call go unread
 
     def _path(self, file: str) -> str:
         return os.path.normpath(os.path.join(self._folder, file))
@@ -124,6 +129,17 @@ class CallSites:
         site = self._sites.get(identity)
         if not site and len(self._sites) < MAX_SITES:
             site = self._sites[identity] = self._name(innermost, lines, f"{on_behalf}{helper}")
+        return site
+
+    def find_exit(self, frame: FrameType, call: tuple[int, int]) -> CallSite | None:
+        """Walking the stack costs more than a small op, so a busy call keeps its latest callers."""
+        site = self.hot.get(call)
+        if not site:
+            site = self.find(frame, on_behalf=True)
+            if site and self.origin(frame) is Origin.PROJECT:
+                self._visits[call] += 1
+                if self._visits[call] == _HOT_VISITS:
+                    self.hot[call] = site
         return site
 
     def _name(self, frame: FrameType, lines: list[tuple[str, int]], kind: str) -> CallSite:

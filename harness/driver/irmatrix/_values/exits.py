@@ -15,7 +15,7 @@ import paddle
 from .._converted import never_converted
 from .arrays import DENSE_TENSOR, array_of
 from .call_sites import CallSites
-from .value_log import Array, ValueLog
+from .value_log import SMALL, Array, ValueLog
 
 # From a function's result and arguments, the values that it has let out.
 Reader = Callable[[Any, tuple[Any, ...]], Iterator[Any]]
@@ -63,27 +63,29 @@ class Exits:
     def __init__(self, sites: CallSites, log: ValueLog) -> None:
         self._sites, self._log = sites, log
         # A tracer knows which call made a value.
-        self.producer_of: Callable[[tuple[Any, ...], int], int] = lambda args, position: 0
+        self.producer_of: Callable[[tuple[Any, ...], int], int] | None = None
 
-    def _note(self, frame: FrameType, role: str, arrays: Iterator[Any], args: Any) -> None:
-        profile = sys.getprofile()
+    def _note(self, frame: FrameType, call: tuple[int, int], role: str, values: Iterator[Any], args: Any) -> None:
         callback = _set_eval_frame(None)  # or SOT would translate what follows
+        tracer = self.producer_of and sys.getprofile()
+        if tracer:
+            sys.setprofile(None)
         try:
-            if profile and profile.__module__.startswith(__package__):
-                sys.setprofile(None)
-            else:
-                profile = None
-            site = self._sites.find(frame, on_behalf=True)
-            for position, array in enumerate(arrays if site else ()):
+            site = self._sites.find_exit(frame, call)
+            arrays = list(values) if site else []
+            may_skip = call in self._sites.hot and all(one and one.numbers.size > SMALL for one in arrays)
+            for position, array in enumerate(arrays):
+                if array and self.producer_of:
+                    array = array._replace(producer=self.producer_of(args, position))
                 if site and array:
-                    traced = array._replace(producer=self.producer_of(args, position))
-                    self._log.add_exit(site, f"{role} {position}", traced, 0)
+                    skipped = self._log.add_exit(site, f"{role} {position}", array, may_skip)
+                    self._sites.to_skip[call] = skipped
         except Exception:  # a value that cannot be read is not compared, and the case goes on
             pass
         finally:
             _set_eval_frame(callback)
-            if profile:
-                sys.setprofile(profile)
+            if tracer:
+                sys.setprofile(tracer)
 
     def _wrap(self, owner: Any, name: str, role: str, read: Reader) -> None:
         original = getattr(owner, name, None)
@@ -94,7 +96,12 @@ class Exits:
         def watched(*args: Any, **kwargs: Any) -> Any:
             __tracebackhide__ = True
             result = original(*args, **kwargs)
-            self._note(sys._getframe(1), role, read(result, args), args)
+            frame = sys._getframe(1)
+            call = (id(frame.f_code), frame.f_lasti)
+            if self._sites.to_skip.get(call):
+                self._sites.to_skip[call] -= 1
+            else:
+                self._note(frame, call, role, read(result, args), args)
             return result
 
         setattr(owner, name, never_converted(watched))

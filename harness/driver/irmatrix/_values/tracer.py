@@ -22,7 +22,6 @@ from .call_sites import CallSite, CallSites, Origin
 from .value_log import Array, ValueLog, bucket_size
 
 _MAX_OPERANDS = 64
-_CALLS_IN_FULL = 256
 _SYMBOLIC = tuple(
     filter(None, (getattr(paddle.pir, name, None) for name in ("Value", "OpResult")))
 ) + (paddle.static.Variable,)
@@ -113,7 +112,7 @@ class Tracer:
         return Call(site, self._calls, self._reached[site.key] - 1)
 
     def is_logged(self, call: Call) -> bool:
-        return call.index % bucket_size(call.index, _CALLS_IN_FULL) == 0 and not self._log.is_full
+        return call.index % bucket_size(call.index) == 0 and not self._log.is_full
 
     def log(self, call: Call, inputs: Operands, results: Operands) -> None:
         for role, operands in (("input", inputs), ("result", results)):

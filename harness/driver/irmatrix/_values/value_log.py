@@ -22,8 +22,10 @@ _MAX_STREAM_BYTES = 16 << 20
 _MAX_CASE_BYTES = 128 << 20
 _BUFFER_BYTES = 1 << 20
 _SUMMARY_BLOCKS = 64
-_PIECE = 1 << 16
-_BUCKET_BACKLOG = 64
+_PIECE = 1 << 22  # elements that are worked on at once
+_BACKLOG_BYTES = 1 << 16
+_IN_FULL = 256
+SMALL = 64  # elements. Of larger values, a bucket reads only its first.
 
 
 class Array(NamedTuple):
@@ -32,70 +34,75 @@ class Array(NamedTuple):
     producer: int = 0  # the traced call that made it
 
 
-def bucket_size(index: int, whole: int) -> int:
-    """After the first `whole` values, each doubling of a stream takes 32 records."""
-    return 1 if index < whole else 1 << (index.bit_length() - 6)
+def bucket_size(index: int) -> int:
+    """After the first values, each doubling of a stream takes 32 records."""
+    return 1 if index < _IN_FULL else 1 << (index.bit_length() - 6)
 
 
-def _extremes_and_sum(array: Array) -> Any:
-    """A piece at a time, so that a large tensor is never copied."""
-    flat = array.numbers.reshape(-1)
-    found = []
-    for start in range(0, flat.size, _PIECE):
-        piece = flat[start : start + _PIECE]
-        if array.dtype == "bfloat16":
-            piece = (piece.astype("uint32") << 16).view("float32")
-        elif piece.dtype.kind == "c":
-            piece = piece.real + piece.imag
-        found.append((piece.min(), piece.max(), piece.sum(dtype="float64")))
-    return _combine(numpy.array(found or [(0, 0, 0)], "float64"))
+def _as_real(flat: Any, dtype: str) -> Any:
+    if dtype == "bfloat16":
+        return (flat.astype("uint32") << 16).view("float32")
+    return flat.real + flat.imag if flat.dtype.kind == "c" else flat
 
 
-def _combine(rows: Any) -> Any:
-    return numpy.array([rows[:, 0].min(), rows[:, 1].max(), rows[:, 2].sum()])
+def _extremes_and_sums(flat: Any, dtype: str, blocks: int) -> Any:
+    """A row for each of some blocks, which are about equally long."""
+    starts = numpy.arange(blocks) * flat.size // blocks
+    if flat.size > _PIECE and blocks > 1:  # a block at a time, so that the whole is never copied
+        return numpy.concatenate([_extremes_and_sums(one, dtype, 1) for one in numpy.split(flat, starts[1:])])
+    real = _as_real(flat, dtype)
+    with numpy.errstate(all="ignore"):
+        sums = numpy.add.reduceat(real, starts, dtype="float64")
+        extremes = (how.reduceat(real, starts) for how in (numpy.minimum, numpy.maximum))
+        return numpy.array([*extremes, sums], "float64").T
+
+
 
 
 def _summary(array: Array) -> bytes:
-    flat = array.numbers.reshape(-1)
-    with numpy.errstate(all="ignore"):
-        rows = [
-            _extremes_and_sum(Array(block, array.dtype)) / (1, 1, block.size)
-            for block in numpy.array_split(flat, min(_SUMMARY_BLOCKS, flat.size))
-        ]
-    return numpy.array(rows).tobytes()
+    size = array.numbers.size
+    rows = _extremes_and_sums(array.numbers.reshape(-1), array.dtype, _SUMMARY_BLOCKS)
+    rows[:, 2] /= size / _SUMMARY_BLOCKS
+    packed: bytes = rows.tobytes()
+    return packed
 
 
 class _Bucket:
     """The least, greatest and mean element of several values in a row."""
 
-    def __init__(self) -> None:
+    def __init__(self, first: Array) -> None:
+        self.dtype, self._storage = first.dtype, first.numbers.dtype
         self.values = self.elements = 0
-        self.dtype = ""
-        self._backlog: list[Any] = []
+        self._backlog = bytearray()
         self._rows: list[Any] = []
 
     def add(self, array: Array) -> None:
         self.values += 1
-        self.elements += array.numbers.size
-        if array.numbers.size > _BUCKET_BACKLOG or array.dtype != self.dtype:
-            self._reduce([array])
+        size = array.numbers.size
+        if size > SMALL and self.values > 1:
+            return
+        self.elements += size
+        if size > SMALL or array.dtype != self.dtype:
+            self._reduce(array.numbers.reshape(-1), array.dtype)
         else:
-            self._backlog.append(array.numbers.flatten())
-        self.dtype = array.dtype
-        if len(self._backlog) >= _BUCKET_BACKLOG:
-            self._reduce([])
+            self._backlog += array.numbers.tobytes()
+            if len(self._backlog) > _BACKLOG_BYTES:
+                self._reduce_backlog()
 
-    def _reduce(self, more: list[Array]) -> None:
-        if self._backlog:
-            more.append(Array(numpy.concatenate(self._backlog), self.dtype))
-        with numpy.errstate(all="ignore"):
-            rows = self._rows + [_extremes_and_sum(one) for one in more]
-            self._rows, self._backlog = [_combine(numpy.array(rows))], []
+    def _reduce(self, flat: Any, dtype: str) -> None:
+        if flat.size:
+            blocks = _SUMMARY_BLOCKS if flat.size > _PIECE else 1
+            self._rows.extend(_extremes_and_sums(flat, dtype, blocks))
+
+    def _reduce_backlog(self) -> None:
+        backlog, self._backlog = self._backlog, bytearray()
+        self._reduce(numpy.frombuffer(backlog, self._storage), self.dtype)
 
     def numbers(self) -> bytes:
-        self._reduce([])
-        packed: bytes = (self._rows[0] / (1, 1, max(self.elements, 1))).tobytes()
-        return packed
+        self._reduce_backlog()
+        least, greatest, sums = numpy.array(self._rows or [(0, 0, 0)], "float64").T
+        with numpy.errstate(all="ignore"):
+            return struct.pack("<3d", least.min(), greatest.max(), sums.sum() / max(self.elements, 1))
 
 
 class _Stream:
@@ -171,21 +178,24 @@ class ValueLog:
             array.numbers.tobytes() if is_whole else _summary(array),
         )
 
-    def add_exit(self, site: CallSite, role: str, array: Array, call: int) -> None:
-        """Every value counts, if only in a bucket."""
+    def add_exit(self, site: CallSite, role: str, array: Array, may_skip: bool) -> int:
+        """Returns how many of the site's next values count as added, and must not be passed."""
         stream = self._stream(site, role)
         if not stream or self.is_full:
             self._dropped += 1
-            return
-        index = stream.count
-        stream.count += 1
-        size = bucket_size(index, 1024)
+            return 0
+        index, size = stream.count, bucket_size(stream.count)
+        skipped = size - 1 - index % size if may_skip else 0
+        stream.count += 1 + skipped
         if size == 1:
-            return self._add(stream, array, index, call)
-        stream.bucket = stream.bucket or _Bucket()
+            self._add(stream, array, index, 0)
+            return 0
+        stream.bucket = stream.bucket or _Bucket(array)
         stream.bucket.add(array)
+        stream.bucket.values += skipped
         if stream.count % size == 0:
             self._end_bucket(stream)
+        return skipped
 
     def add_traced(self, site: CallSite, role: str, array: Array, index: int, call: int) -> None:
         stream = self._stream(site, role)
