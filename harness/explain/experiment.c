@@ -19,15 +19,6 @@ typedef struct {
     const Cell *reference; /* if the cell's values differ, the cell that they differ from */
 } Experiment;
 
-static Task task_of(const Plan *plan, const Cell *cell) {
-    Task task = {.mode = cell->column.mode, .only = &cell->column};
-    EACH (TestFile, file, plan->files)
-        task.file = file->path == cell->file ? file : task.file;
-    EACH (Interpreter, python, plan->interpreters)
-        task.python = python->label == cell->column.paddle ? python : task.python;
-    return task;
-}
-
 /* A difference that is now found at another line is gone from this one. */
 static bool has_recovered(const Experiment *experiment, const Cell *cell) {
     Frame site = experiment->cell->outcome.site;
@@ -104,8 +95,8 @@ static void blame(Cell *cell, const json_t *shims, const json_t *applied) {
 
 bool experiment_find_cause(Runner *runner, const Plan *plan, json_t *shims, Cell *cell,
                            const Cell *reference, GError **error) {
-    Task task = task_of(plan, cell);
-    Task beside = task_of(plan, reference ? reference : cell);
+    Task task = rerun_task_of(plan, cell);
+    Task beside = rerun_task_of(plan, reference ? reference : cell);
     if (!json_array_size(shims) || !task.file || task.file->kind == CASES_COMMAND)
         return true;
     g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);

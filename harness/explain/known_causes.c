@@ -4,6 +4,7 @@
 #include "base/places.h"
 #include "explain/experiment.h"
 #include "explain/explainer.h"
+#include "explain/model_ops.h"
 #include "runner/process/system.h"
 #include "store/breaks.h"
 
@@ -95,6 +96,16 @@ static bool run_experiments(const CauseSearch *search, const json_t *shims, GErr
     return true;
 }
 
+void known_causes_take_own(Cell *cell, const char *facts) {
+    g_autoptr(json_t) parsed = facts ? json_loads(facts, 0, NULL) : NULL;
+    const json_t *known = json_object_get(parsed, "known");
+    json_t *difference = json_object_get(known, "difference");
+    if (known)
+        cell->explanation = explanation_from_json(known);
+    if (json_is_object(difference) && !cell->difference)
+        cell->difference = json_incref(difference);
+}
+
 bool known_causes_find(const CauseSearch *search, GError **error) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     bool has_red = false;
@@ -122,12 +133,14 @@ bool known_causes_find(const CauseSearch *search, GError **error) {
         const json_t *found = json_array_get(json_object_get(answer, "failures"), i);
         cell->explanation = explanation_from_json(found);
         cell->outcome.site.line = (int)json_get_integer(found, "line");
+        known_causes_take_own(cell, cell->outcome.facts);
     }
-    if (!run_experiments(search, json_object_get(answer, "shims"), error))
+    if (!run_experiments(search, json_object_get(answer, "shims"), error) ||
+        !model_ops_explain(search, error))
         return false;
     EACH (Cell, cell, search->record ? cells : NULL) {
         const Explanation *known = &cell->explanation;
-        if ((known->cause.id || known->advice || known->source) &&
+        if ((known->cause.id || known->advice || known->source || cell->difference) &&
             !record_cell(search->record, cell, error))
             return false;
     }

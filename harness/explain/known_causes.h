@@ -17,3 +17,7 @@ typedef struct {
 
 /* False only if the record cannot be written or the runner fails. */
 bool known_causes_find(const CauseSearch *search, GError **error);
+
+/* The cases of `irmatrix model` find their own cause and difference, and put them in their facts.
+ */
+void known_causes_take_own(Cell *cell, const char *facts);

@@ -7,6 +7,15 @@ static bool concerns(const RerunTarget *target, const Cell *cell) {
     return case_is_in_class(target->name, cell->name) || g_str_equal(cell->name, target->name);
 }
 
+Task rerun_task_of(const Plan *plan, const Cell *cell) {
+    Task task = {.mode = cell->column.mode, .only = &cell->column};
+    EACH (TestFile, file, plan->files)
+        task.file = file->path == cell->file ? file : task.file;
+    EACH (Interpreter, python, plan->interpreters)
+        task.python = python->label == cell->column.paddle ? python : task.python;
+    return task;
+}
+
 Results *rerun_results(RerunTarget *target, const GPtrArray *neighbours) {
     g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
     g_hash_table_add(names, (char *)target->name);

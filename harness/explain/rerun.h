@@ -20,6 +20,9 @@ static inline bool case_is_in_class(const char *name, const char *class_name) {
     return g_str_has_prefix(name, class_name) && name[strlen(class_name)] == '.';
 }
 
+/* The task that made a cell, narrowed to its column. */
+Task rerun_task_of(const Plan *plan, const Cell *cell);
+
 /* Runs the subject with these neighbours, and returns whether it or its class's row was red. */
 bool rerun_is_red(RerunTarget *target, const GPtrArray *neighbours);
 

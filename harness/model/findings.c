@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "model/cures.h"
+#include <stdlib.h>
 
 const int known_releases[] = {PADDLE_2_6, PADDLE_3_0, PADDLE_3_1, PADDLE_3_2, PADDLE_3_3, 0};
 
@@ -14,8 +15,18 @@ const char *loader_name(Loader loader) {
     return (const char *[]){"paddle.load", "jit.load", "load_inference_model", "predictor"}[loader];
 }
 
+int release_of_version(const char *version) {
+    char *dot;
+    long major = strtol(version, &dot, 10);
+    long number = major * 100 + (*dot ? strtol(dot + 1, NULL, 10) : 0);
+    return major ? (int)(number < PADDLE_3_0 ? PADDLE_2_6 : MIN(number, PADDLE_3_3)) : PADDLE_3_3;
+}
+
 bool finding_blocks(const Finding *finding, int release, bool pir_api, Loader loader) {
     const FindingScope *scope = &finding->scope;
+    for (size_t i = 0; known_releases[i]; i++)
+        if (known_releases[i] == release && scope->spared >> i & 1)
+            return false;
     return scope->loaders >> loader & 1 && scope->flag != (pir_api ? PIR_API_OFF : PIR_API_ON) &&
            release >= scope->since && (!scope->before || release < scope->before);
 }
@@ -76,8 +87,8 @@ static void check_info(GPtrArray *findings, const Model *model) {
         findings_add(findings,
                      (Finding){"info-key-error",
                                SEVERITY_WARNING,
-                               {1 << LOADER_PADDLE_LOAD, PIR_API_OFF, .since = PADDLE_3_3}},
-                     "paddle.load in Paddle 3.3 renames %s to %s_0, and raises KeyError when it "
+                               {1 << LOADER_PADDLE_LOAD, PIR_API_OFF, .since = PADDLE_3_0}},
+                     "paddle.load in Paddle 3 renames %s to %s_0, and raises KeyError when it "
                      "looks that up in the .info file.",
                      renamed->name, renamed->name);
 }
@@ -108,6 +119,7 @@ GPtrArray *model_findings(const Model *model) {
     if (graph->outputs->len == 0)
         findings_add(findings, (Finding){"no-outputs", SEVERITY_WARNING, {RUNNING_LOADERS}},
                      "The graph has no fetch op, so it is not a model for inference.");
+    findings_of_ops(findings, graph);
     (graph->format == FORMAT_PIR ? findings_of_pir : findings_of_legacy)(findings, graph);
     findings_add(findings, (Finding){"predictor-prefix", SEVERITY_NOTE},
                  "Config(folder, prefix) picks the suffix by flag: it cannot open this model with "

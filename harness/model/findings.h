@@ -35,6 +35,7 @@ typedef struct {
     unsigned loaders; /* a bit for each Loader */
     FlagScope flag;
     int since, before;
+    unsigned spared; /* a bit for each place in known_releases where it does not hold */
 } FindingScope;
 
 typedef struct {
@@ -47,6 +48,10 @@ typedef struct {
 /* The Findings, gravest first. The array owns them. */
 GPtrArray *model_findings(const Model *model);
 
+/* The known release that stands for a version such as "3.2.2". A source build counts as the newest.
+ */
+int release_of_version(const char *version);
+
 bool finding_blocks(const Finding *finding, int release, bool pir_api, Loader loader);
 
 const char *severity_name(Severity severity);
@@ -57,3 +62,4 @@ void findings_add(GPtrArray *findings, Finding finding, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void findings_of_legacy(GPtrArray *findings, const Graph *graph);
 void findings_of_pir(GPtrArray *findings, const Graph *graph);
+void findings_of_ops(GPtrArray *findings, const Graph *graph);

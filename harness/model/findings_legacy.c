@@ -17,6 +17,7 @@ typedef enum {
     SCALAR_ATTRIBUTES,
     LATE_ATTRIBUTES,
     LATE_DTYPES,
+    LATEST_DTYPES,
     TROUBLE_COUNT,
 } LegacyFault;
 
@@ -84,6 +85,11 @@ static const Finding troubles[] = {
                      SEVERITY_WARNING,
                      {ALL_LOADERS, .before = PADDLE_3_0},
                      "Paddle 2.x cannot parse a graph with variables of these dtypes"},
+    [LATEST_DTYPES] = {"dtype-too-new",
+                       SEVERITY_WARNING,
+                       {ALL_LOADERS, .before = PADDLE_3_3},
+                       "Paddle before 3.3 cannot parse a graph with variables of these dtypes",
+                       "Load it with Paddle 3.3 or later."},
 };
 
 /* For each fault, how often each op has it. */
@@ -155,12 +161,14 @@ static void check_constants(FaultCounts *faults, const Pb__Op *op, bool has_entr
 }
 
 static void check_dtypes(FaultCounts *faults, const Pb__Block *block) {
-    enum { FIRST_VAR_TYPE_OF_PADDLE_3 = 32 };
+    enum { FIRST_VAR_TYPE_OF_PADDLE_3 = 32, FIRST_VAR_TYPE_OF_PADDLE_3_3 = 36 };
     for (size_t i = 0; i < block->n_variables; i++) {
         const Pb__Dense *dense = block->variables[i]->type->dense;
         if (dense && dense->layout->var_type >= FIRST_VAR_TYPE_OF_PADDLE_3)
-            note(faults, LATE_DTYPES, "%s",
-                 dtype_name(dtype_numbered(FORMAT_LEGACY, dense->layout->var_type)));
+            note(faults,
+                 dense->layout->var_type >= FIRST_VAR_TYPE_OF_PADDLE_3_3 ? LATEST_DTYPES
+                                                                         : LATE_DTYPES,
+                 "%s", dtype_name(dtype_numbered(FORMAT_LEGACY, dense->layout->var_type)));
     }
 }
 

@@ -1,37 +1,10 @@
 #include "base/array.h"
+#include "base/text.h"
 #include "model/findings.h"
 
 #include <inttypes.h>
 
 enum { NEWEST_VERSION = 4 };
-
-/* The ops whose attributes changed with each version of the format. Paddle patches an older file
- * as it reads, but reads a newer one as it stands, and fails only on these. */
-static const struct {
-    int version, release;
-    const char *ops;
-} changes[] = {
-    {2, PADDLE_3_1, "pd_op.pool2d pd_op.lp_pool2d pd_op.pool3d pd_op.expand_as"},
-    {3, PADDLE_3_2,
-     "pd_op.kthvalue pd_op.repeat_interleave pd_op.repeat_interleave_with_tensor_index"},
-    {4, PADDLE_3_3,
-     "pd_op.leaky_relu pd_op.softplus onednn_op.fused_softplus pd_op.logit pd_op.pad3d "
-     "pd_op.group_norm pd_op.add_group_norm_silu pd_op.group_norm_silu_xpu pd_op.linear_interp "
-     "pd_op.bilinear_interp pd_op.trilinear_interp pd_op.nearest_interp pd_op.bicubic_interp "
-     "pd_op.top_p_sampling pd_op.moe_permute pd_op.moe_unpermute"},
-};
-
-/* Those of the ops that the graph uses, in place or not; NULL if it uses none. */
-static char *ops_in_use(const Graph *graph, const char *ops) {
-    g_auto(GStrv) types = g_strsplit(ops, " ", -1);
-    g_autoptr(GPtrArray) used = g_ptr_array_new();
-    for (char **type = types; *type; type++) {
-        g_autofree char *in_place = g_strconcat(*type, "_", NULL);
-        if (graph_op_count(graph, *type) || graph_op_count(graph, in_place))
-            g_ptr_array_add(used, *type);
-    }
-    return used->len ? array_join(used, ", ") : NULL;
-}
 
 static void check_version(GPtrArray *findings, const Graph *graph) {
     if (graph->version < 1)
@@ -45,28 +18,17 @@ static void check_version(GPtrArray *findings, const Graph *graph) {
                      " is newer than Paddle 3.3's, which is %d. An older Paddle "
                      "fails on any op that has changed since.",
                      graph->version, NEWEST_VERSION);
-    for (size_t i = G_N_ELEMENTS(changes); i-- > 0;) {
-        g_autofree char *ops = ops_in_use(graph, changes[i].ops);
-        if (!ops || graph->version < changes[i].version)
-            continue;
-        int release = changes[i].release;
-        g_autofree char *cure = g_strdup_printf(
-            "Load it with Paddle %d.%d or later, or export it with the Paddle that will load it.",
-            release / 100, release % 100);
-        findings_add(
-            findings,
-            (Finding){"pir-op-too-new",
-                      SEVERITY_WARNING,
-                      {ALL_LOADERS, .since = PADDLE_3_0, .before = release},
-                      .cure = cure},
-            "PIR version %d changed the attributes of %s. Paddle before %d.%d rejects them, "
-            "with a message such as \"Type of attribute: strides is not right\".",
-            changes[i].version, ops, release / 100, release % 100);
-    }
 }
 
 void findings_of_pir(GPtrArray *findings, const Graph *graph) {
     check_version(findings, graph);
+    if (graph->nans)
+        findings_add(
+            findings,
+            (Finding){"pir-nan-constant", SEVERITY_WARNING, {RUNNING_LOADERS, .since = PADDLE_3_0}},
+            "The graph holds %zu constant%s whose value is NaN. Paddle 3.0 to 3.3 write that "
+            "as \"NaN\" and read only \"NAN\", so none of them loads the file.",
+            graph->nans, text_plural(graph->nans));
     findings_add(
         findings,
         (Finding){"pir-needs-paddle-3", SEVERITY_NOTE, {ALL_LOADERS, .before = PADDLE_3_0}},

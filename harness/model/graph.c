@@ -1,4 +1,5 @@
 #include "model/graph.h"
+#include "base/array.h"
 
 #include <string.h>
 
@@ -10,6 +11,7 @@ Graph *graph_new(ModelFormat format) {
     Graph *graph = g_new(Graph, 1);
     *graph = (Graph){.format = format,
                      .op_counts = g_tree_new_full(compare_keys, NULL, g_free, NULL),
+                     .filled_lists = table_by_string(NULL),
                      .inputs = tensors_new(),
                      .outputs = tensors_new(),
                      .params = tensors_new()};
@@ -18,6 +20,7 @@ Graph *graph_new(ModelFormat format) {
 
 void graph_free(Graph *graph) {
     g_tree_unref(graph->op_counts);
+    g_hash_table_unref(graph->filled_lists);
     g_ptr_array_unref(graph->inputs);
     g_ptr_array_unref(graph->outputs);
     g_ptr_array_unref(graph->params);

@@ -14,7 +14,8 @@ typedef struct {
     bool has_version;
     int64_t version;          /* of Paddle for a legacy graph, of the file format for PIR */
     size_t blocks, ops, vars; /* nested ones included */
-    size_t nonfinite;         /* PIR: attribute values that are NaN or infinite */
+    size_t nonfinite, nans;   /* PIR: attribute values that are NaN or infinite; just NaN */
+    GHashTable *filled_lists; /* PIR: "OP ATTRIBUTE" for each list that is not always empty */
     GTree *op_counts;         /* by op type */
     GPtrArray *inputs, *outputs;
     GPtrArray *params; /* sorted by name, which is their order in a combined file */

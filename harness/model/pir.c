@@ -81,13 +81,22 @@ static const json_t *attribute(const json_t *op, const char *list, const char *n
 }
 
 /* NaN and the infinities are spelled out under "VD", in place of "D". */
-static size_t count_nonfinite(const json_t *value) {
-    size_t count = json_get_string(value, "VD") != NULL;
+static void count_nonfinite(Graph *graph, const json_t *value) {
+    const char *spelled = json_get_string(value, "VD");
+    graph->nonfinite += spelled != NULL;
+    graph->nans += g_strcmp0(spelled, "NaN") == 0;
     size_t i;
     const json_t *element;
     json_array_foreach (json_object_get(value, "D"), i, element)
-        count += count_nonfinite(element);
-    return count;
+        count_nonfinite(graph, element);
+}
+
+static void read_attribute(Graph *graph, const char *type, const json_t *entry) {
+    const json_t *value = json_object_get(entry, "AT");
+    const char *name = json_get_string(entry, "N");
+    count_nonfinite(graph, value);
+    if (name && json_array_size(json_object_get(value, "D")))
+        g_hash_table_add(graph->filled_lists, g_strdup_printf("%.100s %.100s", type, name));
 }
 
 static bool read_type(const Graph *graph, Tensor *tensor, const json_t *type, GError **error) {
@@ -158,7 +167,7 @@ static bool read_op(Graph *graph, const json_t *op, int depth, GError **error) {
     size_t i;
     const json_t *entry;
     json_array_foreach (json_object_get(op, "A"), i, entry)
-        graph->nonfinite += count_nonfinite(json_object_get(entry, "AT"));
+        read_attribute(graph, type, entry);
     return read_named_tensor(graph, op, code, error) && graph_count_op(graph, type, error) &&
            (!json_object_get(op, "regions") || read_regions(graph, op, depth + 1, error));
 }

@@ -13,3 +13,4 @@ $(BUILD)/generated/program.pb-c.o: $(BUILD)/generated/program.pb-c.c
 $(filter $(BUILD)/objects/harness/model/%,$(OBJECTS)): $(BUILD)/generated/program.pb-c.h
 
 $(BUILD)/objects/harness/model/cures.o: harness/driver/irmatrix/catalogue/models.ini
+$(BUILD)/objects/harness/model/op_table.o: harness/model/ops.tsv

@@ -4,8 +4,10 @@ import json
 import math
 import resource
 import struct
+import subprocess
+from pathlib import Path
 
-from project import CHECKOUT
+from project import CHECKOUT, environment, paddle_python
 
 MODELS = CHECKOUT / "cases/models"
 SHARED_MODELS = CHECKOUT.parent / "shared/models"
@@ -62,3 +64,36 @@ def finding(description, wanted):
     return " ".join(
         f"{one['message']} {one['cure']}" for one in description["findings"] if one["id"] == wanted
     )
+
+
+def scale_weight(description, name, factor):
+    """Multiplies a float32 parameter in the files that this output of `inspect` describes."""
+    separate = description["params_storage"] == "separate"
+    path = (
+        Path(description["path"]).with_name(name) if separate else Path(description["params_path"])
+    )
+    stored, end = bytearray(path.read_bytes()), 0
+    for param in description["params"]:
+        if separate and param["name"] != name:
+            continue
+        start = end + 20 + struct.unpack_from("<i", stored, end + 16)[0]
+        count = math.prod(param["shape"])
+        end = start + 4 * count
+        if param["name"] == name:
+            values = struct.unpack_from(f"<{count}f", stored, start)
+            struct.pack_into(f"<{count}f", stored, start, *(factor * value for value in values))
+    path.write_bytes(stored)
+
+
+def run_script(script, folder, version, *arguments, pir="0"):
+    """Runs a script of this folder under a Paddle, and returns the JSON that it prints last."""
+    flags = ["enable_pir_api", "enable_pir_in_executor", "enable_pir_with_pt_in_dy2st"]
+    done = subprocess.run(
+        [paddle_python(version), Path(__file__).parent / script, *arguments],
+        cwd=folder,
+        env=environment(**{f"FLAGS_{flag}": pir for flag in flags}),
+        capture_output=True,
+        text=True,
+    )
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout.splitlines()[-1])

@@ -18,6 +18,7 @@ CACHE = Path(
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "irmatrix"
 )
 OLD, NEW = "2.6.2", "3.3.1"
+RELEASES = (OLD, "3.0.0", "3.1.1", "3.2.2", NEW)
 
 
 def environment(**changes):

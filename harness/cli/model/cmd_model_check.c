@@ -7,7 +7,8 @@
 
 #define SUMMARY                                                                                    \
     "Tries each of Paddle's loaders on saved models, in each column, and compares the outputs\n"   \
-    "between columns. PATH is a file, a prefix or a folder."
+    "with those of the unoptimised graph, and between columns.\nPATH is a file, a prefix or a "    \
+    "folder."
 
 /* A file name of letters, digits and '_' from the end of the model's path, unlike those `taken`. */
 static char *case_name(const Model *model, GHashTable *taken) {
@@ -52,9 +53,8 @@ static GPtrArray *write_cases(const RunArgs *args, const GPtrArray *models,
     g_autoptr(GHashTable) taken = table_by_string(NULL);
     g_autoptr(GPtrArray) files = array_of_strings();
     for (guint i = 0; folder && i < models->len; i += 2) {
-        const Model *const pair[] = {models->pdata[i], models->pdata[i + 1]};
-        char *file =
-            model_case_write(folder, case_name(pair[0], taken), "load_cases", pair, inputs, error);
+        ModelCase loads = {"load_cases", {models->pdata[i], models->pdata[i + 1]}, inputs};
+        char *file = model_case_write(folder, case_name(loads.models[0], taken), &loads, error);
         if (!file)
             return NULL;
         g_ptr_array_add(files, file);
@@ -120,7 +120,7 @@ int model_check_main(int argc, char **argv) {
                         argv, &error))
         return exit_usage(error);
     g_autoptr(GPtrArray) models = open_models(args.selection.operands, &options, &error);
-    g_autoptr(GPtrArray) files = models && input_options_check(&inputs, models, &error)
+    g_autoptr(GPtrArray) files = models && model_case_check_inputs(&args, &inputs, models, &error)
                                      ? write_cases(&args, models, &inputs, &error)
                                      : NULL;
     if (!files)

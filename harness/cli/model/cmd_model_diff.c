@@ -1,6 +1,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "cli/model/cmd_model.h"
+#include "cli/model/diff_outputs.h"
 #include "model/describe.h"
 #include "model/param_diff.h"
 
@@ -93,55 +94,87 @@ static json_t *describe_difference(const ParamDifference *difference) {
 }
 
 static void print_json(const Model *left, const Model *right, const GPtrArray *differences,
-                       bool same) {
+                       bool same, json_t *outputs) {
     json_t *params = json_array();
     EACH (const ParamDifference, difference, differences)
         json_array_append_new(params, describe_difference(difference));
     g_autoptr(json_t) object = json_pack("{so so sb so}", "a", json_text(left->path), "b",
                                          json_text(right->path), "same", same, "params", params);
+    json_object_update(object, outputs);
     model_print_json(object);
+}
+
+static bool check_usage(int argc, bool by_outputs, const OutputOptions *running, GError **error) {
+    const InputOptions *inputs = &running->inputs;
+    if (argc != 3)
+        return fail(error, "model diff takes two models: A and B");
+    if (!(inputs->atol >= 0 || inputs->atol == NOT_GIVEN) ||
+        !(inputs->rtol >= 0 || inputs->rtol == NOT_GIVEN))
+        return fail(error, "--atol and --rtol take a number from 0 up");
+    return by_outputs ||
+           !(inputs->files || inputs->shapes || running->pythons || running->paddles) ||
+           fail(
+               error,
+               "--input, --shape, --python and --paddle are for running the models; add --outputs");
+}
+
+static int status_of(const json_t *outputs, bool same_params) {
+    const json_t *same = json_object_get(outputs, "same");
+    if (json_is_null(same))
+        return EXIT_NOTHING_RAN;
+    return (outputs ? json_is_true(same) : same_params) ? EXIT_GREEN : EXIT_RED;
 }
 
 int model_diff_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
+    g_auto(OutputOptions) running = {INPUT_DEFAULTS, .timeout = OUTPUTS_TIMEOUT};
     gboolean as_json = FALSE;
     gboolean all = FALSE;
-    Tolerance tolerance = {0};
+    gboolean by_outputs = FALSE;
     const GOptionEntry own[] = {
+        {"outputs", 0, 0, G_OPTION_ARG_NONE, &by_outputs,
+         "Run both models, and judge them by their outputs"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print every parameter in one JSON object"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List equal parameters too"},
-        {"atol", 0, 0, G_OPTION_ARG_DOUBLE, &tolerance.absolute, "Absolute tolerance (0)", "X"},
-        {"rtol", 0, 0, G_OPTION_ARG_DOUBLE, &tolerance.relative, "Tolerance relative to B (0)",
-         "X"},
         {0},
     };
     g_autoptr(GArray) entries = model_entries(own);
     model_add_options(&options, true, entries);
+    output_options_add_options(&running, entries);
     g_autoptr(GError) error = NULL;
-    if (!command_parse(
-            "A B", "Compares the parameters of two saved models by name. Exits 1 if they differ.",
-            (GOptionEntry *)entries->data, &argc, argv, &error))
+    if (!command_parse("A B",
+                       "Compares the parameters of two saved models by name, exactly unless --atol "
+                       "or --rtol is given.\n"
+                       "With --outputs it runs both, and names the first op that differs. Exits 1 "
+                       "if they differ.",
+                       (GOptionEntry *)entries->data, &argc, argv, &error) ||
+        !check_usage(argc, by_outputs, &running, &error))
         return exit_usage(error);
-    if (argc != 3 || !(tolerance.absolute >= 0 && tolerance.relative >= 0)) {
-        print_error(argc != 3 ? "model diff takes two models: A and B"
-                              : "--atol and --rtol take a number from 0 up");
-        return EXIT_USAGE;
-    }
+    Tolerance tolerance = {by_outputs ? 0 : MAX(running.inputs.atol, 0),
+                           by_outputs ? 0 : MAX(running.inputs.rtol, 0)};
     g_autoptr(Model) left = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);
     g_autoptr(Model) right = left ? model_open_typed(argv[2], &options, CHOOSE_SOLE, &error) : NULL;
-    g_autoptr(GPtrArray) differences =
-        right ? models_compare(left, right, tolerance, &error) : NULL;
-    if (!differences)
+    /* Paddle can run a model whose parameters only it can read. */
+    bool is_opaque = by_outputs && right && (left->opaque || right->opaque);
+    g_autoptr(GPtrArray) differences = is_opaque ? g_ptr_array_new()
+                                       : right   ? models_compare(left, right, tolerance, &error)
+                                                 : NULL;
+    g_autoptr(json_t) outputs =
+        differences && by_outputs ? diff_outputs(&running, left, right, &error) : NULL;
+    if (error)
         return exit_usage(error);
     bool same = true;
     EACH (const ParamDifference, difference, differences)
         same = same && difference->change <= PARAM_WITHIN_TOLERANCE;
     if (as_json) {
-        print_json(left, right, differences, same);
+        print_json(left, right, differences, same, outputs);
     } else {
         model_say("A: %s", left->path);
         model_say("B: %s", right->path);
-        print_differences(differences, all);
+        if (!is_opaque)
+            print_differences(differences, all);
+        if (outputs)
+            diff_outputs_print(outputs);
     }
-    return same ? EXIT_GREEN : EXIT_RED;
+    return status_of(outputs, same);
 }

@@ -4,79 +4,11 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "cli/cmd_run.h"
+#include "env/interpreter.h"
+#include "explain/model_ops.h"
 #include "model/describe.h"
 
 #include <math.h>
-
-void input_options_clear(InputOptions *inputs) {
-    g_strfreev(inputs->shapes);
-}
-
-void input_options_add_options(InputOptions *inputs, GArray *entries) {
-    const GOptionEntry table[] = {
-        {"shape", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->shapes,
-         "An input's shape, as in x=1,3,48,192; repeatable", "[NAME=]N,..."},
-        {"seed", 0, 0, G_OPTION_ARG_INT, &inputs->seed, "Seed of the inputs (default: 0)", "N"},
-        {"rtol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->rtol,
-         "Relative tolerance of outputs (default: 1e-4)", "X"},
-        {"atol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->atol,
-         "Absolute tolerance of outputs (default: 1e-5)", "X"},
-    };
-    g_array_append_vals(entries, table, G_N_ELEMENTS(table));
-}
-
-/* The input that a --shape is about: the named one, or the only one. NULL if there is none. */
-static const Tensor *shaped_input(const char *shape, const Graph *graph) {
-    const char *equals = strrchr(shape, '=');
-    if (!equals)
-        return graph->inputs->len == 1 ? graph->inputs->pdata[0] : NULL;
-    g_autofree char *name = g_strndup(shape, equals - shape);
-    EACH (const Tensor, input, graph->inputs)
-        if (g_str_equal(input->name, name))
-            return input;
-    return NULL;
-}
-
-static json_t *parse_shape(const char *shape, const Tensor *input, GError **error) {
-    const char *equals = strrchr(shape, '=');
-    g_auto(GStrv) words = g_strsplit_set(equals ? equals + 1 : shape, ",x", -1);
-    g_autoptr(json_t) sizes = json_array();
-    bool fits = g_strv_length(words) == input->rank;
-    for (size_t i = 0; words[i]; i++) {
-        gint64 size;
-        if (!g_ascii_string_to_signed(g_strstrip(words[i]), 10, 0, G_MAXINT, &size, NULL)) {
-            fail(error, "--shape %s: '%s' is not a size; write it as in x=1,3,48,192", shape,
-                 words[i]);
-            return NULL;
-        }
-        fits = fits && (input->dims[i] < 0 || input->dims[i] == size);
-        json_array_append_new(sizes, json_integer(size));
-    }
-    g_autofree char *type = tensor_type_text(input);
-    if (!fits)
-        fail(error, "--shape %s does not fit the input %s, which is %s", shape, input->name, type);
-    return fits ? g_steal_pointer(&sizes) : NULL;
-}
-
-bool input_options_check(const InputOptions *inputs, const GPtrArray *models, GError **error) {
-    if (!(inputs->rtol >= 0 && inputs->atol >= 0 && isfinite(inputs->rtol + inputs->atol)) ||
-        inputs->seed < 0)
-        return fail(error, "--seed, --rtol and --atol take a number from 0 up");
-    for (char **shape = inputs->shapes; shape && *shape; shape++) {
-        bool used = false;
-        EACH (const Model, model, models) {
-            const Tensor *input = shaped_input(*shape, model->graph);
-            g_autoptr(json_t) sizes = input ? parse_shape(*shape, input, error) : NULL;
-            if (input && !sizes)
-                return false;
-            used = used || input;
-        }
-        if (!used)
-            return fail(error, "--shape %s names no input; 'irmatrix model inspect' lists them",
-                        *shape);
-    }
-    return true;
-}
 
 /* The case runs in another folder than this command. */
 static void make_absolute(json_t *description, const char *key) {
@@ -92,33 +24,40 @@ static json_t *describe_for_case(const Model *model, const InputOptions *inputs)
     make_absolute(description, "path");
     make_absolute(description, "params_path");
     make_absolute(description, "info_path");
-    json_t *shapes = json_object();
-    for (char **shape = inputs->shapes; shape && *shape; shape++) {
-        const Tensor *input = shaped_input(*shape, model->graph);
-        if (input)
-            json_object_set_new(shapes, input->name, parse_shape(*shape, input, NULL));
+    input_options_apply(inputs, model, description);
+    for (guint i = 0; !model->mismatch && i < model->stored->len; i++) {
+        const Tensor *stored = model->stored->pdata[i];
+        json_t *param = json_array_get(json_object_get(description, "params"), i);
+        json_object_update_new(param, json_pack("{so sI sI}", "file", json_text(stored->path),
+                                                "offset", (json_int_t)stored->offset, "bytes",
+                                                (json_int_t)stored->bytes));
+        make_absolute(param, "file");
     }
-    json_object_set_new(description, "shapes", shapes);
     return description;
 }
 
-char *model_case_write(const char *folder, const char *name, const char *function,
-                       const Model *const models[2], const InputOptions *inputs, GError **error) {
-    g_autoptr(json_t) job =
-        json_pack("{s{so so} si s{sf sf}}", "models", "legacy",
-                  describe_for_case(models[FORMAT_LEGACY], inputs), "pir",
-                  describe_for_case(models[FORMAT_PIR], inputs), "seed", inputs->seed, "tolerance",
-                  "rtol", inputs->rtol, "atol", inputs->atol);
+static json_t *tolerance_json(double value) {
+    return value == NOT_GIVEN ? json_null() : json_real(value);
+}
+
+char *model_case_write(const char *folder, const char *name, const ModelCase *model_case,
+                       GError **error) {
+    const InputOptions *inputs = model_case->inputs;
+    g_autoptr(json_t) job = json_pack(
+        "{s[oo] si so so sO?}", "models", describe_for_case(model_case->models[0], inputs),
+        describe_for_case(model_case->models[1], inputs), "seed", inputs->seed, "rtol",
+        tolerance_json(inputs->rtol), "atol", tolerance_json(inputs->atol), "interpreters",
+        model_case->interpreters);
     g_autofree char *job_text = json_dumps(job, JSON_COMPACT);
     g_autofree char *job_path = g_strdup_printf("%s/test_%s.json", folder, name);
     g_autofree char *test_path = g_strdup_printf("%s/test_%s.py", folder, name);
-    g_autofree char *test_text =
-        g_strdup_printf("# Written by `irmatrix model`. The .json of the same name says which "
-                        "model this is about.\n"
-                        "from irmatrix._model import %s\n\nModel = %s(__file__)\n\n\n"
-                        "def load_tests(loader, tests, pattern):  # keeps the project's pytest "
-                        "settings out\n    return tests\n",
-                        function, function);
+    g_autofree char *test_text = g_strdup_printf(
+        MODEL_CASE_HEADING " The .json of the same name says which "
+                           "model this is about.\n"
+                           "from irmatrix._model import %s\n\nModel = %s(__file__)\n\n\n"
+                           "def load_tests(loader, tests, pattern):  # keeps the project's pytest "
+                           "settings out\n    return tests\n",
+        model_case->function, model_case->function);
     bool written =
         file_write(job_path, job_text, -1, error) && file_write(test_path, test_text, -1, error);
     return written ? g_steal_pointer(&test_path) : NULL;
@@ -138,4 +77,19 @@ int model_case_run(RunArgs *args, GPtrArray *test_files) {
     if (!selection->isolation)
         selection->isolation = g_strdup("case");
     return run_with_args(args);
+}
+
+bool model_case_check_inputs(const RunArgs *args, InputOptions *inputs, const GPtrArray *models,
+                             GError **error) {
+    const SelectionOptions *chosen = &args->selection;
+    g_autoptr(GPtrArray) interpreters =
+        inputs->files ? interpreters_choose(chosen->pythons, chosen->paddles, chosen->withs, error)
+                      : NULL;
+    return (interpreters || !inputs->files) &&
+           input_options_check(inputs, models, interpreters, error);
+}
+
+json_t *model_case_answer(const char *folder) {
+    g_autofree char *path = g_build_filename(folder, "answer.json", NULL);
+    return json_load_file(path, 0, NULL);
 }

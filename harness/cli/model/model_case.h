@@ -3,34 +3,30 @@
 #pragma once
 
 #include "cli/model/cmd_model.h"
+#include "cli/model/model_inputs.h"
 #include "cli/run_args.h"
 
-/* How inputs are made and outputs compared. */
+/* What a generated test file is about. */
 typedef struct {
-    char **shapes; /* [NAME=]2,3 */
-    int seed;
-    double rtol, atol;
-} InputOptions;
+    const char *function;   /* of irmatrix._model, which makes its cases */
+    const Model *models[2]; /* A and B, or the models that a legacy and a PIR column would pick */
+    const InputOptions *inputs;
+    json_t *interpreters; /* for `model diff`; or NULL */
+} ModelCase;
 
-#define INPUT_DEFAULTS                                                                             \
-    { .rtol = 1e-4, .atol = 1e-5 }
-
-void input_options_clear(InputOptions *inputs);
-G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(InputOptions, input_options_clear)
-
-/* Appends the trial's options to an array of GOptionEntry. */
-void input_options_add_options(InputOptions *inputs, GArray *entries);
-
-/* Fails if a value is out of range, or a shape suits no input of these Models. */
-bool input_options_check(const InputOptions *inputs, const GPtrArray *models, GError **error);
-
-/* Writes test_NAME.py, which gets its cases from `function` of irmatrix._model, and the job that
- * it reads. `models` is indexed by the format that a column prefers. Returns the file's path. */
-char *model_case_write(const char *folder, const char *name, const char *function,
-                       const Model *const models[2], const InputOptions *inputs, GError **error);
+/* Writes test_NAME.py and the job that it reads. Returns the file's path. */
+char *model_case_write(const char *folder, const char *name, const ModelCase *model_case,
+                       GError **error);
 
 /* The folder for jobs, within the output folder. */
 char *model_case_folder(const RunArgs *args, GError **error);
 
+/* Checks the inputs with the run's own interpreters. */
+bool model_case_check_inputs(const RunArgs *args, InputOptions *inputs, const GPtrArray *models,
+                             GError **error);
+
 /* Runs the test files in place of the line's operands, and returns the exit status. */
 int model_case_run(RunArgs *args, GPtrArray *test_files);
+
+/* What the case has left in its folder for the command; NULL if it left nothing. */
+json_t *model_case_answer(const char *folder);

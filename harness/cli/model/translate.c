@@ -51,18 +51,15 @@ static bool parse_line(const Translation *translation, RunArgs *args, GError **e
 
 /* Paddle gets a copy whose constants are Scalars already, since its own upgrade loses some. */
 static char *prepare(const char *work, Model *model, const InputOptions *inputs, GError **error) {
-    g_autoptr(GPtrArray) models = g_ptr_array_new();
-    g_ptr_array_add(models, model);
     Conversion done;
-    if (!input_options_check(inputs, models, error) ||
-        !graph_convert(model->graph, FORM_SCALAR, false, &done, error))
+    if (!graph_convert(model->graph, FORM_SCALAR, false, &done, error))
         return NULL;
     g_autoptr(GBytes) graph = legacy_serialize(model->graph);
     g_autofree char *prefix = g_build_filename(work, "legacy", NULL);
     g_autoptr(Model) copy =
         publish(prefix, graph, model, error) ? model_open(prefix, NULL, error) : NULL;
-    return copy ? model_case_write(work, "to_pir", "translation_case",
-                                   (const Model *[]){copy, copy}, inputs, error)
+    return copy ? model_case_write(work, "to_pir",
+                                   &(ModelCase){"translation_case", {copy, copy}, inputs}, error)
                 : NULL;
 }
 
@@ -80,10 +77,31 @@ static bool deliver(const char *work, const char *prefix, GError **error) {
     return graph && publish(prefix, graph, translated, error);
 }
 
-int translation_run(const Translation *translation, Model *model, const char *prefix) {
+static void print_outcome(const json_t *answer, const Model *model, const char *prefix) {
+    const char *uncompared = json_get_string(answer, "uncompared");
+    const json_t *warning = json_object_get(answer, "warning");
+    model_say("Wrote %s.json%s. %s%s.", prefix,
+              model->storage == STORAGE_NONE ? "" : " and its parameters",
+              uncompared ? "It runs under PIR, but "
+                         : "Its outputs under PIR agree with the legacy model's",
+              uncompared ? uncompared
+              : warning  ? ", except in the default predictor"
+                         : "");
+    if (!warning)
+        return;
+    const char *cure = json_get_string(warning, "cure");
+    model_say("warning: %s", json_get_string(warning, "found"));
+    model_say("  Cause  %s", json_get_string(warning, "summary"));
+    model_say("  Cure   %s", cure ? cure : "unknown");
+}
+
+int translation_run(Translation *translation, Model *model, const char *prefix) {
     g_autoptr(GError) error = NULL;
     g_auto(RunArgs) args;
+    g_autoptr(GPtrArray) models = g_ptr_array_new();
+    g_ptr_array_add(models, model);
     if (!parse_line(translation, &args, &error) ||
+        !model_case_check_inputs(&args, &translation->inputs, models, &error) ||
         (model_lacks_params(model) && !model_require_params(model, &error)))
         return exit_usage(error);
     g_autofree char *folder = model_case_folder(&args, &error);
@@ -104,9 +122,9 @@ int translation_run(const Translation *translation, Model *model, const char *pr
     }
     if (status == EXIT_GREEN && !deliver(work, prefix, &error))
         status = exit_usage(error);
+    g_autoptr(json_t) answer = model_case_answer(work);
     tree_remove(work);
     if (status == EXIT_GREEN)
-        model_say("Wrote %s.json%s. Its outputs under PIR agree with the legacy model's.", prefix,
-                  model->storage == STORAGE_NONE ? "" : " and its parameters");
+        print_outcome(answer, model, prefix);
     return status;
 }

@@ -16,4 +16,4 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Translation, translation_clear)
 void translation_add_options(Translation *translation, GArray *entries);
 
 /* Writes the model to `prefix` only if its outputs agree. Returns the exit status. */
-int translation_run(const Translation *translation, Model *model, const char *prefix);
+int translation_run(Translation *translation, Model *model, const char *prefix);

@@ -12,6 +12,8 @@ from ._reporter import Reporter
 
 TRUTH = {"0": False, "false": False, "1": True, "true": True}
 
+experiment: Message = {}  # what the runner wants to find out, if this is not a usual run
+
 
 def check_file_variables(request: Message, column: Message, changed: Message) -> Outcome | None:
     """`unsupported` if the file has overridden a variable that makes the column what it is."""
@@ -53,7 +55,8 @@ def enter(request: Message, reporter: Reporter) -> Outcome | None:
         importlib.import_module(name)
     if reporter.watcher:
         reporter.watcher.attach_to_paddle()
-    if "experiment" in request:
+    experiment.update(request.get("experiment", {}))
+    if "shims" in experiment:
         shims.install(request["experiment"], request["root"])
     if request["static"]:
         importlib.import_module("paddle").enable_static()

@@ -15,6 +15,7 @@ from ._hints import hint_for
 # A verdict, and whether the framework had the case marked to fail.
 _WORST_LAST = (
     ("skip", False),
+    ("unsupported", False),
     ("pass", False),
     ("fail", True),
     ("error", True),
@@ -41,6 +42,18 @@ class Outcome(NamedTuple):
     facts: Message | None = None
 
 
+class KnownFailure(AssertionError):
+    """From irmatrix's own cases, which find the cell's `cause` and `difference` themselves."""
+
+    def __init__(self, text: str, cause: Message | None, difference: Message | None = None) -> None:
+        super().__init__(text)
+        self.cause, self.difference = cause, difference
+
+
+class Unsupported(Exception):
+    """From irmatrix's own cases: Paddle has no way to do this in this column."""
+
+
 def clip(text: str) -> str:
     half = _MAX_CHARACTERS // 2
     return text if len(text) <= _MAX_CHARACTERS else f"{text[:half]}\n[...]\n{text[-half:]}"
@@ -64,6 +77,10 @@ def worst(outcomes: list[Outcome]) -> Outcome:
     return first._replace(message=clip("\n\n".join(one.message for one in ordered)), causes=causes)
 
 
+def _type_name(error: BaseException) -> str:
+    return "AssertionError" if isinstance(error, KnownFailure) else type(error).__name__
+
+
 def cause_of(error: BaseException) -> str:
     """One line. Paddle and NumPy often start their messages with something other than the cause."""
     try:
@@ -77,7 +94,7 @@ def cause_of(error: BaseException) -> str:
         lines = [match[1] for match in raised if match] or lines
     if len(lines) > 1 and lines[0].startswith("Error occured at:"):  # as Paddle 2 spells it
         del lines[0]
-    name = type(error).__name__
+    name = _type_name(error)
     first = [line.removeprefix(f"{name}: ") for line in lines[:1]]
     return ": ".join([name, *first])[:_MAX_IN_CAUSE]
 
@@ -112,6 +129,8 @@ def from_exception(
     verdict: str, error: BaseException, label: str = "", report: str | None = None
 ) -> Outcome:
     """`report` stands in for Python's own traceback."""
+    if isinstance(error, Unsupported):
+        return Outcome("unsupported", str(error))
     if report is None:
         trace = traceback.TracebackException.from_exception(error)
         trace.stack[:] = [frame for frame in trace.stack if not _is_machinery(frame.filename)]
@@ -119,5 +138,7 @@ def from_exception(
     cause = cause_of(error)
     message = clip("\n".join(filter(None, [cause, label, hint_for(error, cause), report])))
     frames = _frames(error)
-    name = type(error).__name__
-    return Outcome(verdict, message, [cause], name, frames, facts=facts_of(error, frames))
+    facts = facts_of(error, frames)
+    if isinstance(error, KnownFailure):
+        facts["known"] = {"cause": error.cause, "difference": error.difference}
+    return Outcome(verdict, message, [cause], _type_name(error), frames, facts=facts)

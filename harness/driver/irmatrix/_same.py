@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ._channel import Channel
 
 _MAX_DEPTH = 64
 _MAX_PARTS = 1_000_000
@@ -95,6 +98,12 @@ def _write(path: str, numbers: list[bytes]) -> None:
         file.writelines(numbers)
 
 
+def _checked(answer: dict[str, Any]) -> dict[str, Any]:
+    if "error" in answer:
+        raise RuntimeError(answer["error"])
+    return answer
+
+
 def same(name: str, value: object, rtol: float | None = None, atol: float | None = None) -> None:
     """Makes the case red unless every column in which it passes hands over this same value.
 
@@ -108,27 +117,45 @@ def same(name: str, value: object, rtol: float | None = None, atol: float | None
     if channel is None:
         return
     _write(channel.files + ".value", numbers)
-    answer = channel.ask("same", **description)
-    if "error" in answer:
-        raise RuntimeError(answer["error"])
+    _checked(channel.ask("same", **description))
+
+
+def _runner() -> Channel:
+    from ._channel import active_channel
+
+    channel = active_channel("comparing values")
+    if channel is None:
+        raise RuntimeError("values can be compared only under the irmatrix runner")
+    return channel
 
 
 def differences(
     name: str, values: dict[str, object], rtol: float | None = None, atol: float | None = None
 ) -> list[str]:
     """Has the runner compare two values now. Their keys are labels, the reference's first."""
-    from ._channel import active_channel
-
-    channel = active_channel("comparing values")
-    if channel is None:
-        raise RuntimeError("values can be compared only under the irmatrix runner")
+    channel = _runner()
     sides = []
     for (label, value), suffix in zip(values.items(), (".reference", ".value")):
         description, numbers = _describe(name, value, rtol, atol)
         _write(channel.files + suffix, numbers)
         sides.append({**description, "label": label})
-    answer = channel.ask("compare", reference=sides[0], other=sides[1])
-    if "error" in answer:
-        raise RuntimeError(answer["error"])
+    answer = _checked(channel.ask("compare", reference=sides[0], other=sides[1]))
     lines: list[str] = answer["differences"]
     return lines
+
+
+def first_differing_op(
+    reference: dict[str, Any], other: dict[str, Any], two_files: bool
+) -> dict[str, Any]:
+    """Has the runner walk two traces of a model back from an output that differs."""
+    channel = _runner()
+    sides = {}
+    for key, trace, suffix in (("reference", reference, ".reference"), ("other", other, ".value")):
+        _write(channel.files + suffix, trace["summaries"])
+        sides[key] = {
+            "name": key,
+            "tensors": trace["tensors"],
+            "output": trace["output"],
+            "own_parameters": two_files,
+        }
+    return _checked(channel.ask("compare_ops", **sides))

@@ -58,7 +58,22 @@ function sidesTable({ first, sides }) {
     Array.from({ length: count }, (_, index) => row(`[${first + index}]`, sides.map(({ elements }) => elements[index]))));
 }
 
+// An error of zero has no place on a logarithmic axis, and neither has an infinite one.
+function opsView({ op, errors }) {
+  const ceiling = Math.max(1, ...errors.map(([, error]) => error ?? 0));
+  const points = errors.map(([at, error]) => [at, Math.max(error ?? ceiling, 1e-9)]);
+  const row = (name, text) => h("p", {}, h("span", { className: "quiet" }, `${name} `), h("span", { className: "code" }, text));
+  return h("div", { className: "difference" },
+    h("div", {},
+      row("First op that differs:", `${op.type}, op ${op.number} of ${op.in}`),
+      row("Reads:", op.inputs.join(", ") || "no tensor"),
+      op.changed_parameters.length > 0 && row("Parameters that differ:", op.changed_parameters.join(", ")),
+      op.error !== null && row("Largest error:", shortNumber(op.error))),
+    plot("error, as a share of each result", [{ points }], { logarithmic: true, xName: "op", xText: number, mark: op.number }));
+}
+
 function differenceView(difference) {
+  if (difference?.op) return opsView(difference);
   return difference?.sides && h("div", { className: "difference" },
     h("div", {}, h("p", { className: "code" }, difference.call), sidesTable(difference)),
     difference.series && seriesPlot(difference.series, difference.sides));

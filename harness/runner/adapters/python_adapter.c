@@ -1,5 +1,6 @@
 /* Leads the Python driver through a job. docs/protocol.md has the messages. */
 #include "base/array.h"
+#include "compare/op_traces.h"
 #include "compare/same_values.h"
 #include "plan/selection.h"
 #include "plan/unmatched.h"
@@ -161,6 +162,11 @@ static json_t *on_compare(PythonJob *python, json_t *message) {
     if (!keep_value(python->active, reference, ".reference", references) ||
         !keep_value(python->active, other, ".value", others))
         return json_pack("{ss}", "error", "the values could not be kept");
+    if (g_str_equal(json_get_string(message, "event"), "compare_ops")) {
+        json_t *answer = op_traces_compare(reference, ((Value *)references->pdata[0])->path, other,
+                                           ((Value *)others->pdata[0])->path);
+        return answer ? answer : json_pack("{ss}", "error", "the traces could not be read");
+    }
     g_autoptr(GPtrArray) lines = values_compare(references, json_get_string(reference, "label"),
                                                 others, json_get_string(other, "label"));
     return json_pack("{so}", "differences", json_texts(lines));
@@ -187,10 +193,10 @@ static void on_message(void *data, json_t *message) {
         const char *event;
         json_t *(*handle)(PythonJob *python, json_t *message);
     } handlers[] = {
-        {"step", on_step},       {"result", on_result},   {"collected", on_collected},
-        {"blocked", on_blocked}, {"source", on_source},   {"unknown_flag", on_unknown_flag},
-        {"same", on_same},       {"compare", on_compare}, {"done", on_done},
-        {"warning", on_warning},
+        {"step", on_step},       {"result", on_result},       {"collected", on_collected},
+        {"blocked", on_blocked}, {"source", on_source},       {"unknown_flag", on_unknown_flag},
+        {"same", on_same},       {"compare", on_compare},     {"done", on_done},
+        {"warning", on_warning}, {"compare_ops", on_compare},
     };
     PythonJob *python = data;
     if (child_is_stopping(python->active->child))

@@ -1,28 +1,16 @@
 """The C readers and converter against real Paddle."""
 
 import csv
-import json
-import subprocess
-from pathlib import Path
 
 import pytest
-from model_files import MODELS, SHARED_MODELS, finding, inspect
-from project import IRMATRIX, NEW, OLD, environment, paddle_python
+from model_files import MODELS, SHARED_MODELS, finding, inspect, run_script
+from project import IRMATRIX, NEW, OLD
 
 needs_shared = pytest.mark.skipif(not SHARED_MODELS.is_dir(), reason="no published models here")
 
 
 def oracle(project, version, *arguments, pir="0"):
-    flags = ["enable_pir_api", "enable_pir_in_executor", "enable_pir_with_pt_in_dy2st"]
-    done = subprocess.run(
-        [paddle_python(version), Path(__file__).with_name("model_oracle.py"), *arguments],
-        cwd=project.root,
-        env=environment(**{f"FLAGS_{flag}": pir for flag in flags}),
-        capture_output=True,
-        text=True,
-    )
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout.splitlines()[-1])
+    return run_script("e2e/model_oracle.py", project.root, version, *arguments, pir=pir)
 
 
 def convert(project, path, target, prefix):

@@ -19,7 +19,7 @@ _MAX_SECONDS = 1800
 
 def _explain(failure: Message, changes: Changes) -> Message:
     found = Failure(failure, changes)
-    cause = found.cause() if failure["ask"] else None
+    cause = found.cause() if failure["ask"] and "known" not in failure.get("facts", {}) else None
     site = found.site
     return {
         "cause": cause and cause._asdict(),

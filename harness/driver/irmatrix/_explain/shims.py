@@ -41,7 +41,9 @@ class _Experiment:
         frame: FrameType | None = sys._getframe(3)
         while frame and _is_standard(frame.f_code.co_filename):
             frame = frame.f_back
-        path, line = (os.path.abspath(frame.f_code.co_filename), frame.f_lineno) if frame else ("", 0)
+        path, line = (
+            (os.path.abspath(frame.f_code.co_filename), frame.f_lineno) if frame else ("", 0)
+        )
         if is_converted(path):
             path, line = before_conversion(path, line) or ("", 0)
         is_own = path.startswith(self._root) and "-packages/" not in path and os.path.exists(path)

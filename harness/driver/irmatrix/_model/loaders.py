@@ -7,7 +7,7 @@ import os
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, Callable
+from typing import Any, Callable, NamedTuple
 
 import numpy as np
 import paddle
@@ -100,15 +100,36 @@ def load_inference_model(model: Description, inputs: Arrays) -> Any:
         return _arrays(executor.run(program, feed=inputs, fetch_list=outputs))
 
 
-def predictor(model: Description, inputs: Arrays) -> Any:
+class Setting(NamedTuple):
+    """A call on the predictor's Config."""
+
+    method: str
+    arguments: tuple[object, ...] = ()
+
+    def code(self) -> str:
+        return f"config.{self.method}({', '.join(map(repr, self.arguments))})"
+
+
+def predictor(
+    model: Description,
+    inputs: Arrays,
+    settings: tuple[Setting, ...] = (),
+    prepare: Callable[[Any], None] | None = None,
+    quiet: bool = True,
+) -> Any:
     from paddle import inference
 
     paddle.disable_static()
     with _address(model) as (path, _):
         combined = (model["path"], model["params_path"] or "")
         config = inference.Config(*([path] if model["params_storage"] == "separate" else combined))
-        config.disable_glog_info()
+        if quiet:
+            config.disable_glog_info()
+        for setting in settings:
+            getattr(config, setting.method)(*setting.arguments)
         running = inference.create_predictor(config)
+    if prepare:
+        prepare(running)
     for name, array in inputs.items():
         running.get_input_handle(name).copy_from_cpu(array)
     running.run()

@@ -57,8 +57,6 @@ def _call_text(file: str, line: int, columns: Columns) -> str:
     return text.strip()[:_MAX_CALL_CHARACTERS] or f"line {line}"
 
 
-
-
 class CallSites:
     def __init__(self, root: str) -> None:
         self._root = root.rstrip("/") + "/"

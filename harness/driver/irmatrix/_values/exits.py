@@ -65,7 +65,9 @@ class Exits:
         # A tracer knows which call made a value.
         self.producer_of: Callable[[tuple[Any, ...], int], int] | None = None
 
-    def _note(self, frame: FrameType, call: tuple[int, int], role: str, values: Iterator[Any], args: Any) -> None:
+    def _note(
+        self, frame: FrameType, call: tuple[int, int], role: str, values: Iterator[Any], args: Any
+    ) -> None:
         callback = _set_eval_frame(None)  # or SOT would translate what follows
         tracer = self.producer_of and sys.getprofile()
         if tracer:
@@ -73,7 +75,9 @@ class Exits:
         try:
             site = self._sites.find_exit(frame, call)
             arrays = list(values) if site else []
-            may_skip = call in self._sites.hot and all(one and one.numbers.size > SMALL for one in arrays)
+            may_skip = call in self._sites.hot and all(
+                one and one.numbers.size > SMALL for one in arrays
+            )
             for position, array in enumerate(arrays):
                 if array and self.producer_of:
                     array = array._replace(producer=self.producer_of(args, position))

@@ -81,7 +81,6 @@ class _Probe:
         return len(self.plans) - 1, list(values.values())
 
 
-
 def _call_and_probe(probe: Any, args: Any, kwargs: Any) -> Any:
     """Paddle 2 cannot convert a closure, hence `probe`."""
     result = probe.function(*args, **kwargs)

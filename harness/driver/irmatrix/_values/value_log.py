@@ -49,14 +49,14 @@ def _extremes_and_sums(flat: Any, dtype: str, blocks: int) -> Any:
     """A row for each of some blocks, which are about equally long."""
     starts = numpy.arange(blocks) * flat.size // blocks
     if flat.size > _PIECE and blocks > 1:  # a block at a time, so that the whole is never copied
-        return numpy.concatenate([_extremes_and_sums(one, dtype, 1) for one in numpy.split(flat, starts[1:])])
+        return numpy.concatenate(
+            [_extremes_and_sums(one, dtype, 1) for one in numpy.split(flat, starts[1:])]
+        )
     real = _as_real(flat, dtype)
     with numpy.errstate(all="ignore"):
         sums = numpy.add.reduceat(real, starts, dtype="float64")
         extremes = (how.reduceat(real, starts) for how in (numpy.minimum, numpy.maximum))
         return numpy.array([*extremes, sums], "float64").T
-
-
 
 
 def _summary(array: Array) -> bytes:
@@ -102,7 +102,9 @@ class _Bucket:
         self._reduce_backlog()
         least, greatest, sums = numpy.array(self._rows or [(0, 0, 0)], "float64").T
         with numpy.errstate(all="ignore"):
-            return struct.pack("<3d", least.min(), greatest.max(), sums.sum() / max(self.elements, 1))
+            return struct.pack(
+                "<3d", least.min(), greatest.max(), sums.sum() / max(self.elements, 1)
+            )
 
 
 class _Stream:
