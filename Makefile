@@ -2,7 +2,7 @@
 FLAVOR ?=
 BUILD := build$(if $(FLAVOR),/$(FLAVOR))
 VERSION := $(shell cat VERSION)
-PACKAGES := glib-2.0 jansson libprotobuf-c
+PACKAGES := glib-2.0 jansson libprotobuf-c sqlite3 libxxhash
 
 CFLAGS ?= -O2 -g
 FLAGS_sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
@@ -16,7 +16,8 @@ COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS) $(FLAGS_$(FLAVOR))
 LIBS = $(LDFLAGS) $$(pkg-config --libs $(PACKAGES)) -lm
 
 # Not in the archive: the tests, each program's main, and the libraries that other processes load.
-APART := harness/tests/% %main.c harness/runner/process/reaper.c harness/runner/adapters/cmocka_hook/%
+APART := harness/tests/% %main.c harness/runner/process/reaper.c harness/runner/adapters/cmocka_hook/% \
+	harness/inputs/tracer/%
 SOURCES := $(filter-out $(APART),$(shell find harness -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 ARCHIVE := $(BUILD)/libharness.a

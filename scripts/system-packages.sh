@@ -27,6 +27,8 @@ for group in "$@"; do
         library_from glib-2.0 libglib2.0-dev
         library_from jansson libjansson-dev
         library_from libprotobuf-c libprotobuf-c-dev
+        library_from sqlite3 libsqlite3-dev
+        library_from libxxhash libxxhash-dev
         library_from cmocka libcmocka-dev
         ;;
     run)

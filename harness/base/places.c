@@ -3,6 +3,7 @@
 #include "base/files.h"
 
 #include <unistd.h>
+#include <fcntl.h>
 
 static char *find_root(void) {
     g_autofree char *working = getcwd(NULL, 0);
@@ -57,4 +58,27 @@ char *place_cache(const char *name) {
 
 char *place_out(const char *typed) {
     return typed ? g_canonicalize_filename(typed, NULL) : place_absolute("reports");
+}
+
+/* LD_PRELOAD has no way to quote a space or a colon, which the real path may hold. */
+static const char *preloadable_path(const char *name) {
+    static GHashTable *paths;
+    paths = paths ? paths : g_hash_table_new(g_str_hash, g_str_equal);
+    if (!g_hash_table_contains(paths, name)) {
+        g_autofree char *real = place_support(name);
+        g_hash_table_insert(paths, (char *)name,
+                            strpbrk(real, " :") ? g_strdup_printf("/proc/%d/fd/%d", getpid(), open(real, O_RDONLY | O_CLOEXEC)) : g_strdup(real));
+    }
+    return g_hash_table_lookup(paths, name);
+}
+
+static char **put_first(char **environment, const char *name, const char *value) {
+    const char *old = g_environ_getenv(environment, name);
+    g_autofree char *joined = g_strconcat(value, old && *old ? ":" : NULL, old, NULL);
+    return g_environ_setenv(environment, name, joined, TRUE);
+}
+
+char **environment_preloading(char **environment, const char *name) {
+    environment = put_first(environment, "LD_PRELOAD", preloadable_path(name));
+    return put_first(environment, "ASAN_OPTIONS", "verify_asan_link_order=0"); /* ASan wants to be first */
 }

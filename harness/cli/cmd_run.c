@@ -62,7 +62,7 @@ int run_with_args(const RunArgs *args) {
         return exit_usage(error);
     g_autoptr(json_t) header = header_new(args, plan);
     g_autoptr(GPtrArray) files = shard_choose_files(args, plan, header, &error);
-    g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
+    g_autoptr(Runner) runner = files ? runner_new(!args->selection.no_trace, &error) : NULL;
     if (!runner || !recorded_choose_expressions(runner, args, plan, &error) ||
         (args->options.debug && !is_one_cell(runner, args, plan, files, &error)))
         return exit_usage(error);
@@ -77,6 +77,7 @@ int run_main(int argc, char **argv) {
                         OPTIONS_RUNNING | OPTIONS_WHOLE_RUN | OPTIONS_COVERAGE | OPTIONS_SHARD,
                         NULL, argc, argv, &error))
         return exit_usage(error);
+    args.selection.store_folder = args.selection.no_trace ? NULL : args.out_folder;
     if (args.hosts)
         return run_on_hosts(&args);
     g_autoptr(LastFailed) last = args.failed ? choose_failed(&args, &error) : NULL;

@@ -120,7 +120,7 @@ static int upgrade(RunArgs *args) {
                                   ((Interpreter *)plan->interpreters->pdata[0])->label, "to",
                                   ((Interpreter *)plan->interpreters->pdata[1])->label));
     g_autoptr(GPtrArray) files = shard_choose_files(args, plan, header, &error);
-    g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
+    g_autoptr(Runner) runner = files ? runner_new(!args->selection.no_trace, &error) : NULL;
     if (!runner || !recorded_choose_expressions(runner, args, plan, &error))
         return exit_usage(error);
     g_autoptr(Results) results = results_new(header);

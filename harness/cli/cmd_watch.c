@@ -20,19 +20,27 @@ typedef struct {
     Runner *runner;
     Monitor *monitor;
     Impact *impact;
+    guint shown_files; /* in the last matrix, unless an error has come since */
+    bool has_run;
 } Watch;
 
 static bool watch_sources(const Watch *watch, const Plan *plan, GError **error) {
     g_autofree char *out = place_out(watch->args->out);
     g_autofree char *rules = place_absolute("rules");
-    EACH (char, folder, plan->searched)
-        if (!monitor_add_tree(watch->monitor, folder, out, error))
+    EACH (char, folder, plan->searched) {
+        g_autofree char *inside = g_build_filename(folder, "conftest.py", NULL);
+        if (!monitor_add_tree(watch->monitor, folder, out, error) || !monitor_add_file(watch->monitor, inside, G_MAXINT64, error))
             return false;
+    }
     return monitor_add_tree(watch->monitor, rules, out, error);
 }
 
-static void print_state(const Watch *watch, const Plan *plan) {
-    g_autoptr(GPtrArray) red = impact_red_files(watch->impact, plan);
+static void print_state(const Plan *plan, const Results *results) {
+    g_autoptr(GPtrArray) red = g_ptr_array_new();
+    EACH (Cell, cell, results->cells)
+        if (results_is_red(results, cell) && !g_ptr_array_find(red, cell->file, NULL))
+            g_ptr_array_add(red, (char *)cell->file);
+    g_ptr_array_sort(red, array_compare_strings);
     guint count = red->len;
     g_ptr_array_set_size(red, (int)MIN(count, MAX_NAMED));
     g_autofree char *names = array_join(red, ", ");
@@ -43,21 +51,26 @@ static void print_state(const Watch *watch, const Plan *plan) {
     fflush(stdout);
 }
 
-static bool run_affected(const Watch *watch, Plan *plan, gint64 since, GError **error) {
-    if (!watch_sources(watch, plan, error) ||
-        !recorded_choose_expressions(watch->runner, watch->args, plan, error))
+static bool run_affected(Watch *watch, Plan *plan, gint64 since, GError **error) {
+    const RunArgs *args = watch->args;
+    runner_refresh(watch->runner);
+    if (!watch_sources(watch, plan, error) || !recorded_choose_expressions(watch->runner, args, plan, error))
         return false;
-    g_autoptr(GPtrArray) files = impact_resolve(watch->impact, plan);
-    if (!files->len)
+    /* The first run is a full one, which shows what there is to watch. */
+    g_autoptr(Reuse) reuse = reuse_new(plan, plan->files, args->out_folder, watch->has_run ? REUSE_UNCHANGED : REUSE_NOTHING, args->options.repeat);
+    if (watch->has_run && !reuse_files_to_run(reuse)->len && watch->shown_files == plan->files->len)
         return true;
-    g_autoptr(json_t) header = header_new(watch->args, plan);
+    g_autoptr(json_t) header = header_new(args, plan);
+    json_object_set_new(header, "watched", json_true());
     g_autoptr(Results) results = results_new(header);
-    recorded_run(watch->runner, watch->args, plan, files, results, recorded_explain);
+    recorded_run_reusing(watch->runner, args, plan, plan->files, results, recorded_explain, reuse);
     if (!results->complete)
         return fail(error, "the run could not start, so watching has ended");
-    if (!impact_learn(watch->impact, plan, files, results, since, error))
+    if (!impact_learn(watch->impact, plan, reuse_traces(reuse), since, error))
         return false;
-    print_state(watch, plan);
+    watch->has_run = true;
+    watch->shown_files = plan->files->len;
+    print_state(plan, results);
     return true;
 }
 
@@ -81,7 +94,7 @@ static void await_change(const Watch *watch) {
     impact_gather(watch->impact, false);
 }
 
-static int keep_watching(const Watch *watch) {
+static int keep_watching(Watch *watch) {
     SelectionOptions *selection = &watch->args->selection;
     g_autoptr(GPtrArray) interpreters = NULL;
     for (bool first = true; !runner_signal(watch->runner); first = false) {
@@ -90,6 +103,7 @@ static int keep_watching(const Watch *watch) {
         g_autoptr(Plan) plan = plan_new(selection, &error);
         if (plan ? !run_affected(watch, plan, since, &error) : first)
             return exit_usage(error);
+        watch->shown_files = plan ? watch->shown_files : G_MAXUINT;
         if (!plan)
             print_error("%s\nWaiting for that to be mended.", error->message);
         else if (plan->interpreters && !interpreters)
@@ -105,12 +119,17 @@ int watch_main(int argc, char **argv) {
     if (!run_args_parse(&args, "[PATH[::CASE]...]", SUMMARY, OPTIONS_RUNNING, NULL, argc, argv,
                         &error))
         return exit_usage(error);
-    args.options.watched = true;
+    if (args.selection.no_trace) {
+        print_error("watch needs to trace what each file depends on; leave out --no-trace");
+        return EXIT_USAGE;
+    }
+    args.options.traces_programs = true;
+    args.selection.store_folder = args.out_folder;
     g_autoptr(Runner) runner = runner_new(true, &error);
     g_autoptr(Monitor) monitor = runner ? monitor_new(&error) : NULL;
     if (!monitor)
         return exit_usage(error);
-    g_autoptr(Impact) impact = impact_new(runner, monitor);
+    g_autoptr(Impact) impact = impact_new(monitor);
     Watch watch = {&args, runner, monitor, impact};
     return keep_watching(&watch);
 }

@@ -20,6 +20,7 @@
 #include "explain/known_causes.h"
 #include "plan/expression.h"
 #include "report/upgrade_report.h"
+#include "plan/shared_imports.h"
 #include <stdio.h>
 
 static int column_width(const GPtrArray *tasks) {
@@ -134,34 +135,64 @@ static StatusDetail status_detail(const RunArgs *args, const Results *results) {
                                                        : STATUS_USUAL;
 }
 
+static void print_sharing_notes(const Runner *runner, bool verbose) {
+    GPtrArray *notes = runner_sharing_notes(runner);
+    EACH (char, note, verbose ? notes : NULL)
+        print_error("note: %s", note);
+    g_ptr_array_set_size(notes, 0);
+}
+
+static GPtrArray *tasks_to_run(Runner *runner, const Plan *plan, const Reuse *reuse, const Timings *timings) {
+    GPtrArray *tasks = plan_tasks(plan, reuse_files_to_run(reuse));
+    order_tasks(timings, tasks);
+    if (tasks->len && runner_is_traced(runner)) {
+        runner_warm(runner, plan, tasks->pdata[0]); /* Paddle's import goes on meanwhile */
+        shared_imports_choose(plan, tasks);
+    }
+    return tasks;
+}
+
 int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
                  Results *results, RunExaminer *examine) {
+    g_autoptr(Reuse) reuse = reuse_new(plan, files, args->out_folder, args->selection.changed ? REUSE_GREEN : REUSE_NOTHING, args->options.repeat);
+    return recorded_run_reusing(runner, args, plan, files, results, examine, reuse);
+}
+
+int recorded_run_reusing(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
+                 Results *results, RunExaminer *examine, Reuse *reuse) {
     g_autoptr(GError) error = NULL;
-    g_autofree char *folder = place_out(args->out);
+    const char *folder = args->out_folder;
     g_autoptr(CoveredRun) covered = covered_run_begin(args, plan, &error);
     if (error || !take_baseline(results, args, plan, &error))
         return exit_usage(error);
     header_note_selection(results->header, plan, files);
+    if (reuse_reasons(reuse))
+        json_object_set(results->header, "changed", reuse_reasons(reuse));
     g_autoptr(Timings) timings = timings_of_folder(folder, &error);
     g_autoptr(Record) record = timings ? record_open(folder, results->header, &error) : NULL;
-    if (!record || !baseline_record(results, record, &error))
+    if (!record || !baseline_record(results, record, &error) || !reuse_begin(reuse, results, record, &error))
         return exit_usage(error);
-    g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);
-    order_tasks(timings, tasks);
+    double started = seconds_now();
+    g_autoptr(GPtrArray) tasks = tasks_to_run(runner, plan, reuse, timings);
 
     StatusLines lines = {column_width(tasks), status_detail(args, results)};
     char *fence = terminal_fence();
+    if (reuse_reasons(reuse) && !args->quiet)
+        terminal_reasons(reuse_reasons(reuse), files->len, args->verbose);
     Observer observer = progress_begin(&lines);
-    double started = seconds_now();
     FinishedRun run = {runner, args, plan, {results, record, &observer}};
     bool sound = runner_run(runner, plan, tasks, &args->options, run.sinks, &error);
     results->seconds = seconds_now() - started;
+    reuse_take_traces(reuse, runner_take_traces(runner));
     sound = sound && (runner_signal(runner) || examine(&run, &error));
     progress_end(&lines);
     terminal_unfence(fence);
+    print_sharing_notes(runner, args->verbose);
     sound = sound && (runner_signal(runner) || covered_run_finish(covered, folder, &error));
     int status = recorded_finish(record, results,
                                  sound ? exit_status(runner, plan, files, results) : EXIT_USAGE,
                                  args->verbose);
+    fflush(stdout);
+    reuse_keep(reuse, results);
     return sound ? status : exit_usage(error);
 }

@@ -3,6 +3,7 @@
 
 #include "cli/run_args.h"
 #include "runner/runner.h"
+#include "plan/reuse.h"
 
 /* A run whose cells are in, and whose record is still open. */
 typedef struct {
@@ -21,6 +22,10 @@ RunExaminer recorded_explain;
 /* Runs these files of the plan, into empty results, and returns the exit status. */
 int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
                  Results *results, RunExaminer *examine);
+
+/* The same, for a caller that has found out already which of them must run. */
+int recorded_run_reusing(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
+                 Results *results, RunExaminer *examine, Reuse *reuse);
 
 /* Ends a record whose cells are all in: writes its last line, the summary, the timings and the
  * reports. `status` is what the run came to so far; the final one is returned. */

@@ -2,6 +2,7 @@
 
 #include "cli/command.h"
 #include "env/cores.h"
+#include "base/places.h"
 
 enum { DEFAULT_MAX_RETRIED = 50, MAX_JOBS = 1024, MAX_TRIES = 10000 };
 
@@ -19,6 +20,12 @@ static bool check(RunArgs *args, GError **error) {
     if (args->wrap && !g_shell_parse_argv(args->wrap, NULL, &options->wrapper, error))
         return false;
     options->debug |= args->wrap != NULL;
+    SelectionOptions *selection = &args->selection;
+    if (selection->changed && (selection->no_trace || args->failed || options->debug || args->hosts || args->coverage || args->cover))
+        return fail(error, "--changed does not go with --failed, --debug, --hosts, --coverage or --no-trace; leave one of them out");
+    selection->no_trace |= options->debug || args->coverage || args->cover;
+    options->traces_programs = selection->changed;
+    args->out_folder = place_out(args->out);
     return within(options->jobs, 1, MAX_JOBS, "-j", error) &&
            within(options->retries, 0, MAX_TRIES, "--retries", error) &&
            within(options->max_retried, 0, G_MAXINT, "--most-retried", error) &&
@@ -82,6 +89,8 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
          "A cell that passes only on a retry is red"},
         {"run-disabled", 0, 0, SWITCH, &selection->run_disabled,
          "Try disabled cells too, and say which would now pass"},
+        {"no-trace", 0, 0, SWITCH, &selection->no_trace,
+         "Do not trace what files depend on, nor share their imports"},
         {"quiet", 'q', 0, SWITCH, &args->quiet, "No status lines for green cells"},
         {"verbose", 'v', 0, SWITCH, &args->verbose,
          "Every status line, whole tracebacks and the whole matrix"},
@@ -89,6 +98,8 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
     };
     const GOptionEntry whole_run[] = {
         {"failed", 0, 0, SWITCH, &args->failed, "Only the cells that were red in the last run"},
+        {"changed", 0, 0, SWITCH, &selection->changed,
+         "Only the files that a change can affect; the other cells are reused"},
         {"debug", 0, 0, SWITCH, &options->debug,
          "Run one cell in the foreground, where pdb and print work"},
         {"wrap", 0, 0, TEXT, &args->wrap, "--debug under this command, such as 'gdb --args'",
@@ -143,7 +154,7 @@ void run_args_clear(RunArgs *args) {
                         selection->pytest_arguments};
     char *texts[] = {selection->platform, selection->isolation, args->out,  args->shard,
                      args->timings,       args->hosts,          args->wrap, args->baseline,
-                     selection->marks,    selection->cwd};
+                     selection->marks,    selection->cwd, args->out_folder};
     for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++)
         g_strfreev(vectors[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

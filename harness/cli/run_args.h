@@ -10,6 +10,7 @@ typedef struct {
     SelectionOptions selection;
     RunOptions options;
     char *out;
+    char *out_folder; /* absolute */
     gboolean fail_on_flaky;
     gboolean quiet;
     gboolean verbose;

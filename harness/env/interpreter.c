@@ -5,6 +5,8 @@
 #include "base/program.h"
 #include "env/project_env.h"
 #include "env/wheels.h"
+#include "base/files.h"
+#include "base/tree.h"
 
 #define DEFAULT_PADDLE "3.3.1"
 
@@ -31,6 +33,27 @@ char **interpreter_environment(char **environment) {
     const char *old = g_environ_getenv(environment, "PYTHONPATH");
     g_autofree char *path = g_strconcat(driver, old && *old ? ":" : NULL, old, NULL);
     return g_environ_setenv(environment, "PYTHONPATH", path, TRUE);
+}
+
+json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job, GError **error) {
+    g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);
+    if (!scratch)
+        return NULL;
+    g_autofree char *text = json_dumps(job, JSON_COMPACT);
+    g_autofree char *path = g_build_filename(scratch, "job.json", NULL);
+    g_autoptr(GPtrArray) command = interpreter_command(python->program, module);
+    g_ptr_array_add(command, g_strdup(path));
+    g_auto(GStrv) environment = interpreter_environment(g_get_environ());
+    g_autofree char *output =
+        file_write(path, text, -1, error)
+            ? program_output((const char *const *)array_vector(command), environment, error)
+            : NULL;
+    tree_remove(scratch);
+    json_error_t fault;
+    json_t *answer = output ? json_loads(output, 0, &fault) : NULL;
+    if (output && !answer)
+        fail(error, "%s gave no answer: %s", python->program, fault.text);
+    return answer;
 }
 
 static bool add(GPtrArray *chosen, Interpreter interpreter, GError **error) {

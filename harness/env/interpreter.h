@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/error.h"
+#include "base/json.h"
 
 typedef struct {
     const char *label;   /* interned: the given LABEL, else the version */
@@ -21,3 +22,6 @@ GPtrArray *interpreter_command(const char *program, const char *module);
 
 /* Takes an environment, and returns it changed so that `import irmatrix` works. */
 char **interpreter_environment(char **environment);
+
+/* Gives a driver module the job in a file, and returns the JSON that it prints. */
+json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job, GError **error);

@@ -26,6 +26,9 @@ typedef struct {
     double timeout;
     gboolean run_disabled;
     gboolean compare_values;
+    gboolean no_trace;
+    gboolean changed;
+    const char *store_folder;    /* if set, pytest's choice of files is remembered there */
     const char *usual_mode;      /* if set, the one mode of a file without a modes rule */
     bool ignores_cases;          /* with no operand, cases/ is a folder like any other */
     const LastFailed *failed_in; /* with --failed */
@@ -58,6 +61,7 @@ typedef struct {
     GHashTable *names;         /* if set, just these cases, together in one process; borrowed */
     const Column *only;        /* if set, just the cells of this column; borrowed */
     json_t *experiment;        /* if set, the driver undoes these changes of Paddle; borrowed */
+    const char *shared;        /* interned JSON: what it shares with other files; or NULL */
     bool failed_last;
 } Task;
 

@@ -73,6 +73,7 @@ static void choose_variables(ProcessSpec *spec, GPtrArray *sources) {
             g_ptr_array_add(spec->early, g_strdup(assignment));
     }
     g_ptr_array_sort(spec->early, array_compare_strings);
+    g_ptr_array_sort(spec->late, array_compare_strings);
 }
 
 static void choose_paths(ProcessSpec *spec, GPtrArray *sources) {
@@ -106,6 +107,12 @@ static const char *make_server_key(const ProcessSpec *spec) {
     return g_intern_string(name->str);
 }
 
+static const char *make_sharing_key(const ProcessSpec *spec) {
+    g_autofree char *late = array_join(spec->late, "\n");
+    g_autofree char *key = g_strdup_printf("%p %p %s", (void *)spec->base_key, (void *)spec->task.shared, late);
+    return g_intern_string(key);
+}
+
 static const char *name_sources(const Policy *policy, GPtrArray *sources) {
     static const Action shaping[] = {
         ACTION_PARALLEL, ACTION_SERIAL, ACTION_TIMEOUT,  ACTION_ISOLATE,  ACTION_MODES,
@@ -137,7 +144,9 @@ ProcessSpec *process_spec_new(const Plan *plan, const Task *task, const char *to
     choose_variables(spec, sources);
     choose_paths(spec, sources);
     spec->cwd = choose_cwd(spec);
-    spec->server_key = task->python ? make_server_key(spec) : NULL;
+    spec->base_key = task->python ? make_server_key(spec) : NULL;
+    /* to_static binds its kind as a module is imported. */
+    spec->server_key = task->shared && !to_static ? make_sharing_key(spec) : spec->base_key;
     spec->placed_by = name_sources(&spec->policy, sources);
     return spec;
 }

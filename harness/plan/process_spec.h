@@ -16,6 +16,7 @@ typedef struct {
     char *cwd;              /* absolute */
     GPtrArray *preload;     /* module names */
     const char *server_key; /* interned; equal for the specs that can share a fork server */
+    const char *base_key;   /* that of the server without the task's shared imports */
     const char *placed_by;  /* for Cell.placed_by */
     const char *resource;   /* interned NAME=VALUE that a resource rule has handed out, or NULL */
 } ProcessSpec;

@@ -7,6 +7,8 @@
 #include "base/tree.h"
 #include "plan/process_spec.h"
 #include "plan/unmatched.h"
+#include "plan/settings_digest.h"
+#include "store/memos.h"
 
 enum { MIN_SECONDS = 120 };
 
@@ -33,6 +35,52 @@ static const char *first_path(const TestFiles *found, const char *folder) {
     return g_intern_string(relative);
 }
 
+/* Asking pytest may import Paddle, through a conftest.py, and takes a while in any case. */
+static json_t *recall_answer(Database *database, const Plan *plan, const Interpreter *python, MemoKey key) {
+    g_autoptr(GPtrArray) pythons = g_ptr_array_new();
+    g_ptr_array_add(pythons, python->program);
+    database_begin(database, true);
+    g_autoptr(InputSets) sets = input_sets_new(database, plan->selection->store_folder, pythons);
+    file_digests_remove_stale_bytecode(sets->digests);
+    Memo memo = memo_find(sets, key);
+    g_autofree char *content = memo.content;
+    file_digests_save(sets->digests);
+    database_commit(database);
+    return content && !memo.obstacle && database_check(database, NULL) ? json_loads(content, 0, NULL) : NULL;
+}
+
+static void keep_answer(Database *database, const Plan *plan, MemoKey key, const json_t *answer, const Trace *trace) {
+    g_autofree char *content = json_dumps(answer, JSON_COMPACT);
+    database_begin(database, true);
+    g_autoptr(InputSets) sets = input_sets_new(database, plan->selection->store_folder, NULL);
+    memo_save(sets, key, "", content, trace, NULL);
+    memos_finish(sets);
+    database_commit(database);
+}
+
+static uint64_t question_digest(const ProcessSpec *spec, const json_t *question) {
+    g_autoptr(json_t) settings = json_pack("[oOoo]", json_text(spec->task.python->program), question, json_texts(spec->early), json_texts(spec->late));
+    g_autofree char *text = json_dumps(settings, JSON_COMPACT);
+    return settings_text_digest(text);
+}
+
+static json_t *run_pytest(const ProcessSpec *spec, json_t *question, const char *scratch, Trace *trace) {
+    g_autofree char *answer = g_build_filename(scratch, "answer", NULL);
+    g_autofree char *log = g_build_filename(scratch, "trace", NULL);
+    json_object_set_new(question, "answer", json_text(answer));
+    g_autoptr(GPtrArray) command = interpreter_command(spec->task.python->program, "_loaders.pytest_files");
+    g_ptr_array_add(command, json_dumps(question, JSON_ENSURE_ASCII));
+    g_auto(GStrv) environment = g_environ_setenv(
+        interpreter_environment(environment_with(process_spec_environment(spec), spec->late)),
+        "TMPDIR", scratch, TRUE);
+    environment = trace ? trace_environment(environment, log) : environment;
+    tree_remove(answer);
+    program_run((const char *const *)array_vector(command), environment, NULL);
+    if (trace)
+        trace_add_log(trace, log, LOG_OF_SERVER, scratch);
+    return json_load_file(answer, 0, NULL);
+}
+
 /* NULL if the process died. */
 static json_t *ask(const Plan *plan, const Interpreter *python, const PytestFolder *folder,
                    const char *like, const char *scratch) {
@@ -40,22 +88,27 @@ static json_t *ask(const Plan *plan, const Interpreter *python, const PytestFold
     TestFile file = {like, .patterns = patterns};
     const char *mode = g_intern_string(plan->modes ? plan->modes->pdata[0] : "default");
     g_autoptr(ProcessSpec) spec = process_spec_new(plan, &(Task){&file, python, mode}, NULL, NULL);
-    g_autofree char *answer = g_build_filename(scratch, "answer", NULL);
     json_t *paths = json_texts(spec->paths);
     json_array_remove(paths, 0);
     g_autoptr(json_t) question =
-        json_pack("{so so sb so so so si}", "root", json_text(place_root()), "folder",
+        json_pack("{so so sb so so si}", "root", json_text(place_root()), "folder",
                   json_text(folder->path), "testpaths", folder->testpaths, "paths", paths,
-                  "arguments", json_texts(plan->pytest_arguments), "answer", json_text(answer),
+                  "arguments", json_texts(plan->pytest_arguments),
                   "seconds", (int)MAX(spec->timeout, MIN_SECONDS));
-    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_loaders.pytest_files");
-    g_ptr_array_add(command, json_dumps(question, JSON_ENSURE_ASCII));
-    g_auto(GStrv) environment = g_environ_setenv(
-        interpreter_environment(environment_with(process_spec_environment(spec), spec->late)),
-        "TMPDIR", scratch, TRUE);
-    tree_remove(answer);
-    program_run((const char *const *)array_vector(command), environment, NULL);
-    return json_load_file(answer, 0, NULL);
+    if (!plan->selection->store_folder)
+        return run_pytest(spec, question, scratch, NULL);
+    g_autofree char *relative = path_relative(folder->path, place_root());
+    g_autofree char *name = g_strconcat("pytest ", python->label, " ", relative, NULL);
+    MemoKey key = {name, question_digest(spec, question)};
+    g_autoptr(Database) database = database_open(plan->selection->store_folder, true);
+    json_t *answer = recall_answer(database, plan, python, key);
+    if (answer)
+        return answer;
+    g_autoptr(Trace) trace = trace_new(trace_clock());
+    answer = run_pytest(spec, question, scratch, trace);
+    if (answer && !json_array_size(json_object_get(answer, "failed")))
+        keep_answer(database, plan, key, answer, trace);
+    return answer;
 }
 
 /* What one interpreter's pytest has said of all the folders. */
@@ -94,7 +147,12 @@ static bool hear_answer(const Plan *plan, TestFiles *found, PytestChoice *choice
         return note_failure(plan, found, choice, folder->path, error);
     if (!json_object_size(answer))
         g_ptr_array_add(choice->undecided, g_strdup(folder->path));
-    json_object_update(choice->files, json_object_get(answer, "files"));
+    const char *relative;
+    json_t *is_module;
+    json_object_foreach (json_object_get(answer, "files"), relative, is_module) {
+        g_autofree char *path = place_absolute(relative);
+        json_object_set(choice->files, path, is_module);
+    }
     g_auto(GStrv) failed = json_get_vector(answer, "failed");
     for (char **path = failed; path && *path; path++)
         if (!note_failure(plan, found, choice, *path, error))

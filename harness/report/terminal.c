@@ -166,8 +166,11 @@ static void print_reruns(const Results *results, const GPtrArray *cells, guint m
 
 static void print_totals(const Results *results) {
     guint counts[VERDICT_COUNT] = {0};
-    EACH (Cell, cell, results->cells)
+    guint reused = 0;
+    EACH (Cell, cell, results->cells) {
         counts[cell->outcome.verdict]++;
+        reused += cell->reused;
+    }
     int status = results->exit_status;
     const char *word = status == EXIT_GREEN         ? "GREEN"
                        : status == EXIT_NOTHING_RAN ? "NO CASE RAN"
@@ -185,6 +188,8 @@ static void print_totals(const Results *results) {
             separator = ", ";
         }
     }
+    if (reused)
+        printf(" (%u reused)", reused);
     putchar('\n');
 }
 
@@ -197,10 +202,29 @@ void terminal_summary(const Results *results, const char *folder, bool verbose) 
     print_failures(results, folder, limits);
     print_notes(cells);
     terminal_values(results, verbose);
-    if (cells->len && (verbose || results->exit_status != EXIT_GREEN)) {
+    if (cells->len && (verbose || results->exit_status != EXIT_GREEN || json_get_bool(results->header, "watched"))) {
         putchar('\n');
         terminal_matrix(results, matrix);
     }
     print_reruns(results, cells, limits->commands);
     print_totals(results);
+}
+
+void terminal_reasons(json_t *reasons, guint files, bool verbose) {
+    enum { MAX_REASONS = 10 };
+    size_t count = json_object_size(reasons);
+    size_t shown = 0;
+    printf("%zu of %u file%s must run%s\n", count, files, text_plural(files), count ? ":" : ".");
+    const char *path;
+    json_t *reason;
+    json_object_foreach (reasons, path, reason) {
+        if (shown == MAX_REASONS && !verbose)
+            break;
+        g_autofree char *line = g_strdup_printf("  %s: %s", path, json_string_value(reason));
+        style_print(STYLE_DIM, 0, line);
+        putchar('\n');
+        shown++;
+    }
+    if (shown < count)
+        printf("  ... and %zu more; -v lists them\n", count - shown);
 }

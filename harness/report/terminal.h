@@ -10,3 +10,6 @@ void terminal_summary(const Results *results, const char *folder, bool verbose);
 /* Under GITHUB_ACTIONS, what is printed between these two cannot be taken for a command. */
 char *terminal_fence(void);
 void terminal_unfence(char *fence);
+
+/* For --changed: says why each file must run. `reasons` has a text for each path. */
+void terminal_reasons(json_t *reasons, guint files, bool verbose);

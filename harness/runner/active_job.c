@@ -20,6 +20,8 @@ ActiveJob *active_job_new(RunContext *context, Job *job) {
 void active_job_free(ActiveJob *active) {
     run_context_close(active->context, active->job,
                       active->child ? child_seconds(active->child) : 0);
+    if (active->child)
+        run_context_trace_child(active->context, active->job->spec, active->child);
     g_clear_pointer(&active->child, child_free);
     job_free(active->job);
     g_free(active->step.description);

@@ -21,6 +21,7 @@ typedef struct {
     Child *child;
     Step step;
     bool over;
+    bool cannot_share; /* its file would not have got the shared modules as they are */
 
     /* For runner/follow_up.c. */
     GPtrArray *ended;       /* the job's cells that have been observed, in that order */

@@ -102,7 +102,23 @@ static void queue_retry(ActiveJob *active) {
     run_context_submit(active->context, retry, true);
 }
 
+static void queue_without_sharing(const ActiveJob *active) {
+    const Job *job = active->job;
+    Task task = job->spec->task;
+    task.shared = NULL;
+    g_autoptr(ProcessSpec) spec = process_spec_new(job->spec->plan, &task, NULL, NULL);
+    Job *again = job_following(job, spec);
+    g_ptr_array_unref(again->cells);
+    again->cells = job->cells ? g_ptr_array_ref(job->cells) : NULL;
+    run_context_submit(active->context, again, true);
+}
+
 void follow_up(ActiveJob *active, const ChildEnd *end) {
+    if (active->cannot_share) {
+        queue_without_sharing(active);
+        active->over = true;
+        return;
+    }
     note_leak(active, end);
     report_clean_rows(active, end);
     queue_the_rest(active, end);

@@ -24,3 +24,27 @@ void run_context_abandon(RunContext *context, Job *job) {
     run_context_close(context, job, 0);
     job_free(job);
 }
+
+char *run_context_trace_log(const RunContext *context, const ProcessSpec *spec, const Child *child) {
+    bool is_traced = context->traces && (spec->task.python || context->options->traces_programs);
+    return is_traced ? g_strconcat(child_folder(child), ".trace", NULL) : NULL;
+}
+
+static Trace *trace_of(const RunContext *context, const ProcessSpec *spec) {
+    const char *path = spec->task.file->path;
+    if (!g_hash_table_contains(context->traces, path))
+        g_hash_table_insert(context->traces, (char *)path, trace_new(context->began));
+    return g_hash_table_lookup(context->traces, path);
+}
+
+void run_context_trace_server(RunContext *context, const ProcessSpec *spec) {
+    Trace *server = context->traces ? pool_server_trace(context->pool, spec) : NULL;
+    if (server)
+        trace_inherit(trace_of(context, spec), server);
+}
+
+void run_context_trace_child(RunContext *context, const ProcessSpec *spec, const Child *child) {
+    g_autofree char *log = run_context_trace_log(context, spec, child);
+    if (log)
+        trace_add_log(trace_of(context, spec), log, spec->task.python ? LOG_OF_FORK : LOG_OF_PROGRAM, pool_scratch(context->pool));
+}

@@ -4,6 +4,7 @@
 #include "runner/process/pool.h"
 #include "runner/queue.h"
 #include "runner/recorder.h"
+#include "runner/process/child.h"
 
 typedef struct {
     const RunOptions *options;
@@ -11,7 +12,8 @@ typedef struct {
     Queue *queue;
     Recorder *recorder;
     GHashTable *unsupported_reasons; /* Paddle's reason or "", by fork server and to-static mode */
-    GHashTable *inputs;  /* for each test file's interned path, the set of paths it read */
+    GHashTable *traces;  /* a Trace for each test file's interned path; NULL if nothing is traced */
+    gint64 began;        /* by trace_clock */
     const char *stopped; /* why, once no more is to start */
 } RunContext;
 
@@ -22,3 +24,11 @@ void run_context_close(RunContext *context, const Job *job, double seconds);
 
 /* Records as notrun a job that will never start, and frees it. */
 void run_context_abandon(RunContext *context, Job *job);
+
+/* The path of the log that a child is to write, or NULL if it is not traced. The caller frees it. */
+char *run_context_trace_log(const RunContext *context, const ProcessSpec *spec, const Child *child);
+
+/* Once a child has been asked for, and once it has ended: adds its server's inputs, and its own, to
+ * those of its file. */
+void run_context_trace_server(RunContext *context, const ProcessSpec *spec);
+void run_context_trace_child(RunContext *context, const ProcessSpec *spec, const Child *child);

@@ -12,5 +12,5 @@ typedef struct {
     gboolean debug;     /* cases run in the foreground, without a time limit */
     char **wrapper;     /* with debug: the words to put before the command, or NULL */
     gboolean list_only; /* a cell that would run is recorded as notrun */
-    gboolean watched;   /* find out which files each test file depends on */
+    gboolean traces_programs; /* cmocka's too, which costs them more than it does Python */
 } RunOptions;

@@ -55,8 +55,12 @@ static void count_server_need(void *pool, const ProcessSpec *spec, int change) {
     pool_count_need(pool, spec, change);
 }
 
-Runner *runner_new(bool watched, GError **error) {
-    Pool *pool = pool_new(watched, error);
+static GHashTable *traces_new(void) {
+    return g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)trace_unref);
+}
+
+Runner *runner_new(bool is_traced, GError **error) {
+    Pool *pool = pool_new(is_traced, error);
     if (!pool)
         return NULL;
     Runner *runner = g_new0(Runner, 1);
@@ -65,7 +69,7 @@ Runner *runner_new(bool watched, GError **error) {
         .pool = pool,
         .queue = queue_new((ServerHooks){server_is_ready, count_server_need, pool}),
         .unsupported_reasons = table_by_string(g_free),
-        .inputs = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_hash_table_unref)};
+        .traces = is_traced ? traces_new() : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++) {
         SignalWatch *watch = &runner->watches[i];
         *watch = (SignalWatch){runner, stopping_signals[i]};
@@ -81,7 +85,7 @@ void runner_free(Runner *runner) {
     queue_free(runner->context.queue);
     pool_free(runner->context.pool);
     g_hash_table_unref(runner->context.unsupported_reasons);
-    g_hash_table_unref(runner->context.inputs);
+    g_clear_pointer(&runner->context.traces, g_hash_table_unref);
     g_ptr_array_unref(runner->active_jobs);
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++)
         g_clear_handle_id(&runner->watches[i].source, g_source_remove);
@@ -171,6 +175,7 @@ bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const 
                 ResultSinks sinks, GError **error) {
     RunContext *context = &runner->context;
     context->options = options;
+    context->began = trace_clock();
     context->recorder = recorder_new(options, sinks);
     context->stopped = runner->signal ? "the run was interrupted" : NULL;
     runner->observer = sinks.observer;
@@ -197,15 +202,28 @@ int runner_signal(const Runner *runner) {
     return runner->signal || !broken_pipe_seen() ? runner->signal : SIGPIPE;
 }
 
-GHashTable *runner_inputs(const Runner *runner) {
-    return runner->context.inputs;
+void runner_warm(Runner *runner, const Plan *plan, const Task *task) {
+    g_autoptr(ProcessSpec) spec = process_spec_new(plan, task, NULL, NULL);
+    if (!spec->policy.by[ACTION_RESOURCE])
+        pool_warm(runner->context.pool, spec);
 }
 
-void runner_server_inputs(const Runner *runner, GHashTable *paths) {
-    pool_inputs(runner->context.pool, paths);
+bool runner_is_traced(const Runner *runner) {
+    return runner->context.traces != NULL;
 }
 
-void runner_restart(Runner *runner) {
-    pool_restart(runner->context.pool);
-    g_hash_table_remove_all(runner->context.unsupported_reasons);
+GHashTable *runner_take_traces(Runner *runner) {
+    GHashTable *traces = runner->context.traces;
+    runner->context.traces = traces ? traces_new() : NULL;
+    return traces ? traces : traces_new();
+}
+
+GPtrArray *runner_sharing_notes(const Runner *runner) {
+    return pool_notes(runner->context.pool);
+}
+
+void runner_refresh(Runner *runner) {
+    g_hash_table_unref(runner_take_traces(runner));
+    if (pool_retire_outdated(runner->context.pool))
+        g_hash_table_remove_all(runner->context.unsupported_reasons);
 }

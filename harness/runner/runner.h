@@ -6,7 +6,7 @@
 typedef struct Runner Runner;
 
 /* From now until runner_free, SIGINT, SIGTERM and SIGHUP stop a run rather than this process. */
-Runner *runner_new(bool watched, GError **error);
+Runner *runner_new(bool is_traced, GError **error);
 void runner_free(Runner *runner);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 
@@ -18,11 +18,17 @@ bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const 
 /* The signal that has stopped it, or 0. */
 int runner_signal(const Runner *runner);
 
-/* If `watched`: for each test file's interned path, the set of absolute paths that it has read. */
-GHashTable *runner_inputs(const Runner *runner);
+/* Starts the fork server of a task that is soon to run. */
+void runner_warm(Runner *runner, const Plan *plan, const Task *task);
 
-/* If `watched`: adds what the fork servers have loaded to a set that owns its strings. */
-void runner_server_inputs(const Runner *runner, GHashTable *paths);
+/* Only then may its tasks share imports. */
+bool runner_is_traced(const Runner *runner);
 
-/* Ends the fork servers, and forgets what they said that their Paddle cannot do. */
-void runner_restart(Runner *runner);
+/* A Trace for the interned path of each test file that was traced since the last call. */
+GHashTable *runner_take_traces(Runner *runner);
+
+/* Why some imports were not shared. The caller may empty the array. */
+GPtrArray *runner_sharing_notes(const Runner *runner);
+
+/* For after files may have changed: ends the fork servers that have loaded one of them. */
+void runner_refresh(Runner *runner);

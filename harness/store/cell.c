@@ -89,6 +89,8 @@ json_t *cell_to_json(const Cell *cell) {
     json_put_text(line, "note", cell->note);
     if (cell->left_mode)
         json_object_set_new(line, "left_mode", json_true());
+    if (cell->reused)
+        json_object_set_new(line, "reused", json_true());
     if (cell->has_values)
         json_object_set_new(line, "compared", json_boolean(cell->compared));
     json_put_text(line, "values", watched_names[cell->watched]);
@@ -124,6 +126,7 @@ Cell *cell_from_json(const json_t *line, GError **error) {
     cell->when_run = g_intern_string(json_get_string(line, "when_run"));
     cell->note = g_strdup(json_get_string(line, "note"));
     cell->left_mode = json_get_bool(line, "left_mode");
+    cell->reused = json_get_bool(line, "reused");
     cell->has_values = json_object_get(line, "compared") != NULL;
     cell->compared = json_get_bool(line, "compared");
     for (WatchedState state = 0; state < G_N_ELEMENTS(watched_names); state++)

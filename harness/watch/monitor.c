@@ -15,14 +15,15 @@ struct Monitor {
     GHashTable *watched; /* the set of those paths */
     GHashTable *trees;   /* the set of those whose new folders are watched too */
     GHashTable *files;   /* the set given to monitor_add_file */
+    GHashTable *above_files; /* the set of the folders that hold those, at any depth */
     GHashTable *changes;
 };
 
-static bool add_folder(Monitor *monitor, const char *folder, GError **error) {
+bool monitor_add_folder(Monitor *monitor, const char *folder, GError **error) {
     if (g_hash_table_contains(monitor->watched, folder))
         return true;
     int number = inotify_add_watch(monitor->inotify.descriptor, folder,
-                                   IN_CLOSE_WRITE | IN_MOVE | IN_DELETE | IN_CREATE | IN_ONLYDIR);
+                                   IN_CLOSE_WRITE | IN_MOVE | IN_DELETE | IN_CREATE | IN_MOVE_SELF | IN_ONLYDIR);
     if (number < 0)
         return errno != ENOSPC ||
                fail(error, "cannot watch %s: raise the sysctl fs.inotify.max_user_watches", folder);
@@ -38,7 +39,7 @@ static bool add_tree(Monitor *monitor, const char *folder, const char *skipped, 
                      GError **error) {
     if (g_strcmp0(folder, skipped) == 0 || !g_hash_table_add(monitor->trees, g_strdup(folder)))
         return true;
-    if (!add_folder(monitor, folder, error))
+    if (!monitor_add_folder(monitor, folder, error))
         return false;
     g_autoptr(GPtrArray) names = folder_names(folder, NULL);
     EACH (char, name, names) {
@@ -57,9 +58,16 @@ bool monitor_add_tree(Monitor *monitor, const char *folder, const char *skipped,
 }
 
 bool monitor_add_file(Monitor *monitor, const char *path, gint64 since, GError **error) {
-    g_autofree char *folder = g_path_get_dirname(path);
-    if (!add_folder(monitor, folder, error))
-        return false;
+    /* Each folder above it, since any of them may be replaced, or be yet to come. */
+    g_autofree char *folder = g_strdup(path);
+    for (char *slash; (slash = strrchr(folder, '/')) != folder;) {
+        *slash = '\0';
+        if (g_hash_table_contains(monitor->above_files, folder))
+            break;
+        if (!monitor_add_folder(monitor, folder, error))
+            return false;
+        g_hash_table_add(monitor->above_files, g_strdup(folder));
+    }
     struct stat status;
     if (g_hash_table_add(monitor->files, g_strdup(path)) && stat(path, &status) == 0 &&
         status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000 > since)
@@ -67,22 +75,39 @@ bool monitor_add_file(Monitor *monitor, const char *path, gint64 since, GError *
     return true;
 }
 
+static gboolean is_within(void *path, void *value, void *folder) {
+    return path_is_within(path, folder);
+}
+
+/* A watch follows its folder to wherever that is moved. So the paths are watched anew, whatever is
+ * there now, and all of it counts as changed. */
+static void renew_folder(Monitor *monitor, const char *folder) {
+    g_hash_table_foreach_remove(monitor->watched, is_within, (char *)folder);
+    g_hash_table_foreach_remove(monitor->trees, is_within, (char *)folder);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, monitor->above_files);
+    for (void *path; g_hash_table_iter_next(&iterator, &path, NULL);)
+        if (path_is_within(path, folder))
+            monitor_add_folder(monitor, path, NULL);
+    g_hash_table_add(monitor->changes, g_strconcat(folder, "/", NULL));
+}
+
 static void note(Monitor *monitor, const struct inotify_event *event) {
     if (event->mask & IN_Q_OVERFLOW)
         g_hash_table_add(monitor->changes, g_strdup(""));
     const GPtrArray *folders = g_hash_table_lookup(monitor->folders, GINT_TO_POINTER(event->wd));
-    EACH (char, folder, folders) {
+    for (guint i = folders ? folders->len : 0; i-- > 0;) {
+        const char *folder = folders->pdata[i];
         g_autofree char *path = g_build_filename(folder, event->len ? event->name : NULL, NULL);
-        if (event->mask & IN_IGNORED) {
-            g_hash_table_remove(monitor->watched, folder);
-            g_hash_table_remove(monitor->trees, folder);
-        } else if (!(event->mask & IN_ISDIR)) {
-            if (!(event->mask & IN_CREATE)) /* it is still empty; the close follows */
-                g_hash_table_add(monitor->changes, g_steal_pointer(&path));
-        } else if (g_hash_table_contains(monitor->trees, folder) && !folder_is_skipped(path) &&
-                   (event->mask & (IN_CREATE | IN_MOVED_TO))) {
+        bool is_known = g_hash_table_contains(monitor->watched, path) || g_hash_table_contains(monitor->above_files, path);
+        if (is_known && !strstr(path, "/__pycache__"))
+            renew_folder(monitor, path);
+        /* A new file is still empty, and its close follows. */
+        if (event->mask & IN_ISDIR || !(event->mask & IN_CREATE) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+            g_hash_table_add(monitor->changes, g_strdup(path));
+        if (event->mask & IN_ISDIR && event->mask & (IN_CREATE | IN_MOVED_TO) &&
+            g_hash_table_contains(monitor->trees, folder) && !folder_is_skipped(path))
             add_tree(monitor, path, NULL, true, NULL);
-        }
     }
 }
 
@@ -108,7 +133,7 @@ Monitor *monitor_new(GError **error) {
                          g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
                          table_by_string(NULL),
                          table_by_string(NULL),
-                         table_by_string(NULL),
+                         table_by_string(NULL), table_by_string(NULL),
                          table_by_string(NULL)};
     return monitor;
 }
@@ -119,6 +144,7 @@ void monitor_free(Monitor *monitor) {
     g_hash_table_unref(monitor->watched);
     g_hash_table_unref(monitor->trees);
     g_hash_table_unref(monitor->files);
+    g_hash_table_unref(monitor->above_files);
     g_hash_table_unref(monitor->changes);
     g_free(monitor);
 }

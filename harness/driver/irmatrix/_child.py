@@ -12,10 +12,9 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from . import _column, _coverage, _hints
+from . import _column, _coverage, _hints, _tracing
 from ._channel import Message, open_channel
 from ._explain.facts import watch_warnings
-from ._inputs import Inputs
 from ._loaders import choose
 from ._loaders.importing import import_file
 from ._loaders.script import join_and_run_exit_handlers
@@ -24,6 +23,8 @@ from ._outcome import Outcome, from_exception
 from ._paddle_import import PaddleImport, restart
 from ._reporter import Reporter
 from ._run_in import serve_call
+from ._shared.layer import in_this_server
+from ._shared.reveal import SharedImports
 
 _libc = ctypes.PyDLL(None)  # keeps the GIL, so that daemon threads stand still during exit
 
@@ -49,8 +50,15 @@ def _stop_if_blocked(
     if obstacle:
         cases = choose.list_without_import(request) or []
         reporter.ask("blocked", **obstacle._asdict(), cases=cases, whole_column=whole_column)
-        reporter.ask("done", inputs=[])
+        _tracing.complete()
+        reporter.ask("done")
         os._exit(0)
+
+
+def _cannot_share(reporter: Reporter, reason: str) -> NoReturn:
+    _tracing.complete()
+    reporter.ask("cannot_share", reason=reason)
+    os._exit(0)
 
 
 def _start_paddle(request: Message, reporter: Reporter, paddle: PaddleImport) -> None:
@@ -71,6 +79,8 @@ def _start_paddle(request: Message, reporter: Reporter, paddle: PaddleImport) ->
         paddle.await_import(check, prepare)
     if request["start"] == "fork":
         paddle.complete()
+    if in_this_server.layers:
+        SharedImports(request["file"], paddle.complete, lambda why: _cannot_share(reporter, why))
     # Once a case has run, it is too late to start again.
     if request["kind"] == "python":
         reporter.before_listing = paddle.complete
@@ -122,13 +132,14 @@ def _leave() -> NoReturn:
 
 
 def run(request: Message) -> NoReturn:
+    if "paddle" in sys.modules:
+        _tracing.begin(request.get("trace", ""))
     paddle = PaddleImport(request)
     is_idle = request.get("unsupported_reason") or request.get("list_without_import")
     if paddle.is_forked and request["start"] == "fresh" and not is_idle:
         restart(request)
     _apply_settings(request)
     watch_warnings()
-    inputs = Inputs() if request.get("watched") else None
     reporter = Reporter(open_channel(request["channel"], request["files"]), request)
     try:
         _work(request, reporter, paddle)
@@ -142,7 +153,8 @@ def run(request: Message) -> NoReturn:
         in_source = choose.list_without_import(request)
         if in_source is not None:
             reporter.ask("source", cases=in_source)
-    reporter.ask("done", inputs=inputs.paths() if inputs else [])
+    _tracing.complete()
+    reporter.ask("done")
     if not reporter.has_work:
         os._exit(0)
     _leave()

@@ -19,12 +19,12 @@ import warnings
 from collections.abc import Iterator
 from typing import NoReturn
 
-from . import _child, _coverage
+from . import _child, _coverage, _tracing
 from ._channel import Message
-from ._inputs import libraries, module_files
 
 _RUNNER = 3  # the descriptor of the socket to the runner
 _MAX_REQUEST_BYTES = 1 << 18
+_MAX_NOTE_BYTES = 1000
 
 
 def _preload(settings: Message, runner: socket.socket) -> None:
@@ -85,22 +85,30 @@ def _reap(connection: socket.socket, reaper: ctypes.CDLL, scratch: bytes) -> NoR
     os._exit(0)
 
 
-def _serve(settings: Message) -> NoReturn:
+def _share(runner: socket.socket, shared: Message) -> None:
+    from ._shared.warm import warm
+
+    def report(text: str) -> None:
+        runner.send(b"note " + os.fsencode(text)[:_MAX_NOTE_BYTES])
+
+    warm(shared, report)
+
+
+def _serve(settings: Message, runner: socket.socket) -> NoReturn:
     reaper = ctypes.CDLL(settings["reaper"])
-    runner = socket.socket(fileno=_RUNNER)
-    runner.set_inheritable(False)
-    _warm_up(settings, runner)
-    if settings["inputs"]:
-        with open(settings["inputs"], "wb") as inputs:
-            paths = module_files(set(sys.modules)) | libraries()
-            inputs.write(b"\n".join(map(os.fsencode, paths)))
+    _tracing.end()
     runner.send(b"ready")
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # reapers are reaped without a wait
-    for _, descriptor in _requests(runner):
+    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # its forks are reaped without a wait
+    for request, descriptor in _requests(runner):
         if _fork() == 0:
             runner.close()
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            _reap(socket.socket(fileno=descriptor), reaper, os.fsencode(settings["scratch"]))
+            connection = socket.socket(fileno=descriptor)
+            connection.set_inheritable(False)
+            if request == b"reaper":
+                _reap(connection, reaper, os.fsencode(settings["scratch"]))
+            _share(connection, json.loads(request))
+            _serve(settings, connection)
         os.close(descriptor)
     os._exit(0)
 
@@ -108,9 +116,13 @@ def _serve(settings: Message) -> NoReturn:
 def main() -> NoReturn:
     settings = json.loads(sys.argv.pop())
     try:
+        _tracing.install(counts_inspection="request" in settings)
         _coverage.start()
         if "request" not in settings:
-            _serve(settings)
+            runner = socket.socket(fileno=_RUNNER)
+            runner.set_inheritable(False)
+            _warm_up(settings, runner)
+            _serve(settings, runner)
         # A fresh interpreter, which --debug also uses, so that a debugger sees the case itself.
         _child.run(settings["request"])
     except BaseException:

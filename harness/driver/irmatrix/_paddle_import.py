@@ -18,9 +18,10 @@ from itertools import count, takewhile
 from types import ModuleType
 from typing import Callable, NoReturn
 
+from . import _tracing
 from ._channel import Message
 
-STARTING_ENVIRONMENT = dict(os.environ)
+_STARTING_ENVIRONMENT = dict(os.environ)
 _STARTING_FOLDER = os.getcwd()
 _BOOTSTRAP = "import sys; sys.path[:] = filter(None, sys.path); from irmatrix._fork_server import main; main()"
 
@@ -32,11 +33,16 @@ _READ_AT_IMPORT = (
 )
 
 
+def starting_environment(request: Message) -> dict[str, str]:
+    """What the fork server was started with, but with this child's own log for the tracer."""
+    return {**_STARTING_ENVIRONMENT, **({_tracing.VARIABLE: request["trace"]} if "trace" in request else {})}
+
+
 def restart(request: Message) -> NoReturn:
     """Turns this process into a fresh interpreter with the same request."""
     os.chdir(_STARTING_FOLDER)
     command = [sys.executable, "-uc", _BOOTSTRAP, json.dumps({"request": request})]
-    os.execve(sys.executable, command, STARTING_ENVIRONMENT)
+    os.execve(sys.executable, command, starting_environment(request))
 
 
 def _variables() -> dict[str, str]:
@@ -49,7 +55,8 @@ def _variables() -> dict[str, str]:
 class PaddleImport(Loader):
     """An import hook. Make it before the project's folders are on the path, to shadow Paddle."""
 
-    def __init__(self, request: Message) -> None:
+    def __init__(self, request: Message, too_late: Callable[[], None] | None = None) -> None:
+        self._too_late = too_late or (lambda: restart(request))
         self.is_forked = "paddle" in sys.modules
         self._request = request
         spec = importlib.util.find_spec("paddle")
@@ -101,4 +108,4 @@ class PaddleImport(Loader):
             self._spec.loader.exec_module(module)
             self._prepare()
         elif any(name.startswith(_READ_AT_IMPORT) for name in changed):
-            restart(self._request)
+            self._too_late()

@@ -33,7 +33,7 @@ const V = Object.fromEntries(run.verdicts.map((name, index) => [name, index]));
 
 // A cell is an array with these fields.
 const [COLUMN, VERDICT, FLAGS, CAUSE, CHANGE, WAS] = [0, 1, 2, 3, 4, 5];
-const [RED, LEFT_MODE, NOTE] = [1, 2, 4];
+const [RED, LEFT_MODE, NOTE, REUSED] = [1, 2, 4, 8];
 const CHANGES = [null, "regressed", "fixed", "changed", "new", null, "cause"];
 const isRed = (cell) => (cell[FLAGS] & RED) !== 0;
 
@@ -62,6 +62,7 @@ const FILTERS = {
   disabled: { label: "Disabled", test: anyCell((cell) => cell[VERDICT] === V.disabled), always: true },
   left: { label: "Left its mode", test: anyCell((cell) => cell[FLAGS] & LEFT_MODE) },
   notes: { label: "Has a note", test: anyCell((cell) => cell[FLAGS] & NOTE) },
+  reused: { label: "Reused", test: anyCell((cell) => cell[FLAGS] & REUSED) },
   gap: { label: "Legacy, not PIR", test: (row) => row.gap, onDemand: true },
   regressed: { label: "Regressed", test: changed("regressed"), onDemand: true },
   fixed: { label: "Fixed", test: changed("fixed"), onDemand: true },

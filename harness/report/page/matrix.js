@@ -94,6 +94,7 @@ function remarksOn(cell) {
     cell[CAUSE] >= 0 && !isRed(cell) && ["k", "known: the baseline has this failure too"],
     cell[FLAGS] & LEFT_MODE && ["↷", "left its mode: it ended in another than it started in"],
     cell[FLAGS] & NOTE && ["i", "has a note"],
+    cell[FLAGS] & REUSED && ["↺", "reused from an earlier run: nothing that it depends on has changed"],
   ].filter(Boolean);
 }
 

@@ -27,15 +27,6 @@ static char *path_of(int descriptor) {
     return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
 }
 
-/* LD_PRELOAD has no way to quote a space or a colon, which the real path may hold. */
-static const char *hook_path(void) {
-    static char *path;
-    if (!path) {
-        g_autofree char *real = place_support("libirmatrix-cmocka.so");
-        path = strpbrk(real, " :") ? path_of(open(real, O_RDONLY | O_CLOEXEC)) : g_strdup(real);
-    }
-    return path;
-}
 
 static void read_listing(CmockaJob *cmocka, const ChildEnd *end) {
     ActiveJob *active = cmocka->active;
@@ -183,10 +174,6 @@ static void set(GPtrArray *variables, const char *name, const char *value) {
     g_ptr_array_add(variables, g_strconcat(name, "=", value, NULL));
 }
 
-static void prepend(GPtrArray *variables, char **environment, const char *name, const char *value) {
-    const char *old = g_environ_getenv(environment, name);
-    g_ptr_array_add(variables, g_strconcat(name, "=", value, old && *old ? ":" : NULL, old, NULL));
-}
 
 static char **make_environment(const CmockaJob *cmocka) {
     const Job *job = cmocka->active->job;
@@ -198,14 +185,14 @@ static char **make_environment(const CmockaJob *cmocka) {
     set(variables, "PWD", job->effective_spec->cwd);
     set(variables, "CMOCKA_MESSAGE_OUTPUT", "stdout");
     set(variables, HOOK_REPORT, report);
-    prepend(variables, environment, "LD_PRELOAD", hook_path());
-    /* ASan wants to be loaded first, and a listing skips the fixtures that would free things. */
-    prepend(variables, environment, "ASAN_OPTIONS",
-            cell ? "verify_asan_link_order=0" : "verify_asan_link_order=0:detect_leaks=0");
+    g_autofree char *log = run_context_trace_log(cmocka->active->context, job->spec, cmocka->active->child);
+    environment = environment_preloading(log ? trace_environment(environment, log) : environment, "libirmatrix-cmocka.so");
     if (cell) {
         set(variables, HOOK_CASE, cell->plain);
         g_ptr_array_add(variables, g_strdup_printf(HOOK_OCCURRENCE "=%d", cell->occurrence));
     } else {
+        /* A listing skips the fixtures that would free things. */
+        g_ptr_array_add(variables, g_strconcat("ASAN_OPTIONS=detect_leaks=0:", g_environ_getenv(environment, "ASAN_OPTIONS"), NULL));
         environment = g_environ_unsetenv(environment, HOOK_CASE);
     }
     return environment_with(environment_with(environment, variables), job->effective_spec->late);

@@ -36,7 +36,7 @@ static void add_loading(json_t *request, const ProcessSpec *spec) {
     json_object_set_new(request, "plugins_only", json_boolean(file->plugins_only));
 }
 
-json_t *driver_request_new(const ProcessSpec *spec, const Child *child, const Channel *channel,
+json_t *driver_request_new(const RunContext *context, const ProcessSpec *spec, const Child *child, const Channel *channel,
                            const char *temporary_folder) {
     g_autofree char *file = place_absolute(spec->task.file->path);
     g_autofree char *temporary = g_strconcat("TMPDIR=", temporary_folder, NULL);
@@ -60,14 +60,18 @@ json_t *driver_request_new(const ProcessSpec *spec, const Child *child, const Ch
     add_loading(request, spec);
     if (spec->task.experiment)
         json_object_set(request, "experiment", spec->task.experiment);
+    g_autofree char *log = run_context_trace_log(context, spec, child);
+    json_put_text(request, "trace", log);
     json_object_set_new(request, "channel", json_text(channel_address(channel)));
     json_object_set_new(request, "files", json_text(child_folder(child)));
     json_object_set_new(request, "dump_signal", json_integer(CHILD_DUMP_SIGNAL));
     return request;
 }
 
-bool driver_request_send(const json_t *request, Child *child, const ProcessSpec *spec,
+bool driver_request_send(RunContext *context, const json_t *request, Child *child, const ProcessSpec *spec,
                          double seconds, GError **error) {
     g_autofree char *text = json_dumps(request, JSON_COMPACT);
-    return child_start(child, spec, &(GString){text, strlen(text)}, seconds, error);
+    bool started = child_start(child, spec, &(GString){text, strlen(text)}, seconds, error);
+    run_context_trace_server(context, spec);
+    return started;
 }

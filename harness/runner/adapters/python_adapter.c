@@ -173,18 +173,16 @@ static json_t *on_compare(PythonJob *python, json_t *message) {
 }
 
 static json_t *on_done(PythonJob *python, json_t *message) {
-    ActiveJob *active = python->active;
     python->done = true;
-    active_job_begin_step(active, PHASE_EXIT, "interpreter exit", "");
-    GHashTable *inputs = active->context->inputs;
-    char *file = (char *)active->job->spec->task.file->path;
-    size_t index;
-    json_t *path;
-    json_array_foreach (json_object_get(message, "inputs"), index, path) {
-        if (!g_hash_table_contains(inputs, file))
-            g_hash_table_insert(inputs, file, table_by_string(NULL));
-        g_hash_table_add(g_hash_table_lookup(inputs, file), g_strdup(json_string_value(path)));
-    }
+    active_job_begin_step(python->active, PHASE_EXIT, "interpreter exit", "");
+    return NULL;
+}
+
+static json_t *on_cannot_share(PythonJob *python, json_t *message) {
+    ActiveJob *active = python->active;
+    g_autofree char *note = g_strdup_printf("%s imports everything itself, because %s", active->job->spec->task.file->path, json_get_string(message, "reason"));
+    pool_add_note(active->context->pool, note);
+    active->cannot_share = true;
     return NULL;
 }
 
@@ -196,7 +194,7 @@ static void on_message(void *data, json_t *message) {
         {"step", on_step},       {"result", on_result},       {"collected", on_collected},
         {"blocked", on_blocked}, {"source", on_source},       {"unknown_flag", on_unknown_flag},
         {"same", on_same},       {"compare", on_compare},     {"done", on_done},
-        {"warning", on_warning}, {"compare_ops", on_compare},
+        {"warning", on_warning}, {"compare_ops", on_compare}, {"cannot_share", on_cannot_share},
     };
     PythonJob *python = data;
     if (child_is_stopping(python->active->child))
@@ -237,7 +235,7 @@ static void on_end(void *data, const ChildEnd *end) {
     PythonJob *python = data;
     ActiveJob *active = python->active;
     g_autofree char *stack = driver_stack_read(active->child);
-    if (!observe_script_exit(python, end) &&
+    if (!active->cannot_share && !observe_script_exit(python, end) &&
         (!python->done || end->status != 0 || end->timed_out)) {
         g_autoptr(GArray) frames = driver_stack_frames(stack);
         active_job_observe_death(active, end, stack, frames);
@@ -261,7 +259,7 @@ static bool launch(PythonJob *python, GError **error) {
     active_job_begin_step(active, PHASE_IMPORT, "import", "");
     EACH (PlannedCell, cell, job->cells)
         active_job_add_cell(active, cell);
-    g_autoptr(json_t) request = driver_request_new(job->effective_spec, active->child,
+    g_autoptr(json_t) request = driver_request_new(active->context, job->effective_spec, active->child,
                                                    python->channel, child_folder(active->child));
     g_autofree char *key = column_key(job->effective_spec);
     const char *unsupported_reason = g_hash_table_lookup(active->context->unsupported_reasons, key);
@@ -274,10 +272,9 @@ static bool launch(PythonJob *python, GError **error) {
         json_object_set_new(
             request, "values",
             json_pack("{si sb}", "seed", FIRST_SEED + job->round, "trace", job->check.is_traced));
-    json_object_set_new(request, "watched", json_boolean(options->watched));
     return options->debug && job->cells
                ? start_in_foreground(active, request, error)
-               : driver_request_send(request, active->child, job->effective_spec,
+               : driver_request_send(active->context, request, active->child, job->effective_spec,
                                      active->step.limit, error);
 }
 

@@ -66,10 +66,10 @@ static bool launch(RunIn *call, const json_t *message, GError **error) {
     if (!call->child)
         return false;
     const char *files = child_folder(active->child);
-    g_autoptr(json_t) request = driver_request_new(call->spec, call->child, call->channel, files);
+    g_autoptr(json_t) request = driver_request_new(active->context, call->spec, call->child, call->channel, files);
     json_object_set_new(request, "call", json_text(files));
     json_object_set(request, "cwd", json_object_get(message, "cwd"));
-    return driver_request_send(request, call->child, call->spec, 1e6, error);
+    return driver_request_send(active->context, request, call->child, call->spec, 1e6, error);
 }
 
 RunIn *run_in_start(ActiveJob *active, Channel *caller, const json_t *message) {
@@ -100,6 +100,8 @@ RunIn *run_in_start(ActiveJob *active, Channel *caller, const json_t *message) {
 
 void run_in_free(RunIn *call) {
     pool_count_need(call->active->context->pool, call->spec, -1);
+    if (call->child)
+        run_context_trace_child(call->active->context, call->spec, call->child);
     g_clear_pointer(&call->child, child_free);
     g_clear_pointer(&call->channel, channel_close);
     process_spec_unref(call->spec);

@@ -34,7 +34,7 @@ static char *read_own_file(const ForkServer *server, const char *suffix) {
 /* Returns its status; one that has died already keeps the status that it died with. */
 static int end(ForkServer *server) {
     int status = 0;
-    if (server->state != FORK_SERVER_GONE) {
+    if (server->state != FORK_SERVER_GONE && server->process) {
         kill(server->process, SIGKILL);
         waitpid(server->process, &status, 0);
     }
@@ -56,10 +56,9 @@ static void fail_to_warm(ForkServer *server, const char *what_happened) {
 static void on_ready(ForkServer *server) {
     server->state = FORK_SERVER_READY;
     g_clear_handle_id(&server->deadline, g_source_remove);
-    g_autofree char *inputs = read_own_file(server, ".inputs");
-    g_autofree char **paths = g_strsplit(inputs, "\n", -1);
-    for (char **path = paths; *path; path++)
-        g_ptr_array_add(server->inputs, *path);
+    g_autofree char *log = g_strconcat(server->files, ".trace", NULL);
+    if (server->trace)
+        trace_add_log(server->trace, log, server->process ? LOG_OF_SERVER : LOG_OF_FORK, server->scratch);
 }
 
 static gboolean on_socket(int socket, GIOCondition condition, void *data) {
@@ -74,6 +73,8 @@ static gboolean on_socket(int socket, GIOCondition condition, void *data) {
         on_ready(server);
     else if (g_str_equal(packet, "preloading"))
         server->preloading = true;
+    else if (g_str_has_prefix(packet, "note "))
+        g_ptr_array_add(server->notes, g_strdup(packet + strlen("note ")));
     else if (g_str_has_prefix(packet, "missing ") && !server->missing_module)
         server->missing_module = g_strdup(packet + strlen("missing "));
     if (length > 0)
@@ -120,22 +121,22 @@ static bool spawn(ForkServer *server, GPtrArray *command, char **environment, GE
     return started;
 }
 
-ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options, GError **error) {
+static ForkServer *fork_server_new(const ProcessSpec *spec, ForkServerOptions options) {
     ForkServer *server = g_new0(ForkServer, 1);
     server->state = FORK_SERVER_GONE;
     server->socket = WATCHED_FD_NONE;
-    server->inputs = array_of_strings();
+    server->trace = options.is_traced ? trace_new(trace_clock()) : NULL;
+    server->notes = array_of_strings();
     server->files = g_strdup(options.files);
+    server->scratch = options.scratch;
     server->name = g_strdup_printf("%s, in mode %s for %s,", spec->task.python->program,
                                    spec->column.mode, spec->task.file->path);
-    g_autofree char *reaper = place_support("libirmatrix-reaper.so");
-    g_autofree char *inputs =
-        options.list_inputs ? g_strconcat(options.files, ".inputs", NULL) : NULL;
-    g_autoptr(json_t) settings = json_pack("{so so so}", "reaper", json_text(reaper), "scratch",
-                                           json_text(options.scratch), "inputs", json_text(inputs));
-    g_autoptr(GPtrArray) command = fork_server_command(spec, options.preloads, settings);
-    g_auto(GStrv) environment = fork_server_environment(spec);
-    if (!spawn(server, command, environment, error)) {
+    return server;
+}
+
+/* Returns it, or frees it if it has not started. */
+static ForkServer *begin_warming(ForkServer *server, bool has_started) {
+    if (!has_started) {
         fork_server_free(server);
         return NULL;
     }
@@ -144,10 +145,39 @@ ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options
     return server;
 }
 
+ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options, GError **error) {
+    ForkServer *server = fork_server_new(spec, options);
+    g_autofree char *reaper = place_support("libirmatrix-reaper.so");
+    g_autofree char *log = g_strconcat(options.files, ".trace", NULL);
+    g_autoptr(json_t) settings = json_pack("{so so}", "reaper", json_text(reaper), "scratch", json_text(options.scratch));
+    g_autoptr(GPtrArray) command = fork_server_command(spec, options.preloads, settings);
+    g_auto(GStrv) environment = fork_server_environment(spec);
+    environment = options.is_traced ? trace_environment(environment, log) : g_environ_unsetenv(environment, TRACE_VARIABLE);
+    return begin_warming(server, spawn(server, command, environment, error));
+}
+
+ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec *spec, ForkServerOptions options, GError **error) {
+    ForkServer *server = fork_server_new(spec, options);
+    trace_inherit(server->trace, base->trace);
+    g_autofree char *log = g_strconcat(options.files, ".trace", NULL);
+    g_autoptr(json_t) settings = json_loads(spec->task.shared, 0, NULL);
+    json_object_update_new(settings, json_pack("{so so}", "log", json_text(log), "variables", json_texts(spec->late)));
+    g_autofree char *request = json_dumps(settings, JSON_COMPACT);
+    int sockets[2];
+    bool has_started = packet_pair(sockets, error);
+    if (has_started) {
+        server->socket = watched_fd_new(sockets[0], on_socket, server);
+        packet_send(base->socket.descriptor, request, strlen(request), sockets[1]);
+        close(sockets[1]);
+    }
+    return begin_warming(server, has_started);
+}
+
 void fork_server_free(ForkServer *server) {
     end(server);
     g_clear_error(&server->failure);
-    g_ptr_array_unref(server->inputs);
+    g_clear_pointer(&server->trace, trace_unref);
+    g_ptr_array_unref(server->notes);
     g_free(server->missing_module);
     g_free(server->name);
     g_free(server->files);

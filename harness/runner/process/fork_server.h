@@ -3,6 +3,7 @@
 
 #include "plan/process_spec.h"
 #include "runner/process/system.h"
+#include "inputs/trace.h"
 
 typedef enum { FORK_SERVER_WARMING, FORK_SERVER_READY, FORK_SERVER_GONE } ForkServerState;
 
@@ -12,12 +13,14 @@ typedef struct {
     bool killed;          /* and that was by SIGKILL, which says nothing against trying again */
     bool preloading;      /* it had imported Paddle, and had come to the modules of preload rules */
     char *missing_module; /* one of those that its interpreter does not have, or NULL */
-    pid_t process;
-    GPtrArray *inputs; /* once ready, if asked for: the files that it loaded */
+    pid_t process;        /* 0 if it is a fork of another server */
+    Trace *trace;         /* if it is traced; filled in once it is ready */
+    GPtrArray *notes;     /* on the modules that it could not share */
 
     /* Private. */
     char *name;
     char *files;
+    const char *scratch;
     WatchedFd socket;
     guint deadline;
 } ForkServer;
@@ -25,11 +28,14 @@ typedef struct {
 typedef struct {
     const char *scratch;
     const char *files; /* the start of a path for its own files, in that folder */
-    bool list_inputs;
+    bool is_traced;
     bool preloads; /* or leaves the modules of preload rules to its children */
 } ForkServerOptions;
 
 ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options, GError **error);
+
+/* Has `base` fork a server that imports the spec's shared modules too. It may still be warming. */
+ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec *spec, ForkServerOptions options, GError **error);
 
 /* Kills it. Its reapers live on until their sockets are closed. */
 void fork_server_free(ForkServer *server);

@@ -17,8 +17,10 @@
 enum { MAX_FORK_SERVERS = 12, MAX_KILLED_STARTS = 3, MAX_INHERITED = 256 };
 
 /* The fork server for one key, or none for cmocka, and its idle reapers. */
-typedef struct {
+typedef struct ServerSlot {
     ForkServer *server;
+    struct ServerSlot *base; /* for a server with shared imports: the slot of the one that it forks from */
+    bool sharing_failed;     /* so its jobs go to that one */
     GArray *idle; /* of sockets */
     unsigned generation;
     int needs;
@@ -33,12 +35,13 @@ struct Pool {
     int scratch_lock; /* see reaper_watch */
     unsigned paths;
     GPtrArray *empty_folders;
-    bool list_inputs;
+    bool is_traced;
     GHashTable *slots; /* by ProcessSpec.server_key */
     GPtrArray *living; /* the slots that have a fork server */
     GArray *owned;     /* of pid_t; it starts with the children that this process inherited */
     guint inherited;
     GHashTable *lacking; /* for each missing module of a preload rule, the set of labels */
+    GPtrArray *notes;
     GError *error;
 };
 
@@ -66,7 +69,7 @@ static ServerSlot *slot_of(Pool *pool, const char *key) {
     return slot;
 }
 
-Pool *pool_new(bool list_inputs, GError **error) {
+Pool *pool_new(bool is_traced, GError **error) {
     g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);
     if (!scratch) {
         g_prefix_error(error, "TMPDIR must name a folder that can be written: ");
@@ -76,7 +79,8 @@ Pool *pool_new(bool list_inputs, GError **error) {
     pool->scratch = g_canonicalize_filename(scratch, NULL);
     pool->scratch_lock = open(scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     flock(pool->scratch_lock, LOCK_EX);
-    pool->list_inputs = list_inputs;
+    pool->is_traced = is_traced;
+    pool->notes = array_of_strings();
     pool->slots = g_hash_table_new_full(NULL, NULL, NULL, slot_free);
     pool->living = g_ptr_array_new();
     pool->lacking = table_by_string((GDestroyNotify)g_hash_table_unref);
@@ -100,6 +104,7 @@ void pool_free(Pool *pool) {
     close(pool->scratch_lock);
     g_free(pool->scratch);
     g_ptr_array_unref(pool->living);
+    g_ptr_array_unref(pool->notes);
     g_hash_table_unref(pool->lacking);
     g_ptr_array_unref(pool->empty_folders);
     g_array_unref(pool->owned);
@@ -136,41 +141,62 @@ void pool_return_folder(Pool *pool, char *folder) {
 }
 
 void pool_count_need(Pool *pool, const ProcessSpec *spec, int change) {
-    slot_of(pool, spec->server_key)->needs += change;
+    slot_of(pool, spec->base_key)->needs += change;
+}
+
+static const char *key_for(Pool *pool, const ProcessSpec *spec) {
+    return slot_of(pool, spec->server_key)->sharing_failed ? spec->base_key : spec->server_key;
 }
 
 static void retire(Pool *pool, ServerSlot *slot) {
+    for (guint i = pool->living->len; i-- > 0;)
+        if (((ServerSlot *)pool->living->pdata[i])->base == slot)
+            retire(pool, pool->living->pdata[i]);
     pool_own(pool, slot->server->process, false);
     g_ptr_array_remove(pool->living, slot);
     stop_server(slot);
 }
 
+/* A server with shared imports has most of its memory in common with its base, and goes with it. */
+static bool has_room(const Pool *pool) {
+    guint count = 0;
+    EACH (ServerSlot, slot, pool->living)
+        count += !slot->base;
+    return count < MAX_FORK_SERVERS;
+}
+
 static bool make_room(Pool *pool) {
-    for (guint i = pool->living->len; i-- > 0 && pool->living->len >= MAX_FORK_SERVERS;)
-        if (((ServerSlot *)pool->living->pdata[i])->needs == 0)
-            retire(pool, pool->living->pdata[i]);
-    return pool->living->len < MAX_FORK_SERVERS;
+    for (guint i = pool->living->len; i-- > 0 && !has_room(pool);) {
+        ServerSlot *slot = pool->living->pdata[i];
+        if (!slot->base && slot->needs == 0)
+            retire(pool, slot);
+    }
+    return has_room(pool);
 }
 
 static bool start_server(Pool *pool, ServerSlot *slot, const ProcessSpec *spec, GError **error) {
+    ServerSlot *base = slot_of(pool, spec->base_key);
+    if (slot != base && !base->server && !start_server(pool, base, spec, error))
+        return false;
     g_autofree char *files = pool_fresh_path(pool);
+    slot->base = slot == base ? NULL : base;
     slot->label = spec->task.python->label;
     slot->interpreters = spec->plan->interpreters->len;
-    slot->server = fork_server_start(
-        spec, (ForkServerOptions){pool->scratch, files, pool->list_inputs, !slot->preload_failed},
-        error);
+    ForkServerOptions options = {pool->scratch, files, pool->is_traced, !slot->preload_failed};
+    slot->server = slot->base ? fork_server_start_sharing(base->server, spec, options, error)
+                              : fork_server_start(spec, options, error);
     if (!slot->server)
         return false;
     g_ptr_array_add(pool->living, slot);
-    pool_own(pool, slot->server->process, true);
+    pool_own(pool, slot->server->process, !slot->base);
     return true;
 }
 
 bool pool_warm(Pool *pool, const ProcessSpec *spec) {
     if (!spec->server_key)
         return true;
-    ServerSlot *slot = slot_of(pool, spec->server_key);
-    if (!slot->server && !pool->error && make_room(pool))
+    ServerSlot *slot = slot_of(pool, key_for(pool, spec));
+    if (!slot->server && !pool->error && (slot_of(pool, spec->base_key)->server || make_room(pool)))
         start_server(pool, slot, spec, &pool->error);
     return slot->server && slot->server->state == FORK_SERVER_READY;
 }
@@ -199,9 +225,13 @@ bool pool_check(Pool *pool, GError **error) {
     for (guint i = pool->living->len; i-- > 0;) {
         ServerSlot *slot = pool->living->pdata[i];
         ForkServer *server = slot->server;
+        EACH (char, note, server->notes)
+            pool_add_note(pool, note);
+        g_ptr_array_set_size(server->notes, 0);
         if (server->state != FORK_SERVER_GONE)
             continue;
-        if (server->failure && !may_start_again(pool, slot) && !pool->error)
+        slot->sharing_failed = slot->base && server->failure;
+        if (!slot->base && server->failure && !may_start_again(pool, slot) && !pool->error)
             pool->error = g_steal_pointer(&server->failure);
         retire(pool, slot);
     }
@@ -240,8 +270,8 @@ static int take_idle(ServerSlot *slot) {
 }
 
 bool pool_take_reaper(Pool *pool, const ProcessSpec *spec, Reaper *reaper, GError **error) {
-    ServerSlot *slot = slot_of(pool, spec->server_key);
-    *reaper = (Reaper){take_idle(slot), spec->server_key, slot->generation};
+    ServerSlot *slot = slot_of(pool, key_for(pool, spec));
+    *reaper = (Reaper){take_idle(slot), key_for(pool, spec), slot->generation};
     if (reaper->socket >= 0)
         return true;
     if (spec->server_key && !slot->server) {
@@ -285,13 +315,30 @@ void pool_sweep(Pool *pool, char *names, size_t size) {
     processes_sweep((const pid_t *)pool->owned->data, pool->owned->len, names, size);
 }
 
-void pool_inputs(const Pool *pool, GHashTable *paths) {
-    EACH (ServerSlot, slot, pool->living)
-        EACH (char, path, slot->server->inputs)
-            g_hash_table_add(paths, g_strdup(path));
+const char *pool_scratch(const Pool *pool) {
+    return pool->scratch;
 }
 
-void pool_restart(Pool *pool) {
-    while (pool->living->len)
-        retire(pool, pool->living->pdata[0]);
+Trace *pool_server_trace(Pool *pool, const ProcessSpec *spec) {
+    const ForkServer *server = slot_of(pool, key_for(pool, spec))->server;
+    return server ? server->trace : NULL;
+}
+
+void pool_add_note(Pool *pool, const char *note) {
+    if (!array_has_string(pool->notes, note))
+        g_ptr_array_add(pool->notes, g_strdup(note));
+}
+
+GPtrArray *pool_notes(const Pool *pool) {
+    return pool->notes;
+}
+
+bool pool_retire_outdated(Pool *pool) {
+    guint count = pool->living->len;
+    for (guint i = count; i-- > 0;) {
+        ServerSlot *slot = pool->living->pdata[i];
+        if (!slot->server->trace || trace_is_outdated(slot->server->trace))
+            retire(pool, slot);
+    }
+    return pool->living->len < count;
 }

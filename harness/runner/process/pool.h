@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/process_spec.h"
+#include "inputs/trace.h"
 
 typedef struct Pool Pool;
 
@@ -12,8 +13,9 @@ typedef struct {
                             again */
 } Reaper;
 
-/* Makes this process a subreaper, and a scratch folder. With `list_inputs`, see pool_inputs. */
-Pool *pool_new(bool list_inputs, GError **error);
+/* Makes this process a subreaper, and a scratch folder. Only traced fork servers can share
+ * imports. */
+Pool *pool_new(bool is_traced, GError **error);
 
 /* Ends every descendant and removes the scratch folder. */
 void pool_free(Pool *pool);
@@ -42,9 +44,14 @@ void pool_return_reaper(Pool *pool, Reaper reaper);
 void pool_own(Pool *pool, pid_t process, bool owned);
 void pool_sweep(Pool *pool, char *names, size_t size);
 
-/* Adds the absolute paths of all that the fork servers have loaded to a set that owns its strings.
- */
-void pool_inputs(const Pool *pool, GHashTable *paths);
+const char *pool_scratch(const Pool *pool);
 
-/* Ends the fork servers, so that the next jobs get fresh ones. */
-void pool_restart(Pool *pool);
+/* That of the fork server that serves the spec now, borrowed; NULL if there is none. */
+Trace *pool_server_trace(Pool *pool, const ProcessSpec *spec);
+
+/* Remarks on the imports that were not shared, each once. The array is borrowed. */
+void pool_add_note(Pool *pool, const char *note);
+GPtrArray *pool_notes(const Pool *pool);
+
+/* Ends the fork servers that have loaded a file that has since changed. Returns whether it ended any. */
+bool pool_retire_outdated(Pool *pool);

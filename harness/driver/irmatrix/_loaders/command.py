@@ -11,7 +11,7 @@ from pathlib import Path
 
 from .._channel import Message
 from .._outcome import Outcome, from_exception
-from .._paddle_import import STARTING_ENVIRONMENT
+from .._paddle_import import starting_environment
 from .._reporter import Reporter
 
 _FAILURES = "IRMATRIX_FAILURES"
@@ -26,7 +26,7 @@ def save_failure(error: BaseException) -> None:
 
 
 def _environment(request: Message) -> dict[str, str]:
-    variables = dict(STARTING_ENVIRONMENT)
+    variables = starting_environment(request)
     variables.update(variable.split("=", 1) for variable in request["variables"])
     site = os.path.join(os.path.dirname(__file__), "command_site")
     return {

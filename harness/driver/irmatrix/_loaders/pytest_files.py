@@ -11,6 +11,7 @@ import sys
 from pathlib import Path
 from typing import Any, NoReturn
 
+from .. import _tracing
 from .._channel import Message
 
 
@@ -29,7 +30,7 @@ def _ask_pytest(question: Message) -> Message:
                 return None
             is_module = isinstance(collector, pytest.Module)
             is_doctest = type(collector).__module__ == "_pytest.doctest"
-            path = str(collector.path)
+            path = os.path.relpath(collector.path, question["root"])
             files[path] = files.get(path, False) or (is_module and not is_doctest)
             return pytest.CollectReport(collector.nodeid, "passed", None, [])
 
@@ -51,6 +52,7 @@ def _ask_pytest(question: Message) -> Message:
 
 def main() -> NoReturn:
     question = json.loads(sys.argv.pop())
+    _tracing.install(counts_inspection=False)
     signal.alarm(question["seconds"])
     # A conftest may print, or leave a process that would hold the runner's pipes open.
     os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
@@ -60,4 +62,5 @@ def main() -> NoReturn:
     answer = _ask_pytest(question) if importlib.util.find_spec("pytest") else {}
     Path(question["answer"]).write_text(json.dumps(answer))
     atexit._run_exitfuncs()
+    _tracing.complete()
     os._exit(0)

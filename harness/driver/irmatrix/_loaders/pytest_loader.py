@@ -10,6 +10,7 @@ from typing import Any
 
 import pytest
 
+from .. import _tracing
 from .._channel import Message
 from .._outcome import Outcome, cause_of, clip, from_exception, worst
 from .._reporter import Reporter, Step
@@ -45,6 +46,11 @@ class _Collection:
         os.chdir(self._request["cwd"])
         self._reporter.catch_stacks()
         session.config.args[:] = [self._reporter.file]  # addopts may name more
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
+        """pytest would make a collector for each of the file's neighbours."""
+        return None if collection_path in (self._path, *self._path.parents) else True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> object:
@@ -187,6 +193,7 @@ def run(request: Message, reporter: Reporter, module: ModuleType | None) -> None
     os.chdir(request["root"])  # where pytest starts decides how far up it looks for conftest.py
     if request["pytest_configured"] and module is None:  # pytest's import mode decides instead
         sys.path.remove(request["paths"][0])
+    _tracing.trust_pytest_listings()
     settings = Settings()
     collection = _Collection(request, reporter, module)
     results = _Results(reporter, collection.indexes)

@@ -1,0 +1,149 @@
+#include "store/database.h"
+
+#include <stdio.h>
+
+#include "base/embed.h"
+#include "base/files.h"
+
+EMBED(database_schema, ".incbin \"harness/store/schema.sql\"\n");
+extern const char database_schema[];
+
+enum { SCHEMA_VERSION = 1, WAIT_MILLISECONDS = 60000 };
+
+struct Database {
+    char *path;
+    sqlite3 *connection;
+    GHashTable *queries; /* by the address of their text */
+    char *fault;
+    bool is_damaged, is_reported, may_replace;
+};
+
+static bool succeeded(Database *database, int status) {
+    if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
+        return true;
+    if (!database->fault) {
+        database->is_damaged = status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR;
+        database->fault = g_strdup_printf("%s: %s", database->is_damaged ? "it is damaged" : "it cannot be used",
+                                          sqlite3_errmsg(database->connection));
+    }
+    return false;
+}
+
+void database_report_damage(Database *database) {
+    if (!database->fault) {
+        database->is_damaged = true;
+        database->fault = g_strdup("it is damaged: an entry does not match its checksum");
+    }
+}
+
+static void finalize(void *query) {
+    sqlite3_finalize(query);
+}
+
+static void connect_to(Database *database) {
+    database->queries = g_hash_table_new_full(NULL, NULL, NULL, finalize);
+    int flags = SQLITE_OPEN_READWRITE | (database->may_replace ? SQLITE_OPEN_CREATE : 0);
+    if (!succeeded(database, sqlite3_open_v2(database->path, &database->connection, flags, NULL)))
+        return;
+    sqlite3_busy_timeout(database->connection, WAIT_MILLISECONDS);
+    database_run(database, "PRAGMA foreign_keys = ON", "");
+    database_run(database, "PRAGMA synchronous = NORMAL", "");
+    int64_t version = database_number(database, database_query(database, "PRAGMA user_version", ""));
+    if (version > SCHEMA_VERSION)
+        database->fault = g_strdup("a newer irmatrix wrote it; upgrade, or choose another folder with --out");
+    else if (version < SCHEMA_VERSION && !database->fault)
+        succeeded(database, sqlite3_exec(database->connection, database_schema, NULL, NULL, NULL));
+}
+
+static void disconnect(Database *database) {
+    static bool has_warned;
+    g_hash_table_unref(database->queries);
+    sqlite3_close(database->connection);
+    g_autofree char *aside = g_strconcat(database->path, ".damaged", NULL);
+    bool is_moved = database->is_damaged && database->may_replace && rename(database->path, aside) == 0;
+    if (is_moved)
+        print_error("warning: %s: %s. It is kept as " DATABASE_NAME ".damaged, and a new store is begun, so nothing is reused",
+                    database->path, database->fault);
+    else if (database->fault && !database->is_reported && !has_warned)
+        print_error("warning: %s: %s. This run reuses nothing, and is not remembered", database->path, database->fault);
+    has_warned |= database->fault && !is_moved;
+    g_clear_pointer(&database->fault, g_free);
+    database->is_damaged = false;
+}
+
+Database *database_open(const char *folder, bool create) {
+    Database *database = g_new(Database, 1);
+    *database = (Database){g_build_filename(folder, DATABASE_NAME, NULL), .may_replace = create};
+    if (create)
+        folder_make(folder, NULL);
+    connect_to(database);
+    if (database->is_damaged && create) {
+        disconnect(database);
+        connect_to(database);
+    }
+    return database;
+}
+
+void database_close(Database *database) {
+    disconnect(database);
+    g_free(database->path);
+    g_free(database);
+}
+
+bool database_check(Database *database, GError **error) {
+    database->is_reported |= error && database->fault;
+    return !database->fault || fail(error, "%s: %s", database->path, database->fault);
+}
+
+Query *database_query(Database *database, const char *sql, const char *types, ...) {
+    Query *query = g_hash_table_lookup(database->queries, sql);
+    if (database->fault || (!query && !succeeded(database, sqlite3_prepare_v2(database->connection, sql, -1, &query, NULL))))
+        return NULL;
+    if (!g_hash_table_contains(database->queries, sql))
+        g_hash_table_insert(database->queries, (char *)sql, query);
+    sqlite3_reset(query);
+    va_list values;
+    va_start(values, types);
+    for (int place = 1; *types; types++, place++) {
+        if (*types == 'i') {
+            sqlite3_bind_int64(query, place, va_arg(values, int64_t));
+        } else if (*types == 'f') {
+            sqlite3_bind_double(query, place, va_arg(values, double));
+        } else if (*types == 't') {
+            sqlite3_bind_text(query, place, va_arg(values, const char *), -1, SQLITE_STATIC);
+        } else {
+            const char *bytes = va_arg(values, const char *);
+            succeeded(database, sqlite3_bind_blob64(query, place, bytes ? bytes : "", va_arg(values, size_t), SQLITE_STATIC));
+        }
+    }
+    va_end(values);
+    return query;
+}
+
+bool database_next(Database *database, Query *query) {
+    int status = query && !database->fault ? sqlite3_step(query) : SQLITE_DONE;
+    return succeeded(database, status) && status == SQLITE_ROW;
+}
+
+int64_t database_number(Database *database, Query *query) {
+    int64_t number = database_next(database, query) ? sqlite3_column_int64(query, 0) : 0;
+    sqlite3_reset(query);
+    return number;
+}
+
+void database_begin(Database *database, bool writes) {
+    if (writes)
+        database_run(database, "BEGIN IMMEDIATE", "");
+    else
+        database_run(database, "BEGIN", "");
+}
+
+void database_commit(Database *database) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, database->queries);
+    for (void *query; g_hash_table_iter_next(&iterator, NULL, &query);)
+        sqlite3_reset(query);
+    database_run(database, "COMMIT", "");
+    if (database->fault && database->connection)
+        sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
+}

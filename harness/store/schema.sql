@@ -1,0 +1,22 @@
+-- Version 1 of store.sqlite. Two processes may come to a new file at once, hence IF NOT EXISTS.
+PRAGMA auto_vacuum = FULL;
+BEGIN IMMEDIATE;
+
+-- What --changed knows. All of it can be made again, and the ids are digests of the rows' content.
+
+-- A file need not be read again while its signature (size, times and inode) is the same.
+CREATE TABLE IF NOT EXISTS digests (path TEXT PRIMARY KEY, signature INTEGER, digest INTEGER) WITHOUT ROWID;
+-- The parts of a Python file, by the digest of its content.
+CREATE TABLE IF NOT EXISTS outlines (id INTEGER PRIMARY KEY, checksum INTEGER, parts BLOB);
+CREATE TABLE IF NOT EXISTS inputs (id INTEGER PRIMARY KEY, kind INTEGER, name TEXT, state INTEGER);
+-- For each input its id, a length, and that many bytes with a bit for each part that was used.
+CREATE TABLE IF NOT EXISTS input_sets (id INTEGER PRIMARY KEY, members BLOB);
+-- A test file's cells, or pytest's choice of files, under one set of rules and options.
+CREATE TABLE IF NOT EXISTS memos (
+    id INTEGER PRIMARY KEY, name TEXT, settings INTEGER, columns TEXT, root TEXT, content TEXT,
+    sets BLOB, reads_docstrings INTEGER, obstacle TEXT, failure TEXT, checksum INTEGER,
+    pending INTEGER, made INTEGER, UNIQUE (name, settings));
+CREATE TABLE IF NOT EXISTS counters (name TEXT PRIMARY KEY, value INTEGER) WITHOUT ROWID;
+
+PRAGMA user_version = 1;
+COMMIT;

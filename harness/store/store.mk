@@ -1,0 +1,1 @@
+$(BUILD)/objects/harness/store/database.o: harness/store/schema.sql
