@@ -171,6 +171,11 @@ def begin(log: str) -> None:
         _tracer.irmatrix_python_begin(True)
 
 
+def log_everything_again(log: str) -> None:
+    """The tracer leaves out what it has logged already."""
+    _tracer.irmatrix_trace_to(os.fsencode(log))
+
+
 def complete() -> None:
     if is_installed:
         _tracer.irmatrix_trace_complete()

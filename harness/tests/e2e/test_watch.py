@@ -1,6 +1,8 @@
 import os
+import shutil
 import signal
 
+import pytest
 from project import wait_until
 
 
@@ -24,7 +26,11 @@ class Watching:
             os.utime(draft, ns=(path.stat().st_atime_ns, path.stat().st_mtime_ns))
         draft.rename(path)
         self.wait_for(awaited, count + 1)
-        return self.project.verdicts()
+        return self.rerun()
+
+    def rerun(self):
+        cells = self.project.cells()
+        return {cell["case"]: cell["verdict"] for cell in cells if not cell.get("reused")}
 
 
 def test_a_save_reruns_what_it_affects_and_never_stale_code(project):
@@ -44,6 +50,7 @@ def test_a_save_reruns_what_it_affects_and_never_stale_code(project):
         assert project.verdicts() == dict.fromkeys(["T.test_a", "T.test_b", "T.test_c"], "pass")
         assert watching.save("lib/helper.py", "VALUE = 2") == {"T.test_a": "fail"}
         assert watching.save("cases/data.txt", "2") == {"T.test_b": "fail"}
+        assert project.verdicts() == {"T.test_a": "fail", "T.test_b": "fail", "T.test_c": "pass"}
         assert "2 red: cases/test_a.py, cases/test_b.py" in watching.output.read_text()
         assert watching.save("lib/helper.py", "VALUE = (") == {"": "error"}
         assert watching.save("lib/helper.py", "VALUE = 1") == {"T.test_a": "pass"}
@@ -66,6 +73,41 @@ def test_a_file_that_crashed_is_rerun_when_what_it_read_changes(project):
     try:
         assert project.verdicts() == {"": "crash"}
         assert watching.save("lib/helper.py", "") == {"T.test_a": "pass"}
+    finally:
+        watching.process.send_signal(signal.SIGINT)
+    assert watching.process.wait() == 130
+
+
+@pytest.mark.parametrize("how", ["moved", "removed"])
+def test_a_folder_that_is_replaced_is_still_watched(project, how):
+    project.cases("cases/inner/test_a.py", a="pass")
+    watching = Watching(project)
+    try:
+        kept = shutil.copytree(project.root / "cases", project.root.parent / "kept")
+        if how == "moved":
+            (project.root / "cases").rename(project.root.parent / "old")
+        else:
+            shutil.rmtree(project.root / "cases")
+        watching.wait_for("Waiting", 1)
+        shutil.copytree(kept, project.root / "cases")
+        watching.wait_for("Watching", 2)
+        project.cases("cases/inner/test_a.py", a="assert 0")
+        watching.wait_for("1 red", 1)
+    finally:
+        watching.process.send_signal(signal.SIGINT)
+    assert watching.process.wait() == 130
+
+
+def test_what_native_code_reads_and_run_in_imports_is_watched(project):
+    project.write("lib/late.py", "VALUE = 1")
+    project.write("data/weights", "1")
+    project.write("rules/a.rules", "path * lib")
+    project.cases("cases/test_a.py", "def f(): import late; return late.VALUE", a="assert irmatrix.run_in(f) == 1")
+    project.cases("cases/test_b.py", "import ctypes", b="assert ctypes.CDLL(None).fopen(b'../data/weights', b'r')")
+    watching = Watching(project)
+    try:
+        assert watching.save("lib/late.py", "VALUE = 2") == {"T.test_a": "fail"}
+        assert watching.save("data/weights", "2") == {"T.test_b": "pass"}
     finally:
         watching.process.send_signal(signal.SIGINT)
     assert watching.process.wait() == 130

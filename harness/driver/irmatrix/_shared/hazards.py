@@ -77,6 +77,7 @@ class Hazards:
             self._thread_count = _threads()
             self._before = {name: measure() for name, measure in self._measures.items()}
             self._log_start = os.path.getsize(log)
+        _tracing.log_everything_again(log)
         self._arguments = sys.argv = _Arguments(sys.argv)
         self._asked: str | None = None
         self._originals = [(os, "getpid"), (os, "urandom"), (random, "_urandom")]

@@ -8,7 +8,7 @@ import sys
 from importlib.abc import Loader
 from importlib.machinery import ModuleSpec, PathFinder
 from types import ModuleType
-from typing import Callable, NoReturn
+from typing import Any, Callable, NoReturn, SupportsIndex
 
 from .layer import Layer, in_this_server
 from .prologue import is_installed
@@ -22,6 +22,13 @@ def _is_own(origin: str) -> bool:
     return bool(origin) and not is_installed(origin) and not origin.startswith(_LIBRARY)
 
 
+class _Finders(list[Any]):
+    """Keeps its first finder first. pytest's would otherwise import its plugins a second time."""
+
+    def insert(self, index: SupportsIndex, finder: Any) -> None:
+        super().insert(index or int(isinstance(self[0], SharedImports)), finder)
+
+
 class SharedImports(Loader):
     """An import hook. `give_up` has the runner start the file again without shared modules."""
 
@@ -31,15 +38,16 @@ class SharedImports(Loader):
         self._variables = dict(in_this_server.variables)
         self._waiting = list(in_this_server.layers)
         origins = {name: origin for layer in self._waiting for name, origin in layer.origins.items()}
-        # The standard library has no effects, and a part of a package that is there must stay.
+        # The standard library may stay, and a part of a package that the server had before must.
+        tops = {name for name, origin in origins.items() if is_installed(origin) or _is_own(origin)}
         self._hidden = {
             name: sys.modules.pop(name)
             for name in origins
-            if name in sys.modules and (is_installed(top := origins.get(name.partition(".")[0], "-") or origins[name]) or (top != "-" and _is_own(top)))
+            if name.partition(".")[0] in tops and name in sys.modules
         }
         self._origins = origins
         self._known = set(sys.modules)
-        sys.meta_path.insert(0, self)
+        sys.meta_path = _Finders([self, *sys.meta_path])
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if name not in self._hidden:
@@ -99,4 +107,4 @@ class SharedImports(Loader):
             if name in layer.origins:
                 break
         if not self._hidden:
-            sys.meta_path[:] = [finder for finder in sys.meta_path if finder is not self]
+            sys.meta_path = [finder for finder in sys.meta_path if finder is not self]

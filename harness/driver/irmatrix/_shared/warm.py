@@ -89,7 +89,8 @@ def _import_layer(name: str, load: Callable[[], object], hazards: Callable[[], H
         raise _Refused(hazard)
     sys.meta_path.remove(misses)
     for added in sys.modules.keys() - known:
-        origin = getattr(sys.modules[added], "__dict__", {}).get("__file__")
+        members = getattr(sys.modules[added], "__dict__", {})
+        origin = members.get("__file__") or next(iter(members.get("__path__") or ()), None)
         layer.origins[added] = origin if isinstance(origin, str) else ""
     changed = _environment().items() - variables.items()
     layer.variables = {os.fsdecode(key): os.fsdecode(value) for key, value in changed}
@@ -101,15 +102,11 @@ def _import_layer(name: str, load: Callable[[], object], hazards: Callable[[], H
 
 
 def _load_pytest() -> None:
-    from importlib.metadata import distributions
-
     config = importlib.import_module("_pytest.config")
     importlib.import_module("pytest")
     for name in config.default_plugins:
         importlib.import_module(f"_pytest.{name}")
-    for name in ("pdb", "packaging.version"):
-        importlib.import_module(name)
-    list(distributions())
+    importlib.import_module("pdb")
 
 
 def _load_plugins() -> None:
@@ -136,7 +133,7 @@ def _import_all(settings: Message, modules: list[Message], note: Callable[[objec
     tempfile.tempdir = None
     uses_pytest = any(module["name"] == "pytest" for module in settings["modules"])
     paddle = PaddleImport({"preload": []}, _refuse_late_variable)
-    hidden = [name for name in sys.modules if name.partition(".")[0] == "paddle"]
+    hidden = {name for name in sys.modules if name.partition(".")[0] == "paddle"}
     paddle.await_import(lambda _: None, lambda: None)
     loads = {"pytest": _load_pytest, "pytest's plugins": _load_plugins}
     for place, module in enumerate(modules):
@@ -149,14 +146,13 @@ def _import_all(settings: Message, modules: list[Message], note: Callable[[objec
             note([place, str(refusal)])
             os._exit(0)
         layer.uses_paddle = "paddle" in sys.modules
-        for name in hidden:
-            layer.origins.pop(name, None)
+        layer.origins = {key: layer.origins[key] for key in layer.origins.keys() - hidden}
         in_this_server.layers.append(layer)
     paddle.cancel()
     sys.path[:] = search_path
     for key in _environment().keys() - variables.keys():
         del os.environb[key]
-    os.environb.update(_environment().items() - variables.items() and variables)
+    os.environb.update(variables.items() - _environment().items())
 
 
 def warm(settings: Message, report: Callable[[str], None]) -> None:
