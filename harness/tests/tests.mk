@@ -55,7 +55,7 @@ $(BUILD)/harness/tests/fuzz/fuzz_%.run: $(BUILD)/harness/tests/fuzz/fuzz_%
 		{ tail -n 60 $<.log; exit 1; }
 	@echo "$*: $$(tail -n 1 $<.log)"
 
-# ONLY=NAME picks bench_NAME.py. UPSTREAM=DIR and SAMPLE=FILE add Paddle's own tests.
+# ONLY=NAME picks bench_NAME.py. Each names the variables that add real projects to it.
 bench: all test-packages
 	@for bench in harness/tests/bench/bench_$(or $(ONLY),*).py; do \
-		UPSTREAM='$(UPSTREAM)' SAMPLE='$(SAMPLE)' $(TOOLS)/python $$bench || exit 1; done
+		$(TOOLS)/python $$bench || exit 1; done

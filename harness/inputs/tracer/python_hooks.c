@@ -34,7 +34,7 @@ PYTHON void Py_DecRef(PythonObject *object);
 PYTHON extern char PyCode_Type[];
 // NOLINTEND(readability-identifier-naming)
 
-enum { TAKES_A_TUPLE = 1, IS_FUNCTION = 1, MAX_FUNCTIONS = 1 << 22, BATCH_BYTES = 1 << 16 };
+enum { TAKES_A_TUPLE = 1, IS_FUNCTION = 1, MAX_FUNCTIONS = 1 << 22, BATCH_BYTES = 1 << 16, LISTED_SLOTS = 1 << 16 };
 
 typedef struct {
     const char *code; /* NULL once it has been logged */
@@ -48,6 +48,7 @@ static int counter_offset;
 static short counter_when_unused;
 static char library_folder[PATH_MAX];
 static bool counts_inspecting;
+static uint64_t listed[LISTED_SLOTS];
 static pid_t open_process; /* whose part of the log has begun and not ended */
 
 static bool is_code(PythonObject *object) {
@@ -222,14 +223,26 @@ PythonObject *irmatrix_python_start_callback(PythonObject *disable) {
     return PyCFunction_NewEx(&method, disable, NULL);
 }
 
+/* Going through os.environ lists each name and then reads it, which "*" stands for already. */
+static uint64_t *listed_slot(const char *name) {
+    return &listed[text_digest(name, 0) % LISTED_SLOTS];
+}
+
 static PythonObject *on_any_variable(PythonObject *original, PythonObject *arguments) {
     event_log_once(EVENT_VARIABLE, 0, "*");
-    return PyObject_CallObject(original, arguments);
+    PythonObject *decoded = PyObject_CallObject(original, arguments);
+    const char *name = decoded ? text_of(decoded) : NULL;
+    if (name)
+        *listed_slot(name) = text_digest(name, open_process);
+    return decoded;
 }
 
 static PythonObject *on_variable(PythonObject *original, PythonObject *arguments) {
     const char *name = text_of(PyTuple_GetItem(arguments, 0));
-    event_log_once(EVENT_VARIABLE, 0, name ? name : "*");
+    if (name && *listed_slot(name) == text_digest(name, open_process))
+        *listed_slot(name) = 0;
+    else
+        event_log_once(EVENT_VARIABLE, 0, name ? name : "*");
     return PyObject_CallObject(original, arguments);
 }
 

@@ -159,8 +159,8 @@ def test_inputs_other_than_code(project):
         project.write(f"data/{name}", "1")
     (project.root / "data/link").symlink_to("d.txt")
     project.compile("data/libshop.so", "int x = 1;", "-shared", link="")
-    assert len(changed(project)) == len(bodies)
-    assert changed(project) == {}
+    assert len(changed(project, env={"SHOP_OTHER": "1"})) == len(bodies)
+    assert changed(project).keys() == {"shell"}
     for name, reader in [("a.txt", "data"), ("b.txt", "native"), ("c.txt", "shell"), ("d.txt", "linked")]:
         edit(project, f"data/{name}", "1", "2")
         assert changed(project).keys() == {reader}

@@ -72,6 +72,7 @@ def _run_pytest(
         return reporter.report(
             Outcome("error", f"{why}, but this interpreter has no pytest; {cure}")
         )
+    importlib.import_module("pytest")  # the loader may be shared, and then imports nothing
     from . import pytest_loader
 
     pytest_loader.run(request, reporter, module)

@@ -107,6 +107,7 @@ def _load_pytest() -> None:
     for name in config.default_plugins:
         importlib.import_module(f"_pytest.{name}")
     importlib.import_module("pdb")
+    importlib.import_module("irmatrix._loaders.pytest_loader")
 
 
 def _load_plugins() -> None:
