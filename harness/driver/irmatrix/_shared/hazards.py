@@ -21,13 +21,18 @@ from .prologue import is_installed
 _PER_FILE_VARIABLES = (b"TMPDIR", b"PWD", b"PYTEST_VERSION")
 
 
-def _threads() -> int:
+def _threads() -> set[str]:
+    return set(os.listdir("/proc/self/task"))
+
+
+def _has_new_thread(before: set[str]) -> bool:
     """OpenBLAS ends its threads at a fork, and starts them again when it needs them."""
-    child = os.fork()
-    if child == 0:
-        os._exit(0)
-    os.waitpid(child, 0)
-    return len(os.listdir("/proc/self/task"))
+    if _threads() - before:
+        child = os.fork()
+        if child == 0:
+            os._exit(0)
+        os.waitpid(child, 0)
+    return bool(_threads() - before)
 
 
 def _children() -> list[str]:
@@ -74,7 +79,7 @@ class Hazards:
         if uses_pytest:  # under which basicConfig would have done nothing
             self._measures["configures logging"] = lambda: (logging.root.level, [*logging.root.handlers])
         with _tracing.paused():
-            self._thread_count = _threads()
+            self._threads = _threads()
             self._before = {name: measure() for name, measure in self._measures.items()}
             self._log_start = os.path.getsize(log)
         _tracing.log_everything_again(log)
@@ -123,5 +128,5 @@ class Hazards:
             changed = [name for name, measure in self._measures.items() if measure() != self._before[name]]
             changed += ["changes Paddle's mode"] * self._guard.settle()
             changed += ["reads sys.argv"] * self._arguments.was_read
-            changed += ["starts a thread"] * (not changed and _threads() > self._thread_count)
+            changed += ["starts a thread"] * (not changed and _has_new_thread(self._threads))
         return next(iter(changed), self._asked or logged), uses_folder
