@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 
-#include <unistd.h>
 #include <fcntl.h>
+#include <unistd.h>
 
 static char *find_root(void) {
     g_autofree char *working = getcwd(NULL, 0);
@@ -67,7 +67,9 @@ static const char *preloadable_path(const char *name) {
     if (!g_hash_table_contains(paths, name)) {
         g_autofree char *real = place_support(name);
         g_hash_table_insert(paths, (char *)name,
-                            strpbrk(real, " :") ? g_strdup_printf("/proc/%d/fd/%d", getpid(), open(real, O_RDONLY | O_CLOEXEC)) : g_strdup(real));
+                            strpbrk(real, " :") ? g_strdup_printf("/proc/%d/fd/%d", getpid(),
+                                                                  open(real, O_RDONLY | O_CLOEXEC))
+                                                : g_strdup(real));
     }
     return g_hash_table_lookup(paths, name);
 }
@@ -80,5 +82,6 @@ static char **put_first(char **environment, const char *name, const char *value)
 
 char **environment_preloading(char **environment, const char *name) {
     environment = put_first(environment, "LD_PRELOAD", preloadable_path(name));
-    return put_first(environment, "ASAN_OPTIONS", "verify_asan_link_order=0"); /* ASan wants to be first */
+    return put_first(environment, "ASAN_OPTIONS",
+                     "verify_asan_link_order=0"); /* ASan wants to be first */
 }

@@ -20,6 +20,6 @@ char *place_cache(const char *name);
 /* The folder that --out names, else reports/ in the root. */
 char *place_out(const char *typed);
 
-/* Takes an environment, and returns it with a library that is installed beside the program put first
- * in LD_PRELOAD. `name` is a literal. */
+/* Takes an environment, and returns it with a library that is installed beside the program put
+ * first in LD_PRELOAD. `name` is a literal. */
 char **environment_preloading(char **environment, const char *name);

@@ -29,7 +29,8 @@ static bool watch_sources(const Watch *watch, const Plan *plan, GError **error) 
     g_autofree char *rules = place_absolute("rules");
     EACH (char, folder, plan->searched) {
         g_autofree char *inside = g_build_filename(folder, "conftest.py", NULL);
-        if (!monitor_add_tree(watch->monitor, folder, out, error) || !monitor_add_file(watch->monitor, inside, G_MAXINT64, error))
+        if (!monitor_add_tree(watch->monitor, folder, out, error) ||
+            !monitor_add_file(watch->monitor, inside, G_MAXINT64, error))
             return false;
     }
     return monitor_add_tree(watch->monitor, rules, out, error);
@@ -54,10 +55,13 @@ static void print_state(const Plan *plan, const Results *results) {
 static bool run_affected(Watch *watch, Plan *plan, gint64 since, GError **error) {
     const RunArgs *args = watch->args;
     runner_refresh(watch->runner);
-    if (!watch_sources(watch, plan, error) || !recorded_choose_expressions(watch->runner, args, plan, error))
+    if (!watch_sources(watch, plan, error) ||
+        !recorded_choose_expressions(watch->runner, args, plan, error))
         return false;
     /* The first run is a full one, which shows what there is to watch. */
-    g_autoptr(Reuse) reuse = reuse_new(plan, plan->files, args->out_folder, watch->has_run ? REUSE_UNCHANGED : REUSE_NOTHING, args->options.repeat);
+    g_autoptr(Reuse) reuse =
+        reuse_new(plan, plan->files, args->out_folder,
+                  watch->has_run ? REUSE_UNCHANGED : REUSE_NOTHING, args->options.repeat);
     if (watch->has_run && !reuse_files_to_run(reuse)->len && watch->shown_files == plan->files->len)
         return true;
     g_autoptr(json_t) header = header_new(args, plan);

@@ -19,8 +19,8 @@
 
 #include "explain/known_causes.h"
 #include "plan/expression.h"
-#include "report/upgrade_report.h"
 #include "plan/shared_imports.h"
+#include "report/upgrade_report.h"
 #include <stdio.h>
 
 static int column_width(const GPtrArray *tasks) {
@@ -142,7 +142,8 @@ static void print_sharing_notes(const Runner *runner, bool verbose) {
     g_ptr_array_set_size(notes, 0);
 }
 
-static GPtrArray *tasks_to_run(Runner *runner, const Plan *plan, const Reuse *reuse, const Timings *timings) {
+static GPtrArray *tasks_to_run(Runner *runner, const Plan *plan, const Reuse *reuse,
+                               const Timings *timings) {
     GPtrArray *tasks = plan_tasks(plan, reuse_files_to_run(reuse));
     order_tasks(timings, tasks);
     if (tasks->len && runner_is_traced(runner)) {
@@ -154,12 +155,15 @@ static GPtrArray *tasks_to_run(Runner *runner, const Plan *plan, const Reuse *re
 
 int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
                  Results *results, RunExaminer *examine) {
-    g_autoptr(Reuse) reuse = reuse_new(plan, files, args->out_folder, args->selection.changed ? REUSE_GREEN : REUSE_NOTHING, args->options.repeat);
+    g_autoptr(Reuse) reuse =
+        reuse_new(plan, files, args->out_folder,
+                  args->selection.changed ? REUSE_GREEN : REUSE_NOTHING, args->options.repeat);
     return recorded_run_reusing(runner, args, plan, files, results, examine, reuse);
 }
 
-int recorded_run_reusing(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
-                 Results *results, RunExaminer *examine, Reuse *reuse) {
+int recorded_run_reusing(Runner *runner, const RunArgs *args, const Plan *plan,
+                         const GPtrArray *files, Results *results, RunExaminer *examine,
+                         Reuse *reuse) {
     g_autoptr(GError) error = NULL;
     const char *folder = args->out_folder;
     g_autoptr(CoveredRun) covered = covered_run_begin(args, plan, &error);
@@ -170,7 +174,8 @@ int recorded_run_reusing(Runner *runner, const RunArgs *args, const Plan *plan, 
         json_object_set(results->header, "changed", reuse_reasons(reuse));
     g_autoptr(Timings) timings = timings_of_folder(folder, &error);
     g_autoptr(Record) record = timings ? record_open(folder, results->header, &error) : NULL;
-    if (!record || !baseline_record(results, record, &error) || !reuse_begin(reuse, results, record, &error))
+    if (!record || !baseline_record(results, record, &error) ||
+        !reuse_begin(reuse, results, record, &error))
         return exit_usage(error);
     double started = seconds_now();
     g_autoptr(GPtrArray) tasks = tasks_to_run(runner, plan, reuse, timings);

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/run_args.h"
-#include "runner/runner.h"
 #include "plan/reuse.h"
+#include "runner/runner.h"
 
 /* A run whose cells are in, and whose record is still open. */
 typedef struct {
@@ -24,8 +24,9 @@ int recorded_run(Runner *runner, const RunArgs *args, const Plan *plan, const GP
                  Results *results, RunExaminer *examine);
 
 /* The same, for a caller that has found out already which of them must run. */
-int recorded_run_reusing(Runner *runner, const RunArgs *args, const Plan *plan, const GPtrArray *files,
-                 Results *results, RunExaminer *examine, Reuse *reuse);
+int recorded_run_reusing(Runner *runner, const RunArgs *args, const Plan *plan,
+                         const GPtrArray *files, Results *results, RunExaminer *examine,
+                         Reuse *reuse);
 
 /* Ends a record whose cells are all in: writes its last line, the summary, the timings and the
  * reports. `status` is what the run came to so far; the final one is returned. */

@@ -1,8 +1,8 @@
 #include "cli/run_args.h"
 
+#include "base/places.h"
 #include "cli/command.h"
 #include "env/cores.h"
-#include "base/places.h"
 
 enum { DEFAULT_MAX_RETRIED = 50, MAX_JOBS = 1024, MAX_TRIES = 10000 };
 
@@ -21,8 +21,10 @@ static bool check(RunArgs *args, GError **error) {
         return false;
     options->debug |= args->wrap != NULL;
     SelectionOptions *selection = &args->selection;
-    if (selection->changed && (selection->no_trace || args->failed || options->debug || args->hosts || args->coverage || args->cover))
-        return fail(error, "--changed does not go with --failed, --debug, --hosts, --coverage or --no-trace; leave one of them out");
+    if (selection->changed && (selection->no_trace || args->failed || options->debug ||
+                               args->hosts || args->coverage || args->cover))
+        return fail(error, "--changed does not go with --failed, --debug, --hosts, --coverage or "
+                           "--no-trace; leave one of them out");
     selection->no_trace |= options->debug || args->coverage || args->cover;
     options->traces_programs = selection->changed;
     args->out_folder = place_out(args->out);
@@ -152,9 +154,9 @@ void run_args_clear(RunArgs *args) {
                         selection->withs,
                         selection->paths,
                         selection->pytest_arguments};
-    char *texts[] = {selection->platform, selection->isolation, args->out,  args->shard,
-                     args->timings,       args->hosts,          args->wrap, args->baseline,
-                     selection->marks,    selection->cwd, args->out_folder};
+    char *texts[] = {selection->platform, selection->isolation, args->out,       args->shard,
+                     args->timings,       args->hosts,          args->wrap,      args->baseline,
+                     selection->marks,    selection->cwd,       args->out_folder};
     for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++)
         g_strfreev(vectors[i]);
     for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)

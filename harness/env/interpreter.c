@@ -1,12 +1,12 @@
 #include "env/interpreter.h"
 
 #include "base/array.h"
+#include "base/files.h"
 #include "base/places.h"
 #include "base/program.h"
+#include "base/tree.h"
 #include "env/project_env.h"
 #include "env/wheels.h"
-#include "base/files.h"
-#include "base/tree.h"
 
 #define DEFAULT_PADDLE "3.3.1"
 
@@ -35,7 +35,8 @@ char **interpreter_environment(char **environment) {
     return g_environ_setenv(environment, "PYTHONPATH", path, TRUE);
 }
 
-json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job, GError **error) {
+json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job,
+                        GError **error) {
     g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);
     if (!scratch)
         return NULL;

@@ -24,4 +24,5 @@ GPtrArray *interpreter_command(const char *program, const char *module);
 char **interpreter_environment(char **environment);
 
 /* Gives a driver module the job in a file, and returns the JSON that it prints. */
-json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job, GError **error);
+json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job,
+                        GError **error);

@@ -25,7 +25,8 @@ GHashTable *lookup_folders_new(void) {
 static char *importable_name(const char *entry) {
     if (g_str_has_suffix(entry, "-info"))
         return g_strdup("*");
-    bool is_module = g_str_has_suffix(entry, ".py") || g_str_has_suffix(entry, ".pyc") || g_str_has_suffix(entry, ".so");
+    bool is_module = g_str_has_suffix(entry, ".py") || g_str_has_suffix(entry, ".pyc") ||
+                     g_str_has_suffix(entry, ".so");
     return is_module || !strchr(entry, '.') ? g_strndup(entry, strcspn(entry, ".")) : NULL;
 }
 
@@ -47,15 +48,18 @@ uint64_t state_of_lookup(const char *path, GHashTable *folders, gint64 *newest) 
     g_autofree char *folder = g_path_get_dirname(path);
     if (!g_hash_table_contains(folders, folder))
         g_hash_table_insert(folders, g_strdup(folder), index_folder(folder));
-    const GPtrArray *entries = g_hash_table_lookup(g_hash_table_lookup(folders, folder), strrchr(path, '/') + 1);
+    const GPtrArray *entries =
+        g_hash_table_lookup(g_hash_table_lookup(folders, folder), strrchr(path, '/') + 1);
     uint64_t digest = STATE_ABSENT;
     EACH (char, entry, entries) {
-        g_autofree char *file = g_build_filename(folder, entry, strchr(entry, '.') ? NULL : "__init__.py", NULL);
+        g_autofree char *file =
+            g_build_filename(folder, entry, strchr(entry, '.') ? NULL : "__init__.py", NULL);
         struct stat status;
         bool exists = (newest || !strchr(entry, '.')) && stat(file, &status) == 0;
         digest += text_digest(entry, exists && !strchr(entry, '.'));
         if (exists && newest)
-            *newest = MAX(*newest, status.st_ctim.tv_sec * G_GINT64_CONSTANT(1000000000) + status.st_ctim.tv_nsec);
+            *newest = MAX(*newest, status.st_ctim.tv_sec * G_GINT64_CONSTANT(1000000000) +
+                                       status.st_ctim.tv_nsec);
     }
     return digest;
 }
@@ -68,16 +72,45 @@ static bool matches_any(const char *name, const char *const *globs) {
 }
 
 bool variable_is_overridden(const char *name) {
-    static const char *const names[] = {"PWD", "OLDPWD", "SHLVL", "_", "TMPDIR", "PYTEST_CURRENT_TEST",
-                                        TRACE_VARIABLE, "IRMATRIX_RUN_SCRIPT", NULL};
+    static const char *const names[] = {"PWD",
+                                        "OLDPWD",
+                                        "SHLVL",
+                                        "_",
+                                        "TMPDIR",
+                                        "PYTEST_CURRENT_TEST",
+                                        TRACE_VARIABLE,
+                                        "IRMATRIX_RUN_SCRIPT",
+                                        NULL};
     return g_strv_contains(names, name);
 }
 
 bool variable_is_volatile(const char *name) {
-    static const char *const globs[] = {
-        "GITHUB_*", "RUNNER_*", "ACTIONS_*", "CI_*", "GITLAB_*", "BUILD_*", "BUILDKITE_*", "CIRCLE_*", "JENKINS_*",
-        "JOB_*", "GIT_*", "SSH_*", "TMUX*", "TERM*", "XDG_SESSION_*", "VSCODE_*", "MAKE*", "MFLAGS", "HOSTNAME",
-        "WINDOWID", "INVOCATION_ID", "JOURNAL_STREAM", "SYSTEMD_EXEC_PID", "COLUMNS", "LINES", NULL};
+    static const char *const globs[] = {"GITHUB_*",
+                                        "RUNNER_*",
+                                        "ACTIONS_*",
+                                        "CI_*",
+                                        "GITLAB_*",
+                                        "BUILD_*",
+                                        "BUILDKITE_*",
+                                        "CIRCLE_*",
+                                        "JENKINS_*",
+                                        "JOB_*",
+                                        "GIT_*",
+                                        "SSH_*",
+                                        "TMUX*",
+                                        "TERM*",
+                                        "XDG_SESSION_*",
+                                        "VSCODE_*",
+                                        "MAKE*",
+                                        "MFLAGS",
+                                        "HOSTNAME",
+                                        "WINDOWID",
+                                        "INVOCATION_ID",
+                                        "JOURNAL_STREAM",
+                                        "SYSTEMD_EXEC_PID",
+                                        "COLUMNS",
+                                        "LINES",
+                                        NULL};
     return matches_any(name, globs) || variable_is_overridden(name);
 }
 

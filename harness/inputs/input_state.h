@@ -9,7 +9,8 @@ uint64_t state_of_probe(const char *path);
 uint64_t state_of_listing(const char *path);
 
 /* Which modules and packages FOLDER/NAME could mean. The name "*" means installed distributions.
- * `folders` caches listings; `newest` is raised to the time of the last change among those found. */
+ * `folders` caches listings; `newest` is raised to the time of the last change among those found.
+ */
 uint64_t state_of_lookup(const char *path, GHashTable *folders, gint64 *newest);
 GHashTable *lookup_folders_new(void);
 

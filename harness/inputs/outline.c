@@ -34,7 +34,8 @@ static bool skip_string(Splitter *splitter) {
     char quote = *at;
     bool is_triple = splitter->end - at >= 3 && at[1] == quote && at[2] == quote;
     for (at += is_triple ? 3 : 1; at < splitter->end; at++) {
-        if (*at == quote && (!is_triple || (splitter->end - at >= 3 && at[1] == quote && at[2] == quote))) {
+        if (*at == quote &&
+            (!is_triple || (splitter->end - at >= 3 && at[1] == quote && at[2] == quote))) {
             splitter->at = at + (is_triple ? 3 : 1);
             return true;
         }
@@ -54,9 +55,11 @@ static void skip_comment(Splitter *splitter) {
 
 static bool read_line(Splitter *splitter, LogicalLine *line) {
     *line = (LogicalLine){.start = splitter->at, .line = splitter->line};
-    for (; splitter->at < splitter->end && *splitter->at && strchr(" \t\f\r", *splitter->at); splitter->at++)
+    for (; splitter->at < splitter->end && *splitter->at && strchr(" \t\f\r", *splitter->at);
+         splitter->at++)
         line->indent = *splitter->at == '\t'   ? (line->indent / TAB_WIDTH + 1) * TAB_WIDTH
-                       : *splitter->at == '\f' ? 0 : line->indent + 1;
+                       : *splitter->at == '\f' ? 0
+                                               : line->indent + 1;
     line->code = splitter->at;
     int brackets = 0;
     for (bool is_continued = false; splitter->at < splitter->end && brackets >= 0;) {
@@ -67,7 +70,8 @@ static bool read_line(Splitter *splitter, LogicalLine *line) {
         } else if (next == '#') {
             skip_comment(splitter);
         } else {
-            brackets += (next == '(' || next == '[' || next == '{') - (next == ')' || next == ']' || next == '}');
+            brackets += (next == '(' || next == '[' || next == '{') -
+                        (next == ')' || next == ']' || next == '}');
             if (next == ':' && !brackets && !line->colon)
                 line->colon = splitter->at;
             splitter->at++;
@@ -99,7 +103,8 @@ static void add_text(const Splitter *splitter, guint place, const char *start, c
 /* What follows the keyword and its spaces, or NULL. */
 static const char *after_keyword(const char *at, const char *end, const char *keyword) {
     size_t length = strlen(keyword);
-    if ((size_t)(end - at) <= length || memcmp(at, keyword, length) != 0 || g_ascii_isalnum(at[length]) || at[length] == '_' || at[length] & 0x80)
+    if ((size_t)(end - at) <= length || memcmp(at, keyword, length) != 0 ||
+        g_ascii_isalnum(at[length]) || at[length] == '_' || at[length] & 0x80)
         return NULL;
     for (at += length; at < end && (g_ascii_isspace(*at) || *at == '\\');)
         at++;
@@ -113,7 +118,8 @@ static bool is_string(const char *at, const char *end) {
     return at < end && (*at == '"' || *at == '\'');
 }
 
-/* Whether a function is a generator shows without running it, so that is part of what encloses it. */
+/* Whether a function is a generator shows without running it, so that is part of what encloses it.
+ */
 static void add_statement(Splitter *splitter, const char *start, const char *end) {
     Block *block = &splitter->blocks[splitter->depth];
     add_text(splitter, block->part, start, end);
@@ -142,9 +148,11 @@ static void open_function(Splitter *splitter, const LogicalLine *line, const cha
     guint outer = splitter->blocks[splitter->depth].part;
     add_statement(splitter, line->start, line->colon);
     guint ordinal = g_array_index(splitter->children, guint, outer)++;
-    splitter->blocks[++splitter->depth] = (Block){line->indent, splitter->parts->len, true, false, name};
+    splitter->blocks[++splitter->depth] =
+        (Block){line->indent, splitter->parts->len, true, false, name};
     OutlinePart part = {XXH64(&ordinal, sizeof ordinal, part_at(splitter, outer)->key), 0,
-                        splitter->decorated_from ? splitter->decorated_from : line->line, line->line};
+                        splitter->decorated_from ? splitter->decorated_from : line->line,
+                        line->line};
     name_part(&part, splitter);
     g_array_append_val(splitter->parts, part);
     g_array_set_size(splitter->children, splitter->parts->len);
@@ -178,7 +186,8 @@ static bool add_line(Splitter *splitter, const LogicalLine *line) {
     else
         add_statement(splitter, line->start, line->end);
     if (class_name)
-        splitter->blocks[++splitter->depth] = (Block){line->indent, splitter->blocks[depth].part, .name = class_name};
+        splitter->blocks[++splitter->depth] =
+            (Block){line->indent, splitter->blocks[depth].part, .name = class_name};
     if (*line->code != '@' || !splitter->decorated_from)
         splitter->decorated_from = *line->code == '@' ? line->line : 0;
     return true;
@@ -216,7 +225,8 @@ guint outline_function_at(const GArray *outline, int line) {
         else
             high = middle;
     }
-    return low < outline->len && g_array_index(outline, OutlinePart, low).first_line <= line ? low : 0;
+    return low < outline->len && g_array_index(outline, OutlinePart, low).first_line <= line ? low
+                                                                                             : 0;
 }
 
 const OutlinePart *outline_find(const GArray *outline, uint64_t key) {

@@ -5,13 +5,14 @@
 #include <stdbool.h>
 #include <stdint.h>
 
-/* The parts that every outline has come first. Then come the functions, in the order of their lines. */
+/* The parts that every outline has come first. Then come the functions, in the order of their
+ * lines. */
 enum { PART_OUTSIDE, PART_DOCSTRINGS, FIRST_FUNCTION };
 
 /* The store keeps these as they are. A nested function's header is part of what encloses it. */
 typedef struct {
-    uint64_t key;    /* stays the same for as long as what encloses it does */
-    uint64_t digest; /* of its lines, less the blank ones */
+    uint64_t key;                 /* stays the same for as long as what encloses it does */
+    uint64_t digest;              /* of its lines, less the blank ones */
     int32_t first_line, def_line; /* they differ if it has decorators */
     char mentions_docstrings;
     char name[39];

@@ -37,8 +37,9 @@ static void path_use_free(void *pointer) {
 
 Trace *trace_new(gint64 since) {
     Trace *trace = g_rc_box_new(Trace);
-    *trace = (Trace){g_hash_table_new_full(NULL, NULL, NULL, path_use_free), g_hash_table_new(NULL, NULL),
-                     .since = since, .inherited = g_ptr_array_new_with_free_func((GDestroyNotify)trace_unref)};
+    *trace = (Trace){g_hash_table_new_full(NULL, NULL, NULL, path_use_free),
+                     g_hash_table_new(NULL, NULL), .since = since,
+                     .inherited = g_ptr_array_new_with_free_func((GDestroyNotify)trace_unref)};
     return trace;
 }
 
@@ -80,7 +81,8 @@ static void set_obstacle(Trace *trace, const char *text) {
 }
 
 static bool is_no_input(const LogReader *reader, const char *path) {
-    return path_is_within(path, reader->scratch) || path_is_within(path, "/proc") || path_is_within(path, "/sys") ||
+    return path_is_within(path, reader->scratch) || path_is_within(path, "/proc") ||
+           path_is_within(path, "/sys") ||
            (path_is_within(path, "/dev") && !path_is_within(path, "/dev/shm"));
 }
 
@@ -97,7 +99,8 @@ static void add_use(LogReader *reader, TraceEvent event, uint64_t number, const 
     PathUses added = 0;
     if (event == EVENT_WRITE) {
         g_autofree char *shown = use->in_log & USE_READ ? place_in_root(path) : NULL;
-        g_autofree char *text = shown ? g_strdup_printf("it changes %s, which it reads", shown) : NULL;
+        g_autofree char *text =
+            shown ? g_strdup_printf("it changes %s, which it reads", shown) : NULL;
         if (text && reader->kind != LOG_OF_SERVER)
             set_obstacle(reader->trace, text);
         added = USE_WRITTEN;
@@ -169,7 +172,8 @@ void trace_add_log(Trace *trace, const char *path, LogKind kind, const char *scr
     unlink(path);
     g_autoptr(GHashTable) compiled = table_by_string(NULL);
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    LogReader reader = {trace, kind, scratch, ++count, 0, kind != LOG_OF_FORK, false, compiled, sources};
+    LogReader reader = {trace, kind,     scratch, ++count, 0, kind != LOG_OF_FORK,
+                        false, compiled, sources};
     for (char *at = log, *text; log && at < log + length; at += strlen(at) + 1) {
         uint64_t number = *at ? strtoull(at + 1, &text, 16) : 0;
         if (*at && *text == ' ')
@@ -185,13 +189,16 @@ void trace_add_log(Trace *trace, const char *path, LogKind kind, const char *scr
     if (!reader.is_complete && kind != LOG_OF_PROGRAM)
         set_obstacle(trace, "its process ended before it had said all that it read");
     else if (reader.unstarted > 0 && kind != LOG_OF_SERVER)
-        set_obstacle(trace, "it starts a program that is linked statically, or is given another environment");
+        set_obstacle(
+            trace,
+            "it starts a program that is linked statically, or is given another environment");
 }
 
 bool path_changed_since(const char *path, gint64 since) {
     struct stat status;
     return stat(path, &status) != 0 ||
-           (!S_ISDIR(status.st_mode) && status.st_ctim.tv_sec * NANOSECONDS + status.st_ctim.tv_nsec >= since);
+           (!S_ISDIR(status.st_mode) &&
+            status.st_ctim.tv_sec * NANOSECONDS + status.st_ctim.tv_nsec >= since);
 }
 
 bool trace_is_outdated(const Trace *trace) {
@@ -199,7 +206,8 @@ bool trace_is_outdated(const Trace *trace) {
     g_hash_table_iter_init(&iterator, trace->paths);
     for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);) {
         PathUses uses = ((PathUse *)use)->uses;
-        if (uses & (USE_READ | USE_MODULE) && !(uses & USE_WRITTEN) && path_changed_since(path, trace->since))
+        if (uses & (USE_READ | USE_MODULE) && !(uses & USE_WRITTEN) &&
+            path_changed_since(path, trace->since))
             return true;
     }
     return false;

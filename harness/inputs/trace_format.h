@@ -1,6 +1,7 @@
 /* What the tracer writes and the runner reads. It needs libc only.
  *
- * A log is a series of events. Each is a letter, a hexadecimal number, a space, a text and a NUL. */
+ * A log is a series of events. Each is a letter, a hexadecimal number, a space, a text and a NUL.
+ */
 #pragma once
 
 #include <stdbool.h>

@@ -109,7 +109,8 @@ static const char *make_server_key(const ProcessSpec *spec) {
 
 static const char *make_sharing_key(const ProcessSpec *spec) {
     g_autofree char *late = array_join(spec->late, "\n");
-    g_autofree char *key = g_strdup_printf("%p %p %s", (void *)spec->base_key, (void *)spec->task.shared, late);
+    g_autofree char *key =
+        g_strdup_printf("%p %p %s", (void *)spec->base_key, (void *)spec->task.shared, late);
     return g_intern_string(key);
 }
 

@@ -6,8 +6,8 @@
 #include "base/program.h"
 #include "base/tree.h"
 #include "plan/process_spec.h"
-#include "plan/unmatched.h"
 #include "plan/settings_digest.h"
+#include "plan/unmatched.h"
 #include "store/memos.h"
 
 enum { MIN_SECONDS = 120 };
@@ -36,7 +36,8 @@ static const char *first_path(const TestFiles *found, const char *folder) {
 }
 
 /* Asking pytest may import Paddle, through a conftest.py, and takes a while in any case. */
-static json_t *recall_answer(Database *database, const Plan *plan, const Interpreter *python, MemoKey key) {
+static json_t *recall_answer(Database *database, const Plan *plan, const Interpreter *python,
+                             MemoKey key) {
     g_autoptr(GPtrArray) pythons = g_ptr_array_new();
     g_ptr_array_add(pythons, python->program);
     database_begin(database, true);
@@ -46,10 +47,13 @@ static json_t *recall_answer(Database *database, const Plan *plan, const Interpr
     g_autofree char *content = memo.content;
     file_digests_save(sets->digests);
     database_commit(database);
-    return content && !memo.obstacle && database_check(database, NULL) ? json_loads(content, 0, NULL) : NULL;
+    return content && !memo.obstacle && database_check(database, NULL)
+               ? json_loads(content, 0, NULL)
+               : NULL;
 }
 
-static void keep_answer(Database *database, const Plan *plan, MemoKey key, const json_t *answer, const Trace *trace) {
+static void keep_answer(Database *database, const Plan *plan, MemoKey key, const json_t *answer,
+                        const Trace *trace) {
     g_autofree char *content = json_dumps(answer, JSON_COMPACT);
     database_begin(database, true);
     g_autoptr(InputSets) sets = input_sets_new(database, plan->selection->store_folder, NULL);
@@ -59,16 +63,20 @@ static void keep_answer(Database *database, const Plan *plan, MemoKey key, const
 }
 
 static uint64_t question_digest(const ProcessSpec *spec, const json_t *question) {
-    g_autoptr(json_t) settings = json_pack("[oOoo]", json_text(spec->task.python->program), question, json_texts(spec->early), json_texts(spec->late));
+    g_autoptr(json_t) settings =
+        json_pack("[oOoo]", json_text(spec->task.python->program), question,
+                  json_texts(spec->early), json_texts(spec->late));
     g_autofree char *text = json_dumps(settings, JSON_COMPACT);
     return settings_text_digest(text);
 }
 
-static json_t *run_pytest(const ProcessSpec *spec, json_t *question, const char *scratch, Trace *trace) {
+static json_t *run_pytest(const ProcessSpec *spec, json_t *question, const char *scratch,
+                          Trace *trace) {
     g_autofree char *answer = g_build_filename(scratch, "answer", NULL);
     g_autofree char *log = g_build_filename(scratch, "trace", NULL);
     json_object_set_new(question, "answer", json_text(answer));
-    g_autoptr(GPtrArray) command = interpreter_command(spec->task.python->program, "_loaders.pytest_files");
+    g_autoptr(GPtrArray) command =
+        interpreter_command(spec->task.python->program, "_loaders.pytest_files");
     g_ptr_array_add(command, json_dumps(question, JSON_ENSURE_ASCII));
     g_auto(GStrv) environment = g_environ_setenv(
         interpreter_environment(environment_with(process_spec_environment(spec), spec->late)),
@@ -90,11 +98,10 @@ static json_t *ask(const Plan *plan, const Interpreter *python, const PytestFold
     g_autoptr(ProcessSpec) spec = process_spec_new(plan, &(Task){&file, python, mode}, NULL, NULL);
     json_t *paths = json_texts(spec->paths);
     json_array_remove(paths, 0);
-    g_autoptr(json_t) question =
-        json_pack("{so so sb so so si}", "root", json_text(place_root()), "folder",
-                  json_text(folder->path), "testpaths", folder->testpaths, "paths", paths,
-                  "arguments", json_texts(plan->pytest_arguments),
-                  "seconds", (int)MAX(spec->timeout, MIN_SECONDS));
+    g_autoptr(json_t) question = json_pack(
+        "{so so sb so so si}", "root", json_text(place_root()), "folder", json_text(folder->path),
+        "testpaths", folder->testpaths, "paths", paths, "arguments",
+        json_texts(plan->pytest_arguments), "seconds", (int)MAX(spec->timeout, MIN_SECONDS));
     if (!plan->selection->store_folder)
         return run_pytest(spec, question, scratch, NULL);
     g_autofree char *relative = path_relative(folder->path, place_root());

@@ -29,7 +29,8 @@ static MemoKey key_of(const Reuse *reuse, const TestFile *file) {
 
 static void choose(Reuse *reuse, InputSets *sets, TestFile *file) {
     Memo memo = memo_find(sets, key_of(reuse, file));
-    g_autofree char *untraced = memo.obstacle ? g_strconcat("its inputs are not all known: ", memo.obstacle, NULL) : NULL;
+    g_autofree char *untraced =
+        memo.obstacle ? g_strconcat("its inputs are not all known: ", memo.obstacle, NULL) : NULL;
     const char *failure = reuse->policy == REUSE_GREEN ? memo.failure : NULL;
     const char *reason = memo.change ? memo.change : failure ? failure : untraced;
     if (reason) {
@@ -42,10 +43,19 @@ static void choose(Reuse *reuse, InputSets *sets, TestFile *file) {
     g_ptr_array_add(reason ? reuse->to_run : reuse->reused, file);
 }
 
-Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, ReusePolicy policy, int repeat) {
+Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, ReusePolicy policy,
+                 int repeat) {
     Reuse *reuse = g_new(Reuse, 1);
-    *reuse = (Reuse){plan, g_strdup(folder), policy, repeat, database_open(folder, true), g_ptr_array_new(),
-                     g_ptr_array_new(), policy ? json_object() : NULL, g_ptr_array_new(), array_of_strings()};
+    *reuse = (Reuse){plan,
+                     g_strdup(folder),
+                     policy,
+                     repeat,
+                     database_open(folder, true),
+                     g_ptr_array_new(),
+                     g_ptr_array_new(),
+                     policy ? json_object() : NULL,
+                     g_ptr_array_new(),
+                     array_of_strings()};
     EACH (Interpreter, python, plan->interpreters)
         g_ptr_array_add(reuse->pythons, python->program);
     database_begin(reuse->database, true);
@@ -102,11 +112,13 @@ static bool carry_over(const json_t *line, Results *results, Record *record, GEr
     return record_cell(record, results_put(results, cell), error);
 }
 
-/* So that a -k or a FILE::CASE is not said to match nothing, when it matched what is carried over. */
+/* So that a -k or a FILE::CASE is not said to match nothing, when it matched what is carried over.
+ */
 static void note_matches(const Plan *plan, const TestFile *file, const json_t *matched) {
     EACH (char, selector, file->selectors)
         matches_add(plan->matches, selector);
-    for (char **keyword = plan->selection->keywords; json_array_size(matched) && keyword && *keyword; keyword++)
+    for (char **keyword = plan->selection->keywords;
+         json_array_size(matched) && keyword && *keyword; keyword++)
         matches_add(plan->matches, *keyword);
 }
 
@@ -134,7 +146,8 @@ static json_t *line_to_keep(const Reuse *reuse, const Cell *cell) {
     json_object_del(line, "log");
     json_object_del(line, "attempts");
     g_autofree char *path = cell->outcome.log && verdict_is_red(cell->outcome.verdict)
-                                ? g_build_filename(reuse->folder, cell->outcome.log, NULL) : NULL;
+                                ? g_build_filename(reuse->folder, cell->outcome.log, NULL)
+                                : NULL;
     g_autofree char *output = path ? file_read(path, MAX_KEPT_LOG_BYTES, NULL, NULL) : NULL;
     json_put_text(line, "output", output);
     return line;
@@ -144,7 +157,8 @@ static char *task_column(const char *paddle, const char *mode) {
     return g_strconcat(paddle ? paddle : "", " ", mode, NULL);
 }
 
-static void keep_file(const Reuse *reuse, InputSets *sets, const TestFile *file, const GPtrArray *cells, Trace *trace) {
+static void keep_file(const Reuse *reuse, InputSets *sets, const TestFile *file,
+                      const GPtrArray *cells, Trace *trace) {
     g_autoptr(json_t) lines = json_array();
     g_autoptr(GString) columns = g_string_new("\n");
     const char *failure = NULL;
@@ -182,11 +196,11 @@ GHashTable *reuse_traces(const Reuse *reuse) {
     return reuse->traces;
 }
 
-
 void reuse_keep(Reuse *reuse, const Results *results) {
     if (!reuse->to_run->len)
         return;
-    g_autoptr(GHashTable) by_file = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GHashTable) by_file =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
     EACH (Cell, cell, results->cells) {
         if (!g_hash_table_contains(by_file, cell->file))
             g_hash_table_insert(by_file, (char *)cell->file, g_ptr_array_new());
@@ -195,7 +209,8 @@ void reuse_keep(Reuse *reuse, const Results *results) {
     database_begin(reuse->database, true);
     g_autoptr(InputSets) sets = input_sets_new(reuse->database, reuse->folder, reuse->pythons);
     EACH (TestFile, file, reuse->to_run)
-        keep_file(reuse, sets, file, g_hash_table_lookup(by_file, file->path), g_hash_table_lookup(reuse->traces, file->path));
+        keep_file(reuse, sets, file, g_hash_table_lookup(by_file, file->path),
+                  g_hash_table_lookup(reuse->traces, file->path));
     memos_finish(sets);
     database_commit(reuse->database);
 }

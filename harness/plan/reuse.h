@@ -13,7 +13,8 @@ typedef enum {
 } ReusePolicy;
 
 /* Divides `files` into those to run and those to carry over. `repeat` is that of the options. */
-Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, ReusePolicy policy, int repeat);
+Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, ReusePolicy policy,
+                 int repeat);
 void reuse_free(Reuse *reuse);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reuse, reuse_free)
 

@@ -28,7 +28,8 @@ static void add_array(GString *text, const GPtrArray *words) {
 static void add_rules(GString *text, const TestFile *file) {
     EACH (Pattern, pattern, file->patterns) {
         const Rule *rule = pattern->rule;
-        add_vector(text, (const char *[]){location_name(pattern->where), ACTION_NAMES[rule->action], pattern_text(pattern), rule->reason, NULL});
+        add_vector(text, (const char *[]){location_name(pattern->where), ACTION_NAMES[rule->action],
+                                          pattern_text(pattern), rule->reason, NULL});
         add_array(text, rule->arguments);
         EACH (Condition, condition, rule->conditions) {
             g_autofree char *words = condition_text(condition);
@@ -39,8 +40,8 @@ static void add_rules(GString *text, const TestFile *file) {
 
 static void add_options(GString *text, const Plan *plan) {
     const SelectionOptions *selection = plan->selection;
-    g_string_append_printf(text, "%s %d %g %d %d\n", plan->platform, plan->isolation, selection->timeout,
-                           selection->run_disabled, selection->compare_values);
+    g_string_append_printf(text, "%s %d %g %d %d\n", plan->platform, plan->isolation,
+                           selection->timeout, selection->run_disabled, selection->compare_values);
     add_vector(text, (const char *const *)selection->keywords);
     add_array(text, plan->expressions);
     add_array(text, plan->to_static);
@@ -55,7 +56,8 @@ static void add_options(GString *text, const Plan *plan) {
 uint64_t settings_text_digest(const char *text) {
     static uint64_t build;
     size_t length = 0;
-    g_autofree char *program = build ? NULL : file_read("/proc/self/exe", MAX_PROGRAM_BYTES, &length, NULL);
+    g_autofree char *program =
+        build ? NULL : file_read("/proc/self/exe", MAX_PROGRAM_BYTES, &length, NULL);
     build = build ? build : XXH64(program, length, 0);
     g_autoptr(GString) rootless = g_string_new(text);
     g_string_replace(rootless, place_root(), "\2", 0);
@@ -64,7 +66,8 @@ uint64_t settings_text_digest(const char *text) {
 
 uint64_t settings_digest(const Plan *plan, const TestFile *file, int repeat) {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%d %d %d %d\n", repeat, file->kind, file->pytest_configured, file->plugins_only);
+    g_string_printf(text, "%d %d %d %d\n", repeat, file->kind, file->pytest_configured,
+                    file->plugins_only);
     add_word(text, file->program);
     add_array(text, file->selectors);
     add_options(text, plan);
@@ -75,7 +78,8 @@ uint64_t settings_digest(const Plan *plan, const TestFile *file, int repeat) {
     EACH (Task, task, tasks) {
         const Interpreter *python = task->python;
         const Mode *mode = rules_mode(plan->rules, task->mode, NULL);
-        add_vector(text, (const char *[]){task->mode, python ? python->label : NULL, python ? python->program : NULL, NULL});
+        add_vector(text, (const char *[]){task->mode, python ? python->label : NULL,
+                                          python ? python->program : NULL, NULL});
         add_vector(text, mode ? mode->variables : NULL);
     }
     return settings_text_digest(text->str);

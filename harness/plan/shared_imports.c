@@ -11,8 +11,9 @@ enum { MIN_FILES = 3 };
 static bool may_share(const ProcessSpec *spec) {
     const Rule *start = policy_rule(&spec->policy, ACTION_START);
     CaseKind kind = spec->task.file->kind;
-    return (kind == CASES_PYTHON || kind == CASES_SCRIPT) && !spec->preload->len && !spec->policy.by[ACTION_STATIC] &&
-           !spec->policy.by[ACTION_RESOURCE] && !resolve_file_disable(spec) &&
+    return (kind == CASES_PYTHON || kind == CASES_SCRIPT) && !spec->preload->len &&
+           !spec->policy.by[ACTION_STATIC] && !spec->policy.by[ACTION_RESOURCE] &&
+           !resolve_file_disable(spec) &&
            !(start && g_str_equal(start->arguments->pdata[0], "fresh"));
 }
 
@@ -20,17 +21,23 @@ static json_t *describe_file(const ProcessSpec *spec) {
     const TestFile *file = spec->task.file;
     const Rule *loader = policy_rule(&spec->policy, ACTION_LOADER);
     g_autofree char *path = place_absolute(file->path);
-    return json_pack("{so so so ss sb}", "file", json_text(path), "paths", json_texts(spec->paths), "cwd", json_text(spec->cwd),
-                     "loader", file->kind == CASES_SCRIPT ? "script" : loader ? loader->arguments->pdata[0] : "auto",
-                     "pytest_configured", file->pytest_configured || spec->plan->pytest_arguments->len);
+    return json_pack("{so so so ss sb}", "file", json_text(path), "paths", json_texts(spec->paths),
+                     "cwd", json_text(spec->cwd), "loader",
+                     file->kind == CASES_SCRIPT ? "script"
+                     : loader                   ? loader->arguments->pdata[0]
+                                                : "auto",
+                     "pytest_configured",
+                     file->pytest_configured || spec->plan->pytest_arguments->len);
 }
 
 static void choose_for(const Plan *plan, const GPtrArray *tasks, const Interpreter *python) {
     g_autoptr(json_t) files = json_array();
     g_autoptr(GHashTable) by_file = g_hash_table_new(NULL, NULL);
-    g_autoptr(GPtrArray) tasks_of = g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) tasks_of =
+        g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref);
     EACH (Task, task, tasks) {
-        g_autoptr(ProcessSpec) spec = task->python == python ? process_spec_new(plan, task, NULL, NULL) : NULL;
+        g_autoptr(ProcessSpec) spec =
+            task->python == python ? process_spec_new(plan, task, NULL, NULL) : NULL;
         if (!spec || !may_share(spec))
             continue;
         if (!g_hash_table_contains(by_file, task->file)) {

@@ -155,7 +155,8 @@ static json_t *run_json(const Summary *summary, const char *folder, const char *
 /* [column, verdict, flags, cause, change, verdict in the baseline], less what does not apply. */
 static void add_cell(GString *page, const Summary *summary, const Cell *cell) {
     int flags = (results_is_red(summary->results, cell) ? FLAG_RED : 0) |
-                (cell->left_mode ? FLAG_LEFT_MODE : 0) | (cell->note ? FLAG_NOTE : 0) | (cell->reused ? FLAG_REUSED : 0);
+                (cell->left_mode ? FLAG_LEFT_MODE : 0) | (cell->note ? FLAG_NOTE : 0) |
+                (cell->reused ? FLAG_REUSED : 0);
     g_string_append_printf(page, ",[%u,%d,%d", matrix_column_index(summary->matrix, cell->column),
                            cell->outcome.verdict, flags);
     const Cause *cause = g_hash_table_lookup(summary->causes->by_cell, cell);

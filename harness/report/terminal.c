@@ -202,7 +202,8 @@ void terminal_summary(const Results *results, const char *folder, bool verbose) 
     print_failures(results, folder, limits);
     print_notes(cells);
     terminal_values(results, verbose);
-    if (cells->len && (verbose || results->exit_status != EXIT_GREEN || json_get_bool(results->header, "watched"))) {
+    if (cells->len && (verbose || results->exit_status != EXIT_GREEN ||
+                       json_get_bool(results->header, "watched"))) {
         putchar('\n');
         terminal_matrix(results, matrix);
     }

@@ -25,7 +25,8 @@ void run_context_abandon(RunContext *context, Job *job) {
     job_free(job);
 }
 
-char *run_context_trace_log(const RunContext *context, const ProcessSpec *spec, const Child *child) {
+char *run_context_trace_log(const RunContext *context, const ProcessSpec *spec,
+                            const Child *child) {
     bool is_traced = context->traces && (spec->task.python || context->options->traces_programs);
     return is_traced ? g_strconcat(child_folder(child), ".trace", NULL) : NULL;
 }
@@ -46,5 +47,7 @@ void run_context_trace_server(RunContext *context, const ProcessSpec *spec) {
 void run_context_trace_child(RunContext *context, const ProcessSpec *spec, const Child *child) {
     g_autofree char *log = run_context_trace_log(context, spec, child);
     if (log)
-        trace_add_log(trace_of(context, spec), log, spec->task.python ? LOG_OF_FORK : LOG_OF_PROGRAM, pool_scratch(context->pool));
+        trace_add_log(trace_of(context, spec), log,
+                      spec->task.python ? LOG_OF_FORK : LOG_OF_PROGRAM,
+                      pool_scratch(context->pool));
 }

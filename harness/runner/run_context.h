@@ -1,10 +1,10 @@
 /* What the jobs of one run share. */
 #pragma once
 
+#include "runner/process/child.h"
 #include "runner/process/pool.h"
 #include "runner/queue.h"
 #include "runner/recorder.h"
-#include "runner/process/child.h"
 
 typedef struct {
     const RunOptions *options;
@@ -25,7 +25,8 @@ void run_context_close(RunContext *context, const Job *job, double seconds);
 /* Records as notrun a job that will never start, and frees it. */
 void run_context_abandon(RunContext *context, Job *job);
 
-/* The path of the log that a child is to write, or NULL if it is not traced. The caller frees it. */
+/* The path of the log that a child is to write, or NULL if it is not traced. The caller frees it.
+ */
 char *run_context_trace_log(const RunContext *context, const ProcessSpec *spec, const Child *child);
 
 /* Once a child has been asked for, and once it has ended: adds its server's inputs, and its own, to

@@ -65,11 +65,11 @@ Runner *runner_new(bool is_traced, GError **error) {
         return NULL;
     Runner *runner = g_new0(Runner, 1);
     runner->active_jobs = g_ptr_array_new();
-    runner->context = (RunContext){
-        .pool = pool,
-        .queue = queue_new((ServerHooks){server_is_ready, count_server_need, pool}),
-        .unsupported_reasons = table_by_string(g_free),
-        .traces = is_traced ? traces_new() : NULL};
+    runner->context =
+        (RunContext){.pool = pool,
+                     .queue = queue_new((ServerHooks){server_is_ready, count_server_need, pool}),
+                     .unsupported_reasons = table_by_string(g_free),
+                     .traces = is_traced ? traces_new() : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++) {
         SignalWatch *watch = &runner->watches[i];
         *watch = (SignalWatch){runner, stopping_signals[i]};

@@ -22,9 +22,11 @@ static bool succeeded(Database *database, int status) {
     if (status == SQLITE_OK || status == SQLITE_ROW || status == SQLITE_DONE)
         return true;
     if (!database->fault) {
-        database->is_damaged = status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR;
-        database->fault = g_strdup_printf("%s: %s", database->is_damaged ? "it is damaged" : "it cannot be used",
-                                          sqlite3_errmsg(database->connection));
+        database->is_damaged =
+            status == SQLITE_CORRUPT || status == SQLITE_NOTADB || status == SQLITE_ERROR;
+        database->fault =
+            g_strdup_printf("%s: %s", database->is_damaged ? "it is damaged" : "it cannot be used",
+                            sqlite3_errmsg(database->connection));
     }
     return false;
 }
@@ -48,9 +50,11 @@ static void connect_to(Database *database) {
     sqlite3_busy_timeout(database->connection, WAIT_MILLISECONDS);
     database_run(database, "PRAGMA foreign_keys = ON", "");
     database_run(database, "PRAGMA synchronous = NORMAL", "");
-    int64_t version = database_number(database, database_query(database, "PRAGMA user_version", ""));
+    int64_t version =
+        database_number(database, database_query(database, "PRAGMA user_version", ""));
     if (version > SCHEMA_VERSION)
-        database->fault = g_strdup("a newer irmatrix wrote it; upgrade, or choose another folder with --out");
+        database->fault =
+            g_strdup("a newer irmatrix wrote it; upgrade, or choose another folder with --out");
     else if (version < SCHEMA_VERSION && !database->fault)
         succeeded(database, sqlite3_exec(database->connection, database_schema, NULL, NULL, NULL));
 }
@@ -60,12 +64,15 @@ static void disconnect(Database *database) {
     g_hash_table_unref(database->queries);
     sqlite3_close(database->connection);
     g_autofree char *aside = g_strconcat(database->path, ".damaged", NULL);
-    bool is_moved = database->is_damaged && database->may_replace && rename(database->path, aside) == 0;
+    bool is_moved =
+        database->is_damaged && database->may_replace && rename(database->path, aside) == 0;
     if (is_moved)
-        print_error("warning: %s: %s. It is kept as " DATABASE_NAME ".damaged, and a new store is begun, so nothing is reused",
+        print_error("warning: %s: %s. It is kept as " DATABASE_NAME
+                    ".damaged, and a new store is begun, so nothing is reused",
                     database->path, database->fault);
     else if (database->fault && !database->is_reported && !has_warned)
-        print_error("warning: %s: %s. This run reuses nothing, and is not remembered", database->path, database->fault);
+        print_error("warning: %s: %s. This run reuses nothing, and is not remembered",
+                    database->path, database->fault);
     has_warned |= database->fault && !is_moved;
     g_clear_pointer(&database->fault, g_free);
     database->is_damaged = false;
@@ -97,7 +104,9 @@ bool database_check(Database *database, GError **error) {
 
 Query *database_query(Database *database, const char *sql, const char *types, ...) {
     Query *query = g_hash_table_lookup(database->queries, sql);
-    if (database->fault || (!query && !succeeded(database, sqlite3_prepare_v2(database->connection, sql, -1, &query, NULL))))
+    if (database->fault ||
+        (!query &&
+         !succeeded(database, sqlite3_prepare_v2(database->connection, sql, -1, &query, NULL))))
         return NULL;
     if (!g_hash_table_contains(database->queries, sql))
         g_hash_table_insert(database->queries, (char *)sql, query);
@@ -113,7 +122,8 @@ Query *database_query(Database *database, const char *sql, const char *types, ..
             sqlite3_bind_text(query, place, va_arg(values, const char *), -1, SQLITE_STATIC);
         } else {
             const char *bytes = va_arg(values, const char *);
-            succeeded(database, sqlite3_bind_blob64(query, place, bytes ? bytes : "", va_arg(values, size_t), SQLITE_STATIC));
+            succeeded(database, sqlite3_bind_blob64(query, place, bytes ? bytes : "",
+                                                    va_arg(values, size_t), SQLITE_STATIC));
         }
     }
     va_end(values);

@@ -34,7 +34,8 @@ Query *database_query(Database *database, const char *sql, const char *types, ..
 bool database_next(Database *database, Query *query);
 
 /* For a statement without rows. */
-#define database_run(database, ...) ((void)database_next(database, database_query(database, __VA_ARGS__)))
+#define database_run(database, ...)                                                                \
+    ((void)database_next(database, database_query(database, __VA_ARGS__)))
 
 /* The first column of the first row, or 0. */
 int64_t database_number(Database *database, Query *query);

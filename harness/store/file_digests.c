@@ -35,13 +35,15 @@ static void known_outline_free(void *pointer) {
 
 FileDigests *file_digests_new(Database *database) {
     FileDigests *digests = g_new(FileDigests, 1);
-    *digests = (FileDigests){database, g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                             g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, known_outline_free)};
+    *digests =
+        (FileDigests){database, g_hash_table_new_full(NULL, NULL, NULL, g_free),
+                      g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, known_outline_free)};
     Query *rows = database_query(database, "SELECT path, signature, digest FROM digests", "");
     while (database_next(database, rows)) {
         KnownFile known = {sqlite3_column_int64(rows, 1), sqlite3_column_int64(rows, 2)};
         if (query_text(rows, 0))
-            g_hash_table_insert(digests->files, (char *)g_intern_string(query_text(rows, 0)), g_memdup2(&known, sizeof known));
+            g_hash_table_insert(digests->files, (char *)g_intern_string(query_text(rows, 0)),
+                                g_memdup2(&known, sizeof known));
     }
     return digests;
 }
@@ -67,9 +69,11 @@ static uint64_t read_digest(const char *path) {
 
 /* A file that has only just changed could change again within the same tick of a coarse clock. */
 static uint64_t signature_of(const struct stat *status) {
-    const int64_t fields[] = {status->st_size, (int64_t)status->st_ino, status->st_mtim.tv_sec,
-                              status->st_mtim.tv_nsec, status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
-    bool has_settled = status->st_ctim.tv_sec + SETTLING_SECONDS < g_get_real_time() / G_USEC_PER_SEC;
+    const int64_t fields[] = {status->st_size,        (int64_t)status->st_ino,
+                              status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
+                              status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
+    bool has_settled =
+        status->st_ctim.tv_sec + SETTLING_SECONDS < g_get_real_time() / G_USEC_PER_SEC;
     return has_settled ? XXH64(fields, sizeof fields, 0) : 0;
 }
 
@@ -83,8 +87,12 @@ uint64_t file_digest(FileDigests *digests, const char *path) {
     bool exists = stat(path, &status) == 0;
     uint64_t signature = exists && S_ISREG(status.st_mode) ? signature_of(&status) : 0;
     if (!signature || signature != known->signature) {
-        uint64_t digest = !exists ? STATE_ABSENT : S_ISREG(status.st_mode) ? read_digest(path) : status.st_mode & S_IFMT;
-        *known = (KnownFile){signature, digest, .is_unsaved = digest != known->digest || signature != known->signature};
+        uint64_t digest = !exists                   ? STATE_ABSENT
+                          : S_ISREG(status.st_mode) ? read_digest(path)
+                                                    : status.st_mode & S_IFMT;
+        *known =
+            (KnownFile){signature, digest,
+                        .is_unsaved = digest != known->digest || signature != known->signature};
     }
     known->is_current = true;
     return known->digest;
@@ -94,7 +102,8 @@ static KnownOutline *find_outline(FileDigests *digests, uint64_t digest) {
     KnownOutline *known = g_hash_table_lookup(digests->outlines, &digest);
     if (known)
         return known;
-    Query *row = database_query(digests->database, "SELECT checksum, parts FROM outlines WHERE id = ?", "i", digest);
+    Query *row = database_query(digests->database,
+                                "SELECT checksum, parts FROM outlines WHERE id = ?", "i", digest);
     if (!database_next(digests->database, row))
         return NULL;
     const void *bytes = sqlite3_column_blob(row, 1);
@@ -104,7 +113,8 @@ static KnownOutline *find_outline(FileDigests *digests, uint64_t digest) {
     if (XXH64(bytes, size, digest) != (uint64_t)sqlite3_column_int64(row, 0))
         database_report_damage(digests->database);
     else if (size)
-        known->parts = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(OutlinePart)), bytes, size / sizeof(OutlinePart));
+        known->parts = g_array_append_vals(g_array_new(FALSE, FALSE, sizeof(OutlinePart)), bytes,
+                                           size / sizeof(OutlinePart));
     g_hash_table_insert(digests->outlines, &known->digest, known);
     return known;
 }
@@ -161,7 +171,8 @@ void file_digests_save(FileDigests *digests) {
         if (known->is_unsaved && known->digest == STATE_ABSENT)
             database_run(database, "DELETE FROM digests WHERE path = ?", "t", path);
         else if (known->is_unsaved)
-            database_run(database, "REPLACE INTO digests VALUES (?, ?, ?)", "tii", path, known->signature, known->digest);
+            database_run(database, "REPLACE INTO digests VALUES (?, ?, ?)", "tii", path,
+                         known->signature, known->digest);
         known->is_unsaved = false;
     }
     g_hash_table_iter_init(&iterator, digests->outlines);
@@ -170,7 +181,8 @@ void file_digests_save(FileDigests *digests) {
         const char *bytes = known->parts ? known->parts->data : NULL;
         size_t size = known->parts ? known->parts->len * sizeof(OutlinePart) : 0;
         if (known->is_unsaved)
-            database_run(database, "REPLACE INTO outlines VALUES (?, ?, ?)", "iib", known->digest, XXH64(bytes, size, known->digest), bytes, size);
+            database_run(database, "REPLACE INTO outlines VALUES (?, ?, ?)", "iib", known->digest,
+                         XXH64(bytes, size, known->digest), bytes, size);
         known->is_unsaved = false;
     }
 }

@@ -10,7 +10,8 @@
 static const uint64_t MAX_DATA_BYTES = UINT64_C(8) << 30;
 
 /* libc and Python read these without getenv, and Paddle goes through all its flags. */
-static const char *const ALWAYS_READ[] = {"LD_*", "LC_*", "LANG*", "TZ", "PYTHON*", "FLAGS_*", "GLOG_*", NULL};
+static const char *const ALWAYS_READ[] = {"LD_*",    "LC_*",    "LANG*",  "TZ",
+                                          "PYTHON*", "FLAGS_*", "GLOG_*", NULL};
 
 typedef struct {
     uint64_t id;
@@ -29,9 +30,14 @@ typedef struct {
 
 InputSets *input_sets_new(Database *database, const char *out, const GPtrArray *pythons) {
     InputSets *sets = g_new(InputSets, 1);
-    *sets = (InputSets){database, file_digests_new(database), g_strdup(out), pythons, lookup_folders_new(),
+    *sets = (InputSets){database,
+                        file_digests_new(database),
+                        g_strdup(out),
+                        pythons,
+                        lookup_folders_new(),
                         g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
-                        g_hash_table_new(NULL, NULL), g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+                        g_hash_table_new(NULL, NULL),
+                        g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     return sets;
 }
 
@@ -61,27 +67,32 @@ bool set_cursor_next(SetCursor *cursor) {
     return true;
 }
 
-/* Paths in the root are kept relative to it, so that they hold in a checkout elsewhere. So are those
- * beside it that were not found, since pytest looks for its settings in each folder above. */
+/* Paths in the root are kept relative to it, so that they hold in a checkout elsewhere. So are
+ * those beside it that were not found, since pytest looks for its settings in each folder above. */
 static const char *stored_name(InputKind kind, const char *path, uint64_t state) {
     const char *root = place_root();
     if (kind == INPUT_VARIABLE || !root[1])
         return path;
     if (path_is_within(path, root))
         return path[strlen(root)] ? path + strlen(root) + 1 : ".";
-    g_autofree char *folder = kind == INPUT_PROBE && state == STATE_ABSENT ? g_path_get_dirname(path) : NULL;
-    g_autofree char *relative = folder && folder[1] && path_is_within(root, folder) ? path_relative(path, root) : NULL;
+    g_autofree char *folder =
+        kind == INPUT_PROBE && state == STATE_ABSENT ? g_path_get_dirname(path) : NULL;
+    g_autofree char *relative =
+        folder && folder[1] && path_is_within(root, folder) ? path_relative(path, root) : NULL;
     return relative ? g_intern_string(relative) : path;
 }
 
-static void add_member(SetBuilder *builder, InputKind kind, const char *path, uint64_t state, const GByteArray *parts) {
+static void add_member(SetBuilder *builder, InputKind kind, const char *path, uint64_t state,
+                       const GByteArray *parts) {
     const char *name = stored_name(kind, path, state);
     uint64_t id = input_id(kind, name, state);
     if (g_hash_table_add(builder->sets->saved, GSIZE_TO_POINTER(id)))
-        database_run(builder->sets->database, "INSERT OR IGNORE INTO inputs VALUES (?, ?, ?, ?)", "iiti", id, (int64_t)kind, name, state);
+        database_run(builder->sets->database, "INSERT OR IGNORE INTO inputs VALUES (?, ?, ?, ?)",
+                     "iiti", id, (int64_t)kind, name, state);
     uint16_t size = parts ? parts->len : 0;
     GByteArray *member = g_byte_array_sized_new(sizeof id + sizeof size + size);
-    g_byte_array_append(g_byte_array_append(member, (guint8 *)&id, sizeof id), (guint8 *)&size, sizeof size);
+    g_byte_array_append(g_byte_array_append(member, (guint8 *)&id, sizeof id), (guint8 *)&size,
+                        sizeof size);
     g_byte_array_append(member, parts ? parts->data : NULL, size);
     g_ptr_array_add(builder->members, g_byte_array_free_to_bytes(member));
 }
@@ -92,7 +103,8 @@ static void block(SetBuilder *builder, const char *format, ...) {
     va_start(arguments, format);
     g_autofree char *text = g_strdup_vprintf(format, arguments);
     va_end(arguments);
-    builder->saved.obstacle = builder->saved.obstacle ? builder->saved.obstacle : g_intern_string(text);
+    builder->saved.obstacle =
+        builder->saved.obstacle ? builder->saved.obstacle : g_intern_string(text);
 }
 
 static bool is_projects_own(const char *path) {
@@ -123,7 +135,8 @@ static void note_docstring_readers(SetBuilder *builder, const char *path, const 
     const GArray *outline = file_outline(builder->sets->digests, path);
     for (guint i = 0; outline && i < outline->len; i++)
         if (!parts || (i / 8 < parts->len && parts->data[i / 8] >> i % 8 & 1))
-            builder->saved.reads_docstrings |= g_array_index(outline, OutlinePart, i).mentions_docstrings;
+            builder->saved.reads_docstrings |=
+                g_array_index(outline, OutlinePart, i).mentions_docstrings;
 }
 
 static bool is_in_own_folder(const Trace *trace, const char *path) {
@@ -164,7 +177,8 @@ static void add_file(SetBuilder *builder, const char *path, const PathUse *use) 
     bool is_whole = use->uses & USE_READ || !builder->by_function;
     const GArray *outline = is_whole ? NULL : file_outline(digests, path);
     g_autoptr(GByteArray) parts = outline ? parts_used(outline, use->lines) : NULL;
-    add_member(builder, parts ? INPUT_MODULE : INPUT_CONTENT, path, file_digest(digests, path), parts);
+    add_member(builder, parts ? INPUT_MODULE : INPUT_CONTENT, path, file_digest(digests, path),
+               parts);
     if (g_str_has_suffix(path, ".py") && is_projects_own(path))
         note_docstring_readers(builder, path, parts);
 }
@@ -172,8 +186,10 @@ static void add_file(SetBuilder *builder, const char *path, const PathUse *use) 
 static void add_lookup(SetBuilder *builder, const char *path) {
     gint64 newest = 0;
     uint64_t state = state_of_lookup(path, builder->sets->folders, &newest);
-    g_autofree char *source = newest >= builder->trace->since ? g_strconcat(path, ".py", NULL) : NULL;
-    const PathUse *own = source ? g_hash_table_lookup(builder->trace->paths, g_intern_string(source)) : NULL;
+    g_autofree char *source =
+        newest >= builder->trace->since ? g_strconcat(path, ".py", NULL) : NULL;
+    const PathUse *own =
+        source ? g_hash_table_lookup(builder->trace->paths, g_intern_string(source)) : NULL;
     if (source && ((own && own->uses & USE_WRITTEN) || is_in_own_folder(builder->trace, path)))
         return;
     if (source)
@@ -188,14 +204,17 @@ static void add_path(SetBuilder *builder, const char *path, const PathUse *use) 
         bool may_be_kept = use->uses & USE_PROBED && use->uses & USE_READ_BACK;
         bool was_absent = use->uses & USE_PROBED && use->probe == STATE_ABSENT;
         if (may_be_kept || use->uses & (USE_READ | USE_MODULE))
-            add_member(builder, was_absent ? INPUT_OUTPUT : INPUT_CONTENT, path, file_digest(builder->sets->digests, path), NULL);
+            add_member(builder, was_absent ? INPUT_OUTPUT : INPUT_CONTENT, path,
+                       file_digest(builder->sets->digests, path), NULL);
         return;
     }
-    bool is_read = use->uses & (USE_READ | USE_MODULE) || (use->lines && is_module(builder->trace, path));
+    bool is_read =
+        use->uses & (USE_READ | USE_MODULE) || (use->lines && is_module(builder->trace, path));
     if (is_read)
         add_file(builder, path, use);
     /* pytest searches the output folder too, which is new after each run. */
-    if (path_is_within(path, builder->sets->out) && !path_is_within(place_root(), builder->sets->out))
+    if (path_is_within(path, builder->sets->out) &&
+        !path_is_within(place_root(), builder->sets->out))
         return;
     if (use->uses & USE_PROBED && !is_read && !path_is_within(place_root(), path))
         add_member(builder, INPUT_PROBE, path, use->probe, NULL);
@@ -220,7 +239,8 @@ static int compare_members(const void *a, const void *b) {
 
 static SavedSet save_set(InputSets *sets, const Trace *trace, bool by_function) {
     g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    SetBuilder builder = {sets, trace, by_function, members, 0, {0, trace->uses_doctest, trace->obstacle}};
+    SetBuilder builder = {sets,    trace, by_function,
+                          members, 0,     {0, trace->uses_doctest, trace->obstacle}};
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, trace->paths);
     for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);)
@@ -231,7 +251,8 @@ static SavedSet save_set(InputSets *sets, const Trace *trace, bool by_function) 
     EACH (GBytes, member, members)
         g_byte_array_append(bytes, g_bytes_get_data(member, NULL), g_bytes_get_size(member));
     builder.saved.id = XXH64(bytes->data, bytes->len, 0);
-    database_run(sets->database, "INSERT OR IGNORE INTO input_sets VALUES (?, ?)", "ib", builder.saved.id, bytes->data, (size_t)bytes->len);
+    database_run(sets->database, "INSERT OR IGNORE INTO input_sets VALUES (?, ?)", "ib",
+                 builder.saved.id, bytes->data, (size_t)bytes->len);
     return builder.saved;
 }
 
@@ -264,13 +285,16 @@ void input_sets_prune(InputSets *sets, GHashTable *live_ids) {
     Query *rows = database_query(database, "SELECT id, members FROM input_sets", "");
     while (database_next(database, rows)) {
         const guint8 *bytes = sqlite3_column_blob(rows, 1);
-        SetCursor cursor = {bytes, bytes + sqlite3_column_bytes(rows, 1), sqlite3_column_int64(rows, 0)};
-        for (bool is_live = g_hash_table_contains(live_ids, GSIZE_TO_POINTER(cursor.id)); is_live; is_live = set_cursor_next(&cursor))
+        SetCursor cursor = {bytes, bytes + sqlite3_column_bytes(rows, 1),
+                            sqlite3_column_int64(rows, 0)};
+        for (bool is_live = g_hash_table_contains(live_ids, GSIZE_TO_POINTER(cursor.id)); is_live;
+             is_live = set_cursor_next(&cursor))
             if (g_hash_table_add(live, GSIZE_TO_POINTER(cursor.id)))
                 database_run(database, "INSERT INTO live VALUES (?)", "i", cursor.id);
     }
     database_run(database, "DELETE FROM input_sets WHERE id NOT IN live", "");
     database_run(database, "DELETE FROM inputs WHERE id NOT IN live", "");
     database_run(database, "DELETE FROM outlines WHERE id NOT IN (SELECT state FROM inputs)", "");
-    database_run(database, "DELETE FROM digests WHERE digest NOT IN (SELECT state FROM inputs)", "");
+    database_run(database, "DELETE FROM digests WHERE digest NOT IN (SELECT state FROM inputs)",
+                 "");
 }

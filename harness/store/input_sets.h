@@ -1,4 +1,5 @@
-/* Turns a Trace into a stored set of inputs with their states, and finds what has changed in one. */
+/* Turns a Trace into a stored set of inputs with their states, and finds what has changed in one.
+ */
 #pragma once
 
 #include "inputs/trace.h"

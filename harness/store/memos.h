@@ -19,7 +19,8 @@ typedef struct {
 Memo memo_find(InputSets *sets, MemoKey key);
 
 /* The rest need a transaction that writes. `columns` has "\nNAME\n" for each. */
-void memo_save(InputSets *sets, MemoKey key, const char *columns, const char *content, const Trace *trace, const char *failure);
+void memo_save(InputSets *sets, MemoKey key, const char *columns, const char *content,
+               const Trace *trace, const char *failure);
 
 /* While work is pending, its memos are not found. So a run that is killed leaves no green behind
  * for a file that it had seen fail. */

@@ -4,9 +4,9 @@
 #include <unistd.h>
 
 #include "base/array.h"
+#include "base/files.h"
 #include "base/places.h"
 #include "inputs/trace.h"
-#include "base/files.h"
 
 struct Impact {
     Monitor *monitor;
@@ -17,7 +17,8 @@ struct Impact {
 
 Impact *impact_new(Monitor *monitor) {
     Impact *impact = g_new(Impact, 1);
-    *impact = (Impact){monitor, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL)};
+    *impact = (Impact){monitor, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
+                       g_hash_table_new(NULL, NULL)};
     return impact;
 }
 
@@ -49,7 +50,8 @@ static bool watch_trace(Impact *impact, const Trace *trace, gint64 since, GError
     return true;
 }
 
-bool impact_learn(Impact *impact, const Plan *plan, GHashTable *traces, gint64 since, GError **error) {
+bool impact_learn(Impact *impact, const Plan *plan, GHashTable *traces, gint64 since,
+                  GError **error) {
     g_autoptr(GHashTable) all = g_hash_table_new(NULL, NULL);
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, traces);
@@ -83,10 +85,12 @@ static bool matters(const Impact *impact, const char *path, bool while_running) 
     if (!*path)
         return true;
     if (while_running)
-        return is_code(path) && !g_file_test(path, G_FILE_TEST_IS_DIR) && !g_hash_table_contains(impact->written, interned) &&
+        return is_code(path) && !g_file_test(path, G_FILE_TEST_IS_DIR) &&
+               !g_hash_table_contains(impact->written, interned) &&
                (is_input || (strstr(path, "/test_") && path_is_within(path, place_root())));
     g_autofree char *module = g_strndup(path, strlen(folder) + strcspn(path + strlen(folder), "."));
-    bool is_near = path_is_within(path, place_root()) || g_hash_table_contains(impact->inputs, g_intern_string(module));
+    bool is_near = path_is_within(path, place_root()) ||
+                   g_hash_table_contains(impact->inputs, g_intern_string(module));
     return is_input || g_str_has_suffix(path, "/") || (is_near && is_code(path)) ||
            g_hash_table_contains(impact->listed, g_intern_string(folder));
 }

@@ -12,7 +12,8 @@ void impact_free(Impact *impact);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Impact, impact_free)
 
 /* After a run that began at `since`: watches the rules and all that its Traces depend on. */
-bool impact_learn(Impact *impact, const Plan *plan, GHashTable *traces, gint64 since, GError **error);
+bool impact_learn(Impact *impact, const Plan *plan, GHashTable *traces, gint64 since,
+                  GError **error);
 
 /* Takes in the monitor's changes, and returns whether any of them can matter. Those made while
  * cases ran count only if they are code, since cases write files of their own. */

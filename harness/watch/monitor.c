@@ -11,10 +11,10 @@
 
 struct Monitor {
     WatchedFd inotify;
-    GHashTable *folders; /* by watch number, the array of paths that lead to that folder */
-    GHashTable *watched; /* the set of those paths */
-    GHashTable *trees;   /* the set of those whose new folders are watched too */
-    GHashTable *files;   /* the set given to monitor_add_file */
+    GHashTable *folders;     /* by watch number, the array of paths that lead to that folder */
+    GHashTable *watched;     /* the set of those paths */
+    GHashTable *trees;       /* the set of those whose new folders are watched too */
+    GHashTable *files;       /* the set given to monitor_add_file */
     GHashTable *above_files; /* the set of the folders that hold those, at any depth */
     GHashTable *changes;
 };
@@ -23,7 +23,8 @@ bool monitor_add_folder(Monitor *monitor, const char *folder, GError **error) {
     if (g_hash_table_contains(monitor->watched, folder))
         return true;
     int number = inotify_add_watch(monitor->inotify.descriptor, folder,
-                                   IN_CLOSE_WRITE | IN_MOVE | IN_DELETE | IN_CREATE | IN_MOVE_SELF | IN_ONLYDIR);
+                                   IN_CLOSE_WRITE | IN_MOVE | IN_DELETE | IN_CREATE | IN_MOVE_SELF |
+                                       IN_ONLYDIR);
     if (number < 0)
         return errno != ENOSPC ||
                fail(error, "cannot watch %s: raise the sysctl fs.inotify.max_user_watches", folder);
@@ -99,11 +100,13 @@ static void note(Monitor *monitor, const struct inotify_event *event) {
     for (guint i = folders ? folders->len : 0; i-- > 0;) {
         const char *folder = folders->pdata[i];
         g_autofree char *path = g_build_filename(folder, event->len ? event->name : NULL, NULL);
-        bool is_known = g_hash_table_contains(monitor->watched, path) || g_hash_table_contains(monitor->above_files, path);
+        bool is_known = g_hash_table_contains(monitor->watched, path) ||
+                        g_hash_table_contains(monitor->above_files, path);
         if (is_known && !strstr(path, "/__pycache__"))
             renew_folder(monitor, path);
         /* A new file is still empty, and its close follows. */
-        if (event->mask & IN_ISDIR || !(event->mask & IN_CREATE) || g_file_test(path, G_FILE_TEST_IS_SYMLINK))
+        if (event->mask & IN_ISDIR || !(event->mask & IN_CREATE) ||
+            g_file_test(path, G_FILE_TEST_IS_SYMLINK))
             g_hash_table_add(monitor->changes, g_strdup(path));
         if (event->mask & IN_ISDIR && event->mask & (IN_CREATE | IN_MOVED_TO) &&
             g_hash_table_contains(monitor->trees, folder) && !folder_is_skipped(path))
@@ -133,7 +136,8 @@ Monitor *monitor_new(GError **error) {
                          g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
                          table_by_string(NULL),
                          table_by_string(NULL),
-                         table_by_string(NULL), table_by_string(NULL),
+                         table_by_string(NULL),
+                         table_by_string(NULL),
                          table_by_string(NULL)};
     return monitor;
 }

@@ -15,8 +15,8 @@ bool monitor_add_tree(Monitor *monitor, const char *folder, const char *skipped,
 
 bool monitor_add_folder(Monitor *monitor, const char *folder, GError **error);
 
-/* Watches one file, which need not exist. If it changed after `since` (g_get_real_time), before anybody was listening,
- * that counts as a change now. */
+/* Watches one file, which need not exist. If it changed after `since` (g_get_real_time), before
+ * anybody was listening, that counts as a change now. */
 bool monitor_add_file(Monitor *monitor, const char *path, gint64 since, GError **error);
 
 /* The set of paths that changed since the last call. It holds "" if changes were missed, and

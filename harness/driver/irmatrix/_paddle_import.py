@@ -35,7 +35,10 @@ _READ_AT_IMPORT = (
 
 def starting_environment(request: Message) -> dict[str, str]:
     """What the fork server was started with, but with this child's own log for the tracer."""
-    return {**_STARTING_ENVIRONMENT, **({_tracing.VARIABLE: request["trace"]} if "trace" in request else {})}
+    return {
+        **_STARTING_ENVIRONMENT,
+        **({_tracing.VARIABLE: request["trace"]} if "trace" in request else {}),
+    }
 
 
 def restart(request: Message) -> NoReturn:

@@ -128,7 +128,9 @@ def _watch_functions() -> bool:
     if monitoring:
         start = monitoring.events.PY_START
         monitoring.use_tool_id(_MONITORING_TOOL, "irmatrix")
-        monitoring.register_callback(_MONITORING_TOOL, start, _callback("start", monitoring.DISABLE))
+        monitoring.register_callback(
+            _MONITORING_TOOL, start, _callback("start", monitoring.DISABLE)
+        )
         monitoring.set_events(_MONITORING_TOOL, start)
     return True
 

@@ -49,7 +49,8 @@ bool event_is_new(TraceEvent event, const char *text, uint64_t number) {
     return is_new;
 }
 
-size_t event_format(char *buffer, size_t room, TraceEvent event, uint64_t number, const char *text) {
+size_t event_format(char *buffer, size_t room, TraceEvent event, uint64_t number,
+                    const char *text) {
     size_t length = snprintf(buffer, room, "%c%llx %s", event, (unsigned long long)number, text);
     return length < room ? length + 1 : 0;
 }
@@ -57,7 +58,8 @@ size_t event_format(char *buffer, size_t room, TraceEvent event, uint64_t number
 /* The log is opened each time, because a case may close or reuse any descriptor. */
 void event_log_append(const char *events, size_t length) {
     int saved = errno;
-    long log = syscall(SYS_openat, AT_FDCWD, log_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
+    long log =
+        syscall(SYS_openat, AT_FDCWD, log_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
     has_lost_events |= !length || syscall(SYS_write, log, events, length) != (long)length;
     if (log >= 0)
         syscall(SYS_close, log);
@@ -88,9 +90,13 @@ static const char *make_absolute(int folder, const char *path, char *buffer) {
         return path;
     if (folder == AT_FDCWD)
         event_log_once(EVENT_WORKING_FOLDER, 0, "");
-    bool is_known = folder == AT_FDCWD ? syscall(SYS_getcwd, buffer, PATH_MAX) > 0 : read_target(folder, buffer);
+    bool is_known = folder == AT_FDCWD ? syscall(SYS_getcwd, buffer, PATH_MAX) > 0
+                                       : read_target(folder, buffer);
     size_t used = is_known ? strlen(buffer) : 0;
-    return is_known && (size_t)snprintf(buffer + used, PATH_MAX - used, "/%s", path) < PATH_MAX - used ? buffer : NULL;
+    return is_known &&
+                   (size_t)snprintf(buffer + used, PATH_MAX - used, "/%s", path) < PATH_MAX - used
+               ? buffer
+               : NULL;
 }
 
 static uint64_t listing_digest(const char *path) {
@@ -101,7 +107,8 @@ static uint64_t listing_digest(const char *path) {
     uint64_t digest = 1;
     _Alignas(8) char entries[2048];
     for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
-        for (const char *at = entries; at < entries + size; at += *(const unsigned short *)(at + LENGTH_AT))
+        for (const char *at = entries; at < entries + size;
+             at += *(const unsigned short *)(at + LENGTH_AT))
             digest += listed_name_digest(at + NAME_AT);
     syscall(SYS_close, folder);
     return digest;

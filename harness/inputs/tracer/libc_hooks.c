@@ -51,7 +51,8 @@ static void note_open(int folder, const char *path, int flags, int descriptor) {
             event_log_path(EVENT_PROBE, folder, path);
         return;
     }
-    if ((flags & O_ACCMODE) != O_WRONLY && keeps_content && (!writes || lseek(descriptor, 0, SEEK_DATA) == 0)) {
+    if ((flags & O_ACCMODE) != O_WRONLY && keeps_content &&
+        (!writes || lseek(descriptor, 0, SEEK_DATA) == 0)) {
         event_log_path(EVENT_READ, folder, path);
         event_log_target(descriptor);
     } else if (keeps_content) {
@@ -71,11 +72,13 @@ static void note_fopen(const char *path, const char *mode, FILE *stream) {
 #define OPENS_AT(name) HOOK(name, , note_open(NUMBER(a), b, NUMBER(c), NUMBER(result)))
 #define FOPENS(name) HOOK(name, , note_fopen(a, b, result))
 #define PROBES(name, folder, path)                                                                 \
-    HOOK(name, , if (NUMBER(result) >= 0 || errno != EFAULT) event_log_path(EVENT_PROBE, folder, path))
+    HOOK(name, ,                                                                                   \
+         if (NUMBER(result) >= 0 || errno != EFAULT) event_log_path(EVENT_PROBE, folder, path))
 #define WRITES(name, folder, path)                                                                 \
     HOOK(name, , if (NUMBER(result) >= 0) event_log_path(EVENT_WRITE, folder, path))
 
-static void note_move(int from_folder, const char *from, int to_folder, const char *to, bool removes) {
+static void note_move(int from_folder, const char *from, int to_folder, const char *to,
+                      bool removes) {
     event_log_path(EVENT_READ, from_folder, from);
     event_log_path(EVENT_WRITE, to_folder, to);
     if (removes)
@@ -89,7 +92,8 @@ static void note_connection(const struct sockaddr *address) {
     const char *temporary = variable_value("TMPDIR");
     if (address->sa_family == AF_INET || address->sa_family == AF_INET6)
         event_log_once(EVENT_OBSTACLE, 0, "it uses the network");
-    else if (address->sa_family == AF_UNIX && *path && !(temporary && strncmp(path, temporary, strlen(temporary)) == 0))
+    else if (address->sa_family == AF_UNIX && *path &&
+             !(temporary && strncmp(path, temporary, strlen(temporary)) == 0))
         event_log_once(EVENT_OBSTACLE, 0, "it talks to a server");
 }
 
@@ -153,10 +157,10 @@ STARTS(execve, a, true) STARTS(execv, a, true) STARTS(execvp, a, true) STARTS(ex
 STARTS(posix_spawn, b, NUMBER(result)) STARTS(posix_spawnp, b, NUMBER(result))
 STARTS(system, "/bin/sh", NUMBER(result) == -1) STARTS(popen, "/bin/sh", !result)
 HOOK(_exit, python_hooks_flush(), )
-// clang-format on
+    // clang-format on
 
-/* Allocators call this before dlsym can work. */
-EXPORTED char *hook_getenv(const char *name) __asm__("getenv");
+    /* Allocators call this before dlsym can work. */
+    EXPORTED char *hook_getenv(const char *name) __asm__("getenv");
 char *hook_getenv(const char *name) {
     event_log_once(EVENT_VARIABLE, 0, name);
     return variable_value(name);

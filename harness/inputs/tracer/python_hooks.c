@@ -25,7 +25,8 @@ PYTHON PythonObject *PyObject_Type(PythonObject *object);
 PYTHON PythonObject *PyTuple_GetItem(PythonObject *tuple, ssize_t index);
 PYTHON ssize_t PyTuple_Size(PythonObject *tuple);
 PYTHON PythonObject *PyFunction_GetCode(PythonObject *function);
-PYTHON PythonObject *PyCFunction_NewEx(PythonMethod *method, PythonObject *self, PythonObject *module);
+PYTHON PythonObject *PyCFunction_NewEx(PythonMethod *method, PythonObject *self,
+                                       PythonObject *module);
 PYTHON const char *PyUnicode_AsUTF8(PythonObject *text);
 PYTHON long PyLong_AsLong(PythonObject *number);
 PYTHON void PyErr_Clear(void);
@@ -34,7 +35,13 @@ PYTHON void Py_DecRef(PythonObject *object);
 PYTHON extern char PyCode_Type[];
 // NOLINTEND(readability-identifier-naming)
 
-enum { TAKES_A_TUPLE = 1, IS_FUNCTION = 1, MAX_FUNCTIONS = 1 << 22, BATCH_BYTES = 1 << 16, LISTED_SLOTS = 1 << 16 };
+enum {
+    TAKES_A_TUPLE = 1,
+    IS_FUNCTION = 1,
+    MAX_FUNCTIONS = 1 << 22,
+    BATCH_BYTES = 1 << 16,
+    LISTED_SLOTS = 1 << 16
+};
 
 typedef struct {
     const char *code; /* NULL once it has been logged */
@@ -93,7 +100,8 @@ static bool is_def(PythonObject *code) {
 }
 
 static bool is_traced_by_function(const char *path) {
-    return *path == '/' && (strncmp(path, library_folder, strlen(library_folder)) != 0 || strstr(path, "-packages/"));
+    return *path == '/' && (strncmp(path, library_folder, strlen(library_folder)) != 0 ||
+                            strstr(path, "-packages/"));
 }
 
 typedef void CodeVisitor(PythonObject *code, const char *path);
@@ -112,7 +120,8 @@ static void remember(PythonObject *code, const char *path) {
         event_log_once(EVENT_READ, 0, path);
         return;
     }
-    known[known_count] = (KnownFunction){(char *)code, path, number_attribute(code, "co_firstlineno")};
+    known[known_count] =
+        (KnownFunction){(char *)code, path, number_attribute(code, "co_firstlineno")};
     known_count++;
 }
 
@@ -187,10 +196,12 @@ void irmatrix_python_flush(void) {
     static char batch[BATCH_BYTES];
     size_t used = 0;
     for (KnownFunction *function = known; function < known + known_count; function++) {
-        if (!function->code || *(const short *)(function->code + counter_offset) == counter_when_unused)
+        if (!function->code ||
+            *(const short *)(function->code + counter_offset) == counter_when_unused)
             continue;
         function->code = NULL;
-        used += event_format(batch + used, sizeof batch - used, EVENT_FUNCTION, function->line, function->path);
+        used += event_format(batch + used, sizeof batch - used, EVENT_FUNCTION, function->line,
+                             function->path);
         if (used > sizeof batch - 2 * (size_t)PATH_MAX) {
             event_log_append(batch, used);
             used = 0;

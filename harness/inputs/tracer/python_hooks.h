@@ -26,8 +26,8 @@ EXPORTED void irmatrix_python_flush(void);
 /* The code and all that is nested in it count as run. */
 EXPORTED void irmatrix_python_use(PythonObject *code);
 
-/* These return functions written in C, which Paddle's bytecode translator leaves alone. The first is
- * a callback for sys.monitoring that returns `disable`. The second calls `original`, which takes the
- * name of a variable, and logs that variable or all of them. */
+/* These return functions written in C, which Paddle's bytecode translator leaves alone. The first
+ * is a callback for sys.monitoring that returns `disable`. The second calls `original`, which takes
+ * the name of a variable, and logs that variable or all of them. */
 EXPORTED PythonObject *irmatrix_python_start_callback(PythonObject *disable);
 EXPORTED PythonObject *irmatrix_python_variable_callback(PythonObject *original, int reads_all);

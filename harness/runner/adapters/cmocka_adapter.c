@@ -27,7 +27,6 @@ static char *path_of(int descriptor) {
     return g_strdup_printf("/proc/%d/fd/%d", getpid(), descriptor);
 }
 
-
 static void read_listing(CmockaJob *cmocka, const ChildEnd *end) {
     ActiveJob *active = cmocka->active;
     g_autofree char *path = path_of(cmocka->report);
@@ -174,7 +173,6 @@ static void set(GPtrArray *variables, const char *name, const char *value) {
     g_ptr_array_add(variables, g_strconcat(name, "=", value, NULL));
 }
 
-
 static char **make_environment(const CmockaJob *cmocka) {
     const Job *job = cmocka->active->job;
     const PlannedCell *cell = array_at(job->cells, 0);
@@ -185,14 +183,18 @@ static char **make_environment(const CmockaJob *cmocka) {
     set(variables, "PWD", job->effective_spec->cwd);
     set(variables, "CMOCKA_MESSAGE_OUTPUT", "stdout");
     set(variables, HOOK_REPORT, report);
-    g_autofree char *log = run_context_trace_log(cmocka->active->context, job->spec, cmocka->active->child);
-    environment = environment_preloading(log ? trace_environment(environment, log) : environment, "libirmatrix-cmocka.so");
+    g_autofree char *log =
+        run_context_trace_log(cmocka->active->context, job->spec, cmocka->active->child);
+    environment = environment_preloading(log ? trace_environment(environment, log) : environment,
+                                         "libirmatrix-cmocka.so");
     if (cell) {
         set(variables, HOOK_CASE, cell->plain);
         g_ptr_array_add(variables, g_strdup_printf(HOOK_OCCURRENCE "=%d", cell->occurrence));
     } else {
         /* A listing skips the fixtures that would free things. */
-        g_ptr_array_add(variables, g_strconcat("ASAN_OPTIONS=detect_leaks=0:", g_environ_getenv(environment, "ASAN_OPTIONS"), NULL));
+        g_ptr_array_add(variables,
+                        g_strconcat("ASAN_OPTIONS=detect_leaks=0:",
+                                    g_environ_getenv(environment, "ASAN_OPTIONS"), NULL));
         environment = g_environ_unsetenv(environment, HOOK_CASE);
     }
     return environment_with(environment_with(environment, variables), job->effective_spec->late);

@@ -36,8 +36,8 @@ static void add_loading(json_t *request, const ProcessSpec *spec) {
     json_object_set_new(request, "plugins_only", json_boolean(file->plugins_only));
 }
 
-json_t *driver_request_new(const RunContext *context, const ProcessSpec *spec, const Child *child, const Channel *channel,
-                           const char *temporary_folder) {
+json_t *driver_request_new(const RunContext *context, const ProcessSpec *spec, const Child *child,
+                           const Channel *channel, const char *temporary_folder) {
     g_autofree char *file = place_absolute(spec->task.file->path);
     g_autofree char *temporary = g_strconcat("TMPDIR=", temporary_folder, NULL);
     json_t *variables = json_texts(spec->late);
@@ -68,8 +68,8 @@ json_t *driver_request_new(const RunContext *context, const ProcessSpec *spec, c
     return request;
 }
 
-bool driver_request_send(RunContext *context, const json_t *request, Child *child, const ProcessSpec *spec,
-                         double seconds, GError **error) {
+bool driver_request_send(RunContext *context, const json_t *request, Child *child,
+                         const ProcessSpec *spec, double seconds, GError **error) {
     g_autofree char *text = json_dumps(request, JSON_COMPACT);
     bool started = child_start(child, spec, &(GString){text, strlen(text)}, seconds, error);
     run_context_trace_server(context, spec);

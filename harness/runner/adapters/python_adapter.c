@@ -180,7 +180,9 @@ static json_t *on_done(PythonJob *python, json_t *message) {
 
 static json_t *on_cannot_share(PythonJob *python, json_t *message) {
     ActiveJob *active = python->active;
-    g_autofree char *note = g_strdup_printf("%s imports everything itself, because %s", active->job->spec->task.file->path, json_get_string(message, "reason"));
+    g_autofree char *note =
+        g_strdup_printf("%s imports everything itself, because %s",
+                        active->job->spec->task.file->path, json_get_string(message, "reason"));
     pool_add_note(active->context->pool, note);
     active->cannot_share = true;
     return NULL;
@@ -259,8 +261,9 @@ static bool launch(PythonJob *python, GError **error) {
     active_job_begin_step(active, PHASE_IMPORT, "import", "");
     EACH (PlannedCell, cell, job->cells)
         active_job_add_cell(active, cell);
-    g_autoptr(json_t) request = driver_request_new(active->context, job->effective_spec, active->child,
-                                                   python->channel, child_folder(active->child));
+    g_autoptr(json_t) request =
+        driver_request_new(active->context, job->effective_spec, active->child, python->channel,
+                           child_folder(active->child));
     g_autofree char *key = column_key(job->effective_spec);
     const char *unsupported_reason = g_hash_table_lookup(active->context->unsupported_reasons, key);
     json_object_set_new(request, "check_column", json_boolean(!unsupported_reason));

@@ -58,7 +58,8 @@ static void on_ready(ForkServer *server) {
     g_clear_handle_id(&server->deadline, g_source_remove);
     g_autofree char *log = g_strconcat(server->files, ".trace", NULL);
     if (server->trace)
-        trace_add_log(server->trace, log, server->process ? LOG_OF_SERVER : LOG_OF_FORK, server->scratch);
+        trace_add_log(server->trace, log, server->process ? LOG_OF_SERVER : LOG_OF_FORK,
+                      server->scratch);
 }
 
 static gboolean on_socket(int socket, GIOCondition condition, void *data) {
@@ -149,19 +150,23 @@ ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options
     ForkServer *server = fork_server_new(spec, options);
     g_autofree char *reaper = place_support("libirmatrix-reaper.so");
     g_autofree char *log = g_strconcat(options.files, ".trace", NULL);
-    g_autoptr(json_t) settings = json_pack("{so so}", "reaper", json_text(reaper), "scratch", json_text(options.scratch));
+    g_autoptr(json_t) settings =
+        json_pack("{so so}", "reaper", json_text(reaper), "scratch", json_text(options.scratch));
     g_autoptr(GPtrArray) command = fork_server_command(spec, options.preloads, settings);
     g_auto(GStrv) environment = fork_server_environment(spec);
-    environment = options.is_traced ? trace_environment(environment, log) : g_environ_unsetenv(environment, TRACE_VARIABLE);
+    environment = options.is_traced ? trace_environment(environment, log)
+                                    : g_environ_unsetenv(environment, TRACE_VARIABLE);
     return begin_warming(server, spawn(server, command, environment, error));
 }
 
-ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec *spec, ForkServerOptions options, GError **error) {
+ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec *spec,
+                                      ForkServerOptions options, GError **error) {
     ForkServer *server = fork_server_new(spec, options);
     trace_inherit(server->trace, base->trace);
     g_autofree char *log = g_strconcat(options.files, ".trace", NULL);
     g_autoptr(json_t) settings = json_loads(spec->task.shared, 0, NULL);
-    json_object_update_new(settings, json_pack("{so so}", "log", json_text(log), "variables", json_texts(spec->late)));
+    json_object_update_new(
+        settings, json_pack("{so so}", "log", json_text(log), "variables", json_texts(spec->late)));
     g_autofree char *request = json_dumps(settings, JSON_COMPACT);
     int sockets[2];
     bool has_started = packet_pair(sockets, error);

@@ -1,9 +1,9 @@
 /* A fork server: an interpreter that has imported Paddle and forks reapers on request. */
 #pragma once
 
+#include "inputs/trace.h"
 #include "plan/process_spec.h"
 #include "runner/process/system.h"
-#include "inputs/trace.h"
 
 typedef enum { FORK_SERVER_WARMING, FORK_SERVER_READY, FORK_SERVER_GONE } ForkServerState;
 
@@ -35,7 +35,8 @@ typedef struct {
 ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options, GError **error);
 
 /* Has `base` fork a server that imports the spec's shared modules too. It may still be warming. */
-ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec *spec, ForkServerOptions options, GError **error);
+ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec *spec,
+                                      ForkServerOptions options, GError **error);
 
 /* Kills it. Its reapers live on until their sockets are closed. */
 void fork_server_free(ForkServer *server);

@@ -19,9 +19,10 @@ enum { MAX_FORK_SERVERS = 12, MAX_KILLED_STARTS = 3, MAX_INHERITED = 256 };
 /* The fork server for one key, or none for cmocka, and its idle reapers. */
 typedef struct ServerSlot {
     ForkServer *server;
-    struct ServerSlot *base; /* for a server with shared imports: the slot of the one that it forks from */
-    bool sharing_failed;     /* so its jobs go to that one */
-    GArray *idle; /* of sockets */
+    struct ServerSlot
+        *base; /* for a server with shared imports: the slot of the one that it forks from */
+    bool sharing_failed; /* so its jobs go to that one */
+    GArray *idle;        /* of sockets */
     unsigned generation;
     int needs;
     int killed_starts;

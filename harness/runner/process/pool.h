@@ -1,8 +1,8 @@
 /* The processes that outlast one job: fork servers, and the reapers that start children. */
 #pragma once
 
-#include "plan/process_spec.h"
 #include "inputs/trace.h"
+#include "plan/process_spec.h"
 
 typedef struct Pool Pool;
 
@@ -53,5 +53,6 @@ Trace *pool_server_trace(Pool *pool, const ProcessSpec *spec);
 void pool_add_note(Pool *pool, const char *note);
 GPtrArray *pool_notes(const Pool *pool);
 
-/* Ends the fork servers that have loaded a file that has since changed. Returns whether it ended any. */
+/* Ends the fork servers that have loaded a file that has since changed. Returns whether it ended
+ * any. */
 bool pool_retire_outdated(Pool *pool);

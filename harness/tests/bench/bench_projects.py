@@ -43,10 +43,16 @@ def compare(project, python, files, options):
     work = sum(cell["seconds"] for cell in project.cells())
     limit = timed([*pytest, "--collect-only"], project.root) + work / CORES
     print(f"{project.root.name}: {len(files)} files, {len(project.cells())} cells; best of 3")
-    print(f"  pytest {best['pytest']:.1f} s, pytest-xdist {best['xdist']:.1f} s, the limit {limit:.1f} s")
+    print(
+        f"  pytest {best['pytest']:.1f} s, pytest-xdist {best['xdist']:.1f} s, the limit {limit:.1f} s"
+    )
     for turn, title in (("first", "first run"), ("again", "second run")):
         ratios = best["pytest"] / best[turn], best["xdist"] / best[turn], best[turn] / limit
-        print(f"  {title}: {best[turn]:.1f} s,", "{:.2f} and {:.2f} times as fast, {:.2f} of the limit".format(*ratios), flush=True)
+        print(
+            f"  {title}: {best[turn]:.1f} s,",
+            "{:.2f} and {:.2f} times as fast, {:.2f} of the limit".format(*ratios),
+            flush=True,
+        )
 
 
 def verdicts(folder):
@@ -66,13 +72,19 @@ def mutate(project, options, count):
     with closing(sqlite3.connect(project.reports / "store.sqlite")) as connection:
         rows = connection.execute("SELECT name FROM inputs WHERE char(kind) IN ('c', 'm')")
         names = sorted({name for (name,) in rows if not name.startswith("/")})
-    paths = [path for path in map(project.root.joinpath, names) if path.is_file() and numbers_in(path)]
+    paths = [
+        path for path in map(project.root.joinpath, names) if path.is_file() and numbers_in(path)
+    ]
     store = (project.reports / "store.sqlite").read_bytes()
     before = verdicts(project.reports)
     generator = random.Random(18)
     wrong = turned = reused = 0
     for _ in range(count):
-        path = generator.choice(paths if generator.random() < 0.5 else [one for one in paths if "test" in str(one.relative_to(project.root))])
+        path = generator.choice(
+            paths
+            if generator.random() < 0.5
+            else [one for one in paths if "test" in str(one.relative_to(project.root))]
+        )
         text = path.read_bytes()
         start, end = generator.choice(numbers_in(path))
         word = text[start:end]
@@ -85,18 +97,27 @@ def mutate(project, options, count):
         turned += full != before
         if verdicts(project.reports) != full:
             wrong += 1
-            print(f"  other verdicts for {path} at byte {start}: {verdicts(project.reports).items() ^ full.items()}")
+            print(
+                f"  other verdicts for {path} at byte {start}: {verdicts(project.reports).items() ^ full.items()}"
+            )
         path.write_bytes(text)
         shutil.rmtree(path.parent / "__pycache__", ignore_errors=True)
         (project.reports / "store.sqlite").write_bytes(store)
-    print(f"  {count} mutations: {turned} changed a verdict, {reused} let cells be reused, and {wrong} gave other verdicts than a full run", flush=True)
+    print(
+        f"  {count} mutations: {turned} changed a verdict, {reused} let cells be reused, and {wrong} gave other verdicts than a full run",
+        flush=True,
+    )
 
 
-for line in Path(os.environ["PROJECTS"]).read_text().splitlines() if os.environ.get("PROJECTS") else ():
+for line in (
+    Path(os.environ["PROJECTS"]).read_text().splitlines() if os.environ.get("PROJECTS") else ()
+):
     source, python, *files = line.split("\t")
     with tempfile.TemporaryDirectory() as scratch:
         skipped = shutil.ignore_patterns(".git", "rules", "reports")
-        project = Project(shutil.copytree(source, Path(scratch, Path(source).name), symlinks=True, ignore=skipped))
+        project = Project(
+            shutil.copytree(source, Path(scratch, Path(source).name), symlinks=True, ignore=skipped)
+        )
         project.irmatrix("init", status=0)
         options = [*files, "--python", python, "--mode", "default"]
         compare(project, python, files, options)

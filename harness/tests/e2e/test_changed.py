@@ -79,7 +79,12 @@ def with_library(project, **bodies):
 
 @pytest.mark.parametrize("loader", ["unittest", "pytest"])
 def test_a_file_depends_on_the_functions_that_it_ran(project, loader):
-    with_library(project, one="assert shop.one() == 1", two="assert shop.two() == 2", box="assert shop.Box().area() == 4")
+    with_library(
+        project,
+        one="assert shop.one() == 1",
+        two="assert shop.two() == 2",
+        box="assert shop.Box().area() == 4",
+    )
     project.write("rules/b.rules", f"loader * {loader}")
     options = ["--python", python_with(NEW, "pytest")]
     project.run("--mode", "pir", *options, status=0)
@@ -103,7 +108,9 @@ def test_a_file_depends_on_the_functions_that_it_ran(project, loader):
 
 @pytest.mark.parametrize("paddle", [OLD, NEW])
 def test_a_function_that_is_converted_or_runs_elsewhere_counts_as_run(project, paddle):
-    converted = "assert int(paddle.jit.to_static(shop.scaled, full_graph={})(paddle.ones([1]))[0]) == 5"
+    converted = (
+        "assert int(paddle.jit.to_static(shop.scaled, full_graph={})(paddle.ones([1]))[0]) == 5"
+    )
     with_library(
         project,
         ast=converted.format(True),
@@ -122,12 +129,24 @@ def test_a_function_that_is_converted_or_runs_elsewhere_counts_as_run(project, p
 
     def ran():
         project.run("--changed", *options, "--mode", "pir" if paddle == NEW else "default")
-        return {path[len("cases/test_") : -3] for path in read_record(project.reports)[0]["changed"]}
+        return {
+            path[len("cases/test_") : -3] for path in read_record(project.reports)[0]["changed"]
+        }
 
     edit(project, "lib/shop.py", "return None", "return False")
     assert ran() <= {"pool", "child"}
     edit(project, "lib/shop.py", "x * 5", "5 * x")
-    assert ran() == {"ast", "sot", "sot_inner", "source", "thread", "fork", "pool", "child", "run_in"}
+    assert ran() == {
+        "ast",
+        "sot",
+        "sot_inner",
+        "source",
+        "thread",
+        "fork",
+        "pool",
+        "child",
+        "run_in",
+    }
 
 
 def test_a_docstring_counts_for_a_file_that_reads_docstrings(project):
@@ -161,7 +180,12 @@ def test_inputs_other_than_code(project):
     project.compile("data/libshop.so", "int x = 1;", "-shared", link="")
     assert len(changed(project, env={"SHOP_OTHER": "1"})) == len(bodies)
     assert changed(project).keys() == {"shell"}
-    for name, reader in [("a.txt", "data"), ("b.txt", "native"), ("c.txt", "shell"), ("d.txt", "linked")]:
+    for name, reader in [
+        ("a.txt", "data"),
+        ("b.txt", "native"),
+        ("c.txt", "shell"),
+        ("d.txt", "linked"),
+    ]:
         edit(project, f"data/{name}", "1", "2")
         assert changed(project).keys() == {reader}
     project.write("data/many/2", "")
@@ -226,7 +250,9 @@ def test_a_checkout_elsewhere_with_a_restored_store(project, tmp_path):
     changed(project, *python, **options)
     other = Project(tmp_path / "deeper/checkout")
     skipped = shutil.ignore_patterns("reports", "__pycache__")
-    shutil.copytree(project.root, other.root, dirs_exist_ok=True, ignore=skipped, copy_function=shutil.copyfile)
+    shutil.copytree(
+        project.root, other.root, dirs_exist_ok=True, ignore=skipped, copy_function=shutil.copyfile
+    )
     other.write("reports/store.sqlite", (project.reports / "store.sqlite").read_bytes())
     shutil.rmtree(project.root)
     (tmp_path / "mark").write_text("")
@@ -239,7 +265,13 @@ def test_a_checkout_elsewhere_with_a_restored_store(project, tmp_path):
 def test_narrowed_and_killed_runs_leave_the_store_true(project):
     with_library(project, other="pass")
     hangs = "open('../begun', 'w'); time.sleep(float(open('/proc/self/cwd/../pause').read()))"
-    project.cases("cases/test_a.py", "import shop", one="assert shop.one() == 1", two="assert shop.two() == 2", wait=hangs)
+    project.cases(
+        "cases/test_a.py",
+        "import shop",
+        one="assert shop.one() == 1",
+        two="assert shop.two() == 2",
+        wait=hangs,
+    )
     project.write("pause", "0")
     changed(project)
     edit(project, "lib/shop.py", ": return x\n", ": return 3\n")
@@ -275,7 +307,11 @@ def test_a_damaged_store_means_a_full_run_and_a_message(project):
         with sqlite3.connect(store) as connection:
             connection.execute("UPDATE memos SET content = replace(content, 'pass', 'skip')")
 
-    for damage in (tamper, lambda: store.write_bytes(b"junk" * 999), lambda: os.truncate(store, 9000)):
+    for damage in (
+        tamper,
+        lambda: store.write_bytes(b"junk" * 999),
+        lambda: os.truncate(store, 9000),
+    ):
         changed(project)
         damage()
         assert "damaged" in project.run("--changed", "--mode", "pir", status=0).err
@@ -306,6 +342,8 @@ def test_seeded_mutations_give_the_verdicts_of_a_full_run(project):
         red += "fail" in verdicts.values()
         project.run("--mode", "pir", "--no-trace", "--out", "full")
         lines = map(json.loads, (project.root / "full/results.jsonl").read_text().splitlines())
-        assert {line["file"]: line["verdict"] for line in lines if line["type"] == "cell"} == verdicts
+        assert {
+            line["file"]: line["verdict"] for line in lines if line["type"] == "cell"
+        } == verdicts
         path.write_text(text)
     assert reused and red

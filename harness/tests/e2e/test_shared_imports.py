@@ -25,7 +25,9 @@ def imports(project):
 def test_a_common_import_is_done_once_with_no_rule(project, loader):
     effects = "import sys, warnings\nprint('hello')\nos.environ['SHOP'] = '1'\nsys.path.append('/nowhere')\n"
     write(project, effects, "assert os.environ['SHOP'] == '1' and '/nowhere' in sys.path")
-    project.cases("cases/test_other.py", a="assert 'shop' not in sys.modules and 'SHOP' not in os.environ")
+    project.cases(
+        "cases/test_other.py", a="assert 'shop' not in sys.modules and 'SHOP' not in os.environ"
+    )
     project.write("rules/b.rules", f"loader * {loader}")
     options = ["--mode", "pir", "--python", python_with(NEW, "pytest")]
     project.run(*options, status=0)
@@ -41,8 +43,14 @@ HAZARDS = {
         "assert shop.T.is_alive()",
     ),
     "runs or builds ops": ("import paddle\nX = paddle.ones([9, 9]) * 2", "pass"),
-    "changes Paddle's mode": ("import paddle\npaddle.enable_static()", "assert not paddle.in_dynamic_mode()"),
-    "seeds or draws random numbers": ("import numpy as np\nnp.random.seed(1)", "assert shop.np.random.randint(99) == 37"),
+    "changes Paddle's mode": (
+        "import paddle\npaddle.enable_static()",
+        "assert not paddle.in_dynamic_mode()",
+    ),
+    "seeds or draws random numbers": (
+        "import numpy as np\nnp.random.seed(1)",
+        "assert shop.np.random.randint(99) == 37",
+    ),
     "keeps a file open": ("F = open(__file__)", "assert shop.F.read()"),
     "asks for its process id": ("PID = os.getpid()", "assert shop.PID == os.getpid()"),
     "reads sys.argv": ("import sys\nME = sys.argv[0]", "assert shop.ME == __file__"),
@@ -59,18 +67,26 @@ def test_a_module_that_a_fork_would_spoil_is_not_shared(project, hazard):
     write(project, *HAZARDS[hazard])
     for path in project.root.glob("cases/*.py"):
         path.write_text("import shop\n" + path.read_text())
-    assert f"shop is imported by each file, because it {hazard}" in project.run("--mode", "pir", "-v", status=0).err
+    assert (
+        f"shop is imported by each file, because it {hazard}"
+        in project.run("--mode", "pir", "-v", status=0).err
+    )
     assert imports(project) == 3
 
 
 def test_a_module_that_fails_does_so_in_each_file(project):
     write(project, "raise KeyError('closed')")
     project.run("--mode", "pir", status=1)
-    assert [cell["message"].partition("\n")[0] for cell in project.cells()] == ["KeyError: 'closed'"] * 3
+    assert [cell["message"].partition("\n")[0] for cell in project.cells()] == [
+        "KeyError: 'closed'"
+    ] * 3
 
 
 def test_a_file_that_sets_something_first_imports_for_itself(project):
-    write(project, "import paddle, config\nSEEN = os.getenv('SHOP'), config.X, paddle.get_default_dtype(), os.getcwd()")
+    write(
+        project,
+        "import paddle, config\nSEEN = os.getenv('SHOP'), config.X, paddle.get_default_dtype(), os.getcwd()",
+    )
     project.write("lib/config.py", "X = 0")
     project.write("lib/prepare.py", "import os\nos.environ['SHOP'] = 'on'")
     project.write("vendor/shop.py", "SEEN = 'vendored'")
@@ -84,7 +100,9 @@ def test_a_file_that_sets_something_first_imports_for_itself(project):
     }
     for name, (first, check) in firsts.items():
         folder, _, stem = name.rpartition("/")
-        project.cases(f"cases/{folder}/test_{stem}.py", f"{first}\nimport shop", a=f"assert {check}")
+        project.cases(
+            f"cases/{folder}/test_{stem}.py", f"{first}\nimport shop", a=f"assert {check}"
+        )
     project.run("--mode", "pir", status=0)
     assert len(project.cells()) == 3 + len(firsts) and imports(project) == 1
 

@@ -102,8 +102,16 @@ def test_what_native_code_reads_and_run_in_imports_is_watched(project):
     project.write("lib/late.py", "VALUE = 1")
     project.write("data/weights", "1")
     project.write("rules/a.rules", "path * lib")
-    project.cases("cases/test_a.py", "def f(): import late; return late.VALUE", a="assert irmatrix.run_in(f) == 1")
-    project.cases("cases/test_b.py", "import ctypes", b="assert ctypes.CDLL(None).fopen(b'../data/weights', b'r')")
+    project.cases(
+        "cases/test_a.py",
+        "def f(): import late; return late.VALUE",
+        a="assert irmatrix.run_in(f) == 1",
+    )
+    project.cases(
+        "cases/test_b.py",
+        "import ctypes",
+        b="assert ctypes.CDLL(None).fopen(b'../data/weights', b'r')",
+    )
     watching = Watching(project)
     try:
         assert watching.save("lib/late.py", "VALUE = 2") == {"T.test_a": "fail"}

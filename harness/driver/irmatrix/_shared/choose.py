@@ -30,7 +30,9 @@ def _uses_pytest(question: Question) -> bool:
     if question["loader"] != "auto":
         return bool(question["loader"] == "pytest")
     text = Path(question["file"]).read_bytes()
-    is_for_pytest = question["pytest_configured"] or re.search(rb"(?m)^(import pytest|def test)", text)
+    is_for_pytest = question["pytest_configured"] or re.search(
+        rb"(?m)^(import pytest|def test)", text
+    )
     return bool(is_for_pytest) and b"load_tests" not in text
 
 
@@ -44,7 +46,9 @@ def _candidate(place: int, question: Question, root: str, known: dict[str, Prolo
     # Many files put the root on the path themselves. The child checks what they really find.
     paths = [*question["paths"], root]
     prologues = known.setdefault("\0".join(paths), Prologues(paths))
-    uses_pytest = os.path.isfile(question["file"]) and _uses_pytest(question) and find_spec("pytest")
+    uses_pytest = (
+        os.path.isfile(question["file"]) and _uses_pytest(question) and find_spec("pytest")
+    )
     before = _earlier_files(Path(question["file"]), Path(root), bool(uses_pytest))
     imports = [Imported("pytest", "", False, False)] if uses_pytest else []
     for one in prologues.of(question["file"], before):

@@ -36,7 +36,9 @@ def _has_new_thread(before: set[str]) -> bool:
 
 
 def _children() -> list[str]:
-    return [task.read_text() for task in Path("/proc/self/task").glob("*/children") if task.read_text()]
+    return [
+        task.read_text() for task in Path("/proc/self/task").glob("*/children") if task.read_text()
+    ]
 
 
 def _tensors() -> object:
@@ -77,7 +79,10 @@ class Hazards:
             "changes the working folder": os.getcwd,
         }
         if uses_pytest:  # under which basicConfig would have done nothing
-            self._measures["configures logging"] = lambda: (logging.root.level, [*logging.root.handlers])
+            self._measures["configures logging"] = lambda: (
+                logging.root.level,
+                [*logging.root.handlers],
+            )
         with _tracing.paused():
             self._threads = _threads()
             self._before = {name: measure() for name, measure in self._measures.items()}
@@ -99,7 +104,9 @@ class Hazards:
                 frame = frame.f_back
             path = frame.f_code.co_filename
             if not is_installed(path) and not path.startswith((os.path.dirname(os.__file__), "<")):
-                self._asked = "asks for its process id" if name == "getpid" else "draws random numbers"
+                self._asked = (
+                    "asks for its process id" if name == "getpid" else "draws random numbers"
+                )
             return original(*args)
 
         vars(spy)["original"] = original
@@ -125,7 +132,9 @@ class Hazards:
         sys.argv = list(sys.argv)
         with _tracing.paused():
             logged, uses_folder = self._from_log()
-            changed = [name for name, measure in self._measures.items() if measure() != self._before[name]]
+            changed = [
+                name for name, measure in self._measures.items() if measure() != self._before[name]
+            ]
             changed += ["changes Paddle's mode"] * self._guard.settle()
             changed += ["reads sys.argv"] * self._arguments.was_read
             changed += ["starts a thread"] * (not changed and _has_new_thread(self._threads))

@@ -48,7 +48,9 @@ def _evaluated(node: ast.AST) -> Iterator[ast.AST]:
     """The nodes that run at import, which leaves out the bodies of functions."""
     yield node
     for field, value in ast.iter_fields(node):
-        if field != "body" or not isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)):
+        if field != "body" or not isinstance(
+            node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda)
+        ):
             for child in value if isinstance(value, list) else [value]:
                 if isinstance(child, ast.AST):
                     yield from _evaluated(child)
@@ -64,7 +66,9 @@ def _acts(node: ast.AST) -> bool:
     if isinstance(node, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
         plain = (one for one in node.decorator_list if not isinstance(one, ast.Call))
         is_early_hook = node.name.startswith("pytest_") and not _LATE_HOOK.fullmatch(node.name)
-        return is_early_hook or not all(_HARMLESS_DECORATOR.fullmatch(ast.unparse(one)) for one in plain)
+        return is_early_hook or not all(
+            _HARMLESS_DECORATOR.fullmatch(ast.unparse(one)) for one in plain
+        )
     return isinstance(node, (ast.AugAssign, ast.With, ast.Raise, ast.Assert, ast.While))
 
 
@@ -104,7 +108,9 @@ class Prologues:
             elif name in sys.builtin_module_names or name in sys.modules:
                 spec = ModuleSpec(name, None, origin=_LIBRARY)
             else:
-                spec = PathFinder.find_spec(name, self._paths + sys.path) or importlib.util.find_spec(name)
+                spec = PathFinder.find_spec(
+                    name, self._paths + sys.path
+                ) or importlib.util.find_spec(name)
             self._specs[name] = spec
         return self._specs[name]
 
@@ -128,7 +134,12 @@ class Prologues:
         parts = dotted.split(".")
         for name in (".".join(parts[:end]) for end in range(1, len(parts) + 1)):
             spec = None if parts[0] in _IN_EVERY_SERVER else self._find(name)
-            if spec is None and name == parts[0] and name not in _IN_EVERY_SERVER and not is_optional:
+            if (
+                spec is None
+                and name == parts[0]
+                and name not in _IN_EVERY_SERVER
+                and not is_optional
+            ):
                 raise Unsafe
             origin = _origin(spec) if spec else ""
             is_standard = origin in ("frozen", "built-in") or origin.startswith(_LIBRARY)
@@ -154,7 +165,11 @@ class Prologues:
     def _walk(self, path: str, package: str | None, head_only: bool) -> Iterator[Imported]:
         """`package` is None for a file that is run rather than imported."""
         for statement in _statements(path, head_only):
-            if isinstance(statement, ast.If) and re.search("__main__|TYPE_CHECKING", ast.unparse(statement.test)) and not statement.orelse:
+            if (
+                isinstance(statement, ast.If)
+                and re.search("__main__|TYPE_CHECKING", ast.unparse(statement.test))
+                and not statement.orelse
+            ):
                 continue
             self._budget = self._budget if package is not None else _MAX_FILES
             for node in _evaluated(statement):

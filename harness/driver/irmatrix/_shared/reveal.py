@@ -32,12 +32,16 @@ class _Finders(list[Any]):
 class SharedImports(Loader):
     """An import hook. `give_up` has the runner start the file again without shared modules."""
 
-    def __init__(self, file: str, import_paddle: Callable[[], None], give_up: Callable[[str], NoReturn]) -> None:
+    def __init__(
+        self, file: str, import_paddle: Callable[[], None], give_up: Callable[[str], NoReturn]
+    ) -> None:
         self._import_paddle, self._give_up = import_paddle, give_up
         self._harmless = {os.path.realpath(file), *in_this_server.harmless}
         self._variables = dict(in_this_server.variables)
         self._waiting = list(in_this_server.layers)
-        origins = {name: origin for layer in self._waiting for name, origin in layer.origins.items()}
+        origins = {
+            name: origin for layer in self._waiting for name, origin in layer.origins.items()
+        }
         # The standard library may stay, and a part of a package that the server had before must.
         tops = {name for name, origin in origins.items() if is_installed(origin) or _is_own(origin)}
         self._hidden = {
@@ -64,7 +68,11 @@ class SharedImports(Loader):
         for name in sys.modules.keys() - self._known:
             origin = getattr(sys.modules[name], "__dict__", {}).get("__file__")
             is_foreign = isinstance(origin, str) and _is_own(origin) and name not in self._origins
-            if is_foreign and not name.startswith(("irmatrix", "paddle")) and os.path.realpath(str(origin)) not in self._harmless:
+            if (
+                is_foreign
+                and not name.startswith(("irmatrix", "paddle"))
+                and os.path.realpath(str(origin)) not in self._harmless
+            ):
                 self._give_up(f"it imports {name} first")
 
     def _check_layer(self, layer: Layer, names: list[str]) -> None:
@@ -73,14 +81,18 @@ class SharedImports(Loader):
         tops = [name for name in names if "." not in name] + layer.absent
         for name in tops if sys.path != layer.search_path else ():
             ours = PathFinder.find_spec(name, [*layer.path_before, *sys.path, *layer.path_after])
-            theirs = PathFinder.find_spec(name, [*layer.path_before, *layer.search_path, *layer.path_after])
+            theirs = PathFinder.find_spec(
+                name, [*layer.path_before, *layer.search_path, *layer.path_after]
+            )
             places = [spec and os.path.realpath(spec.origin or "/") for spec in (ours, theirs)]
             if places[0] != places[1]:
                 self._give_up(f"it finds another {name}")
 
     def _reveal(self, layer: Layer, with_own: bool) -> None:
         names = [name for name in layer.origins if name in self._hidden]
-        names = [name for name in names if with_own or not _is_own(self._origins[name.partition(".")[0]])]
+        names = [
+            name for name in names if with_own or not _is_own(self._origins[name.partition(".")[0]])
+        ]
         taken = [name for name in names if name in sys.modules]
         if taken:
             self._give_up(f"it replaces {taken[0]}")
@@ -94,7 +106,9 @@ class SharedImports(Loader):
                 layer.replay()
             except Warning:
                 self._give_up("its filters make an error of a warning")
-            self._variables.update((os.fsencode(key), os.fsencode(value)) for key, value in layer.variables.items())
+            self._variables.update(
+                (os.fsencode(key), os.fsencode(value)) for key, value in layer.variables.items()
+            )
 
     def exec_module(self, module: ModuleType) -> None:
         """Reveals the imports that came before this one too. The project's own wait for their turn."""

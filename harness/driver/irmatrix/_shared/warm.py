@@ -94,10 +94,20 @@ def _import_layer(name: str, load: Callable[[], object], hazards: Callable[[], H
         layer.origins[added] = origin if isinstance(origin, str) else ""
     changed = _environment().items() - variables.items()
     layer.variables = {os.fsdecode(key): os.fsdecode(value) for key, value in changed}
-    start = next((at for at, one in enumerate(sys.path) if sys.path[at:][: len(layer.search_path)] == layer.search_path), None)
+    start = next(
+        (
+            at
+            for at, one in enumerate(sys.path)
+            if sys.path[at:][: len(layer.search_path)] == layer.search_path
+        ),
+        None,
+    )
     if start is None or variables.keys() - _environment().keys():
         raise _Refused("rearranges sys.path or removes a variable")
-    layer.path_before, layer.path_after = sys.path[:start], sys.path[start + len(layer.search_path) :]
+    layer.path_before, layer.path_after = (
+        sys.path[:start],
+        sys.path[start + len(layer.search_path) :],
+    )
     return layer
 
 
@@ -187,5 +197,7 @@ def warm(settings: Message, report: Callable[[str], None]) -> None:
         culprit = modules[refusal[0]]
         report(f"{culprit['name']} is imported by each file, because it {refusal[1]}")
         later = [] if culprit["acts"] else modules[refusal[0] + 1 :]
-        modules = modules[: refusal[0]] + [one for one in later if not one["name"].startswith(culprit["name"] + ".")]
+        modules = modules[: refusal[0]] + [
+            one for one in later if not one["name"].startswith(culprit["name"] + ".")
+        ]
     os._exit(0)
