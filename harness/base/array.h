@@ -22,6 +22,10 @@ static inline int array_compare_strings(const void *a, const void *b) {
     return strcmp(*(char *const *)a, *(char *const *)b);
 }
 
+static inline int array_compare_versions(const void *a, const void *b) {
+    return strverscmp(*(char *const *)a, *(char *const *)b);
+}
+
 static inline bool array_has_string(GPtrArray *strings, const char *wanted) {
     return strings && g_ptr_array_find_with_equal_func(strings, wanted, g_str_equal, NULL);
 }

@@ -5,6 +5,7 @@
 #include "cli/commands.h"
 #include "cli/recorded_run.h"
 #include "report/coverage.h"
+#include "store/history.h"
 
 #define SUMMARY                                                                                    \
     "Joins the results, logs and coverage of several runs or shards into one.\n"                   \
@@ -12,6 +13,7 @@
 
 int merge_into(MergeInputs *parts, json_t *header, const char *folder) {
     g_autoptr(GError) error = NULL;
+    history_catch_up(folder);
     g_autoptr(Record) record = record_open(folder, header, &error);
     g_autoptr(Results) whole = results_new(header);
     if (!record || !merge_inputs_join(parts, record, whole, &error) ||

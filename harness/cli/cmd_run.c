@@ -9,6 +9,7 @@
 #include "cli/shard_header.h"
 
 #include <stdio.h>
+#include "cli/rerun_failed.h"
 
 #define SUMMARY                                                                                    \
     "Runs each case under each IR, and shows which pass where.\n\n"                                \
@@ -17,24 +18,6 @@
     "CASE is Class.method, a class, or a glob.\n\n"                                                \
     "Exit status: 0 green, 1 red, 2 bad usage, rules or environment, 5 no case ran,\n"             \
     "128+N stopped by signal N."
-
-/* Narrows the arguments to the last run's red and unfinished cells, in the columns that it ran. */
-static LastFailed *choose_failed(RunArgs *args, GError **error) {
-    g_autofree char *folder = place_out(args->out);
-    LastFailed *last = last_failed_read(folder, error);
-    if (!last)
-        return NULL;
-    SelectionOptions *selection = &args->selection;
-    header_recall(last->results->header, args);
-    selection->failed_in = last;
-    if (!selection->operands)
-        selection->operands = g_strdupv(array_vector(last->operands));
-    if (!selection->keywords)
-        selection->keywords = g_strdupv(last->keywords);
-    if (!selection->to_static)
-        selection->to_static = g_strdupv(last->to_static);
-    return last;
-}
 
 static bool is_one_cell(Runner *runner, const RunArgs *args, const Plan *plan,
                         const GPtrArray *files, GError **error) {
@@ -61,6 +44,7 @@ int run_with_args(const RunArgs *args) {
     if (!plan)
         return exit_usage(error);
     g_autoptr(json_t) header = header_new(args, plan);
+    header_note_checkout(header, args);
     g_autoptr(GPtrArray) files = shard_choose_files(args, plan, header, &error);
     g_autoptr(Runner) runner = files ? runner_new(!args->selection.no_trace, &error) : NULL;
     if (!runner || !recorded_choose_expressions(runner, args, plan, &error) ||
@@ -80,9 +64,9 @@ int run_main(int argc, char **argv) {
     args.selection.store_folder = args.selection.no_trace ? NULL : args.out_folder;
     if (args.hosts)
         return run_on_hosts(&args);
-    g_autoptr(LastFailed) last = args.failed ? choose_failed(&args, &error) : NULL;
+    g_autoptr(LastFailed) last = args.failed ? rerun_failed_choose(&args, &error) : NULL;
     if (last && !*args.selection.operands && !last->has_unknown_gaps) {
-        puts("No cell was red in the last run.");
+        puts(args.still_failing ? "No cell is still failing." : "No cell was red in the last run.");
         return EXIT_NOTHING_RAN;
     }
     return error ? exit_usage(error) : run_with_args(&args);

@@ -119,6 +119,7 @@ static int upgrade(RunArgs *args) {
                         json_pack("{ss ss}", "from",
                                   ((Interpreter *)plan->interpreters->pdata[0])->label, "to",
                                   ((Interpreter *)plan->interpreters->pdata[1])->label));
+    header_note_checkout(header, args);
     g_autoptr(GPtrArray) files = shard_choose_files(args, plan, header, &error);
     g_autoptr(Runner) runner = files ? runner_new(!args->selection.no_trace, &error) : NULL;
     if (!runner || !recorded_choose_expressions(runner, args, plan, &error))

@@ -12,11 +12,14 @@
 #include "explain/known_causes.h"
 #include "report/terminal_work.h"
 #include <stdio.h>
+#include "report/terminal.h"
+#include "cli/why_releases.h"
 
 #define SUMMARY                                                                                    \
     "Gives a red cell's cause and cure, where they are known. Otherwise it reruns the cell,\n"     \
     "alone and with its neighbours, and says which it is: failing only in\n"                       \
-    "some columns, flaky, polluted by another case, or in need of one.\n\n"                        \
+    "some columns, flaky, polluted by another case, or in need of one.\n\n" \
+ "Given --paddle A..B, or three interpreters or more, it finds the first bad one.\n\n"                        \
     "Options that are not given are those of the last run. Nothing is written."
 
 enum { DEFAULT_RUNS = 20 };
@@ -34,43 +37,14 @@ typedef struct {
     GPtrArray *other_answers;
 } Diagnosis;
 
-static void say(const char *column, const char *text) {
-    g_autofree char *line = g_strdup_printf("  %-24s %s", column, text);
-    g_autofree char *safe = text_one_line(line);
-    puts(safe);
-    fflush(stdout);
-}
-
-static char *describe(const RerunTarget *target, const ColumnDiagnosis *finding) {
-    g_autofree char *culprits = finding->culprits ? array_join(finding->culprits, " and ") : NULL;
-    switch (finding->kind) {
-    case DIAGNOSIS_FLAKY:
-        return g_strdup_printf("flaky: red in %d of %d runs (%d%%)%s", finding->red_runs,
-                               finding->runs, 100 * finding->red_runs / finding->runs,
-                               finding->only_with_others ? " with the rest of its file" : "");
-    case DIAGNOSIS_POLLUTED:
-        return g_strdup_printf("polluted by %s: %s passes alone, and fails after it", culprits,
-                               target->name);
-    case DIAGNOSIS_NEEDY:
-        return g_strdup_printf("needs %s: %s fails alone, and passes in one process with it",
-                               culprits, target->name);
-    default:
-        return g_strdup_printf(
-            "%s in all %d runs",
-            finding->kind == DIAGNOSIS_RED ? "red" : verdict_name(target->verdict), finding->runs);
-    }
-}
-
 static bool examine(Diagnosis *diagnosis, Column column, GError **error) {
-    const char *file = ((TestFile *)diagnosis->plan->files->pdata[0])->path;
     const char *shown = column_name(column);
-    const Cell *listed = results_find(diagnosis->listing, file, diagnosis->name, column);
-    listed = listed ? listed : results_find(diagnosis->listing, file, "", column);
-    if (listed && listed->outcome.verdict != VERDICT_NOTRUN) {
+    const Cell *listed = subject_decided_cell(diagnosis->listing, diagnosis->name, column);
+    if (listed) {
         const char *message = listed->outcome.message;
         g_autofree char *text = g_strdup_printf("%s: %.*s", verdict_name(listed->outcome.verdict),
                                                 (int)strcspn(message, "\n"), message);
-        say(shown, text);
+        terminal_column_line(shown, text);
         if (verdict_is_red(listed->outcome.verdict))
             g_ptr_array_add(diagnosis->red_columns, (char *)shown);
         return true;
@@ -82,15 +56,15 @@ static bool examine(Diagnosis *diagnosis, Column column, GError **error) {
         return true;
     ColumnDiagnosis finding = diagnose_column(&target, diagnosis->runs);
     g_autofree char *failure = target.failure;
-    g_autofree char *text = describe(&target, &finding);
+    g_autofree char *text = diagnosis_describe(&target, &finding);
     g_clear_pointer(&finding.culprits, g_ptr_array_unref);
     if (target.error) {
         g_propagate_error(error, target.error);
         return false;
     }
-    say(shown, text);
+    terminal_column_line(shown, text);
     if (failure)
-        say("", failure);
+        terminal_column_line("", failure);
     if (finding.kind == DIAGNOSIS_RED || finding.kind == DIAGNOSIS_GREEN)
         g_ptr_array_add(finding.kind == DIAGNOSIS_RED ? diagnosis->red_columns
                                                       : diagnosis->green_columns,
@@ -148,7 +122,7 @@ static bool answer_at_once(Diagnosis *diagnosis, GError **error) {
     g_autoptr(Matrix) matrix = matrix_new(results);
     EACH (Row, row, items->len ? matrix->rows : NULL)
         EACH (Cell, cell, row->cells)
-            say(column_name(cell->column), verdict_name(cell->outcome.verdict));
+            terminal_column_line(column_name(cell->column), verdict_name(cell->outcome.verdict));
     EACH (WorkItem, item, items)
         terminal_work_item(results, item);
     EACH (WorkItem, item, items) {
@@ -230,9 +204,12 @@ int why_main(int argc, char **argv) {
             "why takes one cell, as in: irmatrix why cases/test_a.py::Class.method --mode pir");
         return EXIT_USAGE;
     }
+    bool bisects = why_should_bisect(&args);
     g_autoptr(Results) last = last_run_of(&args);
     if (last)
         header_recall(last->header, &args);
+    if (bisects)
+        return why_bisect(&args, runs);
     g_autoptr(Plan) plan = plan_new(&args.selection, &error);
     return plan ? diagnose(&args, plan, runs, last) : exit_usage(error);
 }

@@ -11,6 +11,7 @@ CommandMain model_main;
 CommandMain list_main;
 CommandMain watch_main;
 CommandMain why_main;
+CommandMain history_main;
 CommandMain merge_main;
 CommandMain init_main;
 CommandMain rules_main;

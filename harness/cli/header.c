@@ -5,6 +5,8 @@
 #include "store/record.h"
 
 #include <errno.h>
+#include "env/checkout.h"
+#include "base/files.h"
 
 static void add_option(json_t *words, const char *option, const char *value) {
     if (value) {
@@ -80,16 +82,46 @@ json_t *header_new(const RunArgs *args, const Plan *plan) {
     g_autofree char *started = g_date_time_format(now, "%Y-%m-%dT%H:%M:%SZ");
     g_autofree char *working = place_in_root(".");
     json_t *versions = json_object();
-    EACH (Interpreter, python, plan->interpreters)
+    json_t *environments = json_object();
+    EACH (Interpreter, python, plan->interpreters) {
         json_object_set_new(versions, python->label, json_text(python->version));
-    return json_pack("{ss si ss ss so so ss so sb so so}", "type", "run", "format", RECORD_FORMAT,
-                     "irmatrix", IRMATRIX_VERSION, "started", started, "root",
+        json_object_set_new(environments, python->label, json_pack("{so so s[so]}", "python", json_text(python->python_version), "numpy", json_text(python->numpy_version),
+                                      "chosen_by", python->option, json_text(python->value)));
+    }
+    g_autofree char *id = g_uuid_string_random();
+    return json_pack("{ss si ss ss ss so so ss so so sb so so}", "type", "run", "format", RECORD_FORMAT,
+                     "irmatrix", IRMATRIX_VERSION, "id", id, "started", started, "root",
                      json_text(place_root()), "cwd", json_text(working), "platform", plan->platform,
-                     "versions", versions, "fail_on_flaky", args->fail_on_flaky, "rerun",
+                     "versions", versions, "environments", environments, "fail_on_flaky", args->fail_on_flaky, "rerun",
                      rerun_words(args, plan), "left_out", left_out_files(plan));
 }
 
+void header_note_checkout(json_t *header, const RunArgs *args) {
+    Checkout checkout = checkout_read(args->out_folder);
+    if (checkout.commit)
+        json_object_update_new(header, json_pack("{ss sb}", "commit", checkout.commit, "modified", checkout.is_modified));
+}
+
+/* From these the history can tell that a cell which the run lacks is gone. */
+static void note_scope(json_t *header, const Plan *plan) {
+    const SelectionOptions *selection = plan->selection;
+    bool is_narrowed = selection->keywords || plan->to_static || plan->pytest_arguments->len;
+    EACH (TestFile, file, plan->files)
+        is_narrowed |= file->selectors != NULL;
+    if (!is_narrowed && selection->failed_in)
+        json_object_set_new(header, "reran_failed", json_true());
+    if (is_narrowed || selection->failed_in || !plan->searched->len)
+        return;
+    json_t *folders = json_array();
+    EACH (char, folder, plan->searched) {
+        g_autofree char *relative = path_relative(folder, place_root());
+        json_array_append_new(folders, json_text(relative));
+    }
+    json_object_set_new(header, "searched", folders);
+}
+
 void header_note_selection(json_t *header, const Plan *plan, const GPtrArray *files) {
+    note_scope(header, plan);
     json_t *paths = json_array();
     json_t *cases = json_object();
     EACH (TestFile, file, files) {

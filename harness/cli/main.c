@@ -12,6 +12,7 @@ static const Command commands[] = {
     {"list", list_main, "List the cases and their columns"},
     {"watch", watch_main, "Rerun what each save affects, with Paddle kept warm"},
     {"why", why_main, "Find out why a cell is red"},
+    {"history", history_main, "Show earlier runs, or since when a case has been red"},
     {"merge", merge_main, "Join the results of several shards"},
     {"report", report_main, "Make the page and junit.xml again from a run's record"},
     {"diff", diff_main, "Show the regressions and fixes between two runs"},

@@ -22,6 +22,7 @@
 #include "plan/shared_imports.h"
 #include "report/upgrade_report.h"
 #include <stdio.h>
+#include "store/history.h"
 
 static int column_width(const GPtrArray *tasks) {
     size_t width = 0;
@@ -71,8 +72,10 @@ int recorded_finish(Record *record, Results *results, int status, bool verbose) 
     g_autoptr(GError) error = NULL;
     results->complete = true;
     results->exit_status = status;
-    bool written = record_end(record, results, &error) && timings_keep(folder, results, &error) &&
-                   reports_write(results, folder, &error);
+    bool written = record_end(record, results, &error);
+    if (written)
+        history_keep(folder, results);
+    written = written && timings_keep(folder, results, &error) && reports_write(results, folder, &error);
     if (!written && status != EXIT_USAGE) {
         results->exit_status = EXIT_USAGE;
         record_end(record, results, NULL);
@@ -170,6 +173,7 @@ int recorded_run_reusing(Runner *runner, const RunArgs *args, const Plan *plan,
     if (error || !take_baseline(results, args, plan, &error))
         return exit_usage(error);
     header_note_selection(results->header, plan, files);
+    history_catch_up(folder);
     if (reuse_reasons(reuse))
         json_object_set(results->header, "changed", reuse_reasons(reuse));
     g_autoptr(Timings) timings = timings_of_folder(folder, &error);

@@ -20,10 +20,11 @@ static bool check(RunArgs *args, GError **error) {
     if (args->wrap && !g_shell_parse_argv(args->wrap, NULL, &options->wrapper, error))
         return false;
     options->debug |= args->wrap != NULL;
+    args->failed |= args->still_failing;
     SelectionOptions *selection = &args->selection;
     if (selection->changed && (selection->no_trace || args->failed || options->debug ||
                                args->hosts || args->coverage || args->cover))
-        return fail(error, "--changed does not go with --failed, --debug, --hosts, --coverage or "
+        return fail(error, "--changed does not go with --failed, --still-failing, --debug, --hosts, --coverage or "
                            "--no-trace; leave one of them out");
     selection->no_trace |= options->debug || args->coverage || args->cover;
     options->traces_programs = selection->changed;
@@ -61,7 +62,7 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
         {"python", 0, 0, TEXTS, &selection->pythons, "An interpreter that has Paddle; repeatable",
          "[LABEL=]EXE"},
         {"paddle", 0, 0, TEXTS, &selection->paddles,
-         "Paddle versions, each installed once into a cache", "VERSION,..."},
+         "Paddle versions or ranges A..B, each installed once into a cache", "VERSION,..."},
         {"with", 0, 0, TEXTS, &selection->withs,
          "Add this to the environments of --paddle; repeatable", "REQUIREMENT|FILE|DIR"},
         {"rules", 0, 0, TEXTS, &selection->rules, "Rules; repeatable (default: rules/*.rules)",
@@ -100,6 +101,7 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
     };
     const GOptionEntry whole_run[] = {
         {"failed", 0, 0, SWITCH, &args->failed, "Only the cells that were red in the last run"},
+        {"still-failing", 0, 0, SWITCH, &args->still_failing, "Only the cells whose latest verdict, in any run, is red or missing"},
         {"changed", 0, 0, SWITCH, &selection->changed,
          "Only the files that a change can affect; the other cells are reused"},
         {"debug", 0, 0, SWITCH, &options->debug,

@@ -14,7 +14,8 @@ typedef struct {
     gboolean fail_on_flaky;
     gboolean quiet;
     gboolean verbose;
-    gboolean failed;
+    gboolean failed; /* also set by --still-failing */
+    gboolean still_failing;
     char *shard;
     gboolean allow_empty;
     char *timings;

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/places.h"
-#include "base/program.h"
 #include "plan/shard.h"
 
 static json_t *sorted_texts(const GPtrArray *strings) {
@@ -58,16 +57,14 @@ static json_t *selected_cases(const Plan *plan) {
 }
 
 /* The keys are words for a message. */
-static json_t *shared_settings(const RunArgs *args, const Plan *plan) {
+static json_t *shared_settings(const RunArgs *args, const Plan *plan, const json_t *header) {
     json_t *settings =
         json_pack("{so so so so so si sb sb}", "modes", sorted_texts(plan->modes), "--to-static",
                   sorted_texts(plan->to_static), "selected cases", selected_cases(plan), "rules",
                   rules_digest(plan->rules), "test files", sources_digest(plan->files), "--repeat",
                   args->options.repeat, "--run-disabled", args->selection.run_disabled, "--failed",
                   args->failed);
-    g_autofree char *commit = program_output(
-        (const char *[]){"git", "-C", place_root(), "rev-parse", "HEAD", NULL}, NULL, NULL);
-    json_put_text(settings, "commit", commit ? g_strchomp(commit) : NULL);
+    json_put_text(settings, "commit", json_get_string(header, "commit"));
     return settings;
 }
 
@@ -83,7 +80,7 @@ GPtrArray *shard_choose_files(const RunArgs *args, const Plan *plan, json_t *hea
     g_autofree char *digest = NULL;
     GPtrArray *files = shard_files(plan->files, shard, timings, &digest);
     json_t *noted = json_pack("{si si ss so}", "index", shard.index, "count", shard.count, "split",
-                              digest, "settings", shared_settings(args, plan));
+                              digest, "settings", shared_settings(args, plan, header));
     if (args->allow_empty && !files->len && plan->files->len)
         json_object_set_new(noted, "may_be_empty", json_true());
     json_object_set_new(header, "shard", noted);

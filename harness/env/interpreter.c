@@ -7,6 +7,7 @@
 #include "base/tree.h"
 #include "env/project_env.h"
 #include "env/wheels.h"
+#include "env/releases.h"
 
 #define DEFAULT_PADDLE "3.3.1"
 
@@ -57,36 +58,41 @@ json_t *interpreter_ask(const Interpreter *python, const char *module, const jso
     return answer;
 }
 
-static bool add(GPtrArray *chosen, Interpreter interpreter, GError **error) {
-    g_ptr_array_add(chosen, g_memdup2(&interpreter, sizeof interpreter));
-    for (guint i = 0; i + 1 < chosen->len; i++)
-        if (((Interpreter *)chosen->pdata[i])->label == interpreter.label)
-            return fail(error,
-                        "two interpreters would both be called %s; name each with --python "
-                        "LABEL=EXE",
-                        interpreter.label);
-    return true;
-}
 
-static const char *find_version(const char *program, GError **error) {
-    g_autoptr(GPtrArray) command = interpreter_command(program, "_identify");
+/* Fills in the versions. */
+static bool identify(Interpreter *python, GError **error) {
+    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_identify");
     g_auto(GStrv) environment = interpreter_environment(g_get_environ());
-    g_autofree char *output =
-        program_output((const char *const *)array_vector(command), environment, error);
+    g_autofree char *output = program_output((const char *const *)array_vector(command), environment, error);
     if (!output) {
         g_prefix_error(error, "irmatrix needs Python 3.9 or later; ");
-        return NULL;
+        return false;
     }
-    const char *found = g_strrstr(g_strchomp(output), "paddle=");
-    if (found)
-        return g_intern_string(found + strlen("paddle="));
-    fail(error,
-         "%s has no PaddlePaddle. Install it there (%s -m pip install paddlepaddle setuptools), "
-         "name "
-         "another interpreter with --python, or let irmatrix install one with "
-         "--paddle " DEFAULT_PADDLE,
-         program, program);
-    return NULL;
+    /* A sitecustomize may have printed something first. */
+    const char *last = strrchr(output, '{');
+    g_autoptr(json_t) versions = last ? json_loads(last, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
+    python->python_version = g_intern_string(json_get_string(versions, "python"));
+    python->numpy_version = g_intern_string(json_get_string(versions, "numpy"));
+    if (!python->version)
+        python->version = g_intern_string(json_get_string(versions, "paddle"));
+    return python->version ||
+           fail(error, "%s has no PaddlePaddle. Install it there (%s -m pip install paddlepaddle setuptools), "
+                "name another interpreter with --python, or let irmatrix install one with --paddle " DEFAULT_PADDLE,
+                python->program, python->program);
+}
+
+static bool add(GPtrArray *chosen, Interpreter interpreter, GError **error) {
+    Interpreter *added = g_memdup2(&interpreter, sizeof interpreter);
+    if (!identify(added, error)) {
+        interpreter_free(added);
+        return false;
+    }
+    added->label = added->label ? added->label : added->version;
+    g_ptr_array_add(chosen, added);
+    for (guint i = 0; i + 1 < chosen->len; i++)
+        if (((Interpreter *)chosen->pdata[i])->label == added->label)
+            return fail(error, "two interpreters would both be called %s; name each with --python LABEL=EXE", added->label);
+    return true;
 }
 
 static bool add_python(GPtrArray *chosen, const char *typed, GError **error) {
@@ -100,19 +106,13 @@ static bool add_python(GPtrArray *chosen, const char *typed, GError **error) {
     if (!found)
         return fail(error, "there is no interpreter '%s'; give --python the path of a python",
                     name);
-    const char *version = find_version(found, error);
-    return version &&
-           add(chosen,
-               (Interpreter){label ? g_intern_string(label) : version, version,
-                             g_canonicalize_filename(found, NULL), "--python", g_strdup(typed)},
-               error);
+    return add(chosen, (Interpreter){g_intern_string(label), NULL, g_canonicalize_filename(found, NULL), "--python", g_strdup(typed)}, error);
 }
 
 static bool add_versions(GPtrArray *chosen, const char *typed, const Requirements *with,
                          GError **error) {
-    g_auto(GStrv) versions = g_strsplit(*typed ? typed : ",", ",", -1);
-    for (char **each = versions; *each; each++) {
-        const char *version = g_intern_string(g_strstrip(*each));
+    g_autoptr(GPtrArray) versions = releases_expand((char *[]){(char *)typed, NULL}, error);
+    EACH (char, version, versions) {
         char *python =
             with ? project_env_python(version, with, error) : wheels_python(version, error);
         if (!python ||
@@ -120,7 +120,7 @@ static bool add_versions(GPtrArray *chosen, const char *typed, const Requirement
                  error))
             return false;
     }
-    return true;
+    return versions != NULL;
 }
 
 static bool add_default(GPtrArray *chosen, const Requirements *with, GError **error) {

@@ -10,6 +10,7 @@ typedef struct {
     char *program;       /* absolute */
     const char *option;  /* with `value`, what selects it on a command line */
     char *value;
+    const char *python_version, *numpy_version; /* interned, or NULL */
 } Interpreter;
 
 /* An array of Interpreter from --python's [LABEL=]EXE and --paddle's VERSION[,VERSION...] values.

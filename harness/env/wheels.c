@@ -2,6 +2,8 @@
 
 #include "base/program.h"
 #include "env/env_cache.h"
+#include "env/releases.h"
+#include "base/array.h"
 
 bool wheels_installed(const char *version) {
     g_autofree char *name = g_strconcat("paddle-", version, NULL);
@@ -10,6 +12,22 @@ bool wheels_installed(const char *version) {
 
 const char *wheels_numpy_limit(const char *version) {
     return g_str_has_prefix(version, "2.") ? "numpy<2" : NULL;
+}
+
+/* pip's own message names neither the Python nor the way out. */
+static void explain_missing_wheel(const char *python, const char *version, GError **error) {
+    g_autoptr(GPtrArray) releases = releases_available(NULL);
+    g_autofree char *own = program_output((const char *[]){python, "--version", NULL}, NULL, NULL);
+    EACH (char, release, releases)
+        if (g_str_has_prefix(release, version))
+            return;
+    if (!releases || !own)
+        return;
+    g_autofree char *list = array_join(releases, ", ");
+    g_clear_error(error);
+    fail(error, "Paddle %s has no wheel for %s, which is the python3 on your PATH. Those that have one are %s. For another, "
+         "put a Python that it supports first on the PATH, or install it yourself and name that interpreter with --python",
+         version, g_strchomp(own), list);
 }
 
 static bool install(const char *folder, const void *version, GError **error) {
@@ -26,6 +44,7 @@ static bool install(const char *folder, const void *version, GError **error) {
         return true;
     g_prefix_error(error,
                    "cannot install %s (--python takes an interpreter that has it): ", paddle);
+    explain_missing_wheel(python, version, error);
     return false;
 }
 

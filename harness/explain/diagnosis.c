@@ -54,3 +54,23 @@ ColumnDiagnosis diagnose_column(RerunTarget *target, int runs) {
     }
     return alone;
 }
+
+char *diagnosis_describe(const RerunTarget *target, const ColumnDiagnosis *finding) {
+    g_autofree char *culprits = finding->culprits ? array_join(finding->culprits, " and ") : NULL;
+    switch (finding->kind) {
+    case DIAGNOSIS_FLAKY:
+        return g_strdup_printf("flaky: red in %d of %d runs (%d%%)%s", finding->red_runs,
+                               finding->runs, 100 * finding->red_runs / finding->runs,
+                               finding->only_with_others ? " with the rest of its file" : "");
+    case DIAGNOSIS_POLLUTED:
+        return g_strdup_printf("polluted by %s: %s passes alone, and fails after it", culprits,
+                               target->name);
+    case DIAGNOSIS_NEEDY:
+        return g_strdup_printf("needs %s: %s fails alone, and passes in one process with it",
+                               culprits, target->name);
+    default:
+        return g_strdup_printf(
+            "%s in all %d runs",
+            finding->kind == DIAGNOSIS_RED ? "red" : verdict_name(target->verdict), finding->runs);
+    }
+}

@@ -20,3 +20,6 @@ typedef struct {
 
 /* `runs` is how often to look for a flake; slow cases get fewer. */
 ColumnDiagnosis diagnose_column(RerunTarget *target, int runs);
+
+/* As in "red in all 20 runs". The caller frees it. */
+char *diagnosis_describe(const RerunTarget *target, const ColumnDiagnosis *finding);

@@ -47,12 +47,13 @@ bool rerun_is_red(RerunTarget *target, const GPtrArray *neighbours) {
         const Attempt *outcome = &cell->outcome;
         if (!concerns(target, cell))
             continue;
-        red |= verdict_is_red(outcome->verdict);
-        if (!verdict_is_red(outcome->verdict))
-            target->verdict = outcome->verdict;
+        Verdict verdict = target->ignores_xfail ? attempt_observed(outcome) : outcome->verdict;
+        red |= verdict_is_red(verdict);
+        if (!verdict_is_red(verdict))
+            target->verdict = verdict;
         else if (!target->failure)
             target->failure = g_strdup_printf(
-                "%s%s: %.*s", verdict_name(outcome->verdict),
+                "%s%s: %.*s", verdict_name(verdict),
                 g_str_equal(cell->name, target->name) ? "" : " in its class's teardown",
                 (int)strcspn(outcome->message, "\n"), outcome->message);
     }

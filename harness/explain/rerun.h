@@ -13,6 +13,7 @@ typedef struct {
     GPtrArray *others; /* names of the file's other cases in this column, in the loader's order */
     char *failure;     /* the first line of the first red message seen */
     Verdict verdict;   /* the last verdict seen that was not red */
+    bool ignores_xfail; /* red is what fails, whatever was expected */
     GError *error;     /* once set, trials do nothing */
 } RerunTarget;
 

@@ -62,3 +62,13 @@ bool subject_choose(const Results *listing, const GPtrArray *tasks, const char *
         g_ptr_array_remove_index(target->others, index);
     return target->name != NULL;
 }
+
+const Cell *subject_decided_cell(const Results *listing, const char *name, Column column) {
+    const Cell *any = array_at(listing->cells, 0);
+    const Cell *cell = any ? results_find(listing, any->file, name, column) : NULL;
+    cell = cell || !any ? cell : results_find(listing, any->file, "", column);
+    /* A file that cannot be imported never gets to its to-static columns. */
+    if (!cell && any && column.to_static)
+        cell = results_find(listing, any->file, "", (Column){column.paddle, column.mode});
+    return cell && cell->outcome.verdict != VERDICT_NOTRUN ? cell : NULL;
+}

@@ -11,3 +11,6 @@ char *subject_find_name(const Plan *plan, const Results *listing, const char *se
  * of that name. For a class's row, the target is a case of it: the first that is red alone. */
 bool subject_choose(const Results *listing, const GPtrArray *tasks, const char *name,
                     RerunTarget *target);
+
+/* The listing's cell for the case or its file, if it has a verdict without running; else NULL. */
+const Cell *subject_decided_cell(const Results *listing, const char *name, Column column);

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/places.h"
-#include "store/record_reader.h"
+#include "store/latest.h"
 
 static void add_operands(LastFailed *last, const char *file, char **selectors) {
     g_autofree char *path = place_absolute(file);
@@ -12,37 +12,28 @@ static void add_operands(LastFailed *last, const char *file, char **selectors) {
         g_ptr_array_add(last->operands, g_steal_pointer(&path));
 }
 
-/* A file that has no time in the record may have had more to run, a teardown or an exit at least.
- */
 static void add_unfinished_files(LastFailed *last) {
     const Results *results = last->results;
     json_t *selection = json_object_get(results->header, "selection");
     last->has_unknown_gaps = !selection;
     last->keywords = json_get_vector(selection, "keywords");
     last->to_static = json_get_vector(selection, "to_static");
-    g_autoptr(GHashTable) finished = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < results->times->len; i++)
-        g_hash_table_add(finished, (char *)g_array_index(results->times, FileTime, i).file);
-    g_auto(GStrv) files = json_get_vector(selection, "files");
-    for (char **file = files; file && *file; file++) {
-        const char *path = g_intern_string(*file);
-        g_auto(GStrv) selectors = json_get_vector(json_object_get(selection, "cases"), path);
-        if (!g_hash_table_contains(finished, path) &&
-            g_hash_table_add(last->unfinished, (char *)path))
-            add_operands(last, path, selectors);
+    g_autoptr(GPtrArray) files = results_unfinished_files(results);
+    EACH (char, file, files) {
+        g_auto(GStrv) selectors = json_get_vector(json_object_get(selection, "cases"), file);
+        g_hash_table_add(last->unfinished, file);
+        add_operands(last, file, selectors);
     }
 }
 
-LastFailed *last_failed_read(const char *folder, GError **error) {
-    Results *results = results_read(folder, error);
-    if (!results)
-        return NULL;
+LastFailed *last_failed_new(Results *results) {
     LastFailed *last = g_new(LastFailed, 1);
-    *last = (LastFailed){results, array_of_strings(), .unfinished = g_hash_table_new(NULL, NULL),
-                         .red_cases = table_by_string(NULL)};
-    if (!results->complete || results->exit_status == EXIT_USAGE ||
-        json_array_size(json_object_get(results->header, "gaps")))
+    *last = (LastFailed){results, array_of_strings(), .unfinished = g_hash_table_new(NULL, NULL), .red_cases = table_by_string(NULL)};
+    if (results_were_cut_short(results))
         add_unfinished_files(last);
+    EACH (Cell, cell, results->cells)
+        if (cell_is_unfinished_file(cell) && g_hash_table_add(last->unfinished, (char *)cell->file))
+            add_operands(last, cell->file, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (Cell, cell, results->cells) {
         if (!results_is_red(results, cell))

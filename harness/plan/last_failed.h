@@ -1,4 +1,4 @@
-/* What --failed runs: the cells that the last run did not show to be green. */
+/* What --failed and --still-failing run: the cells that have not been shown to be green. */
 #pragma once
 
 #include "store/results.h"
@@ -9,13 +9,12 @@ typedef struct {
     char **keywords;     /* to narrow the unfinished files as that run did; or NULL */
     char **to_static;
     bool has_unknown_gaps; /* it lacks cells, and does not say which */
-
-    /* Private. */
     GHashTable *unfinished; /* interned paths of the files that it was killed before finishing */
     GHashTable *red_cases;  /* FILE::CASE of what is red in some column */
 } LastFailed;
 
-LastFailed *last_failed_read(const char *folder, GError **error);
+/* Takes the last run's results, or the history's latest verdicts. */
+LastFailed *last_failed_new(Results *results);
 void last_failed_free(LastFailed *last);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LastFailed, last_failed_free)
 

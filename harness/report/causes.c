@@ -4,19 +4,6 @@
 #include "base/text.h"
 #include "verdict/cause.h"
 
-enum { LINE_CHARACTERS = 300 };
-
-char *cause_line(const Attempt *attempt) {
-    const char *start = attempt->message + strspn(attempt->message, " \t\r\n");
-    g_autofree char *line = g_strndup(start, MIN(strcspn(start, "\r\n"), 8 * LINE_CHARACTERS));
-    g_autofree char *shown =
-        text_one_line(*line ? g_strchomp(line) : verdict_name(attempt->verdict));
-    if (g_utf8_strlen(shown, -1) <= LINE_CHARACTERS)
-        return g_steal_pointer(&shown);
-    *g_utf8_offset_to_pointer(shown, LINE_CHARACTERS) = '\0';
-    return g_strconcat(shown, "...", NULL);
-}
-
 /* Which op refused an argument does not make another problem. */
 static const char refusing_op[] = "\\w+\\(\\)(?=: argument \\(position)";
 
@@ -32,7 +19,7 @@ static int compare_causes(const void *first, const void *second) {
 }
 
 static Cause *find_cause(Causes *causes, GHashTable *by_key, GRegex *blur, const Cell *cell) {
-    g_autofree char *text = cause_line(&cell->outcome);
+    g_autofree char *text = attempt_cause_line(&cell->outcome);
     g_autofree char *blurred = g_regex_replace_literal(blur, text, -1, 0, "0", 0, NULL);
     g_autofree char *key = cause_pattern(blurred);
     Cause *cause = g_hash_table_lookup(by_key, key);

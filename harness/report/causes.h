@@ -20,5 +20,3 @@ typedef struct {
 Causes *causes_new(const Results *results, const Matrix *matrix);
 void causes_free(Causes *causes);
 
-/* The message's first line, printable and cut to a readable length. The caller frees it. */
-char *cause_line(const Attempt *attempt);

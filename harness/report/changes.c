@@ -27,7 +27,7 @@ static const char *verdict_of(const Cell *cell) {
 static void print_causes(const char *lead, const Cell *cell) {
     g_auto(GStrv) causes = attempt_causes(&cell->outcome);
     for (int i = 0; causes[i] && i < MAX_CAUSES; i++) {
-        g_autofree char *shown = cause_line(&(Attempt){.message = causes[i]});
+        g_autofree char *shown = attempt_cause_line(&(Attempt){.message = causes[i]});
         printf("%23s| %s\n", lead, shown);
     }
 }
@@ -39,7 +39,7 @@ static void print_change(const CellChange *change) {
     g_autofree char *shown = text_one_line(place);
     printf("  %8s -> %-8s %s\n", verdict_of(change->before), verdict_of(change->now), shown);
     if (change->kind == CHANGE_REGRESSED) {
-        g_autofree char *cause = cause_line(&cell->outcome);
+        g_autofree char *cause = attempt_cause_line(&cell->outcome);
         printf("%23s| %s\n", "", cause);
     } else if (change->kind == CHANGE_CAUSE) {
         print_causes("was ", change->before);

@@ -57,7 +57,7 @@ static JunitKind kind_of(const Results *results, const Cell *cell) {
 }
 
 static void open_outcome(GString *xml, const char *tag, const Attempt *attempt, const char *lead) {
-    g_autofree char *cause = cause_line(attempt);
+    g_autofree char *cause = attempt_cause_line(attempt);
     g_autofree char *message = g_strconcat(lead, cause, NULL);
     g_string_append_printf(xml, "<%s", tag);
     add_attribute(xml, "type", verdict_name(attempt->verdict));

@@ -25,6 +25,7 @@ bool page_write(const Summary *summary, const char *folder, const char *path, GE
     g_string_replace(page, "{{headline}}", headline, 0);
     page_add_matrix(page, summary, folder, link);
     page_add_work(page, summary);
+    page_add_history(page, summary, folder);
     /* The details come last, so that the matrix is drawn while they load. */
     g_string_append_printf(page, "<script>\n%s</script>\n", page_js);
     page_add_details(page, summary, folder);

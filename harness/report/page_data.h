@@ -17,3 +17,6 @@ void page_add_details(GString *page, const Summary *summary, const char *folder)
 
 /* Appends the "work-items" element. */
 void page_add_work(GString *page, const Summary *summary);
+
+/* Appends the "past" and "recent" elements, if the folder's store has several runs. */
+void page_add_history(GString *page, const Summary *summary, const char *folder);

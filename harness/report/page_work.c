@@ -16,7 +16,7 @@ static json_t *line_json(const char *text) {
 static json_t *item_json(const Results *results, const WorkItem *item) {
     const Explanation *known = &item->explanation;
     const Cell *first = array_at(item->cells, 0);
-    g_autofree char *error = first ? cause_line(&first->outcome) : NULL;
+    g_autofree char *error = first ? attempt_cause_line(&first->outcome) : NULL;
     json_t *cells = json_array();
     EACH (Cell, cell, item->cells) {
         g_autofree char *id = cell_id(cell);

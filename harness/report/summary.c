@@ -8,7 +8,7 @@ static void tally_add(Tally *tally, const Results *results, const Cell *cell) {
     Verdict verdict = cell->outcome.verdict;
     tally->count[verdict]++;
     tally->passed += verdict_is_pass(verdict);
-    tally->tried += verdict != VERDICT_SKIP && !verdict_was_kept_out(verdict);
+    tally->tried += verdict_was_tried(verdict);
     tally->red += results_is_red(results, cell);
 }
 
@@ -20,15 +20,6 @@ char *tally_rate(const Tally *tally) {
                          : g_strdup_printf("%u%%", permille / 10);
 }
 
-/* A file that cannot be imported under PIR has no cases there, so its own row speaks for them. */
-static const Cell *pir_twin(const Results *results, const Cell *legacy) {
-    Column pir = column_make(legacy->column.paddle, "pir", legacy->column.to_static);
-    const Cell *twin = results_find(results, legacy->file, legacy->name, pir);
-    twin = twin ? twin : results_find(results, legacy->file, "", pir);
-    pir.to_static = NULL;
-    return twin ? twin : results_find(results, legacy->file, "", pir);
-}
-
 static void find_gap(Summary *summary, Row *row) {
     bool fails = false;
     bool expected = false;
@@ -36,7 +27,7 @@ static void find_gap(Summary *summary, Row *row) {
         Verdict verdict = cell->outcome.verdict;
         if (!g_str_equal(cell->column.mode, "legacy") || !verdict_is_pass(verdict))
             continue;
-        const Cell *twin = pir_twin(summary->results, cell);
+        const Cell *twin = results_under_pir(summary->results, cell);
         fails = fails || (twin && verdict_is_failure(twin->outcome.verdict));
         expected = expected || (twin && twin->outcome.verdict == VERDICT_XFAIL);
     }

@@ -229,3 +229,10 @@ void terminal_reasons(json_t *reasons, guint files, bool verbose) {
     if (shown < count)
         printf("  ... and %zu more; -v lists them\n", count - shown);
 }
+
+void terminal_column_line(const char *column, const char *text) {
+    g_autofree char *line = g_strdup_printf("  %-24s %s", column, text);
+    g_autofree char *safe = text_one_line(line);
+    puts(safe);
+    fflush(stdout);
+}

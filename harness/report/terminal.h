@@ -13,3 +13,6 @@ void terminal_unfence(char *fence);
 
 /* For --changed: says why each file must run. `reasons` has a text for each path. */
 void terminal_reasons(json_t *reasons, guint files, bool verbose);
+
+/* What `why` has found in one column. */
+void terminal_column_line(const char *column, const char *text);

@@ -65,7 +65,7 @@ void terminal_work_item(const Results *results, const WorkItem *item) {
     const Cell *first = item->cells->pdata[0];
     g_autofree char *effect = g_strdup_printf("  %s %u case%s", verbs[item->kind], item->cases->len,
                                               text_plural(item->cases->len));
-    g_autofree char *error = cause_line(&first->outcome);
+    g_autofree char *error = attempt_cause_line(&first->outcome);
     putchar('\n');
     print_place(item->place);
     style_print(STYLE_RED, 0, effect);

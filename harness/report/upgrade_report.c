@@ -150,7 +150,7 @@ static void print_earlier_failures(const Breaks *breaks, bool verbose) {
         style_heading(heading);
     for (guint i = 0; i < (verbose ? items->len : MIN(items->len, MAX_EARLIER)); i++) {
         const WorkItem *item = items->pdata[i];
-        g_autofree char *error = cause_line(&((Cell *)item->cells->pdata[0])->outcome);
+        g_autofree char *error = attempt_cause_line(&((Cell *)item->cells->pdata[0])->outcome);
         print_row(item->place, item->cases->len - 1, error);
     }
     if (items->len > MAX_EARLIER && !verbose)

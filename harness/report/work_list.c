@@ -33,7 +33,7 @@ static WorkGroups groups_new(void) {
 static void add_failure(WorkGroups *groups, WorkKind kind, const Cell *cell,
                         const GPtrArray *cases) {
     Frame site = cell->outcome.site;
-    g_autofree char *line = cause_line(&cell->outcome);
+    g_autofree char *line = attempt_cause_line(&cell->outcome);
     const char *summary = cell->explanation.cause.summary;
     g_autofree char *cause = summary ? g_strdup(summary) : cause_pattern(line);
     Frame place = site.file ? site : (Frame){cell->file, cell->outcome.line};
@@ -149,7 +149,7 @@ json_t *work_list_to_json(const GPtrArray *items) {
     EACH (WorkItem, item, items) {
         const Explanation *known = &item->explanation;
         const Cell *first = array_at(item->cells, 0);
-        g_autofree char *error = first ? cause_line(&first->outcome) : NULL;
+        g_autofree char *error = first ? attempt_cause_line(&first->outcome) : NULL;
         json_t *object =
             json_pack("{so si ss so so so}", "file", json_text(item->place.file), "line",
                       MAX(item->place.line, 1), "kind", work_kind_name(item->kind), "cause",

@@ -5,6 +5,7 @@
 
 #include "store/site.h"
 #include <math.h>
+#include "base/text.h"
 
 static int failing_line(const GArray *frames, const char *file) {
     for (guint i = frames ? frames->len : 0; i-- > 0;)
@@ -130,4 +131,17 @@ bool attempt_from_json(const json_t *object, Attempt *attempt, GError **error) {
     attempt->round = (int)json_get_integer(object, "round");
     attempt->retry = json_get_bool(object, "retry");
     return true;
+}
+
+enum { LINE_CHARACTERS = 300 };
+
+char *attempt_cause_line(const Attempt *attempt) {
+    const char *start = attempt->message + strspn(attempt->message, " \t\r\n");
+    g_autofree char *line = g_strndup(start, MIN(strcspn(start, "\r\n"), 8 * LINE_CHARACTERS));
+    g_autofree char *shown =
+        text_one_line(*line ? g_strchomp(line) : verdict_name(attempt->verdict));
+    if (g_utf8_strlen(shown, -1) <= LINE_CHARACTERS)
+        return g_steal_pointer(&shown);
+    *g_utf8_offset_to_pointer(shown, LINE_CHARACTERS) = '\0';
+    return g_strconcat(shown, "...", NULL);
 }

@@ -39,6 +39,9 @@ static inline Verdict attempt_observed(const Attempt *attempt) {
  * or if it is an xfail from a release that did not record the cause. */
 char **attempt_causes(const Attempt *attempt);
 
+/* The message's first line, printable and cut to a readable length. The caller frees it. */
+char *attempt_cause_line(const Attempt *attempt);
+
 /* Adds its keys to the object, and returns that. */
 json_t *attempt_to_json(const Attempt *attempt, json_t *object);
 bool attempt_from_json(const json_t *object, Attempt *attempt, GError **error);

@@ -33,6 +33,15 @@ Verdict results_under_legacy(const Results *results, const Cell *cell) {
                                    : VERDICT_NOTRUN;
 }
 
+/* A file that cannot be imported under PIR has no cases there, so its own row speaks for them. */
+const Cell *results_under_pir(const Results *results, const Cell *legacy) {
+    Column pir = column_make(legacy->column.paddle, "pir", legacy->column.to_static);
+    const Cell *twin = results_find(results, legacy->file, legacy->name, pir);
+    twin = twin ? twin : results_find(results, legacy->file, "", pir);
+    pir.to_static = NULL;
+    return twin ? twin : results_find(results, legacy->file, "", pir);
+}
+
 static void choose_labels(Breaks *breaks, const json_t *header) {
     const json_t *upgrade = json_object_get(header, "upgrade");
     breaks->from = g_intern_string(json_get_string(upgrade, "from"));

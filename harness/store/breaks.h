@@ -26,6 +26,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Breaks, breaks_free)
  * VERDICT_NOTRUN if that is not known. */
 Verdict results_under_legacy(const Results *results, const Cell *cell);
 
+/* The cell that says what became of a legacy one under PIR, or NULL. */
+const Cell *results_under_pir(const Results *results, const Cell *legacy);
+
 bool cell_has_failed(const Cell *cell);
 bool cell_has_passed(const Cell *cell);
 

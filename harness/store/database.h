@@ -6,13 +6,16 @@
 #include <stdint.h>
 
 #include "base/error.h"
+#include "base/json.h"
 
 #define DATABASE_NAME "store.sqlite"
 
 typedef struct Database Database;
 typedef sqlite3_stmt Query;
 
-/* Never NULL. A damaged file is moved aside, and a new one is begun. Without `create`, an absent
+bool database_exists(const char *folder);
+
+/* Never NULL. A damaged file is moved aside, and a new one is begun with its history if that is whole. Without `create`, an absent
  * file is a fault. */
 Database *database_open(const char *folder, bool create);
 
@@ -45,4 +48,10 @@ void database_commit(Database *database);
 
 static inline const char *query_text(Query *query, int column) {
     return (const char *)sqlite3_column_text(query, column);
+}
+
+/* NULL unless the column holds a JSON object. */
+static inline json_t *query_json(Query *query, int column) {
+    const char *text = query_text(query, column);
+    return text && *text == '{' ? json_loads(text, 0, NULL) : NULL;
 }

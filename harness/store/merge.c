@@ -72,10 +72,15 @@ static void add_part(MergeInputs *parts, const char *path) {
         g_ptr_array_add(parts->gaps, g_strdup(json_is_string(gap) ? json_string_value(gap) : ""));
 }
 
-MergeInputs *merge_inputs_read(char **paths, GError **error) {
-    g_autoptr(MergeInputs) parts = g_new(MergeInputs, 1);
+static MergeInputs *merge_inputs_new(void) {
+    MergeInputs *parts = g_new(MergeInputs, 1);
     *parts = (MergeInputs){g_ptr_array_new_with_free_func((GDestroyNotify)results_free),
                            array_of_strings(), array_of_strings()};
+    return parts;
+}
+
+MergeInputs *merge_inputs_read(char **paths, GError **error) {
+    g_autoptr(MergeInputs) parts = merge_inputs_new();
     for (; *paths; paths++)
         add_part(parts, *paths);
     if (!parts->parts->len) {
@@ -97,7 +102,17 @@ json_t *merge_inputs_header(const MergeInputs *parts) {
     json_object_del(header, "shard");
     json_object_del(header, "selection");
     json_object_set_new(header, "gaps", json_texts(parts->gaps));
+    json_t *identities = json_array();
+    json_object_set_new(header, "parts", identities);
     EACH (Results, part, parts->parts) {
+        g_autofree char *identity = results_identity(part);
+        if (shard_of(part))
+            json_array_append_new(identities, json_string(identity));
+        if (!json_equal(json_object_get(header, "searched"), json_object_get(part->header, "searched")))
+            json_object_del(header, "searched");
+        if (!json_get_bool(part->header, "reran_failed"))
+            json_object_del(header, "reran_failed");
+        json_object_update_missing(json_object_get(header, "environments"), json_object_get(part->header, "environments"));
         json_object_update_missing(json_object_get(header, "versions"),
                                    json_object_get(part->header, "versions"));
         json_object_update_missing(
@@ -134,11 +149,11 @@ static bool move_cells(Results *part, const char *folder, Record *record, Result
         const Cell *twin = results_find(whole, cell->file, cell->name, cell->column);
         if (twin && !verdict_is_worse(cell->outcome.verdict, twin->outcome.verdict))
             continue;
-        EACH (Attempt, attempt, cell->attempts)
+        EACH (Attempt, attempt, record ? cell->attempts : NULL)
             if (!move_log(attempt, cell, folder, record, copies, error))
                 return false;
-        if (!move_log(&cell->outcome, cell, folder, record, copies, error) ||
-            !record_cell(record, cell, error))
+        if (record && (!move_log(&cell->outcome, cell, folder, record, copies, error) ||
+            !record_cell(record, cell, error)))
             return false;
         results_put(whole, g_memdup2(cell, sizeof *cell));
         *cell = (Cell){0};
@@ -151,7 +166,7 @@ bool merge_inputs_join(MergeInputs *parts, Record *record, Results *whole, GErro
         Results *part = parts->parts->pdata[i];
         if (!move_cells(part, parts->folders->pdata[i], record, whole, error))
             return false;
-        for (guint j = 0; j < part->times->len; j++)
+        for (guint j = 0; record && j < part->times->len; j++)
             if (!record_time(record, &g_array_index(part->times, FileTime, j), error))
                 return false;
         g_array_append_vals(whole->times, part->times->data, part->times->len);
@@ -160,9 +175,37 @@ bool merge_inputs_join(MergeInputs *parts, Record *record, Results *whole, GErro
     }
     /* Every shard of an upgrade scans the whole project. */
     whole->suspects = json_incref(((Results *)parts->parts->pdata[0])->suspects);
-    return record_suspects(record, whole->suspects, error) && baseline_record(whole, record, error);
+    return !record || (record_suspects(record, whole->suspects, error) && baseline_record(whole, record, error));
 }
 
 int merge_inputs_judge(const MergeInputs *parts, const Results *whole) {
     return parts->gaps->len ? EXIT_RED : results_judge(whole);
+}
+
+static bool is_further_shard(const GPtrArray *shards, const char *path) {
+    g_autoptr(Results) next = results_read(path, NULL);
+    g_autofree char *misfit = next && shard_of(next) ? describe_misfit(next, "", shards->pdata[0], "") : NULL;
+    bool fits = next && shard_of(next) && !misfit;
+    EACH (Results, shard, fits ? shards : NULL)
+        fits &= json_get_integer(shard_of(shard), "index") != json_get_integer(shard_of(next), "index");
+    return fits;
+}
+
+Results *merge_read_next_run(char **paths, guint *taken, GError **error) {
+    Results *first = results_read(*paths, error);
+    *taken = 1;
+    if (!first || !shard_of(first))
+        return first;
+    results_free(first);
+    g_autoptr(MergeInputs) parts = merge_inputs_new();
+    add_part(parts, *paths);
+    for (; paths[*taken] && is_further_shard(parts->parts, paths[*taken]); ++*taken)
+        add_part(parts, paths[*taken]);
+    check_shards(parts, NULL);
+    g_autoptr(json_t) header = merge_inputs_header(parts);
+    Results *whole = results_new(header);
+    merge_inputs_join(parts, NULL, whole, NULL);
+    whole->complete = true;
+    whole->exit_status = merge_inputs_judge(parts, whole);
+    return whole;
 }

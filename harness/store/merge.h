@@ -18,8 +18,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(MergeInputs, merge_inputs_free)
 json_t *merge_inputs_header(const MergeInputs *parts);
 
 /* Moves the cells, times and logs into the record and the results. A cell that two parts have keeps
- * its worse verdict. */
+ * its worse verdict. Without a record, only the results get them. */
 bool merge_inputs_join(MergeInputs *parts, Record *record, Results *whole, GError **error);
 
 /* The exit status of the whole. */
 int merge_inputs_judge(const MergeInputs *parts, const Results *whole);
+
+/* Reads the first of the records, joined with those after it that are shards of the same run. */
+Results *merge_read_next_run(char **paths, guint *taken, GError **error);

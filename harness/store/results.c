@@ -4,6 +4,8 @@
 #include "base/files.h"
 #include "base/glob.h"
 #include "base/text.h"
+#include <math.h>
+#include <xxhash.h>
 
 Results *results_new(json_t *header) {
     Results *results = g_new0(Results, 1);
@@ -63,6 +65,44 @@ int results_judge(const Results *results) {
             status = EXIT_GREEN;
     }
     return status;
+}
+
+bool results_were_cut_short(const Results *results) {
+    return !results->complete || results->exit_status == EXIT_USAGE || json_array_size(json_object_get(results->header, "gaps"));
+}
+
+/* A run keeps the time of a file only if it ran all of it. */
+GHashTable *results_whole_files(const Results *results) {
+    GHashTable *files = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < results->times->len; i++)
+        g_hash_table_add(files, (char *)g_array_index(results->times, FileTime, i).file);
+    return files;
+}
+
+GPtrArray *results_unfinished_files(const Results *results) {
+    GPtrArray *unfinished = g_ptr_array_new();
+    if (!results_were_cut_short(results))
+        return unfinished;
+    g_autoptr(GHashTable) seen = results_whole_files(results);
+    g_auto(GStrv) files = json_get_vector(json_object_get(results->header, "selection"), "files");
+    for (char **file = files; file && *file; file++)
+        if (g_hash_table_add(seen, (char *)g_intern_string(*file)))
+            g_ptr_array_add(unfinished, (char *)g_intern_string(*file));
+    return unfinished;
+}
+
+static uint64_t digest_text(const char *text, uint64_t seed) {
+    return text ? XXH64(text, strlen(text), seed) : seed;
+}
+
+char *results_identity(const Results *results) {
+    uint64_t sum = digest_text(json_get_string(results->header, "id"), digest_text(json_get_string(results->header, "started"), 0));
+    sum += json_get_integer(json_object_get(results->header, "shard"), "index");
+    EACH (Cell, cell, results->cells) {
+        uint64_t outcome = (uint64_t)llround(cell->outcome.seconds * 1e6) * 256 + cell->outcome.verdict;
+        sum += digest_text(cell->name, digest_text(cell->column.mode, digest_text(cell->column.paddle, outcome)));
+    }
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", sum);
 }
 
 static void add_word(GString *command, const char *word) {

@@ -39,5 +39,17 @@ bool results_is_red(const Results *results, const Cell *cell);
 /* What the cells alone call for: EXIT_GREEN, EXIT_RED or EXIT_NOTHING_RAN. */
 int results_judge(const Results *results);
 
+/* It was killed, ended on an error of its own, or lacks a shard. */
+bool results_were_cut_short(const Results *results);
+
+/* The set of the interned paths of the files of which every case ran. */
+GHashTable *results_whole_files(const Results *results);
+
+/* The interned paths of the files that a run that was cut short may have had more to run of. */
+GPtrArray *results_unfinished_files(const Results *results);
+
+/* Sixteen hexadecimal digits, which are the same whenever its record is read. The caller frees them. */
+char *results_identity(const Results *results);
+
 /* A shell command that reruns just this cell from the run's working directory. Caller frees it. */
 char *results_rerun_command(const Results *results, const Cell *cell);

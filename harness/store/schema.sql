@@ -18,5 +18,17 @@ CREATE TABLE IF NOT EXISTS memos (
     pending INTEGER, made INTEGER, UNIQUE (name, settings));
 CREATE TABLE IF NOT EXISTS counters (name TEXT PRIMARY KEY, value INTEGER) WITHOUT ROWID;
 
+-- The history, which cannot be made again. docs/history.md describes it.
+
+CREATE TABLE IF NOT EXISTS runs (
+    id INTEGER PRIMARY KEY AUTOINCREMENT, started TEXT, identities TEXT, cells INTEGER,
+    watched INTEGER, header TEXT, progress TEXT);
+CREATE TABLE IF NOT EXISTS cells (
+    id INTEGER PRIMARY KEY, file TEXT, name TEXT, paddle TEXT, mode TEXT, to_static TEXT);
+CREATE INDEX IF NOT EXISTS cells_by_file ON cells (file);
+CREATE TABLE IF NOT EXISTS causes (id INTEGER PRIMARY KEY, line TEXT UNIQUE, pattern INTEGER, known TEXT);
+CREATE TABLE IF NOT EXISTS entries (run INTEGER, chunk INTEGER, bytes BLOB, PRIMARY KEY (run, chunk)) WITHOUT ROWID;
+CREATE TABLE IF NOT EXISTS latest (id INTEGER PRIMARY KEY, header TEXT);
+
 PRAGMA user_version = 1;
 COMMIT;

@@ -5,6 +5,7 @@
 
 #include <glib.h>
 
+/* The history stores these numbers. */
 typedef enum {
     PHASE_UNKNOWN,
     PHASE_IMPORT,

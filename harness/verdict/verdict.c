@@ -69,3 +69,7 @@ bool verdict_fails_run(Verdict verdict, const Verdict *baseline, bool fail_on_fl
     bool red = verdict_is_red(verdict) || (verdict == VERDICT_FLAKY && fail_on_flaky);
     return red && !(baseline && baseline_covers(*baseline, verdict));
 }
+
+bool verdict_was_tried(Verdict verdict) {
+    return verdict != VERDICT_SKIP && !verdict_was_kept_out(verdict);
+}

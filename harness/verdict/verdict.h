@@ -3,7 +3,7 @@
 
 #include <stdbool.h>
 
-/* Their order means nothing: use the functions below. */
+/* The history stores these numbers, so a new one goes last. Their order means nothing else. */
 typedef enum {
     VERDICT_PASS,
     VERDICT_FAIL,
@@ -47,6 +47,9 @@ bool verdict_is_pass(Verdict verdict);
 
 /* disabled or unsupported. */
 bool verdict_was_kept_out(Verdict verdict);
+
+/* Whether it counts in a pass rate: it was neither skipped nor kept out. */
+bool verdict_was_tried(Verdict verdict);
 
 /* Whether a cell turns its run red. `baseline` is the cell's verdict in the baseline, or NULL. */
 bool verdict_fails_run(Verdict verdict, const Verdict *baseline, bool fail_on_flaky);

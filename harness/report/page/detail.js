@@ -46,6 +46,7 @@ function drawDetail(row, cell, details) {
       h("b", {}, name), ` in ${columnOf(cell).name}`, details.s && ` after ${duration(details.s)}`,
       row.label && h("p", { className: "quiet" }, `The row differs: ${row.label}`),
       remarksOn(cell).map(([, words]) => h("p", { className: "quiet" }, words))),
+    recentVerdicts(row, cell),
     section("Cause", details.cause),
     section("Cure", details.cure),
     details.difference && h("section", {}, h("h3", {}, "Values"), differenceView(details.difference)),

@@ -151,5 +151,6 @@ function drawOverview() {
   drawChanges();
   if (!run.isUpgrade) drawCauses();
   drawSlowest();
+  drawHistory();
   $("#legend").append(...WORST_LAST.map((name) => h("span", {}, chip(V[name]), ` ${name}`)));
 }

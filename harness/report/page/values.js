@@ -10,14 +10,15 @@ function svg(tag, attributes = {}, ...children) {
 const shortNumber = (value) => `${Number(value.toPrecision(3))}`;
 
 // Each line is { name, points: [[x, y], ...] }. A y that is not a number leaves a gap.
-function plot(title, lines, { logarithmic = false, xName = "", xText = shortNumber, mark } = {}) {
+// The y axis takes in `range` as well as the points.
+function plot(title, lines, { logarithmic = false, xName = "", xText = shortNumber, yText = shortNumber, range = [], dots, mark } = {}) {
   const [width, height, left, bottom, margin] = [440, 170, 58, 22, 8];
   const usable = (y) => typeof y === "number" && (!logarithmic || y > 0);
   const points = lines.flatMap((line) => line.points);
   const ys = points.map(([, y]) => y).filter(usable);
   if (!ys.length) return null;
   const [x0, x1] = [Math.min, Math.max].map((pick) => pick(...points.map(([x]) => x)));
-  const [y0, y1] = [Math.min(...ys), Math.max(...ys)];
+  const [y0, y1] = [Math.min(...ys, ...range), Math.max(...ys, ...range)];
   const warp = logarithmic ? Math.log10 : (y) => y;
   const share = (value, low, high) => (high > low ? (value - low) / (high - low) : 0.5);
   const across = (x) => left + share(x, x0, x1) * (width - left - margin);
@@ -31,12 +32,15 @@ function plot(title, lines, { logarithmic = false, xName = "", xText = shortNumb
     svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": `A plot of ${title}` },
       svg("path", { class: "axes", d: `M${left},${margin}V${height - bottom}H${width - margin}` }),
       mark !== undefined && svg("path", { class: "marker", d: `M${across(mark)},${margin}V${height - bottom}` }),
-      label(left - 6, up(y1) + 4, "end", shortNumber(y1)),
-      y1 > y0 && label(left - 6, up(y0) + 2, "end", shortNumber(y0)),
+      label(left - 6, up(y1) + 4, "end", yText(y1)),
+      y1 > y0 && label(left - 6, up(y0) + 2, "end", yText(y0)),
       label(left, height - 6, "start", xText(x0)),
       label((left + width) / 2, height - 6, "middle", xName),
       label(width - margin, height - 6, "end", xText(x1)),
-      lines.map((line, index) => svg("path", { class: `line line-${index % 6}`, d: path(line) }))));
+      lines.map((line, index) => svg("path", { class: `line line-${index % 6}`, d: path(line) })),
+      dots && x1 - x0 < 60 && lines.map((line, index) => line.points.map(([x, y]) =>
+        svg("circle", { class: `line-${index % 6}`, cx: across(x), cy: up(y), r: 2.5 },
+          svg("title", {}, `${line.name ?? ""} ${yText(y)} after ${xText(x)}`))))));
 }
 
 function seriesPlot({ call, points }, sides) {

@@ -56,7 +56,7 @@ static void add_cell(FileResults *file, Cell *cell) {
         const char *value = column_value(cell->column, key);
         if (value && !array_has_string(file->seen[key], value)) {
             g_ptr_array_add(file->seen[key], (char *)value);
-            g_ptr_array_sort(file->seen[key], array_compare_strings);
+            g_ptr_array_sort(file->seen[key], key == KEY_PADDLE ? array_compare_versions : array_compare_strings);
         }
     }
 }
@@ -66,10 +66,7 @@ static int compare_cells(const void *a, const void *b) {
 }
 
 GPtrArray *file_results_of(const Results *results) {
-    /* A run keeps the time of a file only if it ran all of it. */
-    g_autoptr(GHashTable) timed = g_hash_table_new(NULL, NULL);
-    for (guint i = 0; i < results->times->len; i++)
-        g_hash_table_add(timed, (char *)g_array_index(results->times, FileTime, i).file);
+    g_autoptr(GHashTable) whole = results_whole_files(results);
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     g_ptr_array_extend(sorted, results->cells, NULL, NULL);
     g_ptr_array_sort(sorted, compare_cells);
@@ -78,7 +75,7 @@ GPtrArray *file_results_of(const Results *results) {
     EACH (Cell, cell, sorted) {
         if (!file || file->path != cell->file) {
             g_ptr_array_add(files, file = file_results_new(results, cell->file));
-            file->whole = g_hash_table_contains(timed, cell->file);
+            file->whole = g_hash_table_contains(whole, cell->file);
         }
         add_cell(file, cell);
     }

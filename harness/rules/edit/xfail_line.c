@@ -36,16 +36,21 @@ static GString *start_line(const char *path, const char *case_glob, const Expect
 
 /* Takes the line. A key with values gets a condition; the others in the mask `inherited` get
  * those of `origin`. */
-static char *finish_line(GString *line, char *const *values, const Rule *origin, unsigned inherited,
+static char *finish_line(GString *line, const XfailTarget *target, const Rule *origin, unsigned inherited,
                          const char *reason) {
     g_autoptr(GPtrArray) conditions = array_of_strings();
+    char *const *values = target->values;
     for (ConditionKey key = 0; key < (int)KEY_COUNT; key++) {
-        if (values[key])
+        if (values[key] && (key != KEY_PADDLE || !(target->oldest || target->newest)))
             g_ptr_array_add(conditions, g_strconcat(CONDITION_KEYS[key], "=", values[key], NULL));
         EACH (Condition, condition, origin ? origin->conditions : NULL)
             if (condition->key == key && !values[key] && inherited >> key & 1)
                 g_ptr_array_add(conditions, condition_text(condition));
     }
+    if (target->oldest)
+        g_ptr_array_add(conditions, g_strconcat("paddle>=", target->oldest, NULL));
+    if (target->newest)
+        g_ptr_array_add(conditions, g_strconcat("paddle<=", target->newest, NULL));
     const char *lead = "  if ";
     EACH (char, condition, conditions) {
         g_autofree char *word = word_for_glob(condition);
@@ -67,7 +72,7 @@ static char *seen_reason(const char *cause) {
 char *xfail_line_new(const char *path, const XfailTarget *target, const Expectation *expected,
                      const Rule *origin) {
     g_autofree char *seen = seen_reason(expected->reason);
-    return finish_line(start_line(path, target->case_glob, expected, origin), target->values,
+    return finish_line(start_line(path, target->case_glob, expected, origin), target,
                        origin, 1U << KEY_PLATFORM | 1U << KEY_PADDLE,
                        origin ? origin->reason : seen);
 }
@@ -75,9 +80,9 @@ char *xfail_line_new(const char *path, const XfailTarget *target, const Expectat
 char *xfail_line_copy(const Pattern *pattern, const char *path, ConditionKey key,
                       const char *values) {
     const Rule *rule = pattern->rule;
-    char *replaced[KEY_COUNT] = {0};
-    replaced[key] = (char *)values;
+    XfailTarget target = {0};
+    target.values[key] = (char *)values;
     Expectation expected = policy_expectation(pattern);
-    return finish_line(start_line(path, pattern->case_glob, &expected, rule), replaced, rule, ~0U,
+    return finish_line(start_line(path, pattern->case_glob, &expected, rule), &target, rule, ~0U,
                        rule->reason);
 }

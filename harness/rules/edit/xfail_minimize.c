@@ -33,6 +33,15 @@ static bool needs_condition(const Minimizer *minimizer, ConditionKey key) {
     return key == KEY_MODE && !minimizer->all_modes;
 }
 
+/* Two versions do not show where a change lies, and labels have no order. */
+static bool has_series_of_releases(const FileResults *file) {
+    EACH (char, label, file->seen[KEY_PADDLE])
+        if (!g_regex_match_simple("^[1-9][0-9]*(\\.[0-9]+){2}$", label, 0, 0) ||
+            !g_str_equal(file_results_context(file, (Column){label}).version, label))
+            return false;
+    return file->seen[KEY_PADDLE]->len >= 3;
+}
+
 static void add_column_sets(Minimizer *minimizer, ColumnSet set, ConditionKey key);
 
 static void add_limited_sets(Minimizer *minimizer, ColumnSet set, ConditionKey key,
@@ -62,8 +71,10 @@ static void add_column_sets(Minimizer *minimizer, ColumnSet set, ConditionKey ke
     guint count = key == KEY_PLATFORM ? 0 : minimizer->file->seen[key]->len;
     for (guint64 values = 1; count <= MAX_COMBINED && values < 1ULL << count; values++)
         add_limited_sets(minimizer, set, key, values);
-    for (guint i = 0; count > MAX_COMBINED && i < count; i++)
-        add_limited_sets(minimizer, set, key, 1ULL << i);
+    bool has_order = key == KEY_PADDLE && has_series_of_releases(minimizer->file);
+    for (guint first = 0; count > MAX_COMBINED && first < count; first++)
+        for (guint last = first; last < (has_order ? count : first + 1); last++)
+            add_limited_sets(minimizer, set, key, (2ULL << last) - (1ULL << first));
 }
 
 static int compare_column_sets(const void *first, const void *second) {
@@ -103,6 +114,18 @@ static void target_free(void *pointer) {
     g_free(target);
 }
 
+/* An end that is also the end of what ran stays open. */
+static void find_bounds(const FileResults *file, guint64 values, XfailTarget *target) {
+    const GPtrArray *seen = file->seen[KEY_PADDLE];
+    guint first = __builtin_ctzll(values);
+    guint last = first + __builtin_popcountll(values) - 1;
+    bool is_one_inner = first == last && first > 0 && last + 1 < seen->len;
+    if (values != (2ULL << last) - (1ULL << first) || is_one_inner)
+        return;
+    target->oldest = first > 0 ? seen->pdata[first] : NULL;
+    target->newest = last + 1 < seen->len ? seen->pdata[last] : NULL;
+}
+
 static void add_candidate(const FileResults *file, const CaseGlob *glob, const GArray *matched,
                           const ColumnSet *set, Candidates *candidates) {
     XfailTarget *target = g_new0(XfailTarget, 1);
@@ -114,6 +137,8 @@ static void add_candidate(const FileResults *file, const CaseGlob *glob, const G
                 g_ptr_array_add(names, file->seen[key]->pdata[i]);
         target->values[key] = names->len ? array_join(names, ",") : NULL;
     }
+    if (set->values[KEY_PADDLE] && has_series_of_releases(file))
+        find_bounds(file, set->values[KEY_PADDLE], target);
     GArray *cells = g_array_new(FALSE, FALSE, sizeof(guint));
     for (guint i = 0; i < matched->len; i++)
         if (set->columns >> candidates->columns[g_array_index(matched, guint, i)] & 1)

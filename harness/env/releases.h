@@ -1,0 +1,18 @@
+/* The releases of Paddle that have a wheel for this Python. */
+#pragma once
+
+#include <glib.h>
+#include <stdbool.h>
+
+/* Interned versions, the oldest first, as the package index has them now. */
+GPtrArray *releases_available(GError **error);
+
+static inline bool releases_has_range(char **typed) {
+    for (; typed && *typed; typed++)
+        if (g_strrstr(*typed, ".."))
+            return true;
+    return false;
+}
+
+/* The interned versions that --paddle's values name. Each is a list of versions and ranges A..B. */
+GPtrArray *releases_expand(char **typed, GError **error);

@@ -1,0 +1,35 @@
+/* Each cell's latest verdict, over runs that may each have had only some of the cells. */
+#pragma once
+
+#include "store/cell_ids.h"
+#include "store/history_entries.h"
+#include "store/results.h"
+
+/* The store keeps two of them, as if they were runs with these ids. */
+typedef enum { AFTER_ALL_RUNS = -1, AFTER_PRUNED_RUNS = -2 } LatestPoint;
+
+typedef struct {
+    const CellIds *ids;
+    GArray *entries; /* of HistoryEntry, by the cell's id; `cell` is 0 where there is none */
+    json_t *header;  /* every interpreter so far, and the options of the last run that was red */
+} Latest;
+
+/* A killed run has this for a file that it had not finished, since it cannot name the cells. */
+static inline bool cell_is_unfinished_file(const Cell *cell) {
+    return !*cell->column.mode;
+}
+
+Latest *latest_load(Database *database, const CellIds *ids, LatestPoint point);
+void latest_save(Database *database, const Latest *latest, LatestPoint point);
+void latest_free(Latest *latest);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Latest, latest_free)
+
+/* NULL if the cell has no verdict. */
+const HistoryEntry *latest_find(const Latest *latest, guint32 cell);
+
+/* Takes in a later run, and forgets the cells that this run shows to be gone. */
+void latest_advance(Latest *latest, const json_t *header, const GArray *entries);
+
+/* With `marks_missing`, a cell that a stopped run did not get to is notrun. Otherwise it keeps its
+ * verdict, and is left out if it has none. */
+Results *latest_results(const Latest *latest, bool marks_missing);
