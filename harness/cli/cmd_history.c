@@ -40,7 +40,8 @@ static bool is_selected(const char *name, const char *selector, bool exactly) {
     g_autofree char *literal = glob_literal(selector);
     if (g_str_equal(name, selector) || g_strcmp0(name, literal) == 0)
         return true;
-    return !exactly && (glob_matches(selector, name) || (g_str_has_prefix(name, selector) && strchr(".[", name[strlen(selector)])));
+    return !exactly && (glob_matches(selector, name) ||
+                        (g_str_has_prefix(name, selector) && strchr(".[", name[strlen(selector)])));
 }
 
 static int compare_histories(const void *a, const void *b) {
@@ -57,16 +58,20 @@ static bool select_cases(GPtrArray *histories, const char *selector, GError **er
         any |= is_selected(history->place->name, selector, false);
         g_ptr_array_add(names, history->place->name);
     }
-    const char *near = any ? NULL : text_nearest(selector, (const char *const *)array_vector(names));
+    const char *near =
+        any ? NULL : text_nearest(selector, (const char *const *)array_vector(names));
     if (!any)
-        return fail(error, "no run in the history had a case '%s' in that file%s%s%s", selector, near ? "; did you mean '" : "", near ? near : "", near ? "'?" : "");
+        return fail(error, "no run in the history had a case '%s' in that file%s%s%s", selector,
+                    near ? "; did you mean '" : "", near ? near : "", near ? "'?" : "");
     for (guint left = histories->len; left; left--)
-        if (!is_selected(((CellHistory *)histories->pdata[left - 1])->place->name, selector, exactly))
+        if (!is_selected(((CellHistory *)histories->pdata[left - 1])->place->name, selector,
+                         exactly))
             g_ptr_array_remove_index_fast(histories, left - 1);
     return true;
 }
 
-static GPtrArray *histories_of(Database *database, const GPtrArray *runs, const char *operand, GError **error) {
+static GPtrArray *histories_of(Database *database, const GPtrArray *runs, const char *operand,
+                               GError **error) {
     g_auto(GStrv) parts = g_strsplit(operand, "::", 2);
     g_autofree char *file = place_in_root(parts[0] ? parts[0] : "");
     g_autoptr(GPtrArray) histories = cell_histories_new();
@@ -74,7 +79,10 @@ static GPtrArray *histories_of(Database *database, const GPtrArray *runs, const 
     if (!histories->len && parts[0]) /* the name of a command is no path */
         cell_histories_add_file(histories, database, parts[0]);
     if (!histories->len) {
-        fail(error, "no run in the history had the file %s; name a test file, as in tests/test_a.py::Class.method", file);
+        fail(error,
+             "no run in the history had the file %s; name a test file, as in "
+             "tests/test_a.py::Class.method",
+             file);
         return NULL;
     }
     if (parts[1] && !select_cases(histories, parts[1], error))
@@ -87,13 +95,17 @@ static GPtrArray *histories_of(Database *database, const GPtrArray *runs, const 
 static int show(const char *folder, const char *operand, bool as_json, bool all) {
     g_autoptr(GError) error = NULL;
     if (!database_exists(folder)) {
-        print_error("%s has no history yet; each 'irmatrix run' adds to it, and --out names another folder", folder);
+        print_error(
+            "%s has no history yet; each 'irmatrix run' adds to it, and --out names another folder",
+            folder);
         return EXIT_USAGE;
     }
     g_autoptr(Database) database = database_open(folder, false);
     database_begin(database, false);
     g_autoptr(GPtrArray) runs = stored_runs_load(database);
-    g_autoptr(GPtrArray) histories = operand && database_check(database, NULL) ? histories_of(database, runs, operand, &error) : NULL;
+    g_autoptr(GPtrArray) histories = operand && database_check(database, NULL)
+                                         ? histories_of(database, runs, operand, &error)
+                                         : NULL;
     if (error || !database_check(database, &error))
         return exit_usage(error);
     if (as_json) {
@@ -117,11 +129,13 @@ int history_main(int argc, char **argv) {
         {"out", 0, 0, G_OPTION_ARG_FILENAME, &out, "The output folder (default: reports/)", "DIR"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print JSON, with the oldest run first"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List every run, not only the latest"},
-        {"import", 0, 0, G_OPTION_ARG_NONE, &imports, "Add the given records, each a results.jsonl or its folder"},
+        {"import", 0, 0, G_OPTION_ARG_NONE, &imports,
+         "Add the given records, each a results.jsonl or its folder"},
         {0},
     };
     g_autoptr(GError) error = NULL;
-    if (!command_parse("[FILE[::CASE] | --import RECORD...]", SUMMARY, entries, &argc, argv, &error))
+    if (!command_parse("[FILE[::CASE] | --import RECORD...]", SUMMARY, entries, &argc, argv,
+                       &error))
         return exit_usage(error);
     if (imports ? argc < 2 : argc > 2) {
         print_error("history takes one FILE[::CASE], or --import and the records to add");
@@ -129,5 +143,6 @@ int history_main(int argc, char **argv) {
     }
     g_autofree char *folder = place_out(out);
     history_catch_up(folder);
-    return imports ? import_records(folder, argv + 1) : show(folder, argc > 1 ? argv[1] : NULL, as_json, all);
+    return imports ? import_records(folder, argv + 1)
+                   : show(folder, argc > 1 ? argv[1] : NULL, as_json, all);
 }

@@ -8,8 +8,8 @@
 #include "cli/run_hosts.h"
 #include "cli/shard_header.h"
 
-#include <stdio.h>
 #include "cli/rerun_failed.h"
+#include <stdio.h>
 
 #define SUMMARY                                                                                    \
     "Runs each case under each IR, and shows which pass where.\n\n"                                \

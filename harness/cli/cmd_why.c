@@ -9,17 +9,17 @@
 #include "store/matrix.h"
 #include "store/record_reader.h"
 
+#include "cli/why_releases.h"
 #include "explain/known_causes.h"
+#include "report/terminal.h"
 #include "report/terminal_work.h"
 #include <stdio.h>
-#include "report/terminal.h"
-#include "cli/why_releases.h"
 
 #define SUMMARY                                                                                    \
     "Gives a red cell's cause and cure, where they are known. Otherwise it reruns the cell,\n"     \
     "alone and with its neighbours, and says which it is: failing only in\n"                       \
-    "some columns, flaky, polluted by another case, or in need of one.\n\n" \
- "Given --paddle A..B, or three interpreters or more, it finds the first bad one.\n\n"                        \
+    "some columns, flaky, polluted by another case, or in need of one.\n\n"                        \
+    "Given --paddle A..B, or three interpreters or more, it finds the first bad one.\n\n"          \
     "Options that are not given are those of the last run. Nothing is written."
 
 enum { DEFAULT_RUNS = 20 };

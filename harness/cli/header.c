@@ -4,9 +4,9 @@
 #include "base/places.h"
 #include "store/record.h"
 
-#include <errno.h>
-#include "env/checkout.h"
 #include "base/files.h"
+#include "env/checkout.h"
+#include <errno.h>
 
 static void add_option(json_t *words, const char *option, const char *value) {
     if (value) {
@@ -85,21 +85,25 @@ json_t *header_new(const RunArgs *args, const Plan *plan) {
     json_t *environments = json_object();
     EACH (Interpreter, python, plan->interpreters) {
         json_object_set_new(versions, python->label, json_text(python->version));
-        json_object_set_new(environments, python->label, json_pack("{so so s[so]}", "python", json_text(python->python_version), "numpy", json_text(python->numpy_version),
-                                      "chosen_by", python->option, json_text(python->value)));
+        json_object_set_new(environments, python->label,
+                            json_pack("{so so s[so]}", "python", json_text(python->python_version),
+                                      "numpy", json_text(python->numpy_version), "chosen_by",
+                                      python->option, json_text(python->value)));
     }
     g_autofree char *id = g_uuid_string_random();
-    return json_pack("{ss si ss ss ss so so ss so so sb so so}", "type", "run", "format", RECORD_FORMAT,
-                     "irmatrix", IRMATRIX_VERSION, "id", id, "started", started, "root",
-                     json_text(place_root()), "cwd", json_text(working), "platform", plan->platform,
-                     "versions", versions, "environments", environments, "fail_on_flaky", args->fail_on_flaky, "rerun",
-                     rerun_words(args, plan), "left_out", left_out_files(plan));
+    return json_pack("{ss si ss ss ss so so ss so so sb so so}", "type", "run", "format",
+                     RECORD_FORMAT, "irmatrix", IRMATRIX_VERSION, "id", id, "started", started,
+                     "root", json_text(place_root()), "cwd", json_text(working), "platform",
+                     plan->platform, "versions", versions, "environments", environments,
+                     "fail_on_flaky", args->fail_on_flaky, "rerun", rerun_words(args, plan),
+                     "left_out", left_out_files(plan));
 }
 
 void header_note_checkout(json_t *header, const RunArgs *args) {
     Checkout checkout = checkout_read(args->out_folder);
     if (checkout.commit)
-        json_object_update_new(header, json_pack("{ss sb}", "commit", checkout.commit, "modified", checkout.is_modified));
+        json_object_update_new(header, json_pack("{ss sb}", "commit", checkout.commit, "modified",
+                                                 checkout.is_modified));
 }
 
 /* From these the history can tell that a cell which the run lacks is gone. */

@@ -21,8 +21,8 @@
 #include "plan/expression.h"
 #include "plan/shared_imports.h"
 #include "report/upgrade_report.h"
-#include <stdio.h>
 #include "store/history.h"
+#include <stdio.h>
 
 static int column_width(const GPtrArray *tasks) {
     size_t width = 0;
@@ -75,7 +75,8 @@ int recorded_finish(Record *record, Results *results, int status, bool verbose) 
     bool written = record_end(record, results, &error);
     if (written)
         history_keep(folder, results);
-    written = written && timings_keep(folder, results, &error) && reports_write(results, folder, &error);
+    written =
+        written && timings_keep(folder, results, &error) && reports_write(results, folder, &error);
     if (!written && status != EXIT_USAGE) {
         results->exit_status = EXIT_USAGE;
         record_end(record, results, NULL);

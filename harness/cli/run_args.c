@@ -24,8 +24,10 @@ static bool check(RunArgs *args, GError **error) {
     SelectionOptions *selection = &args->selection;
     if (selection->changed && (selection->no_trace || args->failed || options->debug ||
                                args->hosts || args->coverage || args->cover))
-        return fail(error, "--changed does not go with --failed, --still-failing, --debug, --hosts, --coverage or "
-                           "--no-trace; leave one of them out");
+        return fail(
+            error,
+            "--changed does not go with --failed, --still-failing, --debug, --hosts, --coverage or "
+            "--no-trace; leave one of them out");
     selection->no_trace |= options->debug || args->coverage || args->cover;
     options->traces_programs = selection->changed;
     args->out_folder = place_out(args->out);
@@ -101,7 +103,8 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
     };
     const GOptionEntry whole_run[] = {
         {"failed", 0, 0, SWITCH, &args->failed, "Only the cells that were red in the last run"},
-        {"still-failing", 0, 0, SWITCH, &args->still_failing, "Only the cells whose latest verdict, in any run, is red or missing"},
+        {"still-failing", 0, 0, SWITCH, &args->still_failing,
+         "Only the cells whose latest verdict, in any run, is red or missing"},
         {"changed", 0, 0, SWITCH, &selection->changed,
          "Only the files that a change can affect; the other cells are reused"},
         {"debug", 0, 0, SWITCH, &options->debug,

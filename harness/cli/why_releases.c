@@ -39,8 +39,11 @@ typedef struct {
 
 bool why_should_bisect(const RunArgs *args) {
     char **paddles = args->selection.paddles;
-    g_autoptr(GPtrArray) versions = releases_has_range(paddles) ? NULL : releases_expand(paddles, NULL);
-    return !versions || versions->len + (args->selection.pythons ? g_strv_length(args->selection.pythons) : 0) >= 3;
+    g_autoptr(GPtrArray) versions =
+        releases_has_range(paddles) ? NULL : releases_expand(paddles, NULL);
+    return !versions ||
+           versions->len + (args->selection.pythons ? g_strv_length(args->selection.pythons) : 0) >=
+               3;
 }
 
 static Release *release_at(const ReleaseSearch *search, guint index) {
@@ -65,21 +68,26 @@ static Release *open_release(ReleaseSearch *search, guint index) {
     release->selection.withs = release->is_version ? release->selection.withs : NULL;
     Plan *plan = release->plan = plan_new(&release->selection, &search->error);
     if (plan && !array_at(plan->interpreters, 0))
-        fail(&search->error, "only a Python test depends on Paddle's release; leave out --paddle and --python");
+        fail(&search->error,
+             "only a Python test depends on Paddle's release; leave out --paddle and --python");
     if (search->error)
         return release;
     const Interpreter *python = plan->interpreters->pdata[0];
     bool is_labelled = python->label != python->version;
     release->label = release->is_version || is_labelled ? python->label : release->typed[0];
-    g_autoptr(GPtrArray) selectors = g_steal_pointer(&((TestFile *)plan->files->pdata[0])->selectors);
+    g_autoptr(GPtrArray) selectors =
+        g_steal_pointer(&((TestFile *)plan->files->pdata[0])->selectors);
     release->tasks = plan_tasks(plan, plan->files);
-    release->listing = recorded_listing(search->runner, search->args, plan, plan->files, &search->error);
+    release->listing =
+        recorded_listing(search->runner, search->args, plan, plan->files, &search->error);
     if (release->listing && !search->name)
-        search->name = subject_find_name(plan, release->listing, selectors ? selectors->pdata[0] : "", &search->error);
+        search->name = subject_find_name(plan, release->listing,
+                                         selectors ? selectors->pdata[0] : "", &search->error);
     return release;
 }
 
-static TrialResult judge(ReleaseSearch *search, const RerunTarget *target, const ColumnDiagnosis *finding) {
+static TrialResult judge(ReleaseSearch *search, const RerunTarget *target,
+                         const ColumnDiagnosis *finding) {
     switch (finding->kind) {
     case DIAGNOSIS_FLAKY:
         search->flake = diagnosis_describe(target, finding);
@@ -103,12 +111,14 @@ static TrialResult try_release(guint index, void *data) {
     const Cell *listed = subject_decided_cell(release->listing, search->name, column);
     if (listed) {
         g_autofree char *cause = attempt_cause_line(&listed->outcome);
-        g_autofree char *text = g_strdup_printf("%s: %s", verdict_name(listed->outcome.verdict), cause);
+        g_autofree char *text =
+            g_strdup_printf("%s: %s", verdict_name(listed->outcome.verdict), cause);
         terminal_column_line(shown, text);
         return verdict_is_failure(attempt_observed(&listed->outcome)) ? TRIAL_BAD : TRIAL_UNDECIDED;
     }
     g_autoptr(GPtrArray) others = g_ptr_array_new();
-    RerunTarget target = {search->runner, release->plan, .column = column, .others = others, .verdict = VERDICT_PASS, .ignores_xfail = true};
+    RerunTarget target = {search->runner,   release->plan,           .column = column,
+                          .others = others, .verdict = VERDICT_PASS, .ignores_xfail = true};
     if (!subject_choose(release->listing, release->tasks, search->name, &target)) {
         terminal_column_line(shown, "it has no such case");
         return TRIAL_UNDECIDED;
@@ -134,15 +144,19 @@ static char *describe_boundary(const ReleaseSearch *search, Boundary boundary) {
     const char *before = release_at(search, boundary.before)->label;
     const char *after = release_at(search, boundary.after)->label;
     const char *noun = release_at(search, boundary.after)->is_version ? "release" : "interpreter";
-    const char *gap = boundary.after - boundary.before > 1 ? ". It does not run on those in between" : "";
+    const char *gap =
+        boundary.after - boundary.before > 1 ? ". It does not run on those in between" : "";
     if (boundary.from == TRIAL_STOP)
         return g_strdup_printf("on %s it is %s. So no release is named", before, search->flake);
     if (boundary.from == TRIAL_UNDECIDED)
         return g_strdup("it runs on fewer than two of these, so there is nothing to bisect");
     if (boundary.from == boundary.to)
-        return g_strdup_printf("it %s on both %s and %s%s", boundary.from == TRIAL_GOOD ? "passes" : "fails", before, after, *gap ? "; those in between were not tried" : "");
+        return g_strdup_printf("it %s on both %s and %s%s",
+                               boundary.from == TRIAL_GOOD ? "passes" : "fails", before, after,
+                               *gap ? "; those in between were not tried" : "");
     if (boundary.from == TRIAL_GOOD)
-        return g_strdup_printf("the last good %s is %s, and the first bad one is %s%s", noun, before, after, gap);
+        return g_strdup_printf("the last good %s is %s, and the first bad one is %s%s", noun,
+                               before, after, gap);
     return g_strdup_printf("it fails on %s, and is mended in %s%s", before, after, gap);
 }
 
@@ -154,8 +168,11 @@ static GArray *columns_to_search(ReleaseSearch *search) {
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
         const Results *listing = open_release(search, ends[i])->listing;
         EACH (Cell, cell, search->error ? NULL : listing->cells)
-            if (!*search->name || !*cell->name || g_str_equal(cell->name, search->name) || case_is_in_class(cell->name, search->name))
-                results_put(columns, cell_new("", "", (Column){NULL, cell->column.mode, cell->column.to_static}));
+            if (!*search->name || !*cell->name || g_str_equal(cell->name, search->name) ||
+                case_is_in_class(cell->name, search->name))
+                results_put(
+                    columns,
+                    cell_new("", "", (Column){NULL, cell->column.mode, cell->column.to_static}));
     }
     g_autoptr(Matrix) matrix = matrix_new(columns);
     return g_array_ref(matrix->columns);
@@ -168,14 +185,17 @@ static int search_each_column(ReleaseSearch *search) {
     g_autoptr(GPtrArray) answers = array_of_strings();
     for (guint i = 0; i < columns->len && !search->error; i++) {
         search->column = g_array_index(columns, Column, i);
-        Boundary boundary = bisect(&(Bisection){search->releases->len, try_release, is_ready, search});
+        Boundary boundary =
+            bisect(&(Bisection){search->releases->len, try_release, is_ready, search});
         g_autofree char *words = search->error ? NULL : describe_boundary(search, boundary);
-        g_autofree char *answer = g_strconcat("in ", column_name(search->column), ", ", words, NULL);
+        g_autofree char *answer =
+            g_strconcat("in ", column_name(search->column), ", ", words, NULL);
         g_ptr_array_add(answers, text_one_line(answer));
         g_clear_pointer(&search->flake, g_free);
     }
     if (search->error)
-        return runner_signal(search->runner) ? EXIT_SIGNALLED + runner_signal(search->runner) : exit_usage(search->error);
+        return runner_signal(search->runner) ? EXIT_SIGNALLED + runner_signal(search->runner)
+                                             : exit_usage(search->error);
     EACH (char, answer, answers)
         printf("Answer: %s\n", answer);
     return EXIT_GREEN;

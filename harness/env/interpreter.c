@@ -6,8 +6,8 @@
 #include "base/program.h"
 #include "base/tree.h"
 #include "env/project_env.h"
-#include "env/wheels.h"
 #include "env/releases.h"
+#include "env/wheels.h"
 
 #define DEFAULT_PADDLE "3.3.1"
 
@@ -58,12 +58,12 @@ json_t *interpreter_ask(const Interpreter *python, const char *module, const jso
     return answer;
 }
 
-
 /* Fills in the versions. */
 static bool identify(Interpreter *python, GError **error) {
     g_autoptr(GPtrArray) command = interpreter_command(python->program, "_identify");
     g_auto(GStrv) environment = interpreter_environment(g_get_environ());
-    g_autofree char *output = program_output((const char *const *)array_vector(command), environment, error);
+    g_autofree char *output =
+        program_output((const char *const *)array_vector(command), environment, error);
     if (!output) {
         g_prefix_error(error, "irmatrix needs Python 3.9 or later; ");
         return false;
@@ -75,10 +75,12 @@ static bool identify(Interpreter *python, GError **error) {
     python->numpy_version = g_intern_string(json_get_string(versions, "numpy"));
     if (!python->version)
         python->version = g_intern_string(json_get_string(versions, "paddle"));
-    return python->version ||
-           fail(error, "%s has no PaddlePaddle. Install it there (%s -m pip install paddlepaddle setuptools), "
-                "name another interpreter with --python, or let irmatrix install one with --paddle " DEFAULT_PADDLE,
-                python->program, python->program);
+    return python->version || fail(error,
+                                   "%s has no PaddlePaddle. Install it there (%s -m pip install "
+                                   "paddlepaddle setuptools), "
+                                   "name another interpreter with --python, or let irmatrix "
+                                   "install one with --paddle " DEFAULT_PADDLE,
+                                   python->program, python->program);
 }
 
 static bool add(GPtrArray *chosen, Interpreter interpreter, GError **error) {
@@ -91,7 +93,10 @@ static bool add(GPtrArray *chosen, Interpreter interpreter, GError **error) {
     g_ptr_array_add(chosen, added);
     for (guint i = 0; i + 1 < chosen->len; i++)
         if (((Interpreter *)chosen->pdata[i])->label == added->label)
-            return fail(error, "two interpreters would both be called %s; name each with --python LABEL=EXE", added->label);
+            return fail(
+                error,
+                "two interpreters would both be called %s; name each with --python LABEL=EXE",
+                added->label);
     return true;
 }
 
@@ -106,7 +111,10 @@ static bool add_python(GPtrArray *chosen, const char *typed, GError **error) {
     if (!found)
         return fail(error, "there is no interpreter '%s'; give --python the path of a python",
                     name);
-    return add(chosen, (Interpreter){g_intern_string(label), NULL, g_canonicalize_filename(found, NULL), "--python", g_strdup(typed)}, error);
+    return add(chosen,
+               (Interpreter){g_intern_string(label), NULL, g_canonicalize_filename(found, NULL),
+                             "--python", g_strdup(typed)},
+               error);
 }
 
 static bool add_versions(GPtrArray *chosen, const char *typed, const Requirements *with,

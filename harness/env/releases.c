@@ -9,16 +9,20 @@
 static bool make_pip(const char *folder, const void *unused, GError **error) {
     g_autofree char *python = g_build_filename(folder, "bin/python", NULL);
     return program_run((const char *[]){"python3", "-m", "venv", folder, NULL}, NULL, error) &&
-           program_run((const char *[]){python, "-m", "pip", "install", "--quiet", "pip>=22.2", NULL}, NULL, error);
+           program_run(
+               (const char *[]){python, "-m", "pip", "install", "--quiet", "pip>=22.2", NULL}, NULL,
+               error);
 }
-
 
 GPtrArray *releases_available(GError **error) {
     g_autofree char *python = env_cache_python("pip", make_pip, NULL, error);
-    const char *command[] = {python, "-m", "pip", "index", "versions", "--only-binary=:all:", "--retries=1", "paddlepaddle", NULL};
+    const char *command[] = {python,        "-m",           "pip",
+                             "index",       "versions",     "--only-binary=:all:",
+                             "--retries=1", "paddlepaddle", NULL};
     g_autofree char *output = python ? program_output(command, NULL, error) : NULL;
     if (!output) {
-        g_prefix_error(error, "cannot list Paddle's releases for this Python; name the versions, as in --paddle 2.6.2,3.3.1: ");
+        g_prefix_error(error, "cannot list Paddle's releases for this Python; name the versions, "
+                              "as in --paddle 2.6.2,3.3.1: ");
         return NULL;
     }
     char *list = strstr(output, "Available versions:");
@@ -39,9 +43,13 @@ static int compare_to_end(const char *version, const char *end) {
 
 static bool add_range(GPtrArray *versions, const char *range, GError **error) {
     g_auto(GStrv) ends = g_strsplit(range, "..", 2);
-    if (!g_regex_match_simple("^([0-9]+(\\.[0-9]+)*)?\\.\\.([0-9]+(\\.[0-9]+)*)?$", range, G_REGEX_RAW, 0) ||
+    if (!g_regex_match_simple("^([0-9]+(\\.[0-9]+)*)?\\.\\.([0-9]+(\\.[0-9]+)*)?$", range,
+                              G_REGEX_RAW, 0) ||
         compare_to_end(ends[0], ends[1]) > 0)
-        return fail(error, "'%s' is not a range of versions; write the older one first, as in --paddle 2.6.2..3.3.1", range);
+        return fail(error,
+                    "'%s' is not a range of versions; write the older one first, as in --paddle "
+                    "2.6.2..3.3.1",
+                    range);
     g_autoptr(GPtrArray) releases = releases_available(error);
     bool any = false;
     EACH (char, release, releases) {
@@ -51,7 +59,10 @@ static bool add_range(GPtrArray *versions, const char *range, GError **error) {
         any |= is_in;
     }
     g_autofree char *list = releases ? array_join(releases, ", ") : NULL;
-    return releases && (any || fail(error, "no release in %s has a wheel for this Python; those that have are %s", range, list));
+    return releases &&
+           (any ||
+            fail(error, "no release in %s has a wheel for this Python; those that have are %s",
+                 range, list));
 }
 
 GPtrArray *releases_expand(char **typed, GError **error) {

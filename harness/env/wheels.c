@@ -1,9 +1,9 @@
 #include "env/wheels.h"
 
+#include "base/array.h"
 #include "base/program.h"
 #include "env/env_cache.h"
 #include "env/releases.h"
-#include "base/array.h"
 
 bool wheels_installed(const char *version) {
     g_autofree char *name = g_strconcat("paddle-", version, NULL);
@@ -25,8 +25,11 @@ static void explain_missing_wheel(const char *python, const char *version, GErro
         return;
     g_autofree char *list = array_join(releases, ", ");
     g_clear_error(error);
-    fail(error, "Paddle %s has no wheel for %s, which is the python3 on your PATH. Those that have one are %s. For another, "
-         "put a Python that it supports first on the PATH, or install it yourself and name that interpreter with --python",
+    fail(error,
+         "Paddle %s has no wheel for %s, which is the python3 on your PATH. Those that have one "
+         "are %s. For another, "
+         "put a Python that it supports first on the PATH, or install it yourself and name that "
+         "interpreter with --python",
          version, g_strchomp(own), list);
 }
 

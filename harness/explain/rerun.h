@@ -9,12 +9,12 @@ typedef struct {
     const Task *task;
     const Task *beside; /* if set, it runs too, so that values are compared with its own */
     Column column;
-    const char *name;  /* "" for the file's own row */
-    GPtrArray *others; /* names of the file's other cases in this column, in the loader's order */
-    char *failure;     /* the first line of the first red message seen */
-    Verdict verdict;   /* the last verdict seen that was not red */
+    const char *name;   /* "" for the file's own row */
+    GPtrArray *others;  /* names of the file's other cases in this column, in the loader's order */
+    char *failure;      /* the first line of the first red message seen */
+    Verdict verdict;    /* the last verdict seen that was not red */
     bool ignores_xfail; /* red is what fails, whatever was expected */
-    GError *error;     /* once set, trials do nothing */
+    GError *error;      /* once set, trials do nothing */
 } RerunTarget;
 
 static inline bool case_is_in_class(const char *name, const char *class_name) {

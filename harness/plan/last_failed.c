@@ -28,7 +28,8 @@ static void add_unfinished_files(LastFailed *last) {
 
 LastFailed *last_failed_new(Results *results) {
     LastFailed *last = g_new(LastFailed, 1);
-    *last = (LastFailed){results, array_of_strings(), .unfinished = g_hash_table_new(NULL, NULL), .red_cases = table_by_string(NULL)};
+    *last = (LastFailed){results, array_of_strings(), .unfinished = g_hash_table_new(NULL, NULL),
+                         .red_cases = table_by_string(NULL)};
     if (results_were_cut_short(results))
         add_unfinished_files(last);
     EACH (Cell, cell, results->cells)

@@ -8,7 +8,7 @@ typedef struct {
     GPtrArray *operands; /* absolute, as PATH[::CASE]; empty if there is nothing to run */
     char **keywords;     /* to narrow the unfinished files as that run did; or NULL */
     char **to_static;
-    bool has_unknown_gaps; /* it lacks cells, and does not say which */
+    bool has_unknown_gaps;  /* it lacks cells, and does not say which */
     GHashTable *unfinished; /* interned paths of the files that it was killed before finishing */
     GHashTable *red_cases;  /* FILE::CASE of what is red in some column */
 } LastFailed;

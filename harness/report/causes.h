@@ -19,4 +19,3 @@ typedef struct {
 
 Causes *causes_new(const Results *results, const Matrix *matrix);
 void causes_free(Causes *causes);
-

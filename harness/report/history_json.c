@@ -13,8 +13,11 @@ static json_t *seconds_json(double seconds) {
 }
 
 static json_t *run_json(const StoredRun *run) {
-    json_t *object = json_pack("{sI sb sb sI}", "id", (json_int_t)run->id, "modified", json_get_bool(run->header, "modified"), "partial", stored_run_is_partial(run), "total", (json_int_t)run->cells);
-    static const char *const keys[] = {"started", "commit", "versions", "environments", "complete", "exit", "seconds", "counts"};
+    json_t *object = json_pack("{sI sb sb sI}", "id", (json_int_t)run->id, "modified",
+                               json_get_bool(run->header, "modified"), "partial",
+                               stored_run_is_partial(run), "total", (json_int_t)run->cells);
+    static const char *const keys[] = {"started",  "commit", "versions", "environments",
+                                       "complete", "exit",   "seconds",  "counts"};
     for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
         json_object_set_new(object, keys[i], member(run->header, keys[i]));
     json_object_set_new(object, "columns", member(run->progress, "columns"));
@@ -24,15 +27,18 @@ static json_t *run_json(const StoredRun *run) {
 
 static json_t *place_json(const Cell *place) {
     Column column = place->column;
-    return json_pack("{so so so so so}", "file", json_text(place->file), "case", json_text(place->name), "paddle", json_text(column.paddle),
-                     "mode", json_text(column.mode), "to_static", json_text(column.to_static));
+    return json_pack("{so so so so so}", "file", json_text(place->file), "case",
+                     json_text(place->name), "paddle", json_text(column.paddle), "mode",
+                     json_text(column.mode), "to_static", json_text(column.to_static));
 }
 
 static json_t *sighting_json(Database *database, const Cell *place, const HistoryEntry *entry) {
     StoredCause cause = stored_cause(database, entry->cause);
     json_t *object = place_json(place);
-    json_object_update_new(object, json_pack("{ss so sb so so}", "verdict", verdict_name(entry->verdict), "seconds", seconds_json(entry->seconds),
-                                             "reused", entry->flags & ENTRY_REUSED, "message", json_text(cause.line), "cause_id", json_text(cause.known)));
+    json_object_update_new(
+        object, json_pack("{ss so sb so so}", "verdict", verdict_name(entry->verdict), "seconds",
+                          seconds_json(entry->seconds), "reused", entry->flags & ENTRY_REUSED,
+                          "message", json_text(cause.line), "cause_id", json_text(cause.known)));
     return object;
 }
 
@@ -40,14 +46,19 @@ static json_t *trend_json(const CellHistory *history) {
     CellTrend trend = cell_history_trend(history);
     json_t *object = place_json(history->place);
     json_object_update_new(
-        object, json_pack("{so si si sf si so}", "red_since", trend.failing_since ? json_integer(trend.failing_since->run->id) : json_null(),
-                          "tries", trend.tries, "flakes", trend.flakes, "flake_rate", trend.tries ? (double)trend.flakes / trend.tries : 0.0,
-                          "flips", trend.flips, "usual_seconds", trend.usual_seconds > 0 ? seconds_json(trend.usual_seconds) : json_null()));
+        object,
+        json_pack("{so si si sf si so}", "red_since",
+                  trend.failing_since ? json_integer(trend.failing_since->run->id) : json_null(),
+                  "tries", trend.tries, "flakes", trend.flakes, "flake_rate",
+                  trend.tries ? (double)trend.flakes / trend.tries : 0.0, "flips", trend.flips,
+                  "usual_seconds",
+                  trend.usual_seconds > 0 ? seconds_json(trend.usual_seconds) : json_null()));
     return object;
 }
 
 json_t *history_json(Database *database, const GPtrArray *runs, const GPtrArray *histories) {
-    g_autoptr(GHashTable) cells = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref);
+    g_autoptr(GHashTable) cells =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)json_decref);
     json_t *whole = json_pack(histories ? "{s[] s[]}" : "{s[]}", "runs", "cells");
     EACH (CellHistory, history, histories) {
         json_array_append_new(json_object_get(whole, "cells"), trend_json(history));
@@ -55,7 +66,8 @@ json_t *history_json(Database *database, const GPtrArray *runs, const GPtrArray 
             const Sighting *sighting = sighting_at(history, i);
             if (!g_hash_table_contains(cells, sighting->run))
                 g_hash_table_insert(cells, (StoredRun *)sighting->run, json_array());
-            json_array_append_new(g_hash_table_lookup(cells, sighting->run), sighting_json(database, history->place, &sighting->entry));
+            json_array_append_new(g_hash_table_lookup(cells, sighting->run),
+                                  sighting_json(database, history->place, &sighting->entry));
         }
     }
     EACH (StoredRun, run, runs) {

@@ -3,8 +3,10 @@
 
 #include "store/cell_history.h"
 
-/* `histories` is an array of CellHistory, or NULL for the runs alone. Each prints up to `most` runs. */
-void history_print(Database *database, const GPtrArray *runs, const GPtrArray *histories, guint most);
+/* `histories` is an array of CellHistory, or NULL for the runs alone. Each prints up to `most`
+ * runs. */
+void history_print(Database *database, const GPtrArray *runs, const GPtrArray *histories,
+                   guint most);
 json_t *history_json(Database *database, const GPtrArray *runs, const GPtrArray *histories);
 
 /* As in "2026-12-26 11:05", in local time, and "3f2a9c1e+" for a commit with changes. Interned. */

@@ -14,8 +14,12 @@ typedef struct {
 static json_t *runs_json(const GPtrArray *runs) {
     json_t *list = json_array();
     EACH (StoredRun, run, runs)
-        json_array_append_new(list, json_pack("{sI so so sb sO?}", "id", (json_int_t)run->id, "started", json_text(json_get_string(run->header, "started")),
-                                              "commit", json_text(stored_run_commit(run)), "searched", json_object_get(run->header, "searched") != NULL, "progress", run->progress));
+        json_array_append_new(list,
+                              json_pack("{sI so so sb sO?}", "id", (json_int_t)run->id, "started",
+                                        json_text(json_get_string(run->header, "started")),
+                                        "commit", json_text(stored_run_commit(run)), "searched",
+                                        json_object_get(run->header, "searched") != NULL,
+                                        "progress", run->progress));
     return list;
 }
 
@@ -39,13 +43,16 @@ static json_t *ranking_json(GArray *cells, GCompareFunc compare) {
     for (guint i = 0; i < MIN(cells->len, LONGEST_LIST); i++) {
         const RankedCell *ranked = &g_array_index(cells, RankedCell, i);
         const CellTrend *trend = &ranked->trend;
-        json_array_append_new(list, json_pack("{si si si si si sf sf}", "row", ranked->row, "cell", ranked->cell, "tries", trend->tries, "flakes", trend->flakes,
-                                              "flips", trend->flips, "seconds", trend->seconds, "usual", trend->usual_seconds));
+        json_array_append_new(list, json_pack("{si si si si si sf sf}", "row", ranked->row, "cell",
+                                              ranked->cell, "tries", trend->tries, "flakes",
+                                              trend->flakes, "flips", trend->flips, "seconds",
+                                              trend->seconds, "usual", trend->usual_seconds));
     }
     return list;
 }
 
-/* Many cells have been in the same runs with the same verdicts, so each such series is written once. */
+/* Many cells have been in the same runs with the same verdicts, so each such series is written
+ * once. */
 typedef struct {
     json_t *list;        /* of [run, verdict, run, verdict, ...], the oldest first */
     GHashTable *numbers; /* by the bytes of that */
@@ -60,7 +67,8 @@ static guint series_number(VerdictSeries *series, const CellHistory *history) {
     }
     g_autoptr(GBytes) key = g_bytes_new(numbers, count * sizeof *numbers);
     if (!g_hash_table_contains(series->numbers, key)) {
-        g_hash_table_insert(series->numbers, g_bytes_ref(key), GSIZE_TO_POINTER(json_array_size(series->list)));
+        g_hash_table_insert(series->numbers, g_bytes_ref(key),
+                            GSIZE_TO_POINTER(json_array_size(series->list)));
         json_t *list = json_array();
         for (size_t i = 0; i < count; i++)
             json_array_append_new(list, json_integer(numbers[i]));
@@ -69,8 +77,10 @@ static guint series_number(VerdictSeries *series, const CellHistory *history) {
     return GPOINTER_TO_UINT(g_hash_table_lookup(series->numbers, key));
 }
 
-static void add_cells(GString *page, const Matrix *matrix, GHashTable *histories, const GPtrArray *runs) {
-    g_autoptr(GHashTable) numbers = g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
+static void add_cells(GString *page, const Matrix *matrix, GHashTable *histories,
+                      const GPtrArray *runs) {
+    g_autoptr(GHashTable) numbers =
+        g_hash_table_new_full(g_bytes_hash, g_bytes_equal, (GDestroyNotify)g_bytes_unref, NULL);
     g_autoptr(GArray) flaky = g_array_new(FALSE, FALSE, sizeof(RankedCell));
     g_autoptr(GArray) slower = g_array_new(FALSE, FALSE, sizeof(RankedCell));
     VerdictSeries series = {json_array(), numbers};
@@ -79,19 +89,26 @@ static void add_cells(GString *page, const Matrix *matrix, GHashTable *histories
         const GPtrArray *cells = ((Row *)matrix->rows->pdata[row])->cells;
         for (guint i = 0; i < cells->len; i++) {
             const CellHistory *history = g_hash_table_lookup(histories, cells->pdata[i]);
-            g_string_append_printf(page, "%s%u", i ? "," : row ? "],[" : "[", series_number(&series, history));
+            g_string_append_printf(page, "%s%u",
+                                   i     ? ","
+                                   : row ? "],["
+                                         : "[",
+                                   series_number(&series, history));
             RankedCell ranked = {row, i, history ? cell_history_trend(history) : (CellTrend){0}};
             double usual = ranked.trend.usual_seconds;
             if (ranked.trend.flakes || ranked.trend.flips >= MANY_FLIPS)
                 g_array_append_val(flaky, ranked);
-            if (usual > 0 && ranked.trend.seconds >= MAX(usual * SLOWER_BY_FACTOR, usual + SLOWER_BY_SECONDS))
+            if (usual > 0 &&
+                ranked.trend.seconds >= MAX(usual * SLOWER_BY_FACTOR, usual + SLOWER_BY_SECONDS))
                 g_array_append_val(slower, ranked);
         }
     }
     g_string_append(page, matrix->rows->len ? "]],\"series\":" : "],\"series\":");
     page_add_json(page, series.list);
     g_string_append(page, "}</script>\n<script type=\"application/json\" id=\"past\">");
-    page_add_json(page, json_pack("{so so so}", "runs", runs_json(runs), "flaky", ranking_json(flaky, flakier_first), "slower", ranking_json(slower, more_slowed_first)));
+    page_add_json(page, json_pack("{so so so}", "runs", runs_json(runs), "flaky",
+                                  ranking_json(flaky, flakier_first), "slower",
+                                  ranking_json(slower, more_slowed_first)));
     g_string_append(page, "</script>\n");
 }
 

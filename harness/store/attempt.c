@@ -3,9 +3,9 @@
 #include "base/array.h"
 #include "verdict/message.h"
 
+#include "base/text.h"
 #include "store/site.h"
 #include <math.h>
-#include "base/text.h"
 
 static int failing_line(const GArray *frames, const char *file) {
     for (guint i = frames ? frames->len : 0; i-- > 0;)

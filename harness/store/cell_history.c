@@ -16,9 +16,11 @@ GPtrArray *cell_histories_new(void) {
 }
 
 void cell_histories_add_file(GPtrArray *histories, Database *database, const char *file) {
-    Query *rows = database_query(database, "SELECT * FROM cells WHERE file = ? AND mode != ''", "t", file);
+    Query *rows =
+        database_query(database, "SELECT * FROM cells WHERE file = ? AND mode != ''", "t", file);
     while (database_next(database, rows)) {
-        CellHistory history = {cell_ids_read_row(rows), sqlite3_column_int(rows, 0), g_array_new(FALSE, FALSE, sizeof(Sighting))};
+        CellHistory history = {cell_ids_read_row(rows), sqlite3_column_int(rows, 0),
+                               g_array_new(FALSE, FALSE, sizeof(Sighting))};
         g_ptr_array_add(histories, g_memdup2(&history, sizeof history));
     }
 }
@@ -28,7 +30,8 @@ typedef struct {
     guint open; /* how many of them have room for more */
 } HistoryChunk;
 
-static void fill_chunk(HistoryChunk *chunk, guint number, Database *database, const GPtrArray *runs, guint most) {
+static void fill_chunk(HistoryChunk *chunk, guint number, Database *database, const GPtrArray *runs,
+                       guint most) {
     g_autoptr(GArray) entries = history_entries_new();
     for (guint left = runs->len; left && chunk->open; left--) {
         const StoredRun *run = runs->pdata[left - 1];
@@ -45,7 +48,8 @@ static void fill_chunk(HistoryChunk *chunk, guint number, Database *database, co
     }
 }
 
-void cell_histories_fill(const GPtrArray *histories, Database *database, const GPtrArray *runs, guint most) {
+void cell_histories_fill(const GPtrArray *histories, Database *database, const GPtrArray *runs,
+                         guint most) {
     g_autoptr(GHashTable) chunks = g_hash_table_new_full(NULL, NULL, NULL, g_free);
     EACH (CellHistory, history, histories) {
         void *number = GUINT_TO_POINTER(history->id / CELLS_IN_CHUNK);
@@ -62,7 +66,8 @@ void cell_histories_fill(const GPtrArray *histories, Database *database, const G
 }
 
 static bool is_try(const HistoryEntry *entry) {
-    return !(entry->flags & ENTRY_REUSED) && (verdict_is_pass(entry->observed) || verdict_is_failure(entry->observed));
+    return !(entry->flags & ENTRY_REUSED) &&
+           (verdict_is_pass(entry->observed) || verdict_is_failure(entry->observed));
 }
 
 static bool have_equal(const StoredRun *a, const StoredRun *b, const char *key, const char *label) {
@@ -81,8 +86,11 @@ static bool passed_at_that_commit(const CellHistory *history, const StoredRun *r
     const char *label = history->place->column.paddle ? history->place->column.paddle : "";
     for (guint i = 0; commit && i < history->sightings->len; i++) {
         const Sighting *other = sighting_at(history, i);
-        if (is_try(&other->entry) && verdict_is_pass(other->entry.observed) && g_strcmp0(clean_commit(other->run), commit) == 0 &&
-            have_equal(run, other->run, "versions", label) && have_equal(run, other->run, "environments", label) && have_equal(run, other->run, "rerun", "options"))
+        if (is_try(&other->entry) && verdict_is_pass(other->entry.observed) &&
+            g_strcmp0(clean_commit(other->run), commit) == 0 &&
+            have_equal(run, other->run, "versions", label) &&
+            have_equal(run, other->run, "environments", label) &&
+            have_equal(run, other->run, "rerun", "options"))
             return true;
     }
     return false;
@@ -119,7 +127,8 @@ CellTrend cell_history_trend(const CellHistory *history) {
         } else if (passed && timed < MOST_TIMES) {
             times[timed++] = entry->seconds;
         }
-        trend.flakes += entry->flags & ENTRY_FLAKED || (!passed && passed_at_that_commit(history, sighting_at(history, i)->run));
+        trend.flakes += entry->flags & ENTRY_FLAKED ||
+                        (!passed && passed_at_that_commit(history, sighting_at(history, i)->run));
         trend.flips += passed != passed_later;
         passed_later = passed;
     }
@@ -129,8 +138,10 @@ CellTrend cell_history_trend(const CellHistory *history) {
 }
 
 StoredCause stored_cause(Database *database, guint32 id) {
-    Query *row = database_query(database, "SELECT line, known, pattern FROM causes WHERE id = ?", "i", (int64_t)id);
+    Query *row = database_query(database, "SELECT line, known, pattern FROM causes WHERE id = ?",
+                                "i", (int64_t)id);
     if (!database_next(database, row))
         return (StoredCause){0};
-    return (StoredCause){g_intern_string(query_text(row, 0)), g_intern_string(query_text(row, 1)), sqlite3_column_int64(row, 2)};
+    return (StoredCause){g_intern_string(query_text(row, 0)), g_intern_string(query_text(row, 1)),
+                         sqlite3_column_int64(row, 2)};
 }

@@ -18,9 +18,9 @@ typedef struct {
     const Sighting *failing_since; /* the first of the failures that it ends with, or NULL */
     const Sighting *before;        /* the one before those, or NULL */
     guint tries;                   /* the runs in which it ran, and was not reused */
-    guint flakes; /* those in which it failed, and also passed in that run or at that commit */
-    guint flips;  /* how often it went from passing to failing, or back */
-    double seconds;       /* of its latest try */
+    guint flakes;   /* those in which it failed, and also passed in that run or at that commit */
+    guint flips;    /* how often it went from passing to failing, or back */
+    double seconds; /* of its latest try */
     double usual_seconds; /* the median of its earlier passes; 0 unless it passes and has three */
 } CellTrend;
 
@@ -30,7 +30,8 @@ GPtrArray *cell_histories_new(void);
 void cell_histories_add_file(GPtrArray *histories, Database *database, const char *file);
 
 /* Gives each up to `most` sightings from the runs, which they borrow. */
-void cell_histories_fill(const GPtrArray *histories, Database *database, const GPtrArray *runs, guint most);
+void cell_histories_fill(const GPtrArray *histories, Database *database, const GPtrArray *runs,
+                         guint most);
 
 CellTrend cell_history_trend(const CellHistory *history);
 

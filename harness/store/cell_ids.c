@@ -23,7 +23,8 @@ Cell *cell_ids_read_row(Query *row) {
     const char *file = query_text(row, 1);
     const char *name = query_text(row, 2);
     const char *mode = query_text(row, 4);
-    return cell_new(file ? file : "", name ? name : "", column_make(text_or_null(row, 3), mode ? mode : "", text_or_null(row, 5)));
+    return cell_new(file ? file : "", name ? name : "",
+                    column_make(text_or_null(row, 3), mode ? mode : "", text_or_null(row, 5)));
 }
 
 static void put(CellIds *ids, guint32 id, Cell *place) {
@@ -35,8 +36,10 @@ static void put(CellIds *ids, guint32 id, Cell *place) {
 
 CellIds *cell_ids_load(Database *database) {
     CellIds *ids = g_new(CellIds, 1);
-    *ids = (CellIds){database, g_ptr_array_new_with_free_func(place_free), g_hash_table_new(cell_hash, cell_same_place), 1};
-    Query *rows = database_query(database, "SELECT * FROM cells WHERE id BETWEEN 1 AND ?", "i", (int64_t)MAX_ID);
+    *ids = (CellIds){database, g_ptr_array_new_with_free_func(place_free),
+                     g_hash_table_new(cell_hash, cell_same_place), 1};
+    Query *rows = database_query(database, "SELECT * FROM cells WHERE id BETWEEN 1 AND ?", "i",
+                                 (int64_t)MAX_ID);
     while (database_next(database, rows))
         put(ids, sqlite3_column_int(rows, 0), cell_ids_read_row(rows));
     return ids;
@@ -59,8 +62,10 @@ guint32 cell_ids_get(CellIds *ids, const Cell *cell) {
     while (cell_ids_place(ids, ids->first_free))
         ids->first_free++;
     Column column = cell->column;
-    database_run(ids->database, "INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?)", "ittttt", (int64_t)ids->first_free, cell->file, cell->name,
-                 column.paddle ? column.paddle : "", column.mode, column.to_static ? column.to_static : "");
+    database_run(ids->database, "INSERT INTO cells VALUES (?, ?, ?, ?, ?, ?)", "ittttt",
+                 (int64_t)ids->first_free, cell->file, cell->name,
+                 column.paddle ? column.paddle : "", column.mode,
+                 column.to_static ? column.to_static : "");
     put(ids, ids->first_free, cell_new(cell->file, cell->name, column));
     return ids->first_free;
 }

@@ -16,5 +16,6 @@ guint32 cell_ids_get(CellIds *ids, const Cell *cell);
 /* A cell with only its file, name and column; NULL if none has the id. */
 const Cell *cell_ids_place(const CellIds *ids, guint32 id);
 
-/* The same from a row that begins with the table's columns: id, file, name, paddle, mode, to_static. */
+/* The same from a row that begins with the table's columns: id, file, name, paddle, mode,
+ * to_static. */
 Cell *cell_ids_read_row(Query *row);

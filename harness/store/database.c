@@ -62,11 +62,14 @@ static void connect_to(Database *database) {
 /* Damage to what --changed knows, or to an index, need not cost the history. */
 static bool rescue_history(const char *path, const char *damaged) {
     sqlite3 *connection;
-    char *script = sqlite3_mprintf("%s ATTACH %Q AS old; BEGIN IMMEDIATE;"
-                                   "INSERT INTO runs SELECT * FROM old.runs; INSERT INTO cells SELECT * FROM old.cells;"
-                                   "INSERT INTO causes SELECT * FROM old.causes; INSERT INTO latest SELECT * FROM old.latest;"
-                                   "INSERT INTO entries SELECT * FROM old.entries; COMMIT", database_schema, damaged);
-    bool rescued = sqlite3_open(path, &connection) == SQLITE_OK && sqlite3_exec(connection, script, NULL, NULL, NULL) == SQLITE_OK;
+    char *script = sqlite3_mprintf(
+        "%s ATTACH %Q AS old; BEGIN IMMEDIATE;"
+        "INSERT INTO runs SELECT * FROM old.runs; INSERT INTO cells SELECT * FROM old.cells;"
+        "INSERT INTO causes SELECT * FROM old.causes; INSERT INTO latest SELECT * FROM old.latest;"
+        "INSERT INTO entries SELECT * FROM old.entries; COMMIT",
+        database_schema, damaged);
+    bool rescued = sqlite3_open(path, &connection) == SQLITE_OK &&
+                   sqlite3_exec(connection, script, NULL, NULL, NULL) == SQLITE_OK;
     sqlite3_close(connection);
     sqlite3_free(script);
     return rescued;
@@ -80,8 +83,11 @@ static void disconnect(Database *database) {
     bool is_moved =
         database->is_damaged && database->may_replace && rename(database->path, aside) == 0;
     if (is_moved)
-        print_error("warning: %s: %s. It is kept as " DATABASE_NAME ".damaged, and a new store is begun %s the history of runs, so nothing is reused",
-                    database->path, database->fault, rescue_history(database->path, aside) ? "with" : "without");
+        print_error(
+            "warning: %s: %s. It is kept as " DATABASE_NAME
+            ".damaged, and a new store is begun %s the history of runs, so nothing is reused",
+            database->path, database->fault,
+            rescue_history(database->path, aside) ? "with" : "without");
     else if (database->fault && !database->is_reported && !has_warned)
         print_error("warning: %s: %s. This run reuses nothing, and is not remembered",
                     database->path, database->fault);

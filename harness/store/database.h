@@ -15,8 +15,8 @@ typedef sqlite3_stmt Query;
 
 bool database_exists(const char *folder);
 
-/* Never NULL. A damaged file is moved aside, and a new one is begun with its history if that is whole. Without `create`, an absent
- * file is a fault. */
+/* Never NULL. A damaged file is moved aside, and a new one is begun with its history if that is
+ * whole. Without `create`, an absent file is a fault. */
 Database *database_open(const char *folder, bool create);
 
 /* Warns of any fault, once for each process. */

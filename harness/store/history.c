@@ -11,7 +11,8 @@
 #include <unistd.h>
 
 static int64_t counter(Database *database, const char *name) {
-    return database_number(database, database_query(database, "SELECT value FROM counters WHERE name = ?", "t", name));
+    return database_number(
+        database, database_query(database, "SELECT value FROM counters WHERE name = ?", "t", name));
 }
 
 static void set_counter(Database *database, const char *name, int64_t value) {
@@ -24,7 +25,9 @@ static void remove_run(Database *database, int64_t run) {
 }
 
 static int64_t run_with(Database *database, const char *identity) {
-    return database_number(database, database_query(database, "SELECT id FROM runs WHERE instr(identities, ?)", "t", identity));
+    return database_number(
+        database,
+        database_query(database, "SELECT id FROM runs WHERE instr(identities, ?)", "t", identity));
 }
 
 /* A merged run stands for its shards, and each round of `watch` for the round before. */
@@ -33,7 +36,13 @@ static void remove_replaced_runs(Database *database, const json_t *header) {
     for (char **part = parts; part && *part; part++)
         remove_run(database, run_with(database, *part));
     if (json_get_bool(header, "watched") && json_object_get(header, "changed"))
-        remove_run(database, database_number(database, database_query(database, "SELECT id FROM runs WHERE watched AND id = (SELECT max(id) FROM runs)", "")));
+        remove_run(
+            database,
+            database_number(
+                database,
+                database_query(
+                    database,
+                    "SELECT id FROM runs WHERE watched AND id = (SELECT max(id) FROM runs)", "")));
 }
 
 static void save_progress(Database *database, const Latest *latest, int64_t run) {
@@ -51,7 +60,10 @@ static bool is_stored(Database *database, const Results *results) {
     for (char **part = parts; merged && *part; part++)
         merged = run_with(database, *part) == merged ? merged : 0;
     return run_with(database, identity) ||
-           database_number(database, database_query(database, "SELECT instr(identities, ' ') FROM runs WHERE id = ?", "i", merged));
+           database_number(database,
+                           database_query(database,
+                                          "SELECT instr(identities, ' ') FROM runs WHERE id = ?",
+                                          "i", merged));
 }
 
 static bool add_run(Database *database, const Results *results) {
@@ -63,7 +75,9 @@ static bool add_run(Database *database, const Results *results) {
     g_autoptr(GArray) entries = history_entries_new();
     g_autoptr(json_t) header = stored_run_header(results);
     int64_t run = stored_run_insert(database, results, header, &(RunCells){ids, latest, entries});
-    if (database_number(database, database_query(database, "SELECT id FROM runs ORDER BY started DESC, id DESC", "")) != run)
+    if (database_number(
+            database, database_query(database, "SELECT id FROM runs ORDER BY started DESC, id DESC",
+                                     "")) != run)
         set_counter(database, "out of order", true);
     latest_advance(latest, header, entries);
     latest_save(database, latest, AFTER_ALL_RUNS);
@@ -112,21 +126,26 @@ static void remove_unused_names(Database *database) {
             g_hash_table_add(causes, GUINT_TO_POINTER(history_entry_at(entries, i)->cause));
         }
     }
-    remove_unused(database, database_query(database, "SELECT id FROM cells", ""), cells, "DELETE FROM cells WHERE id = ?");
-    remove_unused(database, database_query(database, "SELECT id FROM causes", ""), causes, "DELETE FROM causes WHERE id = ?");
+    remove_unused(database, database_query(database, "SELECT id FROM cells", ""), cells,
+                  "DELETE FROM cells WHERE id = ?");
+    remove_unused(database, database_query(database, "SELECT id FROM causes", ""), causes,
+                  "DELETE FROM causes WHERE id = ?");
 }
 
 /* It goes a tenth below the bounds, since finding the unused names means reading everything. */
 static void prune(Database *database) {
-    int64_t count = database_number(database, database_query(database, "SELECT count(*) FROM runs", ""));
-    int64_t cells = database_number(database, database_query(database, "SELECT sum(cells) FROM runs", ""));
+    int64_t count =
+        database_number(database, database_query(database, "SELECT count(*) FROM runs", ""));
+    int64_t cells =
+        database_number(database, database_query(database, "SELECT sum(cells) FROM runs", ""));
     if (count <= MAX_KEPT_RUNS && cells <= MAX_KEPT_CELLS)
         return;
     g_autoptr(CellIds) ids = cell_ids_load(database);
     g_autoptr(Latest) pruned = latest_load(database, ids, AFTER_PRUNED_RUNS);
     g_autoptr(GPtrArray) runs = stored_runs_load(database);
     EACH (StoredRun, run, runs) {
-        if (count == 1 || (count <= MAX_KEPT_RUNS - MAX_KEPT_RUNS / 10 && cells <= MAX_KEPT_CELLS - MAX_KEPT_CELLS / 10))
+        if (count == 1 || (count <= MAX_KEPT_RUNS - MAX_KEPT_RUNS / 10 &&
+                           cells <= MAX_KEPT_CELLS - MAX_KEPT_CELLS / 10))
             break;
         advance_by(database, pruned, run);
         remove_run(database, run->id);
@@ -156,7 +175,9 @@ bool history_import(Database *database, const Results *results) {
 static int64_t record_signature(const char *folder) {
     g_autofree char *path = g_build_filename(folder, RECORD_NAME, NULL);
     struct stat status;
-    return stat(path, &status) == 0 ? status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec + status.st_size : 0;
+    return stat(path, &status) == 0
+               ? status.st_mtim.tv_sec * 1000000000 + status.st_mtim.tv_nsec + status.st_size
+               : 0;
 }
 
 static void keep_record(Database *database, const Results *results, int64_t signature) {
@@ -182,10 +203,12 @@ static bool is_being_written(const char *folder) {
 void history_catch_up(const char *folder) {
     int64_t signature = record_signature(folder);
     g_autoptr(Database) database = signature ? database_open(folder, true) : NULL;
-    if (!database || counter(database, "last record") == signature || !database_check(database, NULL))
+    if (!database || counter(database, "last record") == signature ||
+        !database_check(database, NULL))
         return;
     g_autoptr(Results) results = results_read(folder, NULL);
-    if (results && (results->complete || !is_being_written(folder)) && record_signature(folder) == signature)
+    if (results && (results->complete || !is_being_written(folder)) &&
+        record_signature(folder) == signature)
         keep_record(database, results, signature);
 }
 

@@ -17,13 +17,13 @@ static bool has_flaked(const Cell *cell) {
 
 HistoryEntry history_entry_of(const Cell *cell) {
     const Attempt *outcome = &cell->outcome;
-    return (HistoryEntry){
-        .seconds = (float)outcome->seconds,
-        .verdict = outcome->verdict,
-        .observed = attempt_observed(outcome),
-        .phase = outcome->phase,
-        .flags = (cell->reused ? ENTRY_REUSED : 0) | (has_flaked(cell) ? ENTRY_FLAKED : 0) |
-                 (cell->has_values || cell->differs ? ENTRY_VALUES : 0)};
+    return (HistoryEntry){.seconds = (float)outcome->seconds,
+                          .verdict = outcome->verdict,
+                          .observed = attempt_observed(outcome),
+                          .phase = outcome->phase,
+                          .flags = (cell->reused ? ENTRY_REUSED : 0) |
+                                   (has_flaked(cell) ? ENTRY_FLAKED : 0) |
+                                   (cell->has_values || cell->differs ? ENTRY_VALUES : 0)};
 }
 
 Cell *history_entry_to_cell(const HistoryEntry *entry, const Cell *place) {
@@ -62,9 +62,11 @@ void history_entries_save(Database *database, int64_t run, GArray *entries) {
     for (guint i = 0; i < entries->len; i++) {
         int64_t chunk = history_entry_at(entries, i)->cell / CELLS_IN_CHUNK;
         encode(bytes, history_entry_at(entries, i));
-        if (i + 1 < entries->len && history_entry_at(entries, i + 1)->cell / CELLS_IN_CHUNK == chunk)
+        if (i + 1 < entries->len &&
+            history_entry_at(entries, i + 1)->cell / CELLS_IN_CHUNK == chunk)
             continue;
-        database_run(database, "INSERT INTO entries VALUES (?, ?, ?)", "iib", run, chunk, bytes->data, (size_t)bytes->len);
+        database_run(database, "INSERT INTO entries VALUES (?, ?, ?)", "iib", run, chunk,
+                     bytes->data, (size_t)bytes->len);
         g_byte_array_set_size(bytes, 0);
     }
 }
@@ -74,24 +76,36 @@ static void decode(Database *database, Query *rows, GArray *entries) {
     while (database_next(database, rows)) {
         guint32 first = (guint32)sqlite3_column_int(rows, 0) * CELLS_IN_CHUNK;
         const guint8 *at = sqlite3_column_blob(rows, 1);
-        for (int left = sqlite3_column_bytes(rows, 1), size; left >= SHORT_ENTRY; left -= size, at += size) {
+        for (int left = sqlite3_column_bytes(rows, 1), size; left >= SHORT_ENTRY;
+             left -= size, at += size) {
             size = at[0] & HAS_CAUSE ? LONG_ENTRY : SHORT_ENTRY;
             guint32 tail[2] = {0};
             memcpy(tail, at + 3, MIN(size, left) - 3);
             tail[0] = GUINT32_FROM_LE(tail[0]);
-            HistoryEntry entry = {first + at[0] % CELLS_IN_CHUNK, GUINT32_FROM_LE(tail[1]), 0, at[1] & 0xf,
-                                  at[1] >> 4, at[2] >> PHASE_SHIFT, at[2] % (1 << PHASE_SHIFT)};
+            HistoryEntry entry = {first + at[0] % CELLS_IN_CHUNK,
+                                  GUINT32_FROM_LE(tail[1]),
+                                  0,
+                                  at[1] & 0xf,
+                                  at[1] >> 4,
+                                  at[2] >> PHASE_SHIFT,
+                                  at[2] % (1 << PHASE_SHIFT)};
             memcpy(&entry.seconds, tail, sizeof entry.seconds);
-            if (entry.verdict < VERDICT_COUNT && entry.observed < VERDICT_COUNT && isfinite(entry.seconds))
+            if (entry.verdict < VERDICT_COUNT && entry.observed < VERDICT_COUNT &&
+                isfinite(entry.seconds))
                 g_array_append_val(entries, entry);
         }
     }
 }
 
 void history_entries_load(Database *database, int64_t run, GArray *entries) {
-    decode(database, database_query(database, "SELECT chunk, bytes FROM entries WHERE run = ?", "i", run), entries);
+    decode(database,
+           database_query(database, "SELECT chunk, bytes FROM entries WHERE run = ?", "i", run),
+           entries);
 }
 
 void history_entries_load_chunk(Database *database, int64_t run, guint chunk, GArray *entries) {
-    decode(database, database_query(database, "SELECT chunk, bytes FROM entries WHERE run = ? AND chunk = ?", "ii", run, (int64_t)chunk), entries);
+    decode(database,
+           database_query(database, "SELECT chunk, bytes FROM entries WHERE run = ? AND chunk = ?",
+                          "ii", run, (int64_t)chunk),
+           entries);
 }

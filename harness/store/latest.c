@@ -5,18 +5,19 @@
 
 /* What a run has shown about the cells that it lacks. */
 typedef struct {
-    GHashTable *cells;       /* the ids of those that it has */
-    GHashTable *columns;     /* the names of its Paddles and modes */
-    GHashTable *files;       /* interned */
-    GHashTable *whole_files; /* interned */
-    char **searched;         /* the folders of which it ran every test */
-    bool is_rerun;           /* it ran all the cases under each row that was red */
+    GHashTable *cells;                    /* the ids of those that it has */
+    GHashTable *columns;                  /* the names of its Paddles and modes */
+    GHashTable *files;                    /* interned */
+    GHashTable *whole_files;              /* interned */
+    char **searched;                      /* the folders of which it ran every test */
+    bool is_rerun;                        /* it ran all the cases under each row that was red */
     GHashTable *groups_run, *groups_left; /* the keys of files and classes, for a rerun */
 } RunScope;
 
 Latest *latest_load(Database *database, const CellIds *ids, LatestPoint point) {
     Latest *latest = g_new(Latest, 1);
-    Query *row = database_query(database, "SELECT header FROM latest WHERE id = ?", "i", (int64_t)point);
+    Query *row =
+        database_query(database, "SELECT header FROM latest WHERE id = ?", "i", (int64_t)point);
     json_t *header = database_next(database, row) ? query_json(row, 0) : NULL;
     *latest = (Latest){ids, history_entries_new(), header ? header : json_object()};
     g_autoptr(GArray) entries = history_entries_new();
@@ -42,7 +43,8 @@ void latest_free(Latest *latest) {
 }
 
 const HistoryEntry *latest_find(const Latest *latest, guint32 cell) {
-    const HistoryEntry *entry = cell < latest->entries->len ? history_entry_at(latest->entries, cell) : NULL;
+    const HistoryEntry *entry =
+        cell < latest->entries->len ? history_entry_at(latest->entries, cell) : NULL;
     return entry && entry->cell ? entry : NULL;
 }
 
@@ -51,7 +53,8 @@ static char *column_key(const Cell *cell) {
 }
 
 static char *group_key(const Cell *cell, size_t name_length) {
-    return g_strdup_printf("%s\n%s\n%.*s", cell->file, column_key(cell), (int)name_length, cell->name);
+    return g_strdup_printf("%s\n%s\n%.*s", cell->file, column_key(cell), (int)name_length,
+                           cell->name);
 }
 
 static void add_groups(GHashTable *groups, const Cell *cell) {
@@ -61,20 +64,24 @@ static void add_groups(GHashTable *groups, const Cell *cell) {
 
 static bool was_searched(const RunScope *scope, const char *file) {
     for (char **folder = scope->searched; folder && *folder; folder++)
-        if (g_str_equal(*folder, ".") ? !g_str_has_prefix(file, "../") : path_is_within(file, *folder))
+        if (g_str_equal(*folder, ".") ? !g_str_has_prefix(file, "../")
+                                      : path_is_within(file, *folder))
             return true;
     return false;
 }
 
 /* A file or a class has a row only while it fails, so a rerun that mends it leaves no cell. */
 static bool is_gone(const RunScope *scope, const Cell *cell) {
-    bool is_whole = g_hash_table_contains(scope->whole_files, cell->file) || was_searched(scope, cell->file);
+    bool is_whole =
+        g_hash_table_contains(scope->whole_files, cell->file) || was_searched(scope, cell->file);
     if (!is_whole && !(scope->is_rerun && g_hash_table_contains(scope->files, cell->file)))
         return false;
     if (is_whole || cell_is_unfinished_file(cell))
-        return cell_is_unfinished_file(cell) || g_hash_table_contains(scope->columns, column_key(cell));
+        return cell_is_unfinished_file(cell) ||
+               g_hash_table_contains(scope->columns, column_key(cell));
     g_autofree char *key = group_key(cell, strlen(cell->name));
-    return g_hash_table_contains(scope->groups_run, key) && !g_hash_table_contains(scope->groups_left, key);
+    return g_hash_table_contains(scope->groups_run, key) &&
+           !g_hash_table_contains(scope->groups_left, key);
 }
 
 static void forget_gone_cells(Latest *latest, const json_t *header, const GArray *entries) {
@@ -85,7 +92,9 @@ static void forget_gone_cells(Latest *latest, const json_t *header, const GArray
     g_autoptr(GHashTable) groups_run = table_by_string(NULL);
     g_autoptr(GHashTable) groups_left = table_by_string(NULL);
     g_auto(GStrv) searched = json_get_vector(header, "searched");
-    RunScope scope = {cells, columns, files, whole_files, searched, json_get_bool(header, "reran_failed"), groups_run, groups_left};
+    RunScope scope = {cells,       columns,    files,
+                      whole_files, searched,   json_get_bool(header, "reran_failed"),
+                      groups_run,  groups_left};
     for (guint i = 0; i < entries->len; i++) {
         const HistoryEntry *entry = history_entry_at(entries, i);
         const Cell *cell = cell_ids_place(latest->ids, entry->cell);
@@ -106,7 +115,8 @@ static void forget_gone_cells(Latest *latest, const json_t *header, const GArray
         HistoryEntry *entry = history_entry_at(latest->entries, id);
         const Cell *cell = cell_ids_place(latest->ids, id);
         g_ptr_array_add(absent, entry);
-        if (scope.is_rerun && *cell->name && entry->phase != PHASE_TEARDOWN && g_hash_table_contains(files, cell->file))
+        if (scope.is_rerun && *cell->name && entry->phase != PHASE_TEARDOWN &&
+            g_hash_table_contains(files, cell->file))
             add_groups(groups_left, cell);
     }
     EACH (HistoryEntry, entry, absent)
@@ -129,7 +139,8 @@ static void take_header(json_t *kept, const json_t *header, bool has_red) {
         json_object_set(kept, "upgrade", json_object_get(header, "upgrade"));
     if (has_red) {
         json_object_set_new(kept, "rerun", rerun ? json_deep_copy(rerun) : json_object());
-        json_object_set_new(kept, "fail_on_flaky", json_boolean(json_get_bool(header, "fail_on_flaky")));
+        json_object_set_new(kept, "fail_on_flaky",
+                            json_boolean(json_get_bool(header, "fail_on_flaky")));
     }
 }
 
@@ -162,7 +173,8 @@ Results *latest_results(const Latest *latest, bool marks_missing) {
         const HistoryEntry *entry = latest_find(latest, id);
         if (!entry || (entry->verdict == VERDICT_NOTRUN && !marks_missing))
             continue;
-        Cell *cell = results_put(results, history_entry_to_cell(entry, cell_ids_place(latest->ids, id)));
+        Cell *cell =
+            results_put(results, history_entry_to_cell(entry, cell_ids_place(latest->ids, id)));
         if (marks_missing && entry->flags & ENTRY_MISSING)
             cell->outcome.verdict = VERDICT_NOTRUN;
     }

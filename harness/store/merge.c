@@ -108,11 +108,13 @@ json_t *merge_inputs_header(const MergeInputs *parts) {
         g_autofree char *identity = results_identity(part);
         if (shard_of(part))
             json_array_append_new(identities, json_string(identity));
-        if (!json_equal(json_object_get(header, "searched"), json_object_get(part->header, "searched")))
+        if (!json_equal(json_object_get(header, "searched"),
+                        json_object_get(part->header, "searched")))
             json_object_del(header, "searched");
         if (!json_get_bool(part->header, "reran_failed"))
             json_object_del(header, "reran_failed");
-        json_object_update_missing(json_object_get(header, "environments"), json_object_get(part->header, "environments"));
+        json_object_update_missing(json_object_get(header, "environments"),
+                                   json_object_get(part->header, "environments"));
         json_object_update_missing(json_object_get(header, "versions"),
                                    json_object_get(part->header, "versions"));
         json_object_update_missing(
@@ -153,7 +155,7 @@ static bool move_cells(Results *part, const char *folder, Record *record, Result
             if (!move_log(attempt, cell, folder, record, copies, error))
                 return false;
         if (record && (!move_log(&cell->outcome, cell, folder, record, copies, error) ||
-            !record_cell(record, cell, error)))
+                       !record_cell(record, cell, error)))
             return false;
         results_put(whole, g_memdup2(cell, sizeof *cell));
         *cell = (Cell){0};
@@ -175,7 +177,8 @@ bool merge_inputs_join(MergeInputs *parts, Record *record, Results *whole, GErro
     }
     /* Every shard of an upgrade scans the whole project. */
     whole->suspects = json_incref(((Results *)parts->parts->pdata[0])->suspects);
-    return !record || (record_suspects(record, whole->suspects, error) && baseline_record(whole, record, error));
+    return !record || (record_suspects(record, whole->suspects, error) &&
+                       baseline_record(whole, record, error));
 }
 
 int merge_inputs_judge(const MergeInputs *parts, const Results *whole) {
@@ -184,10 +187,12 @@ int merge_inputs_judge(const MergeInputs *parts, const Results *whole) {
 
 static bool is_further_shard(const GPtrArray *shards, const char *path) {
     g_autoptr(Results) next = results_read(path, NULL);
-    g_autofree char *misfit = next && shard_of(next) ? describe_misfit(next, "", shards->pdata[0], "") : NULL;
+    g_autofree char *misfit =
+        next && shard_of(next) ? describe_misfit(next, "", shards->pdata[0], "") : NULL;
     bool fits = next && shard_of(next) && !misfit;
     EACH (Results, shard, fits ? shards : NULL)
-        fits &= json_get_integer(shard_of(shard), "index") != json_get_integer(shard_of(next), "index");
+        fits &=
+            json_get_integer(shard_of(shard), "index") != json_get_integer(shard_of(next), "index");
     return fits;
 }
 

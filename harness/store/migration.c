@@ -31,7 +31,9 @@ static json_t *columns_json(const Results *results) {
     json_t *columns = json_array();
     for (guint i = 0; i < counts->len; i++) {
         const ColumnCount *count = &g_array_index(counts, ColumnCount, i);
-        json_array_append_new(columns, json_pack("{so si si}", "name", json_text(column_name(count->column)), "passed", count->passed, "tried", count->tried));
+        json_array_append_new(columns,
+                              json_pack("{so si si}", "name", json_text(column_name(count->column)),
+                                        "passed", count->passed, "tried", count->tried));
     }
     return columns;
 }
@@ -44,7 +46,8 @@ static json_t *left_to_migrate(const Results *results) {
     bool compares = breaks != NULL;
     EACH (Cell, cell, results->cells) {
         /* The old Paddle's PIR is not where anyone is going. */
-        if (!g_str_equal(cell->column.mode, "legacy") || (breaks && cell->column.paddle != breaks->to))
+        if (!g_str_equal(cell->column.mode, "legacy") ||
+            (breaks && cell->column.paddle != breaks->to))
             continue;
         const Cell *twin = results_under_pir(results, cell);
         compares |= twin != NULL;
@@ -55,5 +58,6 @@ static json_t *left_to_migrate(const Results *results) {
 }
 
 json_t *migration_progress(const Results *results) {
-    return json_pack("{si so so}", "cells", results->cells->len, "columns", columns_json(results), "left_to_migrate", left_to_migrate(results));
+    return json_pack("{si so so}", "cells", results->cells->len, "columns", columns_json(results),
+                     "left_to_migrate", left_to_migrate(results));
 }

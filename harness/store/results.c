@@ -68,7 +68,8 @@ int results_judge(const Results *results) {
 }
 
 bool results_were_cut_short(const Results *results) {
-    return !results->complete || results->exit_status == EXIT_USAGE || json_array_size(json_object_get(results->header, "gaps"));
+    return !results->complete || results->exit_status == EXIT_USAGE ||
+           json_array_size(json_object_get(results->header, "gaps"));
 }
 
 /* A run keeps the time of a file only if it ran all of it. */
@@ -96,11 +97,14 @@ static uint64_t digest_text(const char *text, uint64_t seed) {
 }
 
 char *results_identity(const Results *results) {
-    uint64_t sum = digest_text(json_get_string(results->header, "id"), digest_text(json_get_string(results->header, "started"), 0));
+    uint64_t sum = digest_text(json_get_string(results->header, "id"),
+                               digest_text(json_get_string(results->header, "started"), 0));
     sum += json_get_integer(json_object_get(results->header, "shard"), "index");
     EACH (Cell, cell, results->cells) {
-        uint64_t outcome = (uint64_t)llround(cell->outcome.seconds * 1e6) * 256 + cell->outcome.verdict;
-        sum += digest_text(cell->name, digest_text(cell->column.mode, digest_text(cell->column.paddle, outcome)));
+        uint64_t outcome =
+            (uint64_t)llround(cell->outcome.seconds * 1e6) * 256 + cell->outcome.verdict;
+        sum += digest_text(
+            cell->name, digest_text(cell->column.mode, digest_text(cell->column.paddle, outcome)));
     }
     return g_strdup_printf("%016" G_GINT64_MODIFIER "x", sum);
 }

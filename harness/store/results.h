@@ -48,7 +48,8 @@ GHashTable *results_whole_files(const Results *results);
 /* The interned paths of the files that a run that was cut short may have had more to run of. */
 GPtrArray *results_unfinished_files(const Results *results);
 
-/* Sixteen hexadecimal digits, which are the same whenever its record is read. The caller frees them. */
+/* Sixteen hexadecimal digits, which are the same whenever its record is read. The caller frees
+ * them. */
 char *results_identity(const Results *results);
 
 /* A shell command that reruns just this cell from the run's working directory. Caller frees it. */

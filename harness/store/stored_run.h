@@ -21,4 +21,5 @@ typedef struct {
 } RunCells;
 
 /* Returns its id. */
-int64_t stored_run_insert(Database *database, const Results *results, const json_t *header, const RunCells *cells);
+int64_t stored_run_insert(Database *database, const Results *results, const json_t *header,
+                          const RunCells *cells);

@@ -3,6 +3,7 @@
 import json
 import shutil
 from contextlib import contextmanager
+from datetime import datetime, timedelta
 
 from playwright.sync_api import sync_playwright
 
@@ -35,6 +36,20 @@ def write_record(folder, lines, exit=None, complete=True, **header):
                 json.dumps({"type": "end", "exit": int(red) if exit is None else exit}), file=record
             )
     return folder
+
+
+def write_runs(folder, runs, **header):
+    """The folders of a record for each list of cells, as if a minute apart."""
+    first = datetime(2026, 1, 1)
+    return [
+        write_record(
+            folder / str(number),
+            cells,
+            started=f"{first + timedelta(minutes=number):%FT%TZ}",
+            **header,
+        )
+        for number, cells in enumerate(runs)
+    ]
 
 
 @contextmanager

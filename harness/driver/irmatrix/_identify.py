@@ -23,7 +23,11 @@ def main() -> None:
     versions = {
         "paddle": _version("paddle", ("version/__init__.py", "version.py"), ("full_version",)),
         "python": sys.version.split()[0],
-        "numpy": _version("numpy", ("_version.py", "version.py"), ('"version":', "version =", "version: str =")),
+        "numpy": _version(
+            "numpy", ("_version.py", "version.py"), ('"version":', "version =", "version: str =")
+        ),
     }
     # Importing json would double the time that this takes.
-    print("{" + ", ".join(f'"{name}": "{found}"' for name, found in versions.items() if found) + "}")
+    print(
+        "{" + ", ".join(f'"{name}": "{found}"' for name, found in versions.items() if found) + "}"
+    )

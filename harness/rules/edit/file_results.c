@@ -56,7 +56,8 @@ static void add_cell(FileResults *file, Cell *cell) {
         const char *value = column_value(cell->column, key);
         if (value && !array_has_string(file->seen[key], value)) {
             g_ptr_array_add(file->seen[key], (char *)value);
-            g_ptr_array_sort(file->seen[key], key == KEY_PADDLE ? array_compare_versions : array_compare_strings);
+            g_ptr_array_sort(file->seen[key],
+                             key == KEY_PADDLE ? array_compare_versions : array_compare_strings);
         }
     }
 }
@@ -80,4 +81,8 @@ GPtrArray *file_results_of(const Results *results) {
         add_cell(file, cell);
     }
     return files;
+}
+
+bool version_is_release(const char *version) {
+    return version && g_regex_match_simple("^[1-9][0-9]*(\\.[0-9]+){2}$", version, 0, 0);
 }

@@ -25,3 +25,6 @@ ConditionContext file_results_context(const FileResults *file, Column column);
 
 /* The column's value for the key, as a condition would name it; NULL if it has none. */
 const char *column_value(Column column, ConditionKey key);
+
+/* Whether it is three plain numbers, and not a source build's 0.0.0. */
+bool version_is_release(const char *version);

@@ -57,9 +57,30 @@ static bool names_one_path(const Pattern *pattern) {
     return literal && strchr(literal, '/');
 }
 
+GPtrArray *file_xfails_untried_ends(const FileXfails *file, const Rule *rule) {
+    g_autoptr(GPtrArray) ran = g_ptr_array_new();
+    EACH (char, label, rule_is_from_update(rule) ? file->results->seen[KEY_PADDLE] : NULL) {
+        const char *version = file_results_context(file->results, (Column){label}).version;
+        if (version_is_release(version) && scope_allows(rule, KEY_PADDLE, version))
+            g_ptr_array_add(ran, (char *)version);
+    }
+    g_ptr_array_sort(ran, array_compare_versions);
+    GPtrArray *limits = array_of_strings();
+    EACH (Condition, bound, ran->len ? rule->conditions : NULL) {
+        const char *oldest = ran->pdata[0];
+        const char *newest = ran->pdata[ran->len - 1];
+        if (bound->comparison == IS_AT_LEAST && strverscmp(bound->values[0], oldest) < 0)
+            g_ptr_array_add(limits, g_strconcat("paddle<", oldest, NULL));
+        if (bound->comparison == IS_AT_MOST && strverscmp(bound->values[0], newest) > 0)
+            g_ptr_array_add(limits, g_strconcat("paddle>", newest, NULL));
+    }
+    return limits;
+}
+
 bool file_xfails_is_replaceable(const FileXfails *file, const Pattern *pattern) {
     const Rule *rule = pattern->rule;
-    return rule_is_from_update(rule) && !rule->until && !pattern->entry &&
+    g_autoptr(GPtrArray) untried = file_xfails_untried_ends(file, rule);
+    return !untried->len && rule_is_from_update(rule) && !rule->until && !pattern->entry &&
            names_one_path(pattern) && !scope_mentions(rule, KEY_PLATFORM) &&
            (!scope_mentions(rule, KEY_PADDLE) || file->results->seen[KEY_PADDLE]->len > 1);
 }

@@ -58,7 +58,7 @@ static bool keep_untried(Update *update, const Pattern *pattern, const char *pat
     const FileXfails *file = g_hash_table_lookup(update->files, path);
     g_autofree char *one_case = pattern->case_glob ? glob_literal(pattern->case_glob) : NULL;
     if (!file)
-        add_rule(update, pattern->rule, xfail_line_copy(pattern, path, KEY_MODE, NULL));
+        add_rule(update, pattern->rule, xfail_line_copy(pattern, path, &(XfailTarget){0}));
     else if (!file->results->whole && !one_case)
         return fail(error,
                     "%s: this rule is too wide now, but only part of %s ran; run all of it, then "
@@ -66,9 +66,15 @@ static bool keep_untried(Update *update, const Pattern *pattern, const char *pat
                     location_name(pattern->where), path);
     for (ConditionKey key = 0; file && key < (int)KEY_COUNT; key++) {
         g_autofree char *values = untried_values(file, pattern->rule, key);
+        XfailTarget target = {0};
+        target.values[key] = values;
         if (values)
-            add_rule(update, pattern->rule, xfail_line_copy(pattern, path, key, values));
+            add_rule(update, pattern->rule, xfail_line_copy(pattern, path, &target));
     }
+    g_autoptr(GPtrArray) limits = file ? file_xfails_untried_ends(file, pattern->rule) : NULL;
+    EACH (char, limit, limits)
+        add_rule(update, pattern->rule,
+                 xfail_line_copy(pattern, path, &(XfailTarget){.limit = limit}));
     return true;
 }
 

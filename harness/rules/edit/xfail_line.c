@@ -36,8 +36,8 @@ static GString *start_line(const char *path, const char *case_glob, const Expect
 
 /* Takes the line. A key with values gets a condition; the others in the mask `inherited` get
  * those of `origin`. */
-static char *finish_line(GString *line, const XfailTarget *target, const Rule *origin, unsigned inherited,
-                         const char *reason) {
+static char *finish_line(GString *line, const XfailTarget *target, const Rule *origin,
+                         unsigned inherited, const char *reason) {
     g_autoptr(GPtrArray) conditions = array_of_strings();
     char *const *values = target->values;
     for (ConditionKey key = 0; key < (int)KEY_COUNT; key++) {
@@ -51,6 +51,8 @@ static char *finish_line(GString *line, const XfailTarget *target, const Rule *o
         g_ptr_array_add(conditions, g_strconcat("paddle>=", target->oldest, NULL));
     if (target->newest)
         g_ptr_array_add(conditions, g_strconcat("paddle<=", target->newest, NULL));
+    if (target->limit)
+        g_ptr_array_add(conditions, g_strdup(target->limit));
     const char *lead = "  if ";
     EACH (char, condition, conditions) {
         g_autofree char *word = word_for_glob(condition);
@@ -72,17 +74,13 @@ static char *seen_reason(const char *cause) {
 char *xfail_line_new(const char *path, const XfailTarget *target, const Expectation *expected,
                      const Rule *origin) {
     g_autofree char *seen = seen_reason(expected->reason);
-    return finish_line(start_line(path, target->case_glob, expected, origin), target,
-                       origin, 1U << KEY_PLATFORM | 1U << KEY_PADDLE,
-                       origin ? origin->reason : seen);
+    return finish_line(start_line(path, target->case_glob, expected, origin), target, origin,
+                       1U << KEY_PLATFORM | 1U << KEY_PADDLE, origin ? origin->reason : seen);
 }
 
-char *xfail_line_copy(const Pattern *pattern, const char *path, ConditionKey key,
-                      const char *values) {
+char *xfail_line_copy(const Pattern *pattern, const char *path, const XfailTarget *target) {
     const Rule *rule = pattern->rule;
-    XfailTarget target = {0};
-    target.values[key] = (char *)values;
     Expectation expected = policy_expectation(pattern);
-    return finish_line(start_line(path, pattern->case_glob, &expected, rule), &target, rule, ~0U,
+    return finish_line(start_line(path, pattern->case_glob, &expected, rule), target, rule, ~0U,
                        rule->reason);
 }

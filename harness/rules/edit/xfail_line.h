@@ -18,6 +18,5 @@ static inline bool rule_is_from_update(const Rule *rule) {
 char *xfail_line_new(const char *path, const XfailTarget *target, const Expectation *expected,
                      const Rule *origin);
 
-/* The pattern's rule for just this file. Unless `values` is NULL, it replaces the key's. */
-char *xfail_line_copy(const Pattern *pattern, const char *path, ConditionKey key,
-                      const char *values);
+/* The pattern's rule for just this file. The target's values replace those of the same keys. */
+char *xfail_line_copy(const Pattern *pattern, const char *path, const XfailTarget *target);

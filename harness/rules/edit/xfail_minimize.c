@@ -36,7 +36,7 @@ static bool needs_condition(const Minimizer *minimizer, ConditionKey key) {
 /* Two versions do not show where a change lies, and labels have no order. */
 static bool has_series_of_releases(const FileResults *file) {
     EACH (char, label, file->seen[KEY_PADDLE])
-        if (!g_regex_match_simple("^[1-9][0-9]*(\\.[0-9]+){2}$", label, 0, 0) ||
+        if (!version_is_release(label) ||
             !g_str_equal(file_results_context(file, (Column){label}).version, label))
             return false;
     return file->seen[KEY_PADDLE]->len >= 3;

@@ -5,10 +5,11 @@
 
 /* What one rule is about. */
 typedef struct {
-    const char *case_glob;   /* NULL for the whole file */
-    char *values[KEY_COUNT]; /* "a,b" for a key that needs a condition, else NULL */
+    const char *case_glob;       /* NULL for the whole file */
+    char *values[KEY_COUNT];     /* "a,b" for a key that needs a condition, else NULL */
     const char *oldest, *newest; /* if either is set, the bounds to write in place of the Paddles */
-    guint example;           /* the index of one of the wanted cells that it picks */
+    const char *limit;           /* one more condition, as it is written */
+    guint example;               /* the index of one of the wanted cells that it picks */
 } XfailTarget;
 
 typedef struct Minimizer Minimizer;

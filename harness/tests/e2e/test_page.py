@@ -2,7 +2,7 @@
 
 import pytest
 from playwright.sync_api import expect
-from records import HOSTILE, HOSTILE_SHOWN, cell, chromium, write_record
+from records import HOSTILE, HOSTILE_SHOWN, cell, chromium, write_record, write_runs
 
 A, B = "cases/pir/test_a.py", "cases/legacy/test_b.py"
 
@@ -205,3 +205,28 @@ def test_diff_page(project, page):
         page.locator("#changes").get_by_role("button", name=f"1 {kind}").click()
         expect(names(page)).to_have_text([name])
     expect(page.locator("#changes details")).to_contain_text(f"1 cell vanished{A}::gone")
+
+
+def test_earlier_runs_give_plots_rankings_and_recent_verdicts(project, page):
+    def run(ported, flake="pass", seconds=0.1):
+        for number in range(4):
+            yield cell(A, f"Op.test_{number}", "legacy")
+            yield cell(A, f"Op.test_{number}", "pir", "pass" if number < ported else "fail")
+        yield cell(B, HOSTILE, "legacy", flake)
+        yield cell(B, "Old.test_slow", "legacy", seconds=seconds)
+
+    partial = [cell(A, "Op.test_3", "pir", "fail")]
+    runs = [run(0), run(1, "flaky"), partial, run(2), run(3, seconds=3)]
+    *earlier, last = write_runs(project.root / "records", runs)
+    project.irmatrix("history", "--import", *earlier, status=0)
+    project.irmatrix("merge", last, status=1)
+    page.goto((project.reports / "index.html").as_uri())
+    expect(page.locator("#progress svg")).to_have_count(2)
+    expect(page.locator("#progress")).to_contain_text("Cases left to migrate: 1")
+    assert page.evaluate("past.runs.map((run) => run.progress.left_to_migrate)") == [4, 3, 3, 2, 1]
+    expect(page.locator("#flakiest .count")).to_have_text(["25%"])
+    expect(page.locator("#flakiest .code")).to_have_text([HOSTILE_SHOWN])
+    expect(page.locator("#slower .code")).to_have_text(["Old.test_slow"])
+    page.click("#flakiest .entry")
+    expect(page.locator("#detail .recent .chip")).to_have_count(4)
+    assert page.evaluate("window.hit") is None

@@ -8,7 +8,7 @@ from project import CHECKOUT, read_cells
 
 
 @pytest.mark.parametrize(
-    "stored", sorted(CHECKOUT.glob("harness/tests/stored/*")), ids=lambda path: path.name
+    "stored", sorted(CHECKOUT.glob("harness/tests/stored/format-*")), ids=lambda path: path.name
 )
 def test_a_released_format_opens_whole(project, stored):
     project.reports.mkdir()

@@ -7,7 +7,7 @@
 
 static const char *const names[] = {"A.x", "A.y", "B.x", "B.y[\"a b\" *]"};
 static const char *const modes[] = {"legacy", "pir"};
-static const char *const paddles[] = {"3.3.1", "2.6.2"};
+static const char *const paddles[] = {"3.3.1", "2.6.2", "3.0.0", "3.2.2"};
 
 static Attempt attempt_of(char letter, const Expectations *expected) {
     static char *one[] = {"E", NULL};
@@ -96,6 +96,34 @@ static void writes_the_fewest_rules_and_keeps_what_did_not_run(void **state) {
         {X "::A.x match=F* # mine\n", "fpppfppp", X "::A.x" M "  # seen: E\n"},
         {X "::A.* match=E* # mine\n", "fpppfppp", X "::A.x  match=\"E*\"  # mine\n"},
         {X "::Gone.x\n", "pppppppp", ""},
+        {"",
+         "ffffffff"
+         "pppppppp"
+         "pppppppp"
+         "ffffffff",
+         X M "  if paddle>=3.2.2  # seen: E\n"},
+        {"",
+         "pppppppp"
+         "ffffffff"
+         "ffffffff"
+         "pppppppp",
+         X M "  if paddle<=3.0.0  # seen: E\n"},
+        {"",
+         "pppppppp"
+         "pppppppp"
+         "ffffffff"
+         "ffffffff",
+         X M "  if paddle>=3.0.0 paddle<=3.2.2  # seen: E\n"},
+        {X M " if paddle>=3.0.0 # seen: E\n", "pppppppp",
+         X M "  if paddle>=3.0.0 paddle<3.3.1  # seen: E\n"},
+        {X M " if paddle<=3.0.0 # seen: E\n", "pppppppppppppppp",
+         X M "  if paddle<=3.0.0 paddle>2.6.2  # seen: E\n"},
+        {X M " if paddle>=3.0.0 # seen: E\n",
+         "pppppppp"
+         "--------"
+         "pppppppp",
+         ""},
+        {X M " if paddle>=3.0.0 # mine\n", "pppppppp", ""},
     };
     for (size_t i = 0; i < G_N_ELEMENTS(cases); i++) {
         g_autoptr(Rules) rules = rules_from(cases[i][0], NULL, NULL);
