@@ -58,8 +58,10 @@ static void print_next_steps(const TestIndex *tests) {
 
 int init_main(int argc, char **argv) {
     gboolean force = FALSE;
+    g_auto(GStrv) definitions = NULL;
     const GOptionEntry entries[] = {
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace starter files that exist"},
+        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &definitions, "In a Paddle checkout, a CMake option, as in -D WITH_GPU=ON", "NAME=VALUE"},
         {0},
     };
     g_autoptr(GError) error = NULL;
@@ -74,11 +76,17 @@ int init_main(int argc, char **argv) {
         print_error("init takes no operand; run it in the project's top folder");
         return EXIT_USAGE;
     }
+    for (char **definition = definitions; definition && *definition; definition++) {
+        if (!strchr(*definition, '=')) {
+            print_error("-D %s gives no value; write it as in -D WITH_GPU=ON", *definition);
+            return EXIT_USAGE;
+        }
+    }
     /* This makes the working directory the root. */
     if (!folder_make("rules", &error))
         return exit_usage(error);
     g_autoptr(TestIndex) tests = test_index_scan();
-    g_autoptr(GPtrArray) templates = templates_choose(tests);
+    g_autoptr(GPtrArray) templates = templates_choose(tests, definitions);
     g_autoptr(Rules) rules =
         write_templates(templates, force, &error) ? rules_load(NULL, &error) : NULL;
     if (!rules)

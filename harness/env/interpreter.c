@@ -73,6 +73,8 @@ static bool identify(Interpreter *python, GError **error) {
     g_autoptr(json_t) versions = last ? json_loads(last, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
     python->python_version = g_intern_string(json_get_string(versions, "python"));
     python->numpy_version = g_intern_string(json_get_string(versions, "numpy"));
+    const char *devices = json_get_string(versions, "cuda_devices");
+    python->cuda_devices = devices ? (int)g_ascii_strtoll(devices, NULL, 10) : 0;
     if (!python->version)
         python->version = g_intern_string(json_get_string(versions, "paddle"));
     return python->version || fail(error,

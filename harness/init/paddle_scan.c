@@ -51,9 +51,8 @@ static bool imports_user(const Module *module, GHashTable *by_stem) {
     return false;
 }
 
-GPtrArray *paddle_tests_using(const TestIndex *tests, const char *classes, const char *base) {
-    g_autofree char *expression = g_strdup_printf(
-        "^[ \\t]*class \\w+\\([^)]*\\b(?:%s)\\b|\\((?:\\w+\\.)?(?:%s),\\)", classes, classes);
+/* The tests whose source matches, or that of a module whose classes they import, except `base`. */
+static GPtrArray *tests_reaching(const TestIndex *tests, const char *expression, const char *base) {
     g_autoptr(GRegex) subclass = compile(expression);
     /* A whole module, or a class, which the loader collects or which is there to be extended. */
     g_autoptr(GRegex) import = compile("^(?|import (?:\\w+\\.)*(\\w+)|from [\\w.]*?(\\w+) import "
@@ -81,6 +80,16 @@ GPtrArray *paddle_tests_using(const TestIndex *tests, const char *classes, const
         if (module->uses && g_str_has_prefix(module->stem, "test_"))
             g_ptr_array_add(paths, (char *)module->path);
     return paths;
+}
+
+GPtrArray *paddle_tests_using(const TestIndex *tests, const char *classes, const char *base) {
+    g_autofree char *expression = g_strdup_printf(
+        "^[ \\t]*class \\w+\\([^)]*\\b(?:%s)\\b|\\((?:\\w+\\.)?(?:%s),\\)", classes, classes);
+    return tests_reaching(tests, expression, base);
+}
+
+GPtrArray *paddle_tests_with_cases(const TestIndex *tests) {
+    return tests_reaching(tests, "^[ \\t]+(async )?(def (test|runTest)|test\\w* = )|load_tests|^from .* import \\*", "");
 }
 
 static void add_build_names(const char *path, bool executable, void *names) {

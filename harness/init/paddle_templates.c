@@ -6,11 +6,11 @@
 #include "init/paddle_scan.h"
 #include "init/template.h"
 #include "rules/lists.h"
+#include "init/paddle_cmake.h"
 
 #define BUCKETS "tools/parallel_UT_rule.py"
 #define STATIC_LIST "tools/static_mode_white_list.py"
 #define WINDOWS "tools/windows/run_unittests.sh"
-#define SOT_VARIABLES "SOT_LOG_LEVEL=0 COST_MODEL=False MIN_GRAPH_SIZE=0"
 
 typedef struct {
     const TestIndex *tests;
@@ -18,15 +18,19 @@ typedef struct {
     GPtrArray *names; /* of the entries of all imported lists */
 } Checkout;
 
+static const struct {
+    const char *path, *variable;
+} PIR_LISTS[] = {
+    {"test/white_list/pir_op_test_white_list", "FLAGS_PIR_OPTEST_WHITE_LIST"},
+    {"test/white_list/pir_op_test_no_check_list", "FLAGS_PIR_NO_CHECK"},
+    {"test/white_list/pir_op_test_precision_white_list", "FLAGS_PIR_OPTEST_RELAX_CHECK"},
+};
+
 static bool exists(const char *path) {
     g_autofree char *absolute = place_absolute(path);
     return g_file_test(absolute, G_FILE_TEST_EXISTS);
 }
 
-static bool file_holds(const char *path, const char *wanted) {
-    g_autofree char *text = source_read(path, NULL);
-    return text && strstr(text, wanted);
-}
 
 bool paddle_is_checkout(void) {
     return exists("test/legacy_test") && (exists(BUCKETS) || exists(STATIC_LIST));
@@ -62,21 +66,14 @@ static void add_rule(const Checkout *checkout, GString *out, const char *action,
 
 static void add_setup(Checkout *checkout) {
     GString *out = template_add(checkout->templates, "rules/setup.rules",
-                                "# What CMake and tools/test_runner.py set up for each test.\n");
+                                "# What tools/test_runner.py and the lists of PIR tests set up.\n");
     add_rule(checkout, out, "loader", "test/*", "unittest");
     add_rule(checkout, out, "path", "test/*", "test test/legacy_test");
     add_import(checkout, out, "static", STATIC_LIST, "STATIC_MODE_TESTING_LIST", "");
-    add_rule(checkout, out, "env", "test/sot/*", SOT_VARIABLES " STRICT_MODE=True");
-    add_rule(checkout, out, "env", "test/dygraph_to_static/*",
-             file_holds("test/dygraph_to_static/CMakeLists.txt", "DY2ST_TEST=True")
-                 ? SOT_VARIABLES " STRICT_MODE=False DY2ST_TEST=True"
-                 : SOT_VARIABLES " STRICT_MODE=False");
-    add_import(checkout, out, "env", "test/white_list/pir_op_test_white_list", NULL,
-               "FLAGS_PIR_OPTEST_WHITE_LIST=True");
-    add_import(checkout, out, "env", "test/white_list/pir_op_test_no_check_list", NULL,
-               "FLAGS_PIR_NO_CHECK=True");
-    add_import(checkout, out, "env", "test/white_list/pir_op_test_precision_white_list", NULL,
-               "FLAGS_PIR_OPTEST_RELAX_CHECK=True");
+    for (size_t i = 0; i < G_N_ELEMENTS(PIR_LISTS); i++) {
+        g_autofree char *assignment = g_strconcat(PIR_LISTS[i].variable, "=True", NULL);
+        add_import(checkout, out, "env", PIR_LISTS[i].path, NULL, assignment);
+    }
 }
 
 static void add_buckets(Checkout *checkout) {
@@ -160,6 +157,24 @@ static void add_matrix(Checkout *checkout) {
     add_rule(checkout, out, "modes", "*_deprecated", "legacy");
 }
 
+static void add_cmake(Checkout *checkout, char **definitions) {
+    GString *out = template_add(checkout->templates, "rules/cmake.rules",
+        "# What the CMake files say of each test. 'irmatrix init --force' reads them again.\n");
+    g_autoptr(GPtrArray) listed = g_ptr_array_new();
+    for (size_t i = 0; i < G_N_ELEMENTS(PIR_LISTS); i++)
+        if (exists(PIR_LISTS[i].path))
+            g_ptr_array_add(listed, (char *)PIR_LISTS[i].variable);
+    g_autoptr(GPtrArray) left_out = g_ptr_array_new();
+    g_autoptr(GPtrArray) helpers = paddle_cmake_add_rules(out, checkout->tests, definitions, listed, left_out);
+    g_autoptr(GPtrArray) with_cases = paddle_tests_with_cases(checkout->tests);
+    EACH (char, path, with_cases)
+        g_ptr_array_remove(helpers, path);
+    add_own_list(checkout, out, "disable", "rules/left_out.txt", "  # CMake leaves it out of this build",
+                 "# Files for which CMake defines no test. 'irmatrix init -D' describes another build.\n", left_out);
+    add_own_list(checkout, out, "disable", "rules/helpers.txt", "  # a helper, with no case of its own",
+                 "# Files that ctest passes without running a case.\n", helpers);
+}
+
 /* CMake also registers a file a second time, as NAME_static_build. */
 static bool is_variant(const char *name, GHashTable *stems) {
     const char *suffix = g_strrstr(name, "_static_build");
@@ -187,10 +202,11 @@ static void add_external(Checkout *checkout) {
         external);
 }
 
-void paddle_add_templates(GPtrArray *templates, const TestIndex *tests) {
+void paddle_add_templates(GPtrArray *templates, const TestIndex *tests, char **definitions) {
     g_autoptr(GPtrArray) names = array_of_strings();
     Checkout checkout = {tests, templates, names};
     add_setup(&checkout);
+    add_cmake(&checkout, definitions);
     add_matrix(&checkout);
     add_buckets(&checkout);
     add_disabled(&checkout);

@@ -39,10 +39,10 @@ static void add_examples(GPtrArray *templates, const TestIndex *tests) {
                  "# disable  test_fork  if platform=windows  # needs fork\n");
 }
 
-GPtrArray *templates_choose(const TestIndex *tests) {
+GPtrArray *templates_choose(const TestIndex *tests, char **definitions) {
     GPtrArray *templates = g_ptr_array_new_with_free_func(template_free);
     if (paddle_is_checkout())
-        paddle_add_templates(templates, tests);
+        paddle_add_templates(templates, tests, definitions);
     else
         add_examples(templates, tests);
     template_add(

@@ -11,10 +11,10 @@ typedef struct {
 /* Adds a file to an array of Template, and returns its text for the caller to add to. */
 GString *template_add(GPtrArray *templates, const char *path, const char *text);
 
-/* An array of Template for the project at the root. */
-GPtrArray *templates_choose(const TestIndex *tests);
+/* An array of Template for the project at the root. `definitions` are those of -D. */
+GPtrArray *templates_choose(const TestIndex *tests, char **definitions);
 
 bool paddle_is_checkout(void);
 
 /* The rules that set up Paddle's own tests as its CI does. */
-void paddle_add_templates(GPtrArray *templates, const TestIndex *tests);
+void paddle_add_templates(GPtrArray *templates, const TestIndex *tests, char **definitions);

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/places.h"
+#include "plan/cuda.h"
 
 /* Paddle does not read these while it is imported; a test holds that against both wheels. */
 static const char *const read_late[] = {
@@ -97,8 +98,25 @@ static char *choose_cwd(const ProcessSpec *spec) {
     return rule ? place_absolute(choice) : g_canonicalize_filename(choice, NULL);
 }
 
+static void choose_devices(ProcessSpec *spec) {
+    const Interpreter *python = spec->task.python;
+    const Rule *start = policy_rule(&spec->policy, ACTION_START);
+    spec->resource_rule = policy_rule(&spec->policy, ACTION_RESOURCE);
+    if (!python || !python->cuda_devices ||
+        (start && g_str_equal(start->arguments->pdata[0], "fork")))
+        return;
+    const char *by_rule = NULL;
+    EACH (char, assignment, spec->early)
+        if (g_str_has_prefix(assignment, CUDA_VARIABLE "="))
+            by_rule = assignment + strlen(CUDA_VARIABLE "=");
+    spec->uses_cuda = cuda_shows_a_device(by_rule ? by_rule : g_getenv(CUDA_VARIABLE));
+    if (spec->uses_cuda && !by_rule && !spec->resource_rule)
+        spec->resource_rule = cuda_resource_rule(python->cuda_devices);
+}
+
 static const char *make_server_key(const ProcessSpec *spec) {
     g_autoptr(GString) name = g_string_new(spec->task.python->program);
+    g_string_append(name, spec->uses_cuda ? "\ncuda" : "");
     const GPtrArray *parts[] = {spec->early, spec->preload,
                                 spec->preload->len ? spec->paths : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -144,6 +162,7 @@ ProcessSpec *process_spec_new(const Plan *plan, const Task *task, const char *to
     spec->preload = gather_arguments(spec, ACTION_PRELOAD, sources);
     choose_variables(spec, sources);
     choose_paths(spec, sources);
+    choose_devices(spec);
     spec->cwd = choose_cwd(spec);
     spec->base_key = task->python ? make_server_key(spec) : NULL;
     /* to_static binds its kind as a module is imported. */

@@ -12,7 +12,7 @@ static bool may_share(const ProcessSpec *spec) {
     const Rule *start = policy_rule(&spec->policy, ACTION_START);
     CaseKind kind = spec->task.file->kind;
     return (kind == CASES_PYTHON || kind == CASES_SCRIPT) && !spec->preload->len &&
-           !spec->policy.by[ACTION_STATIC] && !spec->policy.by[ACTION_RESOURCE] &&
+           !spec->policy.by[ACTION_STATIC] && !spec->resource_rule && !spec->uses_cuda &&
            !resolve_file_disable(spec) &&
            !(start && g_str_equal(start->arguments->pdata[0], "fresh"));
 }

@@ -38,7 +38,7 @@ static Lane kind_of(const Job *job) {
     const Rule *parallel = policy_rule(policy, ACTION_PARALLEL);
     return (Lane){job->spec->server_key, policy->by[ACTION_SERIAL] != NULL,
                   parallel && parallel->max ? parallel : NULL,
-                  policy_rule(policy, ACTION_RESOURCE)};
+                  job->spec->resource_rule};
 }
 
 Queue *queue_new(ServerHooks servers) {
@@ -69,6 +69,11 @@ void queue_add(Queue *queue, Job *job, bool urgent) {
 
 bool queue_is_empty(const Queue *queue) {
     return queue->lanes->len == 0;
+}
+
+bool queue_has_like(const Queue *queue, const Job *job) {
+    Lane kind = kind_of(job);
+    return g_hash_table_contains(queue->lane_set, &kind);
 }
 
 static int in_use(const Queue *queue, const void *what) {

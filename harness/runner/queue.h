@@ -22,6 +22,9 @@ void queue_free(Queue *queue);
 void queue_add(Queue *queue, Job *job, bool urgent);
 bool queue_is_empty(const Queue *queue);
 
+/* Whether a job waits that needs the same kind of process. */
+bool queue_has_like(const Queue *queue, const Job *job);
+
 /* The best job that may start now, or NULL. It counts as running until queue_release. */
 Job *queue_start_next(Queue *queue);
 void queue_release(Queue *queue, const Job *job);

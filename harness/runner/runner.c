@@ -131,6 +131,8 @@ static void start_jobs(Runner *runner) {
         g_ptr_array_add(runner->active_jobs, active);
         if (!adapter_for(job->spec->task.file->kind)(active, &runner->error))
             follow_up(active, &(ChildEnd){.leaked = ""});
+        else if (job->effective_spec->uses_cuda && queue_has_like(context->queue, job))
+            pool_start_ahead(context->pool, job->effective_spec);
     }
 }
 
@@ -168,6 +170,7 @@ static void run_loop(Runner *runner) {
     }
     for (Job *job; (job = queue_drop_next(context->queue));)
         run_context_abandon(context, job);
+    pool_end_spares(context->pool);
     check_for_trouble(runner);
 }
 
@@ -204,7 +207,7 @@ int runner_signal(const Runner *runner) {
 
 void runner_warm(Runner *runner, const Plan *plan, const Task *task) {
     g_autoptr(ProcessSpec) spec = process_spec_new(plan, task, NULL, NULL);
-    if (!spec->policy.by[ACTION_RESOURCE])
+    if (!spec->resource_rule)
         pool_warm(runner->context.pool, spec);
 }
 

@@ -132,8 +132,6 @@ def _leave() -> NoReturn:
 
 
 def run(request: Message) -> NoReturn:
-    if "paddle" in sys.modules:
-        _tracing.begin(request.get("trace", ""))
     paddle = PaddleImport(request)
     is_idle = request.get("unsupported_reason") or request.get("list_without_import")
     if paddle.is_forked and request["start"] == "fresh" and not is_idle:

@@ -39,7 +39,7 @@ def _check_paddle(request: Message, reporter: Reporter) -> Outcome | None:
         if name not in IR_FLAGS and read_flag(name) is None:
             reporter.ask("unknown_flag", name=name)
     kind = os.environ.get("IRMATRIX_TO_STATIC")
-    return check_to_static(kind) if kind else None
+    return check_to_static(kind, request["uses_cuda"]) if kind else None
 
 
 def enter(request: Message, reporter: Reporter) -> Outcome | None:

@@ -2,6 +2,9 @@
 
 A reaper forks one child at a time and outlives it, to end whatever that child leaves behind. Its
 waiting and sweeping are C, shared with the reaper of cmocka programs.
+
+A fork cannot use CUDA once its parent has, so with a GPU in sight the server leaves Paddle to each
+child, which imports it while the child before it runs.
 """
 
 from __future__ import annotations
@@ -15,16 +18,18 @@ import signal
 import socket
 import sys
 import traceback
-import warnings
 from collections.abc import Iterator
-from typing import NoReturn
+from functools import partial
+from typing import Callable, NoReturn
 
 from . import _child, _coverage, _tracing
 from ._channel import Message
+from ._forking import fork
 
 _RUNNER = 3  # the descriptor of the socket to the runner
 _MAX_REQUEST_BYTES = 1 << 18
 _MAX_NOTE_BYTES = 1000
+_MAX_IMPORT_SECONDS = 600
 
 
 def _preload(settings: Message, runner: socket.socket) -> None:
@@ -41,14 +46,14 @@ def _preload(settings: Message, runner: socket.socket) -> None:
     del sys.path[: len(settings["paths"])]
 
 
-def _warm_up(settings: Message, runner: socket.socket) -> None:
+def _import_paddle(preload: Callable[[], None] | None = None) -> None:
     gc.disable()  # collecting would only slow the import
     importlib.import_module("irmatrix._support")  # and with it Paddle
     # Most cases want these. paddle.jit.sot is left out, since it reads variables that files set.
     importlib.import_module("numpy.random")
     importlib.import_module("numpy.testing")
-    if settings["preload"]:
-        _preload(settings, runner)
+    if preload:
+        preload()
     _coverage.finish_warming()
     # A child's collections then leave these pages alone, and so shared.
     gc.freeze()
@@ -67,19 +72,34 @@ def _requests(connection: socket.socket) -> Iterator[tuple[bytes, int]]:
         yield request, descriptors[0]
 
 
-def _fork() -> int:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # Python 3.12 warns of OpenBLAS's idle threads
-        return os.fork()
+
+
+
+def _start_ahead(log: str, connection: socket.socket) -> tuple[Message, int]:
+    """Imports Paddle, and only then takes a request. If this fails, a usual child gets that."""
+    signal.alarm(_MAX_IMPORT_SECONDS)
+    _tracing.begin(log, counts_inspection=False)
+    _import_paddle()
+    signal.alarm(0)
+    for packet, output in _requests(connection):
+        request = json.loads(packet)
+        _tracing.move_log(log, request.get("trace", ""))
+        return request, output
+    os._exit(0)
 
 
 def _reap(connection: socket.socket, reaper: ctypes.CDLL, scratch: bytes) -> NoReturn:
     reaper.reaper_begin()
-    for request, output in _requests(connection):
-        child = _fork()
+    for packet, output in _requests(connection):
+        child = fork()
         if child == 0:
+            request = json.loads(packet)
+            if "ahead" in request:
+                os.close(output)
+                request, output = _start_ahead(request["ahead"], connection)
             reaper.reaper_enter_child(connection.detach(), output)
-            _child.run(json.loads(request))
+            _tracing.begin(request.get("trace", ""))
+            _child.run(request)
         os.close(output)
         reaper.reaper_watch(connection.fileno(), child, scratch)
     os._exit(0)
@@ -100,7 +120,7 @@ def _serve(settings: Message, runner: socket.socket) -> NoReturn:
     runner.send(b"ready")
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # its forks are reaped without a wait
     for request, descriptor in _requests(runner):
-        if _fork() == 0:
+        if fork() == 0:
             runner.close()
             signal.signal(signal.SIGCHLD, signal.SIG_DFL)
             connection = socket.socket(fileno=descriptor)
@@ -121,7 +141,8 @@ def main() -> NoReturn:
         if "request" not in settings:
             runner = socket.socket(fileno=_RUNNER)
             runner.set_inheritable(False)
-            _warm_up(settings, runner)
+            if settings["imports_paddle"]:
+                _import_paddle(partial(_preload, settings, runner) if settings["preload"] else None)
             _serve(settings, runner)
         # A fresh interpreter, which --debug also uses, so that a debugger sees the case itself.
         _child.run(settings["request"])

@@ -1,10 +1,12 @@
-"""Prints this interpreter's versions, without the seconds that importing Paddle takes."""
+"""Prints this interpreter's versions and GPUs, without the seconds that importing Paddle takes."""
 
 from __future__ import annotations
 
 import os
 import sys
 from importlib.util import find_spec
+
+_PADDLE_FILES = ("version/__init__.py", "version.py")
 
 
 def _version(package: str, files: tuple[str, ...], starts: tuple[str, ...]) -> str | None:
@@ -19,9 +21,27 @@ def _version(package: str, files: tuple[str, ...], starts: tuple[str, ...]) -> s
     return None
 
 
+def _cuda_devices() -> str | None:
+    """How many devices a CUDA build would find. Rules can show those that the shell hides."""
+    if _version("paddle", _PADDLE_FILES, ("cuda_version",)) in (None, "False"):
+        return None
+    import ctypes
+
+    if os.environ.get("CUDA_VISIBLE_DEVICES", "0")[:1] in ("", "-"):
+        del os.environ["CUDA_VISIBLE_DEVICES"]
+    try:
+        driver = ctypes.CDLL("libcuda.so.1")
+    except OSError:
+        return None
+    count = ctypes.c_int()
+    failed = driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count))
+    return None if failed else str(count.value)
+
+
 def main() -> None:
     versions = {
-        "paddle": _version("paddle", ("version/__init__.py", "version.py"), ("full_version",)),
+        "paddle": _version("paddle", _PADDLE_FILES, ("full_version",)),
+        "cuda_devices": _cuda_devices(),
         "python": sys.version.split()[0],
         "numpy": _version(
             "numpy", ("_version.py", "version.py"), ('"version":', "version =", "version: str =")

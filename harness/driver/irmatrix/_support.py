@@ -4,12 +4,14 @@ from __future__ import annotations
 
 import json
 import os
+import sys
 import warnings
 from typing import Any
 
 import paddle
 
 from ._column import TRUTH
+from ._forking import fork
 from ._modes import IR_FLAGS, read_flag
 from ._outcome import Outcome, from_exception
 
@@ -51,20 +53,28 @@ def _try_to_static(kind: str) -> Outcome | None:
     return Outcome("error", f"{uses_ast}, and does not say why")
 
 
-def check_to_static(kind: str) -> Outcome | None:
+def answer_trial(kind: str, writer: int) -> None:
+    with open(writer, "w", encoding="ascii") as answer:
+        json.dump(_try_to_static(kind), answer)
+
+
+def check_to_static(kind: str, uses_cuda: bool) -> Outcome | None:
     """Why no case can run in this to-static mode, if none can.
 
-    The trial runs in a fork, so that cases find the caches empty. If it dies, the cases run and
-    show why.
+    The trial runs in another process, so that cases find the caches empty. If it dies, the cases
+    run and show why.
     """
     reader, writer = os.pipe()
-    trial = os.fork()
+    trial = fork()
     if trial == 0:
         try:
             os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
             os.dup2(1, 2)
-            with open(writer, "w", encoding="ascii") as answer:
-                json.dump(_try_to_static(kind), answer)
+            if uses_cuda:
+                os.set_inheritable(writer, True)
+                code = f"import {__name__} as support; support.answer_trial({kind!r}, {writer})"
+                os.execv(sys.executable, [sys.executable, "-c", code])
+            answer_trial(kind, writer)
         finally:
             os._exit(0)
     os.close(writer)

@@ -165,12 +165,21 @@ def trust_pytest_listings() -> None:
             _wrap(sys.modules[name], "scandir", lambda *_: True)
 
 
-def begin(log: str) -> None:
+def begin(log: str, counts_inspection: bool = True) -> None:
     """In a fork of a server. The variable is for the programs that it starts."""
     if is_installed:
         os.environ[VARIABLE] = log
         _tracer.irmatrix_trace_to(os.fsencode(log))
-        _tracer.irmatrix_python_begin(True)
+        _tracer.irmatrix_python_begin(counts_inspection)
+
+
+def move_log(old: str, new: str) -> None:
+    """For a child that had begun before it knew its file."""
+    if is_installed and new:
+        _tracer.irmatrix_python_flush()
+        _tracer.irmatrix_trace_note(ord("E"), b"")
+        _tracer.irmatrix_trace_to(b"")
+        os.rename(old, new)
 
 
 def log_everything_again(log: str) -> None:

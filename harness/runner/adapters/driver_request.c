@@ -30,6 +30,7 @@ static void add_loading(json_t *request, const ProcessSpec *spec) {
     json_object_set_new(request, "kind", json_string(case_kind_name(file->kind)));
     json_object_set_new(request, "arguments", json_texts(rule ? rule->arguments : NULL));
     json_object_set_new(request, "start", choice_of(spec, ACTION_START));
+    json_object_set_new(request, "uses_cuda", json_boolean(spec->uses_cuda));
     json_object_set_new(request, "loader", choice_of(spec, ACTION_LOADER));
     json_object_set_new(request, "pytest_configured", json_boolean(file->pytest_configured));
     json_object_set_new(request, "pytest_arguments", json_texts(spec->plan->pytest_arguments));

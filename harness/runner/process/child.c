@@ -190,7 +190,7 @@ static gboolean on_note(int socket, GIOCondition condition, void *data) {
         note_start(child, note.child);
     } else {
         watched_fd_release(&child->notes);
-        pool_return_reaper(child->pool, child->reaper);
+        (child->process ? pool_return_reaper : pool_discard_reaper)(child->pool, child->reaper);
         finish(child, note.status, note.leaked);
     }
     return G_SOURCE_CONTINUE;

@@ -12,6 +12,7 @@
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
+#include "base/json.h"
 
 /* A fork server holds a few hundred MB. */
 enum { MAX_FORK_SERVERS = 12, MAX_KILLED_STARTS = 3, MAX_INHERITED = 256 };
@@ -23,6 +24,8 @@ typedef struct ServerSlot {
         *base; /* for a server with shared imports: the slot of the one that it forks from */
     bool sharing_failed; /* so its jobs go to that one */
     GArray *idle;        /* of sockets */
+    int spare;           /* the socket of a reaper whose child was started ahead, or -1 */
+    bool spare_failed;   /* so each child imports Paddle later, and has the failure as its own */
     unsigned generation;
     int needs;
     int killed_starts;
@@ -46,7 +49,14 @@ struct Pool {
     GError *error;
 };
 
+static void end_spare(ServerSlot *slot) {
+    if (slot->spare >= 0)
+        close(slot->spare);
+    slot->spare = -1;
+}
+
 static void stop_server(ServerSlot *slot) {
+    end_spare(slot);
     g_clear_pointer(&slot->server, fork_server_free);
     for (guint i = 0; i < slot->idle->len; i++)
         close(g_array_index(slot->idle, int, i));
@@ -64,6 +74,7 @@ static ServerSlot *slot_of(Pool *pool, const char *key) {
     ServerSlot *slot = g_hash_table_lookup(pool->slots, key);
     if (!slot) {
         slot = g_new0(ServerSlot, 1);
+        slot->spare = -1;
         slot->idle = g_array_new(FALSE, FALSE, sizeof(int));
         g_hash_table_insert(pool->slots, (char *)key, slot);
     }
@@ -270,7 +281,7 @@ static int take_idle(ServerSlot *slot) {
     return -1;
 }
 
-bool pool_take_reaper(Pool *pool, const ProcessSpec *spec, Reaper *reaper, GError **error) {
+static bool take_reaper(Pool *pool, const ProcessSpec *spec, Reaper *reaper, GError **error) {
     ServerSlot *slot = slot_of(pool, key_for(pool, spec));
     *reaper = (Reaper){take_idle(slot), key_for(pool, spec), slot->generation};
     if (reaper->socket >= 0)
@@ -292,6 +303,38 @@ bool pool_take_reaper(Pool *pool, const ProcessSpec *spec, Reaper *reaper, GErro
     else
         close(sockets[0]);
     return started;
+}
+
+bool pool_take_reaper(Pool *pool, const ProcessSpec *spec, Reaper *reaper, GError **error) {
+    ServerSlot *slot = slot_of(pool, key_for(pool, spec));
+    *reaper = (Reaper){slot->spare, key_for(pool, spec), slot->generation};
+    slot->spare = -1;
+    return reaper->socket >= 0 || take_reaper(pool, spec, reaper, error);
+}
+
+void pool_start_ahead(Pool *pool, const ProcessSpec *spec) {
+    ServerSlot *slot = slot_of(pool, key_for(pool, spec));
+    Reaper reaper;
+    if (slot->spare >= 0 || slot->spare_failed || !take_reaper(pool, spec, &reaper, NULL))
+        return;
+    g_autofree char *log = pool_fresh_path(pool);
+    g_autoptr(json_t) request = json_pack("{so}", "ahead", json_text(log));
+    g_autofree char *text = json_dumps(request, JSON_COMPACT);
+    /* Every request comes with a descriptor, though a spare has no use for one. */
+    packet_send(reaper.socket, text, strlen(text), STDERR_FILENO);
+    slot->spare = reaper.socket;
+}
+
+void pool_end_spares(Pool *pool) {
+    EACH (ServerSlot, slot, pool->living)
+        end_spare(slot);
+}
+
+void pool_discard_reaper(Pool *pool, Reaper reaper) {
+    ServerSlot *slot = slot_of(pool, reaper.key);
+    slot->spare_failed = true;
+    end_spare(slot);
+    close(reaper.socket);
 }
 
 void pool_return_reaper(Pool *pool, Reaper reaper) {

@@ -40,6 +40,13 @@ bool pool_check(Pool *pool, GError **error);
 bool pool_take_reaper(Pool *pool, const ProcessSpec *spec, Reaper *reaper, GError **error);
 void pool_return_reaper(Pool *pool, Reaper reaper);
 
+/* For a reaper whose child died before it took its request, as only a spare can. */
+void pool_discard_reaper(Pool *pool, Reaper reaper);
+
+/* Keeps a spare for the spec's next job: a child that imports Paddle before it has a request. */
+void pool_start_ahead(Pool *pool, const ProcessSpec *spec);
+void pool_end_spares(Pool *pool);
+
 /* Marks a process as ours, or no longer so. pool_sweep kills the children that are not. */
 void pool_own(Pool *pool, pid_t process, bool owned);
 void pool_sweep(Pool *pool, char *names, size_t size);

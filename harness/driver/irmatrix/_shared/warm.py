@@ -17,6 +17,7 @@ from typing import Any, Callable
 
 from .. import _tracing
 from .._channel import Message
+from .._forking import fork
 from .._paddle_import import PaddleImport
 from .hazards import Hazards
 from .layer import Layer, in_this_server
@@ -179,7 +180,7 @@ def warm(settings: Message, report: Callable[[str], None]) -> None:
 
     for trial in range(_MAX_TRIALS + 1):
         note(None)
-        if os.fork() == 0:
+        if fork() == 0:
             os.close(os.open(settings["log"], os.O_WRONLY | os.O_CREAT | os.O_TRUNC, 0o600))
             _tracing.begin(settings["log"])
             signal.alarm(_MAX_SECONDS)
