@@ -94,8 +94,11 @@ static bool read_comparison(IfReader *reader) {
         g_autoptr(GPtrArray) items = cmake_split(cmake_get(reader->scope, take_word(reader)));
         return array_has_string(items, value);
     }
-    if (accept_keyword(reader, "MATCHES"))
-        return g_regex_match_simple(take_word(reader), value, G_REGEX_RAW, 0);
+    if (accept_keyword(reader, "MATCHES")) {
+        g_autoptr(GRegex) regex = cmake_regex(take_word(reader));
+        reader->is_unreadable |= !regex;
+        return regex && g_regex_match(regex, value, 0, NULL);
+    }
     if (!g_regex_match_simple("^(STR|VERSION_)?(EQUAL|(LESS|GREATER)(_EQUAL)?)$", relation,
                               G_REGEX_RAW, 0))
         return cmake_is_true(word) || (!is_false(word) && !is_false(variable_named(reader, word)));

@@ -35,6 +35,21 @@ GPtrArray *cmake_split(const char *list) {
     return items;
 }
 
+GRegex *cmake_regex(const char *pattern) {
+    g_autoptr(GString) perl = g_string_new(NULL);
+    bool is_in_class = false;
+    for (const char *at = pattern; *at; at++) {
+        if (*at == '\\' && is_in_class) /* where CMake takes it for itself */
+            g_string_append_c(perl, '\\');
+        else if (*at == '\\' && at[1])
+            g_string_append_c(perl, *at++);
+        else if (*at == '[' || *at == ']')
+            is_in_class = *at == '[';
+        g_string_append_c(perl, *at);
+    }
+    return g_regex_new(perl->str, G_REGEX_RAW, 0, NULL);
+}
+
 static void append_escaped(GString *out, char escaped) {
     if (escaped != '\n')
         g_string_append_c(out, escaped == 'n' ? '\n' : escaped == 't' ? '\t' : escaped);

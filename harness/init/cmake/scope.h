@@ -24,5 +24,8 @@ void cmake_set_list(CmakeScope *scope, const char *name, char **items, guint cou
 /* The items of a list, without the empty ones. `list` may be NULL. */
 GPtrArray *cmake_split(const char *list);
 
+/* CMake's kind of regular expression, or NULL if it is none. */
+GRegex *cmake_regex(const char *pattern);
+
 /* An array of strings, or NULL past the limits. `quoted` gets the set of those that were quoted. */
 GPtrArray *cmake_words(const CmakeScope *scope, const CmakeCommand *command, GHashTable *quoted);

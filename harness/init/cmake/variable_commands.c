@@ -42,7 +42,7 @@ static bool list_remove(CmakeScope *scope, char **words, guint count) {
 
 static bool list_filter(CmakeScope *scope, char **words, guint count) {
     g_autoptr(GPtrArray) items = cmake_split(cmake_get(scope, words[0]));
-    g_autoptr(GRegex) regex = g_regex_new(words[3], G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = cmake_regex(words[3]);
     for (guint i = regex ? items->len : 0; i-- > 0;)
         if (g_regex_match(regex, items->pdata[i], 0, NULL) == g_str_equal(words[1], "EXCLUDE"))
             g_ptr_array_remove_index(items, i);
@@ -69,7 +69,7 @@ static bool list_join(CmakeScope *scope, char **words, guint count) {
 /* The words are what to find, what to put there, the variable, and the text. */
 static bool replace(CmakeScope *scope, char **words, const char *pattern, bool is_literal) {
     g_autofree char *text = g_strjoinv("", words + 3);
-    g_autoptr(GRegex) regex = g_regex_new(pattern, G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = cmake_regex(pattern);
     bool is_small = strlen(text) * strlen(words[1]) <= (size_t)16 * CMAKE_MAX_VALUE_BYTES;
     g_autofree char *result = regex && is_small
                                   ? (is_literal ? g_regex_replace_literal : g_regex_replace)(
@@ -88,7 +88,7 @@ static bool string_regex(CmakeScope *scope, char **words, guint count) {
     if (g_str_equal(words[0], "REPLACE"))
         return count >= 4 && replace(scope, words + 1, words[1], false);
     g_autofree char *text = g_strjoinv("", words + 3);
-    g_autoptr(GRegex) regex = g_regex_new(words[1], G_REGEX_RAW, 0, NULL);
+    g_autoptr(GRegex) regex = cmake_regex(words[1]);
     g_autoptr(GMatchInfo) match = NULL;
     g_autofree char *found = regex && g_regex_match(regex, text, 0, &match)
                                  ? g_match_info_fetch(match, 0)
