@@ -1,19 +1,22 @@
 # FLAVOR=sanitize, coverage or fuzz builds the same tree, instrumented, in a folder of its own.
+# packaging/wheel.sh sets FLAVOR=wheel, and LIBRARY_PREFIX to where its own libraries are.
 FLAVOR ?=
 BUILD := build$(if $(FLAVOR),/$(FLAVOR))
 VERSION := $(shell cat VERSION)
 PACKAGES := glib-2.0 jansson libprotobuf-c sqlite3 libxxhash
 
 CFLAGS ?= -O2 -g
+PKG_CONFIG ?= pkg-config
+PROTOC ?= protoc-c
 FLAGS_sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS_coverage := -O0 --coverage
 FLAGS_fuzz := -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-unused-parameter -Wno-missing-field-initializers
 # pkg-config runs in the recipes: on a bare machine it is installed by then.
 SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DIRMATRIX_VERSION='"$(VERSION)"' -Iharness \
-	-Iharness/include -isystem $(BUILD)/generated $$(pkg-config --cflags $(PACKAGES))
-COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CFLAGS) $(FLAGS_$(FLAVOR))
-LIBS = $(LDFLAGS) $$(pkg-config --libs $(PACKAGES)) -lm
+	-Iharness/include -isystem $(BUILD)/generated $$($(PKG_CONFIG) --cflags $(PACKAGES))
+COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FLAGS_$(FLAVOR))
+LIBS = $(LDFLAGS) $$($(PKG_CONFIG) --libs $(PACKAGES)) -lm
 
 # Not in the archive: the tests, each program's main, and the libraries that other processes load.
 APART := harness/tests/% %main.c harness/runner/process/reaper.c harness/runner/adapters/cmocka_hook/% \
@@ -35,11 +38,11 @@ include $(sort $(shell find harness -name '*.mk')) packaging/install.mk
 all: program $(C_CASES)
 program: $(BUILD)/irmatrix $(SUPPORT)
 
-build/.packages: scripts/system-packages.sh
-	@scripts/system-packages.sh build
+$(BUILD)/.packages: scripts/system-packages.sh
+	@$(if $(LIBRARY_PREFIX),,scripts/system-packages.sh build)
 	@mkdir -p $(@D) && touch $@
 
-$(BUILD)/objects/%.o: %.c VERSION | build/.packages $(GENERATED)
+$(BUILD)/objects/%.o: %.c VERSION | $(BUILD)/.packages $(GENERATED)
 	@mkdir -p $(@D)
 	@echo "cc $<"
 	@$(COMPILE) -MMD -MP -c $< -o $@

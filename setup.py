@@ -2,8 +2,10 @@
 
 import os
 import platform
+import re
 import subprocess
 import tempfile
+from pathlib import Path
 
 from setuptools import Distribution, setup
 from setuptools.command.bdist_wheel import bdist_wheel
@@ -18,11 +20,24 @@ class BuildWithProgram(build_py):  # type: ignore[misc]
         subprocess.run(["make", jobs, "bundle", f"PROGRAM_DIR={folder}"], check=True)
 
 
+def glibc_needed(folder: Path) -> int:
+    """The newest glibc 2.N of which a program or library in the folder wants a symbol."""
+    binaries = [file for file in folder.rglob("*") if file.is_file() and is_elf(file)]
+    headers = subprocess.check_output(["objdump", "--private-headers", *binaries])
+    return max(map(int, re.findall(rb"GLIBC_2\.(\d+)", headers)))
+
+
+def is_elf(file: Path) -> bool:
+    return file.read_bytes().startswith(b"\x7fELF")
+
+
 class AnyPythonWheel(bdist_wheel):  # type: ignore[misc]
     def get_tag(self) -> tuple[str, str, str]:
         """It has no extension module, and takes only glibc from the system."""
-        glibc = platform.libc_ver()[1].replace(".", "_")
-        return "py3", "none", f"manylinux_{glibc}_{platform.machine()}"
+        built = Path(self.get_finalized_command("build_py").build_lib, "irmatrix", "_program")
+        # An editable installation asks before anything is built, and stays on this machine.
+        system = f"manylinux_2_{glibc_needed(built)}" if built.exists() else "linux"
+        return "py3", "none", f"{system}_{platform.machine()}"
 
 
 class NativeDistribution(Distribution):  # type: ignore[misc]

@@ -25,4 +25,4 @@ bundle: install-program
 	packaging/bundle-libraries.sh '$(PROGRAM_DIR)'
 
 wheel:
-	$(TOOLS)/pip wheel --quiet --no-deps --wheel-dir dist .
+	@packaging/wheel.sh

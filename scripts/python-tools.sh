@@ -11,7 +11,7 @@ flock 9
 if ! cmp -s "$list" "$tools/installed.txt"; then
     echo "Installing the test tools into $tools" >&2
     python3 -m venv "$tools" >&2
-    "$tools/bin/pip" install --quiet -r "$list" >&2
+    "$tools/bin/pip" install --quiet --disable-pip-version-check -r "$list" >&2
     cp "$list" "$tools/installed.txt"
 fi
 echo "$tools/bin"

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Installs the Debian packages that the named groups (build, run, test, lint) need and this
-# machine lacks. Without the right to install, prints the command instead.
+# machine lacks, and checks their versions. Without the right to install, prints the command instead.
 set -eu
 
 if [ "$(uname -s)" != Linux ]; then
@@ -10,7 +10,23 @@ fi
 
 missing=
 command_from() { command -v "$1" >/dev/null || missing="$missing $2"; }
-library_from() { pkg-config --exists "$1" 2>/dev/null || missing="$missing $2"; }
+too_old() {
+    echo "irmatrix needs $1 $2 or later, and this system has $3. $4" >&2
+    exit 2
+}
+library_from() {
+    if ! found=$(pkg-config --modversion "$1" 2>/dev/null); then
+        missing="$missing $3"
+    elif ! pkg-config --atleast-version="$2" "$1"; then
+        too_old "$1" "$2" "$found" "Install irmatrix's wheel, which carries its libraries; with \
+micromamba on the PATH, 'make wheel' builds one here."
+    fi
+}
+program_since() {
+    found=$("$1" --version 2>/dev/null | grep -o '[0-9][0-9]*\.[0-9.]*' | head -n 1)
+    [ -z "$found" ] || printf '%s\n' "$2" "$found" | sort -CV ||
+        too_old "$1" "$2" "$found" "Put a newer one first on the PATH."
+}
 check_from() {
     package=$1
     shift
@@ -24,18 +40,19 @@ for group in "$@"; do
         command_from cc "gcc libc6-dev"
         command_from pkg-config pkg-config
         command_from protoc-c protobuf-c-compiler
-        library_from glib-2.0 libglib2.0-dev
-        library_from jansson libjansson-dev
-        library_from libprotobuf-c libprotobuf-c-dev
-        library_from sqlite3 libsqlite3-dev
-        library_from libxxhash libxxhash-dev
-        library_from cmocka libcmocka-dev
+        library_from glib-2.0 2.68 libglib2.0-dev
+        library_from jansson 2.13 libjansson-dev
+        library_from libprotobuf-c 1.3 libprotobuf-c-dev
+        library_from sqlite3 3.24 libsqlite3-dev
+        library_from libxxhash 0.8 libxxhash-dev
+        library_from cmocka 1.1 libcmocka-dev
         ;;
     run)
         command_from parallel parallel
         command_from rsync rsync
         command_from lcov lcov
         check_from "python3 python3-venv ca-certificates" python3 -c 'import ensurepip'
+        program_since python3 3.9
         ;;
     test)
         command_from git git
@@ -63,7 +80,10 @@ done
 [ -n "$missing" ] || exit 0
 
 install="apt-get update -qq && apt-get install -y -qq --no-install-recommends$missing"
-if ! command -v apt-get >/dev/null; then
+if [ -n "${IRMATRIX_HAS_INSTALLED:-}" ]; then
+    echo "These packages are installed, but irmatrix cannot find what they hold:$missing" >&2
+    exit 2
+elif ! command -v apt-get >/dev/null; then
     echo "irmatrix needs your system's equivalents of these Debian packages:$missing" >&2
     exit 2
 elif [ "$(id -u)" = 0 ]; then
@@ -76,4 +96,9 @@ else
     exit 2
 fi
 echo "Installing:$missing" >&2
-$as_root env DEBIAN_FRONTEND=noninteractive sh -c "$install" >&2 </dev/null || exit 2
+if ! output=$($as_root env DEBIAN_FRONTEND=noninteractive sh -c "$install" 2>&1 </dev/null); then
+    printf '%s\n' "$output" >&2
+    exit 2
+fi
+# What has just been installed may be too old as well.
+IRMATRIX_HAS_INSTALLED=1 exec "$0" "$@"

@@ -61,7 +61,8 @@ int init_main(int argc, char **argv) {
     g_auto(GStrv) definitions = NULL;
     const GOptionEntry entries[] = {
         {"force", 0, 0, G_OPTION_ARG_NONE, &force, "Replace starter files that exist"},
-        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &definitions, "In a Paddle checkout, a CMake option, as in -D WITH_GPU=ON", "NAME=VALUE"},
+        {"define", 'D', 0, G_OPTION_ARG_FILENAME_ARRAY, &definitions,
+         "In a Paddle checkout, a CMake option, as in -D WITH_GPU=ON", "NAME=VALUE"},
         {0},
     };
     g_autoptr(GError) error = NULL;

@@ -11,7 +11,7 @@ typedef struct {
     const char *option;  /* with `value`, what selects it on a command line */
     char *value;
     const char *python_version, *numpy_version; /* interned, or NULL */
-    int cuda_devices; /* that a CUDA build finds; 0 for any other build */
+    int cuda_devices;                           /* that a CUDA build finds; 0 for any other build */
 } Interpreter;
 
 /* An array of Interpreter from --python's [LABEL=]EXE and --paddle's VERSION[,VERSION...] values.

@@ -42,7 +42,7 @@ static CmakeProject *read_checkout(char **definitions) {
     CmakeProject *project = cmake_project_new(all);
     g_autofree char *generic = source_read("cmake/generic.cmake", NULL);
     cmake_import_function(project, generic ? generic : "", "cmake/generic.cmake", "py_test");
-    cmake_import_function(project, PY_TEST_MODULES, "irmatrix", "py_test_modules");
+    cmake_run_text(project, PY_TEST_MODULES, "irmatrix");
     g_autofree char *top = place_absolute("test");
     g_autoptr(GPtrArray) names = has_cmake_file(top) ? NULL : folder_names(top, NULL);
     if (!names)

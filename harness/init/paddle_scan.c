@@ -89,7 +89,9 @@ GPtrArray *paddle_tests_using(const TestIndex *tests, const char *classes, const
 }
 
 GPtrArray *paddle_tests_with_cases(const TestIndex *tests) {
-    return tests_reaching(tests, "^[ \\t]+(async )?(def (test|runTest)|test\\w* = )|load_tests|^from .* import \\*", "");
+    return tests_reaching(
+        tests, "^[ \\t]+(async )?(def (test|runTest)|test\\w* = )|load_tests|^from .* import \\*",
+        "");
 }
 
 static void add_build_names(const char *path, bool executable, void *names) {

@@ -3,10 +3,10 @@
 #include "base/files.h"
 #include "base/glob.h"
 #include "base/places.h"
+#include "init/paddle_cmake.h"
 #include "init/paddle_scan.h"
 #include "init/template.h"
 #include "rules/lists.h"
-#include "init/paddle_cmake.h"
 
 #define BUCKETS "tools/parallel_UT_rule.py"
 #define STATIC_LIST "tools/static_mode_white_list.py"
@@ -30,7 +30,6 @@ static bool exists(const char *path) {
     g_autofree char *absolute = place_absolute(path);
     return g_file_test(absolute, G_FILE_TEST_EXISTS);
 }
-
 
 bool paddle_is_checkout(void) {
     return exists("test/legacy_test") && (exists(BUCKETS) || exists(STATIC_LIST));
@@ -124,14 +123,16 @@ static void add_disabled(Checkout *checkout) {
 /* Writes the names as a list of their own, and a rule that reads it. */
 static void add_own_list(Checkout *checkout, GString *out, const char *action, const char *path,
                          const char *rest, const char *comment, const GPtrArray *names) {
-    if (!names->len)
+    /* One that an earlier init wrote is emptied, so that it does not mislead. */
+    if (!names->len && !exists(path))
         return;
     GString *text = template_add(checkout->templates, path, comment);
     EACH (char, name, names) {
         g_autofree char *glob = glob_escape(name);
         g_string_append_printf(text, "%s\n", glob);
     }
-    g_string_append_printf(out, "%s  @%s%s\n", action, path, rest);
+    if (names->len)
+        g_string_append_printf(out, "%s  @%s%s\n", action, path, rest);
 }
 
 static void drop_from(GPtrArray *paths, GPtrArray *others) {
@@ -158,20 +159,25 @@ static void add_matrix(Checkout *checkout) {
 }
 
 static void add_cmake(Checkout *checkout, char **definitions) {
-    GString *out = template_add(checkout->templates, "rules/cmake.rules",
+    GString *out = template_add(
+        checkout->templates, "rules/cmake.rules",
         "# What the CMake files say of each test. 'irmatrix init --force' reads them again.\n");
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(PIR_LISTS); i++)
         if (exists(PIR_LISTS[i].path))
             g_ptr_array_add(listed, (char *)PIR_LISTS[i].variable);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
-    g_autoptr(GPtrArray) helpers = paddle_cmake_add_rules(out, checkout->tests, definitions, listed, left_out);
+    g_autoptr(GPtrArray) helpers =
+        paddle_cmake_add_rules(out, checkout->tests, definitions, listed, left_out);
     g_autoptr(GPtrArray) with_cases = paddle_tests_with_cases(checkout->tests);
     EACH (char, path, with_cases)
         g_ptr_array_remove(helpers, path);
-    add_own_list(checkout, out, "disable", "rules/left_out.txt", "  # CMake leaves it out of this build",
-                 "# Files for which CMake defines no test. 'irmatrix init -D' describes another build.\n", left_out);
-    add_own_list(checkout, out, "disable", "rules/helpers.txt", "  # a helper, with no case of its own",
+    add_own_list(
+        checkout, out, "disable", "rules/left_out.txt", "  # CMake leaves it out of this build",
+        "# Files for which CMake defines no test. 'irmatrix init -D' describes another build.\n",
+        left_out);
+    add_own_list(checkout, out, "disable", "rules/helpers.txt",
+                 "  # a helper, with no case of its own",
                  "# Files that ctest passes without running a case.\n", helpers);
 }
 

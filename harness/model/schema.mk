@@ -2,9 +2,9 @@
 GENERATED += $(BUILD)/generated/program.pb-c.h
 OBJECTS += $(BUILD)/generated/program.pb-c.o
 
-$(BUILD)/generated/%.pb-c.c $(BUILD)/generated/%.pb-c.h: harness/model/%.proto | build/.packages
+$(BUILD)/generated/%.pb-c.c $(BUILD)/generated/%.pb-c.h: harness/model/%.proto | $(BUILD)/.packages
 	@mkdir -p $(@D)
-	@protoc-c --proto_path=$(<D) --c_out=$(@D) $<
+	@$(PROTOC) --proto_path=$(<D) --c_out=$(@D) $<
 
 $(BUILD)/generated/program.pb-c.o: $(BUILD)/generated/program.pb-c.c
 	@$(COMPILE) -c $< -o $@

@@ -20,7 +20,7 @@ typedef struct {
     const char *placed_by;  /* for Cell.placed_by */
     const char *resource;   /* interned NAME=VALUE that a resource rule has handed out, or NULL */
     const Rule *resource_rule; /* the file's own, or the one that hands out GPUs; or NULL */
-    bool uses_cuda; /* so each of its processes must import Paddle itself */
+    bool uses_cuda;            /* so each of its processes must import Paddle itself */
 } ProcessSpec;
 
 /* Counted by reference. */

@@ -9,8 +9,6 @@
 
 #include <unistd.h>
 
-#define WITH_BRANCHES "--rc", "lcov_branch_coverage=1"
-
 static const size_t LARGEST_TRACE = (size_t)4 << 30;
 
 Coverage *coverage_new(void) {
@@ -23,8 +21,31 @@ void coverage_free(Coverage *coverage) {
     g_free(coverage);
 }
 
-static bool run_tool(const char *const *argv, GError **error) {
-    g_autofree char *output = program_output(argv, NULL, error);
+/* Runs lcov or genhtml with branch coverage, which lcov 2 has renamed. That also finds the counts
+ * inconsistent, since a Python function's first line runs at import even if it is never called. */
+static char *tool_output(const char *const *words, GError **error) {
+    static const char *const for_1[] = {"--rc", "lcov_branch_coverage=1", NULL};
+    static const char *const for_2[] = {"--branch-coverage",          "--rc",
+                                        "check_data_consistency=0",   "--rc",
+                                        "derive_function_end_line=0", NULL};
+    static const char *const *options;
+    if (!options) {
+        g_autofree char *version =
+            program_output((const char *[]){"lcov", "--version", NULL}, NULL, error);
+        if (!version)
+            return NULL;
+        options = strstr(version, "version 1.") ? for_1 : for_2;
+    }
+    g_autoptr(GPtrArray) command = g_ptr_array_new();
+    for (; *words; words++)
+        g_ptr_array_add(command, (char *)*words);
+    for (const char *const *option = options; *option; option++)
+        g_ptr_array_add(command, (char *)*option);
+    return program_output((const char *const *)array_vector(command), NULL, error);
+}
+
+static bool run_tool(const char *const *words, GError **error) {
+    g_autofree char *output = tool_output(words, error);
     return output != NULL;
 }
 
@@ -61,9 +82,9 @@ bool coverage_add_gcov(Coverage *coverage, const char *prefix, const char *mode,
         return true;
     g_autofree char *name =
         g_strcanon(g_strdup(mode), G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS, '_');
-    const char *capture[] = {"lcov",        "--quiet", "--capture",   "--directory", prefix,
-                             "--test-name", name,      WITH_BRANCHES, NULL};
-    g_autofree char *trace = program_output(capture, NULL, error);
+    const char *capture[] = {"lcov", "--quiet",     "--capture", "--directory",
+                             prefix, "--test-name", name,        NULL};
+    g_autofree char *trace = tool_output(capture, error);
     if (!trace)
         return false;
     g_string_append_printf(coverage->trace, "TN:%s\n", name);
@@ -110,7 +131,6 @@ static bool draw(const char *info, const char *pages, GError **error) {
                              "source",
                              "--output-directory",
                              pages,
-                             WITH_BRANCHES,
                              info,
                              NULL};
     return run_tool(command, error);
@@ -128,8 +148,7 @@ bool coverage_write(const Coverage *coverage, const char *folder, GError **error
     g_autofree char *pages = g_build_filename(folder, "coverage", NULL);
     g_autofree char *parts = g_build_filename(pages, "parts.info", NULL);
     g_autofree char *converted = g_build_filename(pages, "converted.tsv", NULL);
-    const char *add[] = {"lcov",          "--quiet", "--add-tracefile", parts,
-                         "--output-file", info,      WITH_BRANCHES,     NULL};
+    const char *add[] = {"lcov", "--quiet", "--add-tracefile", parts, "--output-file", info, NULL};
     bool added = folder_make(pages, error) &&
                  file_write(converted, coverage->converted->str, -1, error) &&
                  file_write(parts, coverage->trace->str, -1, error) && run_tool(add, error);

@@ -144,9 +144,11 @@ static void print_trend(const CellHistory *history) {
     if (!trend.tries)
         return;
     if (trend.flakes)
-        print_line(STYLE_YELLOW, "  It was flaky in %u of %u run%s (%.0f%%).", trend.flakes, trend.tries, text_plural(trend.tries), 100.0 * trend.flakes / trend.tries);
+        print_line(STYLE_YELLOW, "  It was flaky in %u of %u run%s (%.0f%%).", trend.flakes,
+                   trend.tries, text_plural(trend.tries), 100.0 * trend.flakes / trend.tries);
     else
-        print_line(STYLE_PLAIN, "  It was not flaky in its %u run%s.", trend.tries, text_plural(trend.tries));
+        print_line(STYLE_PLAIN, "  It was not flaky in its %u run%s.", trend.tries,
+                   text_plural(trend.tries));
     if (trend.flips > 1)
         print_line(STYLE_PLAIN, "  It went between passing and failing %u times.", trend.flips);
     if (trend.usual_seconds > 0)

@@ -37,8 +37,7 @@ static Lane kind_of(const Job *job) {
     const Policy *policy = &job->spec->policy;
     const Rule *parallel = policy_rule(policy, ACTION_PARALLEL);
     return (Lane){job->spec->server_key, policy->by[ACTION_SERIAL] != NULL,
-                  parallel && parallel->max ? parallel : NULL,
-                  job->spec->resource_rule};
+                  parallel && parallel->max ? parallel : NULL, job->spec->resource_rule};
 }
 
 Queue *queue_new(ServerHooks servers) {

@@ -161,3 +161,13 @@ def wait_until(condition, seconds=120):
     while not condition():
         assert time.monotonic() < deadline, "gave up waiting"
         time.sleep(0.02)
+
+
+def conda_package(name):
+    """The folder of a cached environment with this package of conda-forge's."""
+    prefix = CACHE / f"conda-{name}"
+    if not (prefix / "ready").exists():
+        options = ["--yes", "--quiet", "--override-channels", "-c", "conda-forge"]
+        subprocess.run(["micromamba", "create", *options, "--prefix", prefix, name], check=True)
+        (prefix / "ready").touch()
+    return prefix

@@ -1,4 +1,4 @@
-# Targets for working on irmatrix itself: test, lint, format, fuzz and bench.
+# Targets for working on irmatrix itself: test, releases, lint, format, fuzz and bench.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*/test_*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 300
@@ -6,12 +6,16 @@ JOBS := $(shell nproc)
 TOOLS = $$(scripts/python-tools.sh)
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
-.PHONY: test unit e2e test-packages lint format fuzz run-fuzzers bench
+.PHONY: test releases unit e2e test-packages lint format fuzz run-fuzzers bench
 
 test: test-packages
 	@$(MAKE) --no-print-directory -j$(JOBS) all unit
 	@$(MAKE) --no-print-directory -j$(JOBS) FLAVOR=sanitize all unit
 	@$(MAKE) --no-print-directory e2e
+
+# The bundled cases on the last release of each series, in every IR.
+releases:
+	./run_tests.sh --paddle 2.6.2,3.0.0,3.1.1,3.2.2,3.3.1 --mode legacy,pt,pir $(RUN_FLAGS)
 
 test-packages:
 	@scripts/system-packages.sh build run test

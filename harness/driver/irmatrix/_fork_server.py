@@ -72,9 +72,6 @@ def _requests(connection: socket.socket) -> Iterator[tuple[bytes, int]]:
         yield request, descriptors[0]
 
 
-
-
-
 def _start_ahead(log: str, connection: socket.socket) -> tuple[Message, int]:
     """Imports Paddle, and only then takes a request. If this fails, a usual child gets that."""
     signal.alarm(_MAX_IMPORT_SECONDS)

@@ -9,27 +9,38 @@ import re
 import subprocess
 import sys
 import tempfile
+from bisect import bisect_left
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from contextlib import suppress
+from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 from ._coverage import library_folder, load_library
 
 _REQUIREMENT = "coverage>=7.10,<8"
+_OLDEST = (7, 6, 2)  # the first whose lcov report has functions, and branches by their source
+
+
+def _has_own_library() -> bool:
+    try:
+        version = metadata.version("coverage")
+    except metadata.PackageNotFoundError:
+        return False
+    return tuple(map(int, re.findall(r"\d+", version))) >= _OLDEST
 
 
 def supply(cache: str) -> None:
     target = library_folder(cache)
-    if target.exists():
+    if target.exists() or _has_own_library():
         return
     os.makedirs(cache, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
         fresh = Path(scratch, "fresh")
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
         if subprocess.run([*pip, str(fresh), _REQUIREMENT], stdout=sys.stderr).returncode:
-            sys.exit(f"cannot fetch coverage.py; unpack {_REQUIREMENT} into {target}")
+            sys.exit(f"cannot fetch coverage.py; install {_REQUIREMENT} for {sys.executable}")
         with suppress(OSError):  # another run was quicker
             fresh.rename(target)
 
@@ -41,21 +52,28 @@ def _installed(name: str) -> list[str]:
     return [os.path.realpath(path) for path in found if path.exists()][:1]
 
 
-def _for_lcov_1(record: list[str]) -> Iterator[str]:
-    """lcov 1.16 misreads a function's last line as its name, and drops branches with labels."""
+def _for_any_lcov(record: list[str]) -> Iterator[str]:
+    """lcov 1.16 misreads a function's last line as its name, and drops branches with labels.
+
+    lcov 2 wants a function to begin on a line that has a count, which a docstring has not.
+    """
     functions = [line[3:].split(",", 2) for line in record if line.startswith("FN:")]
     calls = [line[5:].split(",")[0] for line in record if line.startswith("FNDA:")]
     repeats = Counter(name for _, _, name in functions)
     branches = sorted(line[5:].split(",") for line in record if line.startswith("BRDA:"))
+    counts = [line for line in record if line.startswith("DA:")]
+    counted = sorted(int(line[3:].split(",")[0]) for line in counts)
     yield "SF:" + os.path.realpath(record[0][3:])
-    for (first, _, name), count in zip(functions, calls):
+    for (first, last, name), count in zip(functions, calls):
         unique = name if repeats[name] == 1 else f"{name}@{first}"
-        yield from (f"FN:{first},{unique}", f"FNDA:{count},{unique}")
+        start = bisect_left(counted, int(first))
+        if start < len(counted) and counted[start] <= int(last):
+            yield from (f"FN:{counted[start]},{unique}", f"FNDA:{count},{unique}")
     numbers: Counter[str] = Counter()
     for line, *_, taken in branches:
         yield f"BRDA:{line},0,{numbers[line]},{taken}"
         numbers[line] += 1
-    yield from (line for line in record if line.startswith("DA:"))
+    yield from counts
     yield "end_of_record"
 
 
@@ -72,7 +90,7 @@ def make_tracefile(library: Any, folder: Path, name: str, unimported: list[str])
         return ""
     lines = ["TN:" + re.sub(r"\W", "_", name)]
     for record in os.fsdecode(report.read_bytes()).split("end_of_record\n")[:-1]:
-        lines += _for_lcov_1(record.split("\n"))
+        lines += _for_any_lcov(record.split("\n"))
     return "\n".join(lines) + "\n"
 
 

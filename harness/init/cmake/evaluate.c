@@ -2,10 +2,10 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "base/places.h"
 #include "init/cmake/if_condition.h"
 #include "init/cmake/variable_commands.h"
 #include "rules/source.h"
-#include "base/places.h"
 
 enum { MAX_STEPS = 1000000 }; /* Paddle's tree takes about a tenth of that */
 
@@ -127,16 +127,20 @@ static void call_function(CmakeFrame frame, CmakeBlock function, GPtrArray *word
 }
 
 /* An empty block if the file cannot be read. */
-static CmakeBlock read_file(CmakeFrame frame, const char *path) {
-    g_autofree char *text = file_read(path, SOURCE_LIMIT, NULL, NULL);
+static CmakeBlock read_text(CmakeFrame frame, const char *text, const char *file) {
     int line = 1;
-    g_autofree char *file = path_relative(path, place_root());
-    GPtrArray *commands = text ? cmake_parse(text, g_intern_string(file), &line) : NULL;
+    GPtrArray *commands = text ? cmake_parse(text, file, &line) : NULL;
     if (commands)
         g_ptr_array_add(frame.project->files, commands);
     else
         note_fault(frame, file, line, text ? "this is no CMake command" : "it cannot be read");
     return (CmakeBlock){commands, 0, commands ? commands->len : 0};
+}
+
+static CmakeBlock read_file(CmakeFrame frame, const char *path) {
+    g_autofree char *text = file_read(path, SOURCE_LIMIT, NULL, NULL);
+    g_autofree char *file = path_relative(path, place_root());
+    return read_text(frame, text, g_intern_string(file));
 }
 
 static void run_folder(CmakeFrame frame, const char *name) {
@@ -174,13 +178,15 @@ static Flow run_command(CmakeFrame frame, CmakeBlock block) {
         return run_include(frame, words->pdata[0]);
     if (*function_name(command))
         define_function(frame.project, block);
-    else if (!words || opens_block(name) || (cmake_is_computing(name) && !cmake_compute(frame.scope, name, words)))
+    else if (!words || opens_block(name) ||
+             (cmake_is_computing(name) && !cmake_compute(frame.scope, name, words)))
         cannot_follow(frame, command);
     else if (function)
         call_function(frame, *function, words);
     else if (words->len && g_str_equal(name, "add_subdirectory"))
         run_folder(frame, words->pdata[0]);
-    else if (!cmake_is_computing(name) && !ctests_apply(frame.project->tests, frame.folder, name, words))
+    else if (!cmake_is_computing(name) &&
+             !ctests_apply(frame.project->tests, frame.folder, name, words))
         EACH (char, word, words)
             g_hash_table_add(frame.project->passed_over, g_strdup(word));
     return g_str_equal(name, "return")     ? FLOW_RETURN
@@ -211,7 +217,10 @@ static Flow run_block(CmakeFrame frame, CmakeBlock block) {
 }
 
 CmakeProject *cmake_project_new(const GPtrArray *definitions) {
-    CmakeProject project = {ctests_new(), table_by_string(g_free), table_by_string(NULL), table_by_string(g_free),
+    CmakeProject project = {ctests_new(),
+                            table_by_string(g_free),
+                            table_by_string(NULL),
+                            table_by_string(g_free),
                             g_ptr_array_new_with_free_func((GDestroyNotify)g_ptr_array_unref),
                             cmake_scope_new(NULL)};
     EACH (char, definition, definitions) {
@@ -231,14 +240,18 @@ void cmake_project_free(CmakeProject *project) {
     g_free(project);
 }
 
-void cmake_import_function(CmakeProject *project, const char *text, const char *file, const char *name) {
-    GPtrArray *commands = cmake_parse(text, file, &(int){0});
-    if (!commands)
-        return;
-    g_ptr_array_add(project->files, commands);
-    for (CmakeBlock rest = {commands, 0, commands->len}; rest.start < rest.end; rest.start++)
+void cmake_import_function(CmakeProject *project, const char *text, const char *file,
+                           const char *name) {
+    CmakeBlock rest = read_text((CmakeFrame){project, &project->top, "/"}, text, file);
+    for (; rest.start < rest.end; rest.start++)
         if (g_str_equal(function_name(command_at(rest, rest.start)), name))
-            define_function(project, (CmakeBlock){commands, rest.start, find_end(rest, false)});
+            define_function(project,
+                            (CmakeBlock){rest.commands, rest.start, find_end(rest, false)});
+}
+
+void cmake_run_text(CmakeProject *project, const char *text, const char *file) {
+    CmakeFrame frame = {project, &project->top, "/"};
+    run_block(frame, read_text(frame, text, file));
 }
 
 void cmake_add_folder(CmakeProject *project, const char *folder) {

@@ -22,7 +22,11 @@ void cmake_project_free(CmakeProject *project);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CmakeProject, cmake_project_free)
 
 /* Takes one function from a text, and nothing else. `file` is a literal, for messages. */
-void cmake_import_function(CmakeProject *project, const char *text, const char *file, const char *name);
+void cmake_import_function(CmakeProject *project, const char *text, const char *file,
+                           const char *name);
+
+/* Runs a text as if it were a file in /. */
+void cmake_run_text(CmakeProject *project, const char *text, const char *file);
 
 /* `folder` is absolute. */
 void cmake_add_folder(CmakeProject *project, const char *folder);

@@ -24,7 +24,7 @@ void cmake_set(CmakeScope *scope, const char *name, const char *value) {
 void cmake_set_list(CmakeScope *scope, const char *name, char **items, guint count) {
     g_autoptr(GString) list = g_string_new(NULL);
     for (guint i = 0; i < count; i++)
-        g_string_append(g_string_append(list, i ? ";" : ""), items[i]);
+        g_string_append_printf(list, "%s%s", i ? ";" : "", items[i]);
     cmake_set(scope, name, list->str);
 }
 

@@ -71,10 +71,10 @@ static bool replace(CmakeScope *scope, char **words, const char *pattern, bool i
     g_autofree char *text = g_strjoinv("", words + 3);
     g_autoptr(GRegex) regex = cmake_regex(pattern);
     bool is_small = strlen(text) * strlen(words[1]) <= (size_t)16 * CMAKE_MAX_VALUE_BYTES;
-    g_autofree char *result = regex && is_small
-                                  ? (is_literal ? g_regex_replace_literal : g_regex_replace)(
-                                        regex, text, -1, 0, words[1], 0, NULL)
-                                  : NULL;
+    g_autofree char *result =
+        regex && is_small ? (is_literal ? g_regex_replace_literal
+                                        : g_regex_replace)(regex, text, -1, 0, words[1], 0, NULL)
+                          : NULL;
     cmake_set(scope, words[2], result);
     return result != NULL;
 }
@@ -175,25 +175,25 @@ static bool parse_arguments(CmakeScope *scope, char **words, guint count) {
     return !g_str_equal(words[0], "PARSE_ARGV");
 }
 
-    static const struct {
-        const char *command, *form;
-        guint fewest;
-        Compute *compute;
-    } FORMS[] = {
-        {"set", NULL, 1, set},
-        {"unset", NULL, 1, set},
-        {"cmake_parse_arguments", NULL, 4, parse_arguments},
-        {"list", "APPEND", 1, list_append},
-        {"list", "REMOVE_ITEM", 1, list_remove},
-        {"list", "FILTER", 4, list_filter},
-        {"list", "LENGTH", 2, list_length},
-        {"list", "JOIN", 3, list_join},
-        {"string", "REPLACE", 3, string_replace},
-        {"string", "REGEX", 3, string_regex},
-        {"file", "GLOB", 1, file_glob},
-        {"file", "STRINGS", 2, file_strings},
-        {"math", "EXPR", 2, math},
-    };
+static const struct {
+    const char *command, *form;
+    guint fewest;
+    Compute *compute;
+} FORMS[] = {
+    {"set", NULL, 1, set},
+    {"unset", NULL, 1, set},
+    {"cmake_parse_arguments", NULL, 4, parse_arguments},
+    {"list", "APPEND", 1, list_append},
+    {"list", "REMOVE_ITEM", 1, list_remove},
+    {"list", "FILTER", 4, list_filter},
+    {"list", "LENGTH", 2, list_length},
+    {"list", "JOIN", 3, list_join},
+    {"string", "REPLACE", 3, string_replace},
+    {"string", "REGEX", 3, string_regex},
+    {"file", "GLOB", 1, file_glob},
+    {"file", "STRINGS", 2, file_strings},
+    {"math", "EXPR", 2, math},
+};
 
 bool cmake_is_computing(const char *command) {
     for (size_t i = 0; i < G_N_ELEMENTS(FORMS); i++)

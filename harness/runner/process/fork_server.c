@@ -152,7 +152,7 @@ ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options
     g_autofree char *log = g_strconcat(options.files, ".trace", NULL);
     g_autoptr(json_t) settings =
         json_pack("{so so sb}", "reaper", json_text(reaper), "scratch", json_text(options.scratch),
- "imports_paddle", !spec->uses_cuda);
+                  "imports_paddle", !spec->uses_cuda);
     g_autoptr(GPtrArray) command = fork_server_command(spec, options.preloads, settings);
     g_auto(GStrv) environment = fork_server_environment(spec);
     environment = options.is_traced ? trace_environment(environment, log)

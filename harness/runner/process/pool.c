@@ -6,13 +6,13 @@
 #include "base/tree.h"
 #include "runner/process/fork_server.h"
 
+#include "base/json.h"
 #include <fcntl.h>
 #include <poll.h>
 #include <stdio.h>
 #include <sys/file.h>
 #include <sys/prctl.h>
 #include <sys/stat.h>
-#include "base/json.h"
 
 /* A fork server holds a few hundred MB. */
 enum { MAX_FORK_SERVERS = 12, MAX_KILLED_STARTS = 3, MAX_INHERITED = 256 };

@@ -3,10 +3,10 @@ REAPER_SOURCES := harness/runner/process/reaper.c harness/base/processes.c harne
 REAPER_FILES := $(REAPER_SOURCES) $(REAPER_SOURCES:.c=.h)
 SUPPORT += $(BUILD)/irmatrix-reaper $(BUILD)/libirmatrix-reaper.so
 
-$(BUILD)/irmatrix-reaper: harness/runner/process/reaper_main.c $(REAPER_FILES) | build/.packages
+$(BUILD)/irmatrix-reaper: harness/runner/process/reaper_main.c $(REAPER_FILES) | $(BUILD)/.packages
 	@mkdir -p $(@D)
 	@$(COMPILE) $(filter %.c,$^) $(LDFLAGS) -o $@
 
-$(BUILD)/libirmatrix-reaper.so: $(REAPER_FILES) | build/.packages
+$(BUILD)/libirmatrix-reaper.so: $(REAPER_FILES) | $(BUILD)/.packages
 	@mkdir -p $(@D)
 	@$(COMPILE) -fno-sanitize=all -fPIC -shared $(filter %.c,$^) $(LDFLAGS) -o $@

@@ -1,5 +1,6 @@
 #include "runner/process/system.h"
 
+#include <signal.h>
 #include <string.h>
 #include <sys/socket.h>
 #include <sys/wait.h>
@@ -42,10 +43,22 @@ bool packet_send(int socket, const void *bytes, size_t length, int descriptor) {
     return sendmsg(socket, &message, MSG_NOSIGNAL) == (ssize_t)length;
 }
 
+#define NAMED(name) [SIG##name] = #name
+
+/* glibc has this only from 2.32 on. */
+static const char *signal_name(int number) {
+    static const char *const names[NSIG] = {
+        NAMED(HUP),  NAMED(INT),  NAMED(QUIT), NAMED(ILL),  NAMED(TRAP), NAMED(ABRT),
+        NAMED(BUS),  NAMED(FPE),  NAMED(KILL), NAMED(USR1), NAMED(SEGV), NAMED(USR2),
+        NAMED(PIPE), NAMED(ALRM), NAMED(TERM), NAMED(XCPU), NAMED(XFSZ), NAMED(VTALRM),
+        NAMED(PROF), NAMED(POLL), NAMED(PWR),  NAMED(SYS)};
+    return number < NSIG ? names[number] : NULL;
+}
+
 char *status_words(int status) {
     if (!WIFSIGNALED(status))
         return g_strdup_printf("exited with status %d", WEXITSTATUS(status));
-    const char *name = sigabbrev_np(WTERMSIG(status));
+    const char *name = signal_name(WTERMSIG(status));
     if (!name)
         return g_strdup_printf("was killed by signal %d", WTERMSIG(status));
     return g_strdup_printf("was killed by SIG%s (%s)", name, g_strsignal(WTERMSIG(status)));

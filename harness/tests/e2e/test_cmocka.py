@@ -1,6 +1,8 @@
 import os
+import shutil
 
 import pytest
+from project import conda_package
 
 TRAPS = """
     #include <string.h>
@@ -160,3 +162,29 @@ def test_the_header_and_sources_built_under_build(project):
     assert project.cell(case="c.off", mode="legacy")["message"].startswith('a "reason" (')
     os.utime(built, (0, 0))
     assert "newer than its program" in project.run(status=2).err
+
+
+@pytest.mark.skipif(not shutil.which("micromamba"), reason="cmocka 2 comes from conda-forge")
+def test_stop_of_cmocka_2_is_a_pass(project):
+    prefix = conda_package("cmocka=2")
+    source = """
+        static void stops(void **state) { stop(); fail(); }
+        static void fails_first(void **state) { assert_true(0); stop(); }
+        static void leaves_a_mock(void **state) { will_return(stops, 1); }
+        static void skips(void **state) { skip(); }
+        int main(void) {
+            const struct CMUnitTest tests[] = {cmocka_unit_test(stops),
+                cmocka_unit_test(fails_first), cmocka_unit_test(leaves_a_mock),
+                cmocka_unit_test(skips)};
+            return cmocka_run_group_tests(tests, NULL, NULL);
+        }
+    """
+    link = f"-L{prefix}/lib -Wl,-rpath,{prefix}/lib -lcmocka"
+    program = project.compile("program", source, f"-I{prefix}/include", link=link)
+    project.run(program, "--mode", "pir", status=1)
+    assert project.verdicts() == {
+        "tests.stops": "pass",
+        "tests.fails_first": "fail",
+        "tests.leaves_a_mock": "fail",
+        "tests.skips": "skip",
+    }

@@ -1,6 +1,6 @@
 import subprocess
 
-from project import NEW, OLD, paddle_python
+from project import NEW, OLD, paddle_python, python_with
 
 LIBRARY = """
     import irmatrix
@@ -15,6 +15,7 @@ LIBRARY = """
 
 
     def unused():
+        '''lcov 2 refuses a function that starts on a line like this.'''
         return 0
 """
 CONVERTED = """
@@ -176,3 +177,14 @@ def test_merge_joins_coverage_from_another_root(project):
     project.irmatrix("merge", "legacy", "pir", status=0)
     assert totals(project.reports) == {(mode, "pick.c"): (1, 2, 1, 2) for mode in ("legacy", "pir")}
     assert only(project.reports, "pir") == ["lib/pick.c:6: value = 1;"]
+
+
+def test_an_interpreter_s_own_coverage_py_needs_no_network(project, tmp_path):
+    write_python(project)
+    offline = {"KIND": "ast", "IRMATRIX_CACHE": str(tmp_path / "cache"), "PIP_NO_INDEX": "1"}
+    arguments = ["--cover", "lib", "-k", "a_pick", "--python"]
+    assert (
+        "install coverage" in project.run(*arguments, paddle_python(NEW), env=offline, status=2).err
+    )
+    project.run(*arguments, python_with(NEW, "coverage"), env=offline, status=0)
+    assert only(project.reports, "pir") == ["lib/pick.py:6: value = 1"]

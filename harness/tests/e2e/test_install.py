@@ -1,11 +1,13 @@
 """The ways to install, each used from an empty folder as a newcomer would."""
 
+import platform
 import re
+import shutil
 import subprocess
 import sys
 
 import pytest
-from project import CHECKOUT, NEW, environment, paddle_python, read_cells
+from project import CACHE, CHECKOUT, NEW, environment, paddle_python, read_cells
 
 VERSION = (CHECKOUT / "VERSION").read_text().strip()
 USER_TEST = """
@@ -66,10 +68,16 @@ def test_the_wheel(repository, tmp_path):
     assert_runs_a_user_s_test(tmp_path / "env/bin/irmatrix", tmp_path / "empty")
 
     linked = dict(re.findall(r"(\S+) => (\S+)", call("ldd", site / "irmatrix/_program/irmatrix")))
-    assert {name for name, path in linked.items() if str(site) not in path} == {
-        "libc.so.6",
-        "libm.so.6",
-    }
+    of_glibc = {"libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"}
+    assert {name for name, path in linked.items() if str(site) not in path} <= of_glibc
+    assert list(site.glob("irmatrix/_program/libs/*glib*licenses")) or list(
+        site.glob("irmatrix/_program/libs/*glib*copyright")
+    )
+    if shutil.which("micromamba") and platform.machine() == "x86_64":
+        assert int(re.search(r"manylinux_2_(\d+)", wheel.name)[1]) <= 28
+        (loader,) = CACHE.glob("wheel-toolchain/*/sysroot/lib64/ld-linux-x86-64.so.2")
+        old_glibc = [loader, "--library-path", loader.parent]
+        assert VERSION in call(*old_glibc, site / "irmatrix/_program/irmatrix", "--version")
     (tmp_path / "typed.py").write_text("import irmatrix\nname: int = irmatrix.mode()\n")
     mypy = [
         sys.executable,
@@ -125,3 +133,13 @@ def test_make_install(project, tmp_path):
 
     manual = call("man", "--warnings", prefix / "share/man/man1/irmatrix.1")
     assert all(re.search(rf"^ +{command}\b", manual, re.MULTILINE) for command in complete(""))
+
+
+def test_set_up_names_a_library_that_is_too_old(tmp_path):
+    (tmp_path / "glib-2.0.pc").write_text("Name: GLib\nDescription: old\nVersion: 2.64.6\n")
+    script = [CHECKOUT / "scripts/system-packages.sh", "build"]
+    assert subprocess.run(script, capture_output=True, check=True).stderr == b""
+    env = environment(PKG_CONFIG_PATH=str(tmp_path))
+    refusal = subprocess.run(script, env=env, capture_output=True, text=True)
+    assert refusal.returncode == 2
+    assert "glib-2.0 2.68 or later, and this system has 2.64.6" in refusal.stderr

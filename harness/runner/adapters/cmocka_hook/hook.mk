@@ -2,6 +2,6 @@
 SUPPORT += $(BUILD)/libirmatrix-cmocka.so
 
 $(BUILD)/libirmatrix-cmocka.so: $(wildcard harness/runner/adapters/cmocka_hook/*.[ch]) \
-		harness/include/irmatrix.h | build/.packages
+		harness/include/irmatrix.h | $(BUILD)/.packages
 	@mkdir -p $(@D)
-	@$(COMPILE) -fno-sanitize=all -fPIC -shared $(filter %.c,$^) $(LDFLAGS) -o $@
+	@$(COMPILE) -fno-sanitize=all -fPIC -shared $(filter %.c,$^) $(LDFLAGS) -ldl -o $@

@@ -18,6 +18,7 @@ static CMFixtureFunction fixtures[STEP_COUNT];
 static CMUnitTestFunction body;
 static HookProgress *shared;
 static pid_t own_process;
+static HookStep current_step;
 
 /* If a test forks and both copies return, only the original is heard. */
 static HookProgress *progress(void) {
@@ -29,6 +30,7 @@ static HookProgress *progress(void) {
 static void begin(HookStep step) {
     for (size_t i = 0; i < FATAL_COUNT; i++)
         sigaction(fatal_signals[i], &program_handlers[i], NULL);
+    current_step = step;
     progress()->steps[step] = STEP_BEGUN;
 }
 
@@ -65,6 +67,14 @@ static void run_body(void **state) {
 void _skip(const char *const file, const int line) {
     progress()->skipped = true;
     ((__typeof__(&_skip))dlsym(RTLD_NEXT, "_skip"))(file, line);
+    abort();
+}
+
+/* cmocka 2's stop() ends a step early, as a success. */
+void _stop(void);
+void _stop(void) {
+    progress()->steps[current_step] = STEP_SUCCEEDED;
+    ((__typeof__(&_stop))dlsym(RTLD_NEXT, "_stop"))();
     abort();
 }
 
