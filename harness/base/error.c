@@ -19,18 +19,12 @@ bool fail(GError **error, const char *format, ...) {
 
 bool fail_errno(GError **error, const char *format, ...) {
     const char *cause = g_strerror(errno);
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *what = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *what = TEXT_FROM_FORMAT(format);
     return fail(error, "%s: %s", what, cause);
 }
 
 void print_error(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *message = TEXT_FROM_FORMAT(format);
     g_autofree char *printable = text_printable(message, -1);
     fflush(stdout);
     fprintf(stderr, "irmatrix: %s\n", printable);

@@ -23,6 +23,16 @@ const char *text_nearest(const char *word, const char *const *candidates);
 /* "did you mean 'X'?" if a candidate is near, else "use one of: A, B". */
 char *text_suggest(const char *word, const char *const *candidates);
 
+/* In a function whose last parameters are `format, ...`: the text that they make. */
+#define TEXT_FROM_FORMAT(format)                                                                   \
+    ({                                                                                             \
+        va_list arguments;                                                                         \
+        va_start(arguments, format);                                                               \
+        char *formatted = g_strdup_vprintf(format, arguments);                                     \
+        va_end(arguments);                                                                         \
+        formatted;                                                                                 \
+    })
+
 static inline const char *text_plural(size_t count) {
     return count == 1 ? "" : "s";
 }

@@ -40,26 +40,60 @@ int command_dispatch(const char *summary, const Command *commands, int argc, cha
 
 bool command_parse(const char *operands, const char *summary, const GOptionEntry *entries,
                    int *argc, char **argv, GError **error) {
-    return command_parse_tables(operands, summary, (const GOptionEntry *[]){entries, NULL}, argc,
-                                argv, error);
+    return command_parse_tables(operands, summary, (OptionTable[]){{"Options:", entries}, {0}},
+                                argc, argv, error);
 }
 
-static bool takes_value(const GOptionEntry *const *tables, char letter) {
-    for (; *tables; tables++)
-        for (const GOptionEntry *entry = *tables; entry->long_name; entry++)
+static bool takes_value(const OptionTable *tables, char letter) {
+    for (; tables->heading; tables++)
+        for (const GOptionEntry *entry = tables->entries; entry && entry->long_name; entry++)
             if (entry->short_name == letter && entry->arg != G_OPTION_ARG_NONE)
                 return true;
     return false;
 }
 
-bool command_parse_tables(const char *operands, const char *summary,
-                          const GOptionEntry *const *tables, int *argc, char **argv,
-                          GError **error) {
+static void add_tables(GOptionContext *context, const OptionTable *tables) {
+    g_autoptr(GHashTable) groups = g_hash_table_new(g_str_hash, g_str_equal);
+    for (; tables->heading; tables++) {
+        if (!tables->entries)
+            continue;
+        GOptionGroup *group = g_hash_table_lookup(groups, tables->heading);
+        if (!group) {
+            group = g_option_group_new(tables->heading, tables->heading, "", NULL, NULL);
+            g_option_context_add_group(context, group);
+            g_hash_table_insert(groups, (char *)tables->heading, group);
+        }
+        g_option_group_add_entries(group, tables->entries);
+    }
+}
+
+/* GLib's own --help would leave the groups out. */
+static gboolean print_help(const char *name, const char *value, void *context, GError **error) {
+    g_autofree char *help = g_option_context_get_help(context, FALSE, NULL);
+    puts(g_strchomp(help));
+    exit(EXIT_GREEN);
+}
+
+static void add_help(GOptionContext *context) {
+    enum { FLAGS = G_OPTION_FLAG_HIDDEN | G_OPTION_FLAG_NO_ARG };
+    static const GOptionEntry entries[] = {
+        {"help", 'h', FLAGS, G_OPTION_ARG_CALLBACK, print_help},
+        {"help-all", '?', FLAGS, G_OPTION_ARG_CALLBACK, print_help},
+        {0},
+    };
+    GOptionGroup *group = g_option_group_new("help", "", "", context, NULL);
+    g_option_group_add_entries(group, entries);
+    g_option_context_set_main_group(context, group);
+    g_option_context_set_help_enabled(context, FALSE);
+}
+
+bool command_parse_tables(const char *operands, const char *summary, const OptionTable *tables,
+                          int *argc, char **argv, GError **error) {
     g_set_prgname(command_path);
     g_autoptr(GOptionContext) context = g_option_context_new(operands);
     g_option_context_set_summary(context, summary);
-    for (const GOptionEntry *const *table = tables; *table; table++)
-        g_option_context_add_main_entries(context, *table, NULL);
+    add_help(context);
+    add_tables(context, tables);
 
     /* GLib does not read "-j2", so it gets "-j" and "2". */
     g_autoptr(GPtrArray) words = g_ptr_array_new();

@@ -20,7 +20,11 @@ int command_dispatch(const char *summary, const Command *commands, int argc, cha
 bool command_parse(const char *operands, const char *summary, const GOptionEntry *entries,
                    int *argc, char **argv, GError **error);
 
-/* The same with several tables of options; `tables` ends with NULL. */
-bool command_parse_tables(const char *operands, const char *summary,
-                          const GOptionEntry *const *tables, int *argc, char **argv,
-                          GError **error);
+typedef struct {
+    const char *heading;         /* in the help; tables with one heading are listed together */
+    const GOptionEntry *entries; /* NULL for a table that this command leaves out */
+} OptionTable;
+
+/* The same with several tables of options; `tables` ends with an empty one. */
+bool command_parse_tables(const char *operands, const char *summary, const OptionTable *tables,
+                          int *argc, char **argv, GError **error);

@@ -39,10 +39,7 @@ static void finding_free(void *pointer) {
 }
 
 void findings_add(GPtrArray *findings, Finding finding, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    finding.message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    finding.message = TEXT_FROM_FORMAT(format);
     finding.cure = g_strdup(finding.cure ? finding.cure : cure_for_finding(finding.id));
     g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
 }

@@ -1,4 +1,5 @@
 #include "base/array.h"
+#include "base/text.h"
 #include "model/constants.h"
 #include "model/findings.h"
 
@@ -100,10 +101,7 @@ typedef struct {
 G_GNUC_PRINTF(3, 4)
 static void note(FaultCounts *faults, LegacyFault fault, const char *format, ...) {
     enum { MAX_NAMED = 20 };
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *subject = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *subject = TEXT_FROM_FORMAT(format);
     if (!faults->counts[fault])
         faults->counts[fault] = table_by_string(NULL);
     GHashTable *counts = faults->counts[fault];

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/glob.h"
 #include "base/places.h"
+#include "base/text.h"
 #include "plan/selection.h"
 #include "rules/policy.h"
 
@@ -101,10 +102,7 @@ bool unmatched_source_has(const Plan *plan, const char *name) {
 void unmatched_warn(const Plan *plan, const char *key, const char *format, ...) {
     if (key && !g_hash_table_add(plan->matches->warned, g_strdup(key)))
         return;
-    va_list arguments;
-    va_start(arguments, format);
-    g_ptr_array_add(plan->matches->warnings, g_strdup_vprintf(format, arguments));
-    va_end(arguments);
+    g_ptr_array_add(plan->matches->warnings, TEXT_FROM_FORMAT(format));
 }
 
 void unmatched_check_labels(const Plan *plan, const Condition *condition, const char *place) {

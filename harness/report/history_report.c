@@ -85,10 +85,7 @@ static char *versions_in_words(const StoredRun *run, const char *label) {
 
 static void print_line(Style style, const char *format, ...) G_GNUC_PRINTF(2, 3);
 static void print_line(Style style, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *line = TEXT_FROM_FORMAT(format);
     style_print(style, 0, line);
     putchar('\n');
 }

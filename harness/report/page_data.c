@@ -157,7 +157,7 @@ static void add_cell(GString *page, const Summary *summary, const Cell *cell) {
     int flags = (results_is_red(summary->results, cell) ? FLAG_RED : 0) |
                 (cell->left_mode ? FLAG_LEFT_MODE : 0) | (cell->note ? FLAG_NOTE : 0) |
                 (cell->reused ? FLAG_REUSED : 0);
-    g_string_append_printf(page, ",[%u,%d,%d", matrix_column_index(summary->matrix, cell->column),
+    g_string_append_printf(page, ",[%u,%d,%d", column_index(summary->matrix->columns, cell->column),
                            cell->outcome.verdict, flags);
     const Cause *cause = g_hash_table_lookup(summary->causes->by_cell, cell);
     CellChange change = baseline_change(summary->results, cell);

@@ -94,7 +94,8 @@ Summary *summary_new(const Results *results) {
         find_gap(summary, row);
         EACH (Cell, cell, row->cells) {
             tally_add(&summary->total, results, cell);
-            tally_add(&summary->columns[matrix_column_index(matrix, cell->column)], results, cell);
+            tally_add(&summary->columns[column_index(matrix->columns, cell->column)], results,
+                      cell);
         }
     }
     summary->trouble = find_trouble(results, results_judge(results));

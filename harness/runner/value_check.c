@@ -1,6 +1,7 @@
 #include "runner/value_check.h"
 
 #include "base/array.h"
+#include "base/text.h"
 #include "compare/same_values.h"
 
 /* The reference must give the same values this often, and the first run may be one of these. */
@@ -117,10 +118,7 @@ static LogPair log_pair(const CheckedCell *cell, const Value *reference, const V
 }
 
 G_GNUC_PRINTF(2, 3) static void give_up(CheckedCell *cell, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    char *text = TEXT_FROM_FORMAT(format);
     watched_result_clear(&cell->result);
     cell->result = (WatchedResult){WATCHED_UNCOMPARED, text};
     cell->awaits = STAGE_FIRST;

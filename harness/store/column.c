@@ -30,3 +30,10 @@ const char *column_name(Column column) {
                     column.to_static ? " " : NULL, column.to_static, NULL);
     return g_intern_string(name);
 }
+
+guint column_index(const GArray *columns, Column column) {
+    guint index = 0;
+    while (index < columns->len && !column_equal(g_array_index(columns, Column, index), column))
+        index++;
+    return index;
+}

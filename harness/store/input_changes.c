@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/program.h"
+#include "base/text.h"
 #include "inputs/input_state.h"
 #include "store/input_sets.h"
 
@@ -19,10 +20,7 @@ typedef struct {
 } Checked;
 
 G_GNUC_PRINTF(1, 2) static const char *words(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = TEXT_FROM_FORMAT(format);
     return g_intern_string(text);
 }
 

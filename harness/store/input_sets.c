@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
+#include "base/text.h"
 #include "inputs/input_state.h"
 
 static const uint64_t MAX_DATA_BYTES = UINT64_C(8) << 30;
@@ -99,10 +100,7 @@ static void add_member(SetBuilder *builder, InputKind kind, const char *path, ui
 
 G_GNUC_PRINTF(2, 3)
 static void block(SetBuilder *builder, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *text = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *text = TEXT_FROM_FORMAT(format);
     builder->saved.obstacle =
         builder->saved.obstacle ? builder->saved.obstacle : g_intern_string(text);
 }

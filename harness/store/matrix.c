@@ -42,7 +42,7 @@ Matrix *matrix_new(const Results *results) {
         }
         g_ptr_array_add(row->cells, cell);
         row->red = row->red || results_is_red(results, cell);
-        if (matrix_column_index(matrix, cell->column) == matrix->columns->len)
+        if (column_index(matrix->columns, cell->column) == matrix->columns->len)
             g_array_append_val(matrix->columns, cell->column);
     }
     EACH (Row, finished, matrix->rows)
@@ -55,12 +55,4 @@ void matrix_free(Matrix *matrix) {
     g_array_unref(matrix->columns);
     g_ptr_array_unref(matrix->rows);
     g_free(matrix);
-}
-
-guint matrix_column_index(const Matrix *matrix, Column column) {
-    guint index = 0;
-    while (index < matrix->columns->len &&
-           !column_equal(g_array_index(matrix->columns, Column, index), column))
-        index++;
-    return index;
 }

@@ -20,5 +20,3 @@ typedef struct {
 Matrix *matrix_new(const Results *results);
 void matrix_free(Matrix *matrix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matrix, matrix_free)
-
-guint matrix_column_index(const Matrix *matrix, Column column);

@@ -45,10 +45,7 @@ Model *model_open_typed(const char *path, const ModelOptions *options, FormatCho
 }
 
 void model_say(const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *line = TEXT_FROM_FORMAT(format);
     g_autofree char *shown = text_one_line(g_strchomp(line));
     puts(shown);
 }

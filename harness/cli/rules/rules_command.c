@@ -14,7 +14,7 @@ bool rules_command_open(RulesCommand *command, RulesUsage usage, const GOptionEn
          "Rule files to read; repeatable (default: rules/*.rules)", "FILE|DIR"},
         {0},
     };
-    const GOptionEntry *tables[] = {shared + !usage.edits, entries, NULL};
+    const OptionTable tables[] = {{"Options:", entries}, {"Options:", shared + !usage.edits}, {0}};
     if (!command_parse_tables(usage.operands, usage.summary, tables, argc, argv, error))
         return false;
     if (*argc - 1 < usage.fewest || *argc - 1 > usage.most)
@@ -66,10 +66,7 @@ Rules *rules_command_commit(RulesCommand *command, GError **error) {
 }
 
 void rules_command_say(const RulesCommand *command, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    g_autofree char *line = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
+    g_autofree char *line = TEXT_FROM_FORMAT(format);
     g_autofree char *shown = text_one_line(line);
     if (command->dry_run)
         fflush(stdout);

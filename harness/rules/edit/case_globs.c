@@ -82,7 +82,7 @@ CaseGlobs *case_globs_new(const FileResults *file) {
             g_hash_table_insert(globs->by_name, g_strdup(cell->name),
                                 matching = glob_index_find(index, cell->name));
         EACH (CaseGlob, glob, matching)
-            glob->cells_by_column[file_results_column_index(file, cell->column)]++;
+            glob->cells_by_column[column_index(file->columns, cell->column)]++;
     }
     return globs;
 }

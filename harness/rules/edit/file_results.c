@@ -20,14 +20,6 @@ const char *column_value(Column column, ConditionKey key) {
     return key == KEY_MODE ? column.mode : key == KEY_PADDLE ? column.paddle : NULL;
 }
 
-guint file_results_column_index(const FileResults *file, Column column) {
-    guint index = 0;
-    while (index < file->columns->len &&
-           !column_equal(g_array_index(file->columns, Column, index), column))
-        index++;
-    return index;
-}
-
 static FileResults *file_results_new(const Results *results, const char *path) {
     FileResults *file = g_new(FileResults, 1);
     *file =
@@ -49,7 +41,7 @@ static void file_results_free(void *pointer) {
 
 static void add_cell(FileResults *file, Cell *cell) {
     g_ptr_array_add(file->cells, cell);
-    if (file_results_column_index(file, cell->column) < file->columns->len)
+    if (column_index(file->columns, cell->column) < file->columns->len)
         return;
     g_array_append_val(file->columns, cell->column);
     for (ConditionKey key = 0; key < (int)KEY_COUNT; key++) {

@@ -18,8 +18,6 @@ typedef struct {
 /* An array of FileResults, sorted by path. */
 GPtrArray *file_results_of(const Results *results);
 
-guint file_results_column_index(const FileResults *file, Column column);
-
 /* What a rule's conditions were asked about in that column. */
 ConditionContext file_results_context(const FileResults *file, Column column);
 

@@ -95,7 +95,7 @@ static void find_idle(const FileXfails *file, GHashTable *outdated) {
         g_autoptr(GPtrArray) holding = patterns_holding(file, cell);
         EACH (Pattern, pattern, holding)
             g_hash_table_add(in_use, pattern);
-        guint column = file_results_column_index(results, cell->column);
+        guint column = column_index(results->columns, cell->column);
         ran[column] |= !verdict_was_kept_out(cell->outcome.verdict);
         has_own_row[column] |= !*cell->name && !verdict_was_kept_out(cell->outcome.verdict);
     }

@@ -186,7 +186,7 @@ GPtrArray *xfail_minimize(const Minimizer *minimizer, const GPtrArray *wanted) {
     for (guint i = 0; i < wanted->len; i++) {
         const Cell *cell = wanted->pdata[i];
         const GPtrArray *matching = case_globs_matching(minimizer->globs, cell->name);
-        columns[i] = file_results_column_index(minimizer->file, cell->column);
+        columns[i] = column_index(minimizer->file->columns, cell->column);
         EACH (CaseGlob, glob, matching) {
             GArray *cells = g_hash_table_lookup(matched, glob);
             if (!cells) {

@@ -123,3 +123,10 @@ def test_like_failures_are_told_once_and_sot_outside_pir_gets_its_cure(project):
     assert shown.count("ERROR cases/test_a.py::T.test_a") == 2 and shown.count("  | LOUD") == 1
     project.write("rules/a.rules", shown.split("add the rule: ")[1].splitlines()[0])
     project.run("--mode", "legacy,pt", status=0)
+
+
+def test_help_groups_the_options(project):
+    groups = project.run("--help", status=0).out.split("\n\n")
+    (flakes,) = [group for group in groups if group.startswith("Flaky cases:")]
+    assert "--retries" in flakes and "--paddle" not in flakes
+    assert "--retries" not in project.irmatrix("list", "-h", status=0).out

@@ -81,7 +81,9 @@ def test_the_process_that_initialises_cuda_runs_the_case(project, cuda_python):
     one = "cases/test_0.py"
     for hidden in {"devices": 0}, {"CUDA_VISIBLE_DEVICES": ""}:
         assert not run(project, cuda_python, one, **hidden)[0]["initialised"], "so it is a fork"
-    (case,) = run(project, cuda_python, one, "--to-static", "ast", CUDA_VISIBLE_DEVICES="5,7")
+    converted = CASE.replace("class T", "@__import__('irmatrix').to_static('ast')\n    class T")
+    project.write(one, converted)
+    (case,) = run(project, cuda_python, one, CUDA_VISIBLE_DEVICES="5,7")
     assert case["initialised"] and case["device"] == "5"
 
     rules = "resource test_0 CUDA_VISIBLE_DEVICES=0,1 count=2\nstart test_1 fork\n"
