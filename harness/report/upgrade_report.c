@@ -9,6 +9,7 @@
 #include "report/terminal_work.h"
 
 #include <stdio.h>
+#include "base/places.h"
 
 /* These keep a first report on one or two screens. */
 enum { MAX_ITEMS = 10, MAX_SUSPECT_KINDS = 30, MAX_EARLIER = 3, ROW_CHARACTERS = 160 };
@@ -169,6 +170,34 @@ static void print_untested(const Breaks *breaks) {
     style_heading(heading);
 }
 
+static bool root_has(const char *name) {
+    g_autofree char *path = place_absolute(name);
+    return g_file_test(path, G_FILE_TEST_EXISTS);
+}
+
+/* A missing module of one of the project's own packages is most often one that a build makes. */
+static void print_missing_modules(const Breaks *breaks) {
+    g_autoptr(GRegex) missing = g_regex_new("No module named '((\\w+)[\\w.]*)'", 0, 0, NULL);
+    g_autofree char *own = NULL;
+    g_autoptr(GPtrArray) others = array_of_strings();
+    EACH (Cell, cell, breaks->failed) {
+        g_autofree char *error = attempt_cause_line(&cell->outcome);
+        g_autoptr(GMatchInfo) match = NULL;
+        if (!g_regex_match(missing, error, 0, &match))
+            continue;
+        g_autofree char *package = g_match_info_fetch(match, 2);
+        if (root_has(package) && (root_has("setup.py") || root_has("pyproject.toml")))
+            own = own ? own : g_match_info_fetch(match, 1);
+        else if (!g_str_equal(package, "paddle") && !array_has_string(others, package))
+            g_ptr_array_add(others, g_steal_pointer(&package));
+    }
+    if (own)
+        printf("The project's own %s is missing. If installing the project builds it, add: --with .\n", own);
+    g_autofree char *names = array_join(others, ", ");
+    if (others->len)
+        printf("Add --with PACKAGE for the packages that provide: %s\n", names);
+}
+
 bool upgrade_print(const Results *results, bool verbose) {
     g_autoptr(Breaks) breaks =
         json_object_get(results->header, "upgrade") ? breaks_new(results) : NULL;
@@ -189,9 +218,9 @@ bool upgrade_print(const Results *results, bool verbose) {
     puts(".");
     if (!breaks->passed->len)
         puts(breaks->failed->len
-                 ? "Make the tests pass there first. If a module is missing, add it with --with "
-                   "PACKAGE."
+                 ? "Make the tests pass there first."
                  : "Name the folder of the tests, or make scripts into cases with a script rule.");
+    print_missing_modules(breaks);
     return true;
 }
 

@@ -132,8 +132,13 @@ def test_a_broken_import_or_an_accepted_failure_still_breaks_its_cases(project):
 
 
 def test_exit_statuses(project):
-    project.cases("test_a.py", old="import absent")
-    assert "--with" in project.irmatrix("upgrade", *PADDLES, status=5).out
+    project.cases("test_a.py", old="import absent", compiled="import shop.kernel")
+    project.write("shop/__init__.py", "")
+    project.write("pyproject.toml", "")
+    hints = project.irmatrix("upgrade", *PADDLES, "--no-requirements", status=5).out
+    assert "--with PACKAGE for the packages that provide: absent\n" in hints
+    assert "own shop.kernel is missing" in hints
+    (project.root / "pyproject.toml").unlink()
     project.cases(
         "test_a.py",
         old="import absent",
