@@ -16,7 +16,7 @@ typedef struct {
     const TestIndex *tests;
     GPtrArray *templates;
     GPtrArray *names; /* of the entries of all imported lists */
-} Checkout;
+} PaddleTree;
 
 static const struct {
     const char *path, *variable;
@@ -37,7 +37,7 @@ bool paddle_is_checkout(void) {
 
 /* Versions differ in the lists that they have. One that is there but cannot be read gets its rule
  * all the same, so that the fault is reported. */
-static void add_import(Checkout *checkout, GString *out, const char *action, const char *path,
+static void add_import(PaddleTree *checkout, GString *out, const char *action, const char *path,
                        const char *name, const char *rest) {
     g_autofree char *text = source_read(path, NULL);
     g_autofree char *assignment = g_strdup_printf("^%s ?=", name ? name : "");
@@ -52,18 +52,18 @@ static void add_import(Checkout *checkout, GString *out, const char *action, con
             g_ptr_array_add(checkout->names, g_strdup(entry->glob));
 }
 
-static bool has_tests(const Checkout *checkout, const char *glob) {
+static bool has_tests(const PaddleTree *checkout, const char *glob) {
     g_autoptr(GPtrArray) found = test_index_find(checkout->tests, glob);
     return found->len > 0;
 }
 
-static void add_rule(const Checkout *checkout, GString *out, const char *action, const char *glob,
+static void add_rule(const PaddleTree *checkout, GString *out, const char *action, const char *glob,
                      const char *rest) {
     if (has_tests(checkout, glob))
         g_string_append_printf(out, "%s  %s  %s\n", action, glob, rest);
 }
 
-static void add_setup(Checkout *checkout) {
+static void add_setup(PaddleTree *checkout) {
     GString *out = template_add(checkout->templates, "rules/setup.rules",
                                 "# What tools/test_runner.py and the lists of PIR tests set up.\n");
     add_rule(checkout, out, "loader", "test/*", "unittest");
@@ -75,7 +75,7 @@ static void add_setup(Checkout *checkout) {
     }
 }
 
-static void add_buckets(Checkout *checkout) {
+static void add_buckets(PaddleTree *checkout) {
     static const struct {
         const char *name, *platforms;
         int max;
@@ -100,7 +100,7 @@ static void add_buckets(Checkout *checkout) {
     }
 }
 
-static void add_disabled(Checkout *checkout) {
+static void add_disabled(PaddleTree *checkout) {
     static const struct {
         const char *name, *reason;
     } lists[] = {
@@ -121,7 +121,7 @@ static void add_disabled(Checkout *checkout) {
 }
 
 /* Writes the names as a list of their own, and a rule that reads it. */
-static void add_own_list(Checkout *checkout, GString *out, const char *action, const char *path,
+static void add_own_list(PaddleTree *checkout, GString *out, const char *action, const char *path,
                          const char *rest, const char *comment, const GPtrArray *names) {
     /* One that an earlier init wrote is emptied, so that it does not mislead. */
     if (!names->len && !exists(path))
@@ -142,7 +142,7 @@ static void drop_from(GPtrArray *paths, GPtrArray *others) {
             g_ptr_array_remove_index(paths, i);
 }
 
-static void add_matrix(Checkout *checkout) {
+static void add_matrix(PaddleTree *checkout) {
     GString *out = template_add(checkout->templates, "rules/matrix.rules",
                                 "# Files that no rule here names run in legacy and in pir.\n");
     g_autoptr(GPtrArray) suffixed =
@@ -158,7 +158,7 @@ static void add_matrix(Checkout *checkout) {
     add_rule(checkout, out, "modes", "*_deprecated", "legacy");
 }
 
-static void add_cmake(Checkout *checkout, char **definitions) {
+static void add_cmake(PaddleTree *checkout, char **definitions) {
     GString *out = template_add(
         checkout->templates, "rules/cmake.rules",
         "# What the CMake files say of each test. 'irmatrix init --force' reads them again.\n");
@@ -188,7 +188,7 @@ static bool is_variant(const char *name, GHashTable *stems) {
     return stem && g_hash_table_contains(stems, stem);
 }
 
-static void add_external(Checkout *checkout) {
+static void add_external(PaddleTree *checkout) {
     g_autoptr(GHashTable) built = paddle_build_names();
     g_autoptr(GHashTable) stems = table_by_string(NULL);
     EACH (char, path, checkout->tests->all)
@@ -210,7 +210,7 @@ static void add_external(Checkout *checkout) {
 
 void paddle_add_templates(GPtrArray *templates, const TestIndex *tests, char **definitions) {
     g_autoptr(GPtrArray) names = array_of_strings();
-    Checkout checkout = {tests, templates, names};
+    PaddleTree checkout = {tests, templates, names};
     add_setup(&checkout);
     add_cmake(&checkout, definitions);
     add_matrix(&checkout);

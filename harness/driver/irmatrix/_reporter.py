@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import faulthandler
 import inspect
+import mmap
 import os
 from collections.abc import Sequence
 from contextlib import suppress
@@ -19,7 +20,17 @@ from ._outcome import Outcome
 if TYPE_CHECKING:
     from ._values.watcher import Watcher
 
-_flush_c_streams = ctypes.CDLL(None).fflush
+_libc = ctypes.CDLL(None)
+_flush_c_streams = _libc.fflush
+
+# Paddle's handler of fatal signals runs after Python's, on the same small stack. Where it overflows
+# that, a crash can turn into a hang.
+_signal_stack = mmap.mmap(-1, 1 << 20, mmap.MAP_PRIVATE)
+
+
+def _use_signal_stack() -> None:
+    address = ctypes.addressof(ctypes.c_char.from_buffer(_signal_stack))
+    _libc.sigaltstack((ctypes.c_size_t * 3)(address, 0, len(_signal_stack)), None)
 
 
 class Step(NamedTuple):
@@ -52,6 +63,7 @@ class Reporter:
         with suppress(OSError):  # out of descriptors: a crash is then reported without a stack
             faulthandler.enable(self._stack.number())
             faulthandler.register(self._dump_signal, self._stack.number())
+            _use_signal_stack()
 
     def ask(self, event: str, **fields: object) -> Message:
         _flush_c_streams(None)

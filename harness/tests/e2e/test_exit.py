@@ -45,3 +45,9 @@ def test_a_lock_of_a_background_thread_is_not_held_at_the_fork(project):
     project.write("rules/a.rules", "preload * sampler\nisolate * case\ntimeout * 10")
     project.run("test_a.py", "--mode", "pir", "--fail-fast", status=0)
     assert len(project.cells()) == 12
+
+
+def test_paddle_s_handler_of_a_crash_has_room_on_the_signal_stack(project):
+    size = "stack = (ctypes.c_size_t * 3)(); ctypes.CDLL(None).sigaltstack(None, stack)"
+    project.cases("test_a.py", "import ctypes", a=f"{size}; self.assertGreater(stack[2], 1 << 18)")
+    project.run("test_a.py", "--mode", "pir", status=0)

@@ -12,7 +12,11 @@ class Watching:
         self.output = project.root.parent / "watch.txt"
         with open(self.output, "wb") as out:
             self.process = project.start("watch", "--mode", "pir", stdout=out, stderr=out)
-        self.wait_for("Watching", 1)
+        try:
+            self.wait_for("Watching", 1)
+        except AssertionError:
+            self.process.kill()
+            raise
 
     def wait_for(self, word, count):
         wait_until(lambda: self.output.read_text().count(word) >= count, 60)
