@@ -25,7 +25,7 @@ unit: $(UNIT_TESTS)
 
 e2e: all
 	IRMATRIX_UNDER_TEST=$(abspath $(BUILD)/irmatrix) \
-		$(TOOLS)/pytest -q -n $(JOBS) harness/tests/e2e $(PYTEST_FLAGS)
+		$(TOOLS)/pytest -q -n $(JOBS) --dist loadgroup harness/tests/e2e $(PYTEST_FLAGS)
 
 lint: all
 	@scripts/system-packages.sh lint

@@ -123,6 +123,7 @@ def comment_at(project, site):
     return lines[site["line"] - 1].partition("  # ")[2].split()
 
 
+@pytest.mark.xdist_group("silent")
 @pytest.mark.parametrize("name", CAUSES)
 def test_a_silent_change_is_found_at_the_line_that_makes_it(silent, name):
     assert silent.cell(case=f"test_{name}", paddle=OLD)["verdict"] == "pass"
@@ -132,6 +133,7 @@ def test_a_silent_change_is_found_at_the_line_that_makes_it(silent, name):
     assert cell["cause"]["id"] == CAUSES[name]
 
 
+@pytest.mark.xdist_group("silent")
 def test_the_message_has_the_call_both_values_and_the_size(silent):
     message = silent.cell(case="test_deep", paddle=NEW)["message"]
     assert "paddle.round(shifted)" in message and "largest difference 1," in message
