@@ -8,8 +8,8 @@
 #include "report/terminal_values.h"
 #include "report/terminal_work.h"
 
-#include <stdio.h>
 #include "base/places.h"
+#include <stdio.h>
 
 /* These keep a first report on one or two screens. */
 enum { MAX_ITEMS = 10, MAX_SUSPECT_KINDS = 30, MAX_EARLIER = 3, ROW_CHARACTERS = 160 };
@@ -192,7 +192,9 @@ static void print_missing_modules(const Breaks *breaks) {
             g_ptr_array_add(others, g_steal_pointer(&package));
     }
     if (own)
-        printf("The project's own %s is missing. If installing the project builds it, add: --with .\n", own);
+        printf(
+            "The project's own %s is missing. If installing the project builds it, add: --with .\n",
+            own);
     g_autofree char *names = array_join(others, ", ");
     if (others->len)
         printf("Add --with PACKAGE for the packages that provide: %s\n", names);

@@ -33,7 +33,7 @@ _MAX_IMPORT_SECONDS = 600
 
 
 def _preload(settings: Message, runner: socket.socket) -> None:
-    """If this fails, the runner starts a server without these modules, and each child tries them."""
+    """If this fails, the runner starts a server without them, and each child tries them."""
     runner.send(b"preloading")
     sys.path[:0] = settings["paths"]
     for name in settings["preload"]:

@@ -24,7 +24,10 @@ def _import_hint(name: str) -> str | None:
         if folder not in sys.path and PathFinder.find_spec(last, [os.path.join(folder, *packages)]):
             relative = os.path.relpath(folder, _root)
             where = "the root" if relative == "." else relative
-            return f"{name} is in {where}, which is not on the import path; add the rule: path * {relative}"
+            return (
+                f"{name} is in {where}, which is not on the import path; "
+                f"add the rule: path * {relative}"
+            )
     return None
 
 

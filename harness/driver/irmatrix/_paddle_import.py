@@ -23,7 +23,10 @@ from ._channel import Message
 
 _STARTING_ENVIRONMENT = dict(os.environ)
 _STARTING_FOLDER = os.getcwd()
-_BOOTSTRAP = "import sys; sys.path[:] = filter(None, sys.path); from irmatrix._fork_server import main; main()"
+_BOOTSTRAP = (
+    "import sys; sys.path[:] = filter(None, sys.path); "
+    "from irmatrix._fork_server import main; main()"
+)
 
 # Paddle's own variables, and those of the libraries that it loads.
 _READ_AT_IMPORT = (
@@ -71,7 +74,7 @@ class PaddleImport(Loader):
     def await_import(
         self, check: Callable[[dict[str, str]], None], prepare: Callable[[], None]
     ) -> None:
-        """In a fresh interpreter, `check` gets the file's variables and `prepare` follows Paddle."""
+        """If fresh, `check` gets the file's variables, and `prepare` follows Paddle's import."""
         self._check, self._prepare = check, prepare
         self._before = _variables()
         # A preloaded module has Paddle in use, and may look for it in sys.modules.

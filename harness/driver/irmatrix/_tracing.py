@@ -46,7 +46,7 @@ def paused() -> Iterator[None]:
 
 
 def _wrap(owner: Any, name: str, explain: Callable[..., object]) -> None:
-    """`explain` logs what the call depends on, and says whether to leave the call itself untraced."""
+    """`explain` logs what the call depends on, and says whether to leave it untraced."""
     original = getattr(owner, name)
     pause = _tracer.irmatrix_trace_pause
 

@@ -1,8 +1,8 @@
 """`run --changed`: what tracing costs, a run with nothing changed, and Paddle's real commits.
 
-UPSTREAM and SAMPLE are as in bench_runners.py. With COMMITS, a git folder that has Paddle's history,
-its last Python-only commits before 2.6.2 are taken back, one at a time. RELEASED is the program of an
-earlier release, to hold the sample against.
+UPSTREAM and SAMPLE are as in bench_runners.py. With COMMITS, a git folder that has Paddle's
+history, its last Python-only commits before 2.6.2 are taken back, one at a time. RELEASED is the
+program of an earlier release, to hold the sample against.
 """
 
 import os
@@ -42,7 +42,8 @@ def nothing_changed(project):
     assert all(cell["reused"] for cell in project.cells()) and len(project.cells()) == 4000
     size = (project.reports / "store.sqlite").stat().st_size / 1e6
     print(
-        f"changed: 2,000 files, nothing changed: {seconds:.2f} s, {seconds / full:.4f} of a full run; the store has {size:.0f} MB",
+        f"changed: 2,000 files, nothing changed: {seconds:.2f} s, "
+        f"{seconds / full:.4f} of a full run; the store has {size:.0f} MB",
         flush=True,
     )
 
@@ -57,7 +58,8 @@ def tracing_cost(project, options):
     traced = min(times.pop("traced"))
     for name, seconds in times.items():
         print(
-            f"changed: Paddle's sample takes {traced:.1f} s, {traced / min(seconds):.3f} times as long as {name}",
+            f"changed: Paddle's sample takes {traced:.1f} s, "
+            f"{traced / min(seconds):.3f} times as long as {name}",
             flush=True,
         )
 
@@ -102,10 +104,12 @@ def replay(project, options):
             break
     median, mean = statistics.median(seconds), statistics.mean(seconds)
     print(
-        f"changed: {len(seconds)} commits of Paddle ({refused} more did not apply), against a full run of {full:.1f} s:"
+        f"changed: {len(seconds)} commits of Paddle ({refused} more did not apply), "
+        f"against a full run of {full:.1f} s:"
     )
     print(
-        f"  the median run is {full / median:.1f} times as fast, and the mean run {full / mean:.2f} times",
+        f"  the median run is {full / median:.1f} times as fast, "
+        f"and the mean run {full / mean:.2f} times",
         flush=True,
     )
 

@@ -69,7 +69,8 @@ def main():
         run = seconds_of(project, "run", "-q", "--out", "fresh")
         added = seconds_of(project, "history", "--import", "fresh")
         print(
-            f"A real run of as many empty cases takes {run:.1f} s. Reading its record and adding it "
+            f"A real run of as many empty cases takes {run:.1f} s. "
+            "Reading its record and adding it "
             f"takes {added:.2f} s, or {added / run:.1%} (target: under 5%)"
         )
 

@@ -53,8 +53,10 @@ with tempfile.TemporaryDirectory() as folder:
     trace = measure(project, "diff", "a/long", "b/long", "--outputs", status=1)
     print(f"A model of {ops} ops, besides its parameters")
     print(
-        f"  finding the op: {trace[0]:.1f} s, {trace[0] / check[0]:.1f} times one check (target: at most 10)"
+        f"  finding the op: {trace[0]:.1f} s, "
+        f"{trace[0] / check[0]:.1f} times one check (target: at most 10)"
     )
     print(
-        f"  its memory: {trace[1]:.0f} MB, {trace[1] / run[1]:.2f} times one run (target: at most 2)"
+        f"  its memory: {trace[1]:.0f} MB, "
+        f"{trace[1] / run[1]:.2f} times one run (target: at most 2)"
     )

@@ -44,7 +44,8 @@ def compare(project, python, files, options):
     limit = timed([*pytest, "--collect-only"], project.root) + work / CORES
     print(f"{project.root.name}: {len(files)} files, {len(project.cells())} cells; best of 3")
     print(
-        f"  pytest {best['pytest']:.1f} s, pytest-xdist {best['xdist']:.1f} s, the limit {limit:.1f} s"
+        f"  pytest {best['pytest']:.1f} s, "
+        f"pytest-xdist {best['xdist']:.1f} s, the limit {limit:.1f} s"
     )
     for turn, title in (("first", "first run"), ("again", "second run")):
         ratios = best["pytest"] / best[turn], best["xdist"] / best[turn], best[turn] / limit
@@ -98,13 +99,15 @@ def mutate(project, options, count):
         if verdicts(project.reports) != full:
             wrong += 1
             print(
-                f"  other verdicts for {path} at byte {start}: {verdicts(project.reports).items() ^ full.items()}"
+                f"  other verdicts for {path} at byte {start}: "
+                f"{verdicts(project.reports).items() ^ full.items()}"
             )
         path.write_bytes(text)
         shutil.rmtree(path.parent / "__pycache__", ignore_errors=True)
         (project.reports / "store.sqlite").write_bytes(store)
     print(
-        f"  {count} mutations: {turned} changed a verdict, {reused} let cells be reused, and {wrong} gave other verdicts than a full run",
+        f"  {count} mutations: {turned} changed a verdict, {reused} let cells be reused, "
+        f"and {wrong} gave other verdicts than a full run",
         flush=True,
     )
 

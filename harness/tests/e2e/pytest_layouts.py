@@ -176,7 +176,8 @@ IMPORTS = {
     },
     "pytest_plugins": {
         "conftest.py": "pytest_plugins = ['fixtures']",
-        "fixtures.py": "import pytest\n@pytest.fixture(params=[1, 2])\ndef n(request): return request.param",
+        "fixtures.py": "import pytest\n@pytest.fixture(params=[1, 2])\n"
+        "def n(request): return request.param",
         "test_a.py": "def test_a(n): assert n == 1",
     },
 }
@@ -191,7 +192,8 @@ HOOKS = {
     },
     "modify_items": {
         "conftest.py": "def pytest_collection_modifyitems(items): items[:] = items[:0:-1]",
-        "test_a.py": "L = []\ndef test_a(): assert 0\ndef test_b(): assert L\ndef test_c(): L.append(1)",
+        "test_a.py": "L = []\ndef test_a(): assert 0\ndef test_b(): "
+        "assert L\ndef test_c(): L.append(1)",
     },
     "exit_status": {
         "conftest.py": "def pytest_sessionfinish(session):\n"
@@ -199,7 +201,8 @@ HOOKS = {
         "test_a.py": OK,
     },
     "failing_finish": {
-        "conftest.py": "def pytest_sessionfinish(session): session.config.option.collectonly or 1 / 0",
+        "conftest.py": "def pytest_sessionfinish(session): "
+        "session.config.option.collectonly or 1 / 0",
         "test_a.py": OK,
     },
     "xunit_setup": {

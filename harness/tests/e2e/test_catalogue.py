@@ -1,4 +1,4 @@
-"""Each entry of the catalogue, on the real wheels: its example breaks, is explained and is cured."""
+"""Each catalogue entry, on the real wheels: its example breaks, is explained and is cured."""
 
 import configparser
 import json

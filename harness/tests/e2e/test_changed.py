@@ -115,12 +115,16 @@ def test_a_function_that_is_converted_or_runs_elsewhere_counts_as_run(project, p
         project,
         ast=converted.format(True),
         sot=converted.format(False),
-        sot_inner="f = paddle.jit.to_static(lambda x: shop.scaled(x), full_graph=False); f(paddle.ones([1]))",
+        sot_inner="f = paddle.jit.to_static(lambda x: shop.scaled(x), "
+        "full_graph=False); f(paddle.ones([1]))",
         source="import inspect; assert '5' in inspect.getsource(shop.scaled)",
-        thread="import threading; t = threading.Thread(target=shop.scaled, args=[1]); t.start(); t.join()",
-        fork="import multiprocessing as m; p = m.Process(target=shop.scaled, args=[1]); p.start(); p.join()",
+        thread="import threading; t = threading.Thread(target=shop.scaled, "
+        "args=[1]); t.start(); t.join()",
+        fork="import multiprocessing as m; p = m.Process(target=shop.scaled, "
+        "args=[1]); p.start(); p.join()",
         pool="import multiprocessing as m; p = m.Pool(1); p.map(shop.scaled, [1]); p.terminate()",
-        child="import subprocess; subprocess.run([sys.executable, '-c', 'import shop'], check=True)",
+        child="import subprocess; subprocess.run([sys.executable, "
+        "'-c', 'import shop'], check=True)",
         run_in="irmatrix.run_in(shop.scaled, 1)",
         other="shop.one()",
     )

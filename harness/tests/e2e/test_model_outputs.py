@@ -74,7 +74,8 @@ from paddle import inference
 config = inference.Config("{saved}/pir/{name}.json", "{saved}/pir/{name}.pdiparams")
 {cause["cure"].partition("add: ")[2]}
 running = inference.create_predictor(config)
-running.get_input_handle("x").copy_from_cpu(np.ones({shape}, "float{64 if name == "float64" else 32}"))
+ones = np.ones({shape}, "float{64 if name == "float64" else 32}")
+running.get_input_handle("x").copy_from_cpu(ones)
 running.run()
 """,
     )
@@ -212,7 +213,8 @@ def test_bad_arrays_are_refused_and_never_unpickled(project, saved):
 class Trap:
     def __reduce__(self): return open, ("sprung", "w")
 np.save("objects.npy", np.array([[Trap()] * 8])); np.save("short.npy", np.ones([2, 7]))
-np.savez("other.npz", y=np.ones([1, 8])); open("cut.npy", "wb").write(open("short.npy", "rb").read()[:-9])
+np.savez("other.npz", y=np.ones([1, 8]))
+open("cut.npy", "wb").write(open("short.npy", "rb").read()[:-9])
 """,
     )
     project.write("text.npy", "1 2 3")

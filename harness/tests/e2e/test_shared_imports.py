@@ -23,7 +23,10 @@ def imports(project):
 
 @pytest.mark.parametrize("loader", ["unittest", "pytest"])
 def test_a_common_import_is_done_once_with_no_rule(project, loader):
-    effects = "import sys, warnings\nprint('hello')\nos.environ['SHOP'] = '1'\nsys.path.append('/nowhere')\n"
+    effects = (
+        "import sys, warnings\nprint('hello')\nos.environ['SHOP'] = '1'\n"
+        "sys.path.append('/nowhere')\n"
+    )
     write(project, effects, "assert os.environ['SHOP'] == '1' and '/nowhere' in sys.path")
     project.cases(
         "cases/test_other.py", a="assert 'shop' not in sys.modules and 'SHOP' not in os.environ"
@@ -39,7 +42,8 @@ def test_a_common_import_is_done_once_with_no_rule(project, loader):
 
 HAZARDS = {
     "starts a thread": (
-        "import threading, time\nT = threading.Thread(target=time.sleep, args=[99], daemon=True)\nT.start()",
+        "import threading, time\nT = threading.Thread(target=time.sleep, "
+        "args=[99], daemon=True)\nT.start()",
         "assert shop.T.is_alive()",
     ),
     "runs or builds ops": ("import paddle\nX = paddle.ones([9, 9]) * 2", "pass"),
@@ -85,7 +89,8 @@ def test_a_module_that_fails_does_so_in_each_file(project):
 def test_a_file_that_sets_something_first_imports_for_itself(project):
     write(
         project,
-        "import paddle, config\nSEEN = os.getenv('SHOP'), config.X, paddle.get_default_dtype(), os.getcwd()",
+        "import paddle, config\nSEEN = os.getenv('SHOP'), "
+        "config.X, paddle.get_default_dtype(), os.getcwd()",
     )
     project.write("lib/config.py", "X = 0")
     project.write("lib/prepare.py", "import os\nos.environ['SHOP'] = 'on'")

@@ -19,7 +19,8 @@ def test_a_misspelt_case_is_an_error_in_a_file_that_skips_or_is_disabled(project
 def test_labels_keywords_and_case_patterns_that_match_nothing_are_warnings(project):
     project.write(
         "cases/test_a.py",
-        "import irmatrix\n@irmatrix.disable(paddle='nitely')\ndef test_a(): pass\ndef test_b(): pass",
+        "import irmatrix\n@irmatrix.disable(paddle='nitely')\n"
+        "def test_a(): pass\ndef test_b(): pass",
     )
     project.write(
         "rules/a.rules",

@@ -163,7 +163,8 @@ def test_declared_requirements_are_installed_and_the_project_is_left_alone(proje
     (project.root / "requirements.txt").unlink()
     project.write(
         "setup.py",
-        "import setuptools\nsetuptools.setup(name='shop', packages=['shop'], install_requires=['six', 'decorator'])",
+        "import setuptools\nsetuptools.setup(name='shop', "
+        "packages=['shop'], install_requires=['six', 'decorator'])",
     )
     before = before - {"requirements.txt"} | {"setup.py"}
     project.irmatrix("upgrade", *PADDLES, status=0)

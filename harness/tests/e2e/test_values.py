@@ -83,7 +83,8 @@ SILENT = """
     def test_predictor(tmp_path):
         class Net(paddle.nn.Linear):
             def forward(self, x):
-                return paddle.abs(paddle.tanh(paddle.nn.functional.linear(x, self.weight, self.bias)))
+                hidden = paddle.nn.functional.linear(x, self.weight, self.bias)
+                return paddle.abs(paddle.tanh(hidden))
 
         net = paddle.jit.to_static(Net(2, 2), [paddle.static.InputSpec([1, 2])], full_graph=True)
         paddle.jit.save(net, f"{tmp_path}/m")

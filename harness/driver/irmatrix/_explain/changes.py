@@ -101,7 +101,10 @@ class Changes:
         if gone == package:
             if package.lower() not in (self.old.query("paddle_needs") or []):
                 return None
-            summary = f"Paddle {self.old.version} brought the package {package}, and {self._paddle} does not."
+            summary = (
+                f"Paddle {self.old.version} brought the package {package}, "
+                f"and {self._paddle} does not."
+            )
             return Cause(
                 "dropped-dependency", summary, f"Add {package} to the project's requirements."
             )

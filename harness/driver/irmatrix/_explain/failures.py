@@ -17,7 +17,8 @@ from .scan import Unreadable, findings_in, read_source
 from .walker import Finding
 
 _ADVICE = re.compile(
-    r"(?i)\b(please (?!check|confirm|make sure|report)|you (can|should|may) |suggestions?:|use \S+ instead)"
+    r"(?i)\b(please (?!check|confirm|make sure|report)|"
+    r"you (can|should|may) |suggestions?:|use \S+ instead)"
 )
 _PIR_TYPES = {pir: kind for kind, pir in PIR_CLASSES.items()}
 USE_LEGACY = (
@@ -124,7 +125,7 @@ class Failure:
                 continue
             cause = self._changes.missing_name(name)
             if cause:
-                # The source names what was wanted from a module that is gone, and the error does not.
+                # Only the source names what was wanted from a module that is gone.
                 same = (one.cause for one in self._at_site() if one.cause.summary == cause.summary)
                 return cause if cause.cure else next(same, cause)
         flag = re.search(r"Flag (FLAGS_\w+) cannot [gs]et", self._text)
@@ -144,7 +145,8 @@ class Failure:
     def _call_by_message(self) -> Cause | None:
         """For a call that the source does not show, such as one through a table or a wrapper."""
         refusal = re.search(
-            r"(\w+)(\.__init__)?\(\) (?:takes .* but (\d+) .*given|got an unexpected keyword argument '(\w+)')",
+            r"(\w+)(\.__init__)?\(\) (?:takes"
+            r" .* but (\d+) .*given|got an unexpected keyword argument '(\w+)')",
             self._text,
         )
         if not refusal or not (self._changes.old or self._facts.get("inside")):

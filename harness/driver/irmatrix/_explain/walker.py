@@ -61,7 +61,8 @@ class Walker:
     def run(self, module: ast.Module) -> list[Finding]:
         self._block(module.body)
         # A function runs after the names around it have been bound.
-        for function, self._types.scope, self._base, self._is_legacy in self._later:
+        for function, scope, base, is_legacy in self._later:
+            self._types.scope, self._base, self._is_legacy = scope, base, is_legacy
             self._function_body(function)
         return self.findings
 
@@ -96,7 +97,7 @@ class Walker:
         return (truth == Truth.TRUE and _leaves(node.body)) or (truth == Truth.UNCLEAR and returns)
 
     def visit(self, node: ast.AST) -> None:
-        _visitor_for(type(node))(self, node)
+        _visitor_for(type(node).__name__)(self, node)
 
     def generic_visit(self, node: ast.AST) -> None:
         for field in node._fields:
@@ -348,5 +349,5 @@ class Walker:
 
 
 @functools.cache
-def _visitor_for(kind: type) -> Callable[[Walker, ast.AST], None]:
-    return getattr(Walker, f"visit_{kind.__name__}", Walker.generic_visit)
+def _visitor_for(kind: str) -> Callable[[Walker, ast.AST], None]:
+    return getattr(Walker, f"visit_{kind}", Walker.generic_visit)

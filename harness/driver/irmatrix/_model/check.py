@@ -53,7 +53,10 @@ def without_reference(run: Run, failure: RunFailed) -> AssertionError:
         cure = f"Give its real sizes. It runs with {options}."
         return _blame([{"id": "guessed-shape", "message": message, "cure": cure}])
     guess = " and ".join(run.inputs.guessed_shapes())
-    hint = f"\nHint: it was fed {guess}. Other sizes that were tried fail too; --shape or --input gives the real ones."
+    hint = (
+        f"\nHint: it was fed {guess}. Other sizes that were tried fail too; "
+        "--shape or --input gives the real ones."
+    )
     return AssertionError(f"{run.label} does not run: {failure}{hint if guess else ''}")
 
 

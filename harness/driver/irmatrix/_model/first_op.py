@@ -45,7 +45,7 @@ def _sentence(op: Description) -> str:
 
 
 def _whole_tensors(found: Description, runs: list[Run], unordered: bool) -> list[Any]:
-    """The op's result and its twin, in the order of the runs. A summary would understate the error."""
+    """The op's result and its twin, in the runs' order. A summary would understate the error."""
     places = [found["twin"], found["tensor"]] if found["side"] else [found["tensor"], found["twin"]]
     kept = [call(trace, run, 0, unordered, place)["kept"] for run, place in zip(runs, places)]
     flat = [unpack(packed).reshape(-1) for packed in kept]

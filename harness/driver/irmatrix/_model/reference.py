@@ -38,6 +38,7 @@ class Reference:
     def __init__(self, job: Job, run: Run) -> None:
         """Tries other inputs while the outputs are blank. Raises RunFailed."""
         self._job = job
+        self.outputs: list[Any] = []
         self.run = run
         try:
             self._take(run)
@@ -56,7 +57,7 @@ class Reference:
             self.run, self.outputs = first
 
     def _take(self, run: Run) -> None:
-        self.outputs: list[Any] = self._numbers(outputs_of(run), run.model)
+        self.outputs = self._numbers(outputs_of(run), run.model)
         self.run = run
 
     @staticmethod

@@ -36,7 +36,7 @@ def _replace_feeds(program: Any) -> None:
 
 
 def _serialize(program: Any, path: str) -> None:
-    """save_inference_model would rename the outputs. Paddle 3.0 takes the format's version first."""
+    """save_inference_model would rename the outputs. Paddle 3.0 takes the version first."""
     version = [1] if release(paddle.__version__) == (3, 0) else []
     paddle.base.core.serialize_pir_program(program, path, *version, True, False, True)
 
@@ -124,7 +124,7 @@ def _translated(model: Description, prefix: str) -> Description:
 
 
 def _verify(reference: Reference, prefix: str) -> Description:
-    """Raises if the result is wrong. Otherwise says whether it was `compared`, with any `warning`."""
+    """Raises if the result is wrong, or says whether it was `compared`, with any `warning`."""
     model = _translated(reference.run.model, prefix)
     run = Run(
         "the PIR model", model, reference.run.inputs, loader="load_inference_model", mode="pir"

@@ -63,10 +63,10 @@ def _candidate(place: int, question: Question, root: str, known: dict[str, Prolo
 
 
 def _own_prefix(group: list[Candidate]) -> list[Imported]:
-    """The project's modules come in one order, for as long as every file has the same ones that act."""
+    """The project's modules come in one order, while every file has the same ones that act."""
     common = set.intersection(*(set(one.imports) for one in group))
     acting = [[module for module in one.imports if module.acts] for one in group]
-    agreed = os.path.commonprefix(acting)  # type: ignore[arg-type]
+    agreed = os.path.commonprefix(acting)
 
     def reached(one: Candidate) -> set[Imported]:
         later = [module for module in one.imports if module.acts][len(agreed) :]
@@ -113,7 +113,7 @@ def main() -> None:
     job = json.loads(Path(sys.argv[1]).read_bytes())
     known: dict[str, Prologues] = {}
     candidates = [_candidate(*each, job["root"], known) for each in enumerate(job["files"])]
-    answer = [
+    answer: list[dict[str, Any]] = [
         {"files": [one.place for one in group], "shared": _describe(group)}
         for group in _groups(candidates)
     ]

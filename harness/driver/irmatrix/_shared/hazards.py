@@ -50,7 +50,7 @@ def _tensors() -> object:
 def _generators() -> object:
     _, keys, *rest = np.random.get_state()
     own = paddle.base.core.default_cpu_generator()
-    return keys.tobytes(), rest, own.initial_seed()  # type: ignore[attr-defined]
+    return keys.tobytes(), rest, own.initial_seed()
 
 
 class _Arguments(list[str]):

@@ -31,7 +31,8 @@ class Layer:
         for one in self.warned:
             module = names.get(one.filename)
             arguments = one.message, one.category, one.filename, one.lineno
-            warnings.warn_explicit(*arguments, **({"module": module} if module else {}))
+            named: dict[str, Any] = {"module": module} if module else {}
+            warnings.warn_explicit(*arguments, **named)
         state: Any = warnings
         state.filters[:0] = self.filters
         state._filters_mutated()

@@ -111,7 +111,7 @@ class SharedImports(Loader):
             )
 
     def exec_module(self, module: ModuleType) -> None:
-        """Reveals the imports that came before this one too. The project's own wait for their turn."""
+        """Reveals the earlier imports too. The project's own wait for their turn."""
         name = module.__name__
         del sys.modules[name]
         self._check_state()

@@ -151,7 +151,7 @@ def _import_all(settings: Message, modules: list[Message], note: Callable[[objec
     for place, module in enumerate(modules):
         note([place, "takes too long or crashes"])
         name = module["name"]
-        load = loads.get(name, lambda name=name: importlib.import_module(name))  # type: ignore[misc]
+        load = loads.get(name, lambda name=name: importlib.import_module(name))
         try:
             layer = _import_layer(name, load, lambda: Hazards(settings["log"], uses_pytest))
         except _Refused as refusal:
@@ -168,7 +168,7 @@ def _import_all(settings: Message, modules: list[Message], note: Callable[[objec
 
 
 def warm(settings: Message, report: Callable[[str], None]) -> None:
-    """Returns in a fork that has all that can be shared. A trial that meets a hazard is given up."""
+    """Returns in a fork that has all that can be shared. A hazard ends a trial."""
     os.environ.update(variable.split("=", 1) for variable in settings["variables"])
     modules: list[Message] = list(settings["modules"])
     if modules[0]["name"] == "pytest":

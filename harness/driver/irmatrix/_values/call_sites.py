@@ -53,7 +53,8 @@ def _columns(code: CodeType, instruction: int) -> Columns:
 def _call_text(file: str, line: int, columns: Columns) -> str:
     text = linecache.getline(file, line)
     if len(columns) == 4 and columns[0] == columns[1] == line and isinstance(columns[2], int):
-        text = text.encode()[slice(*columns[2:])].decode(errors="replace")
+        end = columns[3] if isinstance(columns[3], int) else None
+        text = text.encode()[columns[2] : end].decode(errors="replace")
     return text.strip()[:_MAX_CALL_CHARACTERS] or f"line {line}"
 
 

@@ -7,7 +7,7 @@ from typing import Any, Callable
 
 
 class Seeds:
-    """A generator that the project has seeded is left alone, so that its draws stay as they were."""
+    """A generator that the project has seeded is left alone, so that its draws stay."""
 
     def __init__(self, seed: int) -> None:
         self._seed = seed

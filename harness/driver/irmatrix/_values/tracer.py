@@ -51,7 +51,7 @@ def _flatten(values: Iterable[Any], depth: int = 3) -> Iterator[Any]:
 def _parameters(arguments: list[Any]) -> list[Any]:
     """The state on which one of Paddle's own layers or optimizers works."""
     first = arguments[0] if arguments else None
-    owner = first[0] if type(first) is tuple and first else first
+    owner: Any = first[0] if type(first) is tuple and first else first
     if isinstance(owner, paddle.optimizer.Optimizer):
         return list(_flatten([owner._parameter_list]))
     is_paddles = isinstance(owner, paddle.nn.Layer) and owner.forward.__module__.startswith(

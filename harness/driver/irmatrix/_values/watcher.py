@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import importlib
 import random
+from typing import Callable
 
 import numpy.random
 
@@ -22,7 +23,7 @@ class Watcher:
         self._sites = CallSites(request["root"])
         self._log = ValueLog(request["files"] + ".log")
         self._log.discard()
-        self._forget_calls = lambda: None
+        self._forget_calls: Callable[[], None] = lambda: None
 
     def attach_to_paddle(self) -> None:
         from .exits import Exits
