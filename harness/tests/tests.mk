@@ -29,7 +29,7 @@ e2e: all
 
 lint: all
 	@scripts/system-packages.sh lint
-	clang-format --dry-run --Werror $(call tracked,'*.c' '*.h')
+	@clang-format --dry-run --Werror $(call tracked,'*.c' '*.h')
 	@printf '%s\n' $(call tracked,'*.c') | \
 		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) $(WARNINGS) 2>/dev/null
 	shellcheck .ci/run packaging/completion/irmatrix $(call tracked,'*.sh')
