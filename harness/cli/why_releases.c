@@ -67,12 +67,14 @@ static Release *open_release(ReleaseSearch *search, guint index) {
     release->selection.pythons = release->is_version ? NULL : release->typed;
     release->selection.withs = release->is_version ? release->selection.withs : NULL;
     Plan *plan = release->plan = plan_new(&release->selection, &search->error);
-    if (plan && !array_at(plan->interpreters, 0))
+    if (!plan)
+        return release;
+    const Interpreter *python = array_at(plan->interpreters, 0);
+    if (!python) {
         fail(&search->error,
              "only a Python test depends on Paddle's release; leave out --paddle and --python");
-    if (search->error)
         return release;
-    const Interpreter *python = plan->interpreters->pdata[0];
+    }
     bool is_labelled = python->label != python->version;
     release->label = release->is_version || is_labelled ? python->label : release->typed[0];
     g_autoptr(GPtrArray) selectors =
@@ -124,7 +126,7 @@ static TrialResult try_release(guint index, void *data) {
         return TRIAL_UNDECIDED;
     }
     ColumnDiagnosis finding = diagnose_column(&target, search->runs);
-    g_autoptr(GPtrArray) culprits = finding.culprits;
+    G_GNUC_UNUSED g_autoptr(GPtrArray) culprits = finding.culprits;
     g_autofree char *failure = target.failure;
     if ((search->error = target.error))
         return TRIAL_STOP;
@@ -167,7 +169,7 @@ static GArray *columns_to_search(ReleaseSearch *search) {
     guint ends[] = {0, search->releases->len - 1};
     for (size_t i = 0; i < G_N_ELEMENTS(ends); i++) {
         const Results *listing = open_release(search, ends[i])->listing;
-        EACH (Cell, cell, search->error ? NULL : listing->cells)
+        EACH (Cell, cell, listing && search->name ? listing->cells : NULL)
             if (!*search->name || !*cell->name || g_str_equal(cell->name, search->name) ||
                 case_is_in_class(cell->name, search->name))
                 results_put(

@@ -59,10 +59,10 @@ static void check_forms(OpFaults *faults, const Graph *graph, const char *type,
         writer++;
     unsigned refusing[2] = {0};
     bool is_patched = false;
-    for (size_t reader = FIRST_WITH_PIR; op->forms[writer] && reader < RELEASE_COUNT; reader++) {
+    char **written = op->forms[writer];
+    for (size_t reader = FIRST_WITH_PIR; written && reader < RELEASE_COUNT; reader++) {
         is_patched |= reader > writer && op->patched[reader];
-        if (op->forms[reader] && !is_patched &&
-            !can_read(graph, type, op->forms[reader], op->forms[writer]))
+        if (op->forms[reader] && !is_patched && !can_read(graph, type, op->forms[reader], written))
             refusing[reader > writer] |= 1U << reader;
     }
     add_fault(faults, OPS_REFUSED_BY_OLDER, refusing[0], type);

@@ -2,6 +2,8 @@
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*/test_*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 300
+# For each function. Clang's own default, 225000, takes nine minutes on two cores.
+ANALYZER_STEPS ?= 20000
 JOBS := $(shell nproc)
 TOOLS = $$(scripts/python-tools.sh)
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
@@ -31,7 +33,8 @@ lint: all
 	@scripts/system-packages.sh lint
 	@clang-format --dry-run --Werror $(call tracked,'*.c' '*.h')
 	@printf '%s\n' $(call tracked,'*.c') | \
-		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) $(WARNINGS) 2>/dev/null
+		xargs -P $(JOBS) -I{} clang-tidy --quiet {} -- $(SOURCE_FLAGS) $(WARNINGS) \
+		-Xclang -analyzer-config -Xclang max-nodes=$(ANALYZER_STEPS) 2>/dev/null
 	shellcheck .ci/run packaging/completion/irmatrix $(call tracked,'*.sh')
 	$(TOOLS)/ruff check
 	$(TOOLS)/ruff format --check

@@ -161,7 +161,7 @@ int model_diff_main(int argc, char **argv) {
                                                  : NULL;
     g_autoptr(json_t) outputs =
         differences && by_outputs ? diff_outputs(&running, left, right, &error) : NULL;
-    if (error)
+    if (!differences || error)
         return exit_usage(error);
     bool same = true;
     EACH (const ParamDifference, difference, differences)

@@ -5,14 +5,11 @@
 
 enum { DRAWS = 2000 };
 
-#define PICK(random, choices) (choices)[g_rand_int_range(random, 0, G_N_ELEMENTS(choices))]
-
 static char *random_text(GRand *random) {
-    static const char *const pieces[] = {"a", " ",    "\"", "\\", "#", "(",
-                                         ")", "${x}", "]",  "é",  "\n"};
     GString *text = g_string_new("w");
     for (int i = g_rand_int_range(random, 0, 6); i > 0; i--)
-        g_string_append(text, PICK(random, pieces));
+        g_string_append(text,
+                        PICK(random, "a", " ", "\"", "\\", "#", "(", ")", "${x}", "]", "é", "\n"));
     return g_string_free(text, FALSE);
 }
 
@@ -32,7 +29,6 @@ static void append_argument(GString *source, const char *text, GRand *random) {
 }
 
 static void test_any_words_come_back_however_they_are_quoted(void **state) {
-    static const char *const gaps[] = {" ", "\t", "\r\n", " # \" (\n", " #[[ )\n]] "};
     GRand *random = g_rand_new_with_seed(1);
     for (int draw = 0; draw < DRAWS; draw++) {
         g_autoptr(GPtrArray) words = array_of_strings();
@@ -40,7 +36,7 @@ static void test_any_words_come_back_however_they_are_quoted(void **state) {
         g_string_append(source, "Add_Test (t");
         for (int i = 0; i < 4; i++) {
             g_ptr_array_add(words, random_text(random));
-            const char *gap = PICK(random, gaps);
+            const char *gap = PICK(random, " ", "\t", "\r\n", " # \" (\n", " #[[ )\n]] ");
             g_string_append(source, gap);
             append_argument(source, words->pdata[i], random);
         }

@@ -1,13 +1,9 @@
 /* Seeded properties of the converter. The end-to-end tests compare it with Paddle's. */
 #include "model/constants.h"
 #include "model/convert.h"
+#include "tests/unit/testing.h"
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-
-/* After our headers: cmocka has a fail() of its own. */
-#include <cmocka.h>
 
 enum { MAX_VALUES = 8 };
 
@@ -52,8 +48,8 @@ static GBytes *convert(Graph *graph, ValueForm form) {
     return legacy_serialize(graph);
 }
 
-static void assert_holds(const Graph *graph, const char *name, const Number *numbers,
-                         size_t count) {
+static void assert_attribute(const Graph *graph, const char *name, const Number *numbers,
+                             size_t count) {
     const Pb__Op *op = graph->program->blocks[0]->ops[0];
     assert_int_equal(constants_count(op, name), count);
     for (size_t i = 0; i < count; i++) {
@@ -76,14 +72,14 @@ static void check_round_trip(const ValueOp *kind, const Dtype *dtype, GRand *ran
     g_autoptr(GBytes) down = convert(graph, FORM_NO_SCALAR);
     assert_false(constants_declared_scalar(graph, kind));
     assert_null(legacy_attribute(graph->program->blocks[0]->ops[0], "values"));
-    assert_holds(graph, constants_list_for(kind, dtype, true)->name, numbers, count);
+    assert_attribute(graph, constants_list_for(kind, dtype, true)->name, numbers, count);
     g_autoptr(GBytes) down_again = convert(graph, FORM_NO_SCALAR);
     assert_true(g_bytes_equal(down, down_again));
 
     g_autoptr(GBytes) up = convert(graph, FORM_SCALAR);
     assert_true(constants_declared_scalar(graph, kind));
     assert_null(constants_filled_list(graph->program->blocks[0]->ops[0]));
-    assert_holds(graph, "values", numbers, count);
+    assert_attribute(graph, "values", numbers, count);
     g_autoptr(GBytes) up_again = convert(graph, FORM_SCALAR);
     assert_true(g_bytes_equal(up, up_again));
 }
@@ -119,7 +115,7 @@ static void test_each_loss_is_refused_unless_allowed(void **state) {
             assert_int_equal(graph_convert(graph, FORM_NO_SCALAR, allowed, &done, &error), allowed);
             assert_int_equal(done.lossy, 1);
             if (allowed)
-                assert_holds(graph, cases[i].list, &cases[i].kept, 1);
+                assert_attribute(graph, cases[i].list, &cases[i].kept, 1);
             else
                 assert_non_null(strstr(error->message, cases[i].cause));
         }

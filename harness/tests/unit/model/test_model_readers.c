@@ -4,13 +4,9 @@
 #include "model/legacy.h"
 #include "model/pairing.h"
 #include "model/params.h"
+#include "tests/unit/testing.h"
 
 #include <math.h>
-#include <setjmp.h>
-#include <stdarg.h>
-
-/* After our headers: cmocka has a fail() of its own. */
-#include <cmocka.h>
 
 #define PIR_HEAD "{\"base_code\":{\"magic\":\"pir\",\"version\":1},\"program\":"
 
