@@ -21,6 +21,7 @@ NAMES = """
     ExecutionStrategy()  # execution-strategy
     to_variable(np.float_(1))  # other-package
     P.never_was
+    isinstance(static.data("x", [1]), P.common_ops_import.Variable)  # value-is-no-variable
     P.set_flags({"FLAGS_check_nan_inf": 1, "FLAGS_cpu_deterministic": 1})  # removed-flag
     nn.LayerNorm(2, 1e-5, False)  # moved-parameter
     nn.LayerNorm(2, 1e-5, weight_attr=False)
