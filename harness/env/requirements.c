@@ -151,8 +151,11 @@ Requirements *requirements_read(char **typed, GError **error) {
     g_autoptr(Requirements) requirements = g_new(Requirements, 1);
     *requirements = (Requirements){array_of_strings(), array_of_strings(), array_of_strings(),
                                    g_checksum_new(G_CHECKSUM_SHA256)};
-    for (; *typed; typed++)
-        if (!add_typed(requirements, *typed, error))
+    /* In one order, so that `upgrade` and `run` share an environment however they name it. */
+    g_auto(GStrv) sorted = g_strdupv(typed);
+    qsort(sorted, g_strv_length(sorted), sizeof *sorted, array_compare_strings);
+    for (char **one = sorted; *one; one++)
+        if (!add_typed(requirements, *one, error))
             return NULL;
     return g_steal_pointer(&requirements);
 }

@@ -47,6 +47,9 @@ def test_requirements_are_added_once_and_paddle_stays(project):
     assert "installing" not in project.run("--failed", env=env, status=1).err
     project.write("base.txt", "--find-links wheels\nfirst\nsecond")
     project.run(*options, env=env, status=0)
+    both = ("--with=base.txt", "--with=second")
+    assert "installing" in project.run(*PIR, *both, env=env, status=0).err
+    assert "installing" not in project.run(*PIR, *reversed(both), env=env, status=0).err
     project.run(*PIR, "-k", "T.test_a", env=env, status=1)
 
 
