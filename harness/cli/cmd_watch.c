@@ -22,6 +22,7 @@ typedef struct {
     Impact *impact;
     guint shown_files; /* in the last matrix, unless an error has come since */
     bool has_run;
+    bool is_outdated; /* by a change during the last run */
 } Watch;
 
 static bool watch_sources(const Watch *watch, const Plan *plan, GError **error) {
@@ -52,6 +53,12 @@ static void print_state(const Plan *plan, const Results *results) {
     fflush(stdout);
 }
 
+static void take_changes_during_run(Watch *watch) {
+    while (g_main_context_iteration(NULL, FALSE))
+        continue;
+    watch->is_outdated = impact_gather(watch->impact, true);
+}
+
 static bool run_affected(Watch *watch, Plan *plan, gint64 since, GError **error) {
     const RunArgs *args = watch->args;
     runner_refresh(watch->runner);
@@ -62,8 +69,11 @@ static bool run_affected(Watch *watch, Plan *plan, gint64 since, GError **error)
     g_autoptr(Reuse) reuse =
         reuse_new(plan, plan->files, args->out_folder,
                   watch->has_run ? REUSE_UNCHANGED : REUSE_NOTHING, args->options.repeat);
-    if (watch->has_run && !reuse_files_to_run(reuse)->len && watch->shown_files == plan->files->len)
+    if (watch->has_run && !reuse_files_to_run(reuse)->len &&
+        watch->shown_files == plan->files->len) {
+        take_changes_during_run(watch);
         return true;
+    }
     g_autoptr(json_t) header = header_new(args, plan);
     json_object_set_new(header, "watched", json_true());
     g_autoptr(Results) results = results_new(header);
@@ -74,6 +84,8 @@ static bool run_affected(Watch *watch, Plan *plan, gint64 since, GError **error)
         return false;
     watch->has_run = true;
     watch->shown_files = plan->files->len;
+    /* Before "Watching" is shown: whatever changes after that is the user's doing. */
+    take_changes_during_run(watch);
     print_state(plan, results);
     return true;
 }
@@ -83,10 +95,9 @@ static gboolean set_flag(void *flag) {
     return G_SOURCE_REMOVE;
 }
 
-static void await_change(const Watch *watch) {
-    while (g_main_context_iteration(NULL, FALSE))
-        continue;
-    bool matters = impact_gather(watch->impact, true);
+static void await_change(Watch *watch) {
+    bool matters = watch->is_outdated;
+    watch->is_outdated = false;
     while (!matters && !runner_signal(watch->runner)) {
         g_main_context_iteration(NULL, TRUE);
         matters = impact_gather(watch->impact, false);

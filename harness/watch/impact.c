@@ -78,16 +78,33 @@ static bool is_code(const char *path) {
            g_str_has_suffix(path, ".c") || strstr(path, ".so") || access(path, X_OK) == 0;
 }
 
+static bool is_users_test(const Impact *impact, const char *path) {
+    return strstr(path, "/test_") && path_is_within(path, place_root()) &&
+           !g_hash_table_contains(impact->written, g_intern_string(path));
+}
+
+static bool held_tests(const Impact *impact, const char *folder) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, impact->inputs);
+    for (void *path; g_hash_table_iter_next(&iterator, &path, NULL);)
+        if (g_str_has_prefix(path, folder) && g_str_has_suffix(path, ".py") &&
+            is_users_test(impact, path))
+            return true;
+    return false;
+}
+
 static bool matters(const Impact *impact, const char *path, bool while_running) {
     g_autofree char *folder = g_path_get_dirname(path);
     const char *interned = g_intern_string(path);
     bool is_input = g_hash_table_contains(impact->inputs, interned);
     if (!*path)
         return true;
+    if (while_running && g_str_has_suffix(path, "/"))
+        return !g_file_test(path, G_FILE_TEST_EXISTS) && held_tests(impact, path);
     if (while_running)
         return is_code(path) && !g_file_test(path, G_FILE_TEST_IS_DIR) &&
                !g_hash_table_contains(impact->written, interned) &&
-               (is_input || (strstr(path, "/test_") && path_is_within(path, place_root())));
+               (is_input || is_users_test(impact, path));
     g_autofree char *module = g_strndup(path, strlen(folder) + strcspn(path + strlen(folder), "."));
     bool is_near = path_is_within(path, place_root()) ||
                    g_hash_table_contains(impact->inputs, g_intern_string(module));

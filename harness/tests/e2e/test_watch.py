@@ -102,6 +102,19 @@ def test_a_folder_that_is_replaced_is_still_watched(project, how):
     assert watching.process.wait() == 130
 
 
+def test_a_folder_that_goes_during_a_run_is_missed(project):
+    project.cases("cases/test_a.py", a="pass")
+    watching = Watching(project)
+    try:
+        project.cases("cases/test_a.py", a="open('../begun', 'w'); time.sleep(1)")
+        wait_until((project.root / "begun").exists)
+        (project.root / "cases").rename(project.root.parent / "old")
+        watching.wait_for("Waiting", 1)
+    finally:
+        watching.process.send_signal(signal.SIGINT)
+    assert watching.process.wait() == 130
+
+
 def test_what_native_code_reads_and_run_in_imports_is_watched(project):
     project.write("lib/late.py", "VALUE = 1")
     project.write("data/weights", "1")
