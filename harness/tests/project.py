@@ -24,6 +24,8 @@ RELEASES = (OLD, "3.0.0", "3.1.1", "3.2.2", NEW)
 def environment(**changes):
     """The caller's environment, less what would change irmatrix's output or defaults."""
     ours = ("GITHUB_", "PYTEST_", "NO_COLOR", "IRMATRIX_PYTHON", "MAKE", "MFLAGS")
+    # Without bytecode, pytest rewrites its plugins in each process, which takes a second.
+    ours += ("PYTHONDONTWRITEBYTECODE",)
     kept = {name: value for name, value in os.environ.items() if not name.startswith(ours)}
     return {**kept, "IRMATRIX_PADDLE": NEW, **changes}
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "init/cmake/ctests.h"
-#include "init/cmake/scope.h"
+#include "init/cmake/variables.h"
 
 typedef struct {
     GHashTable *tests;  /* of Ctest, by name */

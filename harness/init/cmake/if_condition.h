@@ -1,7 +1,7 @@
 /* The condition of an if() or elseif(). */
 #pragma once
 
-#include "init/cmake/scope.h"
+#include "init/cmake/variables.h"
 
 /* Whether a constant such as ON, 1 or NO is true. */
 bool cmake_is_true(const char *value);

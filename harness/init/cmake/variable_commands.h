@@ -1,7 +1,7 @@
 /* The CMake commands that compute variables: set, list, string, file and a few more. */
 #pragma once
 
-#include "init/cmake/scope.h"
+#include "init/cmake/variables.h"
 
 bool cmake_is_computing(const char *command);
 

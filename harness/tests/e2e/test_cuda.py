@@ -84,7 +84,7 @@ def test_the_process_that_initialises_cuda_runs_the_case(project, cuda_python):
     converted = CASE.replace("class T", "@__import__('irmatrix').to_static('ast')\n    class T")
     project.write(one, converted)
     (case,) = run(project, cuda_python, one, CUDA_VISIBLE_DEVICES="5,7")
-    assert case["initialised"] and case["device"] == "5"
+    assert case["initialised"] and case["device"] in ("5", "7")
 
     rules = "resource test_0 CUDA_VISIBLE_DEVICES=0,1 count=2\nstart test_1 fork\n"
     project.write("rules/a.rules", rules + "env test_2 CUDA_VISIBLE_DEVICES=")

@@ -1,4 +1,4 @@
-#include "init/cmake/scope.h"
+#include "init/cmake/variables.h"
 
 #include "base/array.h"
 
