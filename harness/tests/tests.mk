@@ -1,4 +1,4 @@
-# Targets for working on irmatrix itself: test, releases, lint, format, fuzz and bench.
+# Targets for working on irmatrix itself: test, test-all, releases, lint, format, fuzz and bench.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*/test_*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 300
@@ -8,12 +8,13 @@ JOBS := $(shell nproc)
 TOOLS = $$(scripts/python-tools.sh)
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
-.PHONY: test releases unit e2e test-packages lint format fuzz run-fuzzers bench
+.PHONY: test test-all releases unit e2e test-packages lint format fuzz run-fuzzers bench
 
-test: test-packages
+test: MARKS = not slow
+test test-all: test-packages
 	@$(MAKE) --no-print-directory -j$(JOBS) all unit
 	@$(MAKE) --no-print-directory -j$(JOBS) FLAVOR=sanitize all unit
-	@$(MAKE) --no-print-directory e2e
+	@$(MAKE) --no-print-directory e2e MARKS='$(MARKS)'
 
 # The bundled cases on the last release of each series, in every IR.
 releases:
@@ -27,7 +28,7 @@ unit: $(UNIT_TESTS)
 
 e2e: all
 	IRMATRIX_UNDER_TEST=$(abspath $(BUILD)/irmatrix) \
-		$(TOOLS)/pytest -q -n $(JOBS) --dist loadgroup harness/tests/e2e $(PYTEST_FLAGS)
+		$(TOOLS)/pytest -q -n $(JOBS) --dist loadgroup -m '$(MARKS)' harness/tests/e2e $(PYTEST_FLAGS)
 
 lint: all
 	@scripts/system-packages.sh lint

@@ -9,6 +9,7 @@ from project import CHECKOUT, NEW, OLD, python_with
 
 EXAMPLES = CHECKOUT / "harness/tests/catalogue"
 FAMILIES = sorted((CHECKOUT / "harness/driver/irmatrix/catalogue").glob("*.ini"))
+LARGE = ("graphs", "numbers")
 
 
 def entries_of(path):
@@ -18,7 +19,12 @@ def entries_of(path):
 
 
 @pytest.mark.parametrize(
-    "path", [one for one in FAMILIES if one.stem != "models"], ids=lambda path: path.stem
+    "path",
+    [
+        pytest.param(one, id=one.stem, marks=[pytest.mark.slow] if one.stem in LARGE else [])
+        for one in FAMILIES
+        if one.stem != "models"
+    ],
 )
 def test_family(project, path):
     entries = entries_of(path)

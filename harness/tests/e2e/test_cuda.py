@@ -70,6 +70,7 @@ def run(project, python, *arguments, devices=2, **variables):
 
 
 # One test, so that two workers never install the wheel at once.
+@pytest.mark.slow
 def test_the_process_that_initialises_cuda_runs_the_case(project, cuda_python):
     for number in range(FILES):
         project.write(f"cases/test_{number}.py", CASE)

@@ -27,6 +27,7 @@ def hosts_used(project):
 
 
 @pytest.mark.skipif(not network.can_make_namespaces(), reason="needs root for network namespaces")
+@pytest.mark.slow
 def test_three_hosts_give_the_same_cells_as_one_even_if_one_is_cut_off(project, suite, tmp_path):
     with network.hosts(3, tmp_path / "hosts", hidden=project.root) as net:
         project.write("hosts.txt", "\ufeff# test hosts\r\n\r\n" + "\r\n".join(net.logins))

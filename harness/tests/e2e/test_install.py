@@ -90,6 +90,7 @@ def test_the_wheel(repository, tmp_path):
     assert b'has type "str"' in subprocess.run(mypy, cwd=tmp_path, capture_output=True).stdout
 
 
+@pytest.mark.slow
 def test_a_git_url(repository, tmp_path):
     new_environment(tmp_path / "env")
     call(tmp_path / "env/bin/pip", "install", f"git+file://{repository}", CFLAGS="-O0")

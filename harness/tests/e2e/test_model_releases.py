@@ -32,6 +32,7 @@ def is_predicted_to_load(model, version, pir):
 
 
 @pytest.mark.parametrize("pir", [False, True], ids=["legacy", "pir"])
+@pytest.mark.slow
 def test_predictions_hold_in_every_release(project, pir):
     names = PIR_GRAPHS if pir else LEGACY_GRAPHS
     saved = [

@@ -115,6 +115,8 @@ def silent(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("silent"))
     project.write("library.py", LIBRARY)
     project.write("test_silent.py", SILENT)
+    # Experiments have a time limit, and each would import pytest again.
+    project.write("rules/a.rules", "preload * pytest")
     project.shown = project.run(*BOTH, status=1).out
     return project
 
