@@ -54,7 +54,10 @@ static void choose_for(const Plan *plan, const GPtrArray *tasks, const Interpret
     size_t index;
     json_t *group;
     json_array_foreach (groups, index, group) {
-        g_autofree char *shared = json_dumps(json_object_get(group, "shared"), JSON_COMPACT);
+        json_t *settings = json_object_get(group, "shared");
+        json_object_set_new(settings, "compare_values",
+                            json_boolean(plan->selection->compare_values));
+        g_autofree char *shared = json_dumps(settings, JSON_COMPACT);
         const json_t *places = json_object_get(group, "files");
         for (size_t i = 0; i < json_array_size(places); i++)
             EACH (Task, task, array_at(tasks_of, json_integer_value(json_array_get(places, i))))
@@ -63,8 +66,8 @@ static void choose_for(const Plan *plan, const GPtrArray *tasks, const Interpret
 }
 
 void shared_imports_choose(const Plan *plan, const GPtrArray *tasks) {
-    /* Both must see a module's import happen after they have patched Paddle. */
-    if (plan->selection->compare_values || g_getenv(COVERAGE_VARIABLE))
+    /* Coverage must see a module's import happen in each file. */
+    if (g_getenv(COVERAGE_VARIABLE))
         return;
     EACH (Interpreter, python, plan->interpreters)
         choose_for(plan, tasks, python);

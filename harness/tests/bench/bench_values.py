@@ -25,7 +25,7 @@ TWICE = ("--mode", "default", *(f"--python={label}={paddle_python(OLD)}" for lab
 
 def compare(title, project, *arguments):
     times = {(): [], ("--compare-values",): []}
-    for option in [*times] * 2:
+    for option in [*times] * 3:
         start = time.perf_counter()
         project.run(*arguments, *option)
         times[option].append(time.perf_counter() - start)

@@ -1,7 +1,7 @@
 """Imports that files have in common are done once, unless that could change a verdict."""
 
 import pytest
-from project import NEW, python_with
+from project import NEW, OLD, python_with
 
 # /proc is the one way to tell processes apart that is no hazard itself.
 STAMP = "import os\nSTAMP = os.readlink('/proc/self')\n"
@@ -120,3 +120,31 @@ def test_a_warning_at_import_is_still_an_error_where_pytest_makes_it_one(project
     assert imports(project) == 1
     project.run(*options, "--pytest-args", "-W error:old", status=1)
     assert set(project.verdicts("file").values()) == {"error"}
+
+
+@pytest.mark.parametrize(
+    "package, shared",
+    [
+        ("def read(x): return x.numpy()", True),
+        ("read = paddle.Tensor.numpy", False),
+        ("from paddle import seed as fix\nread = lambda x: x.numpy()", False),
+    ],
+)
+def test_values_are_compared_as_without_sharing(project, package, shared):
+    is_pir = "paddle.get_flags('FLAGS_enable_pir_api')['FLAGS_enable_pir_api']"
+    value = f"paddle.to_tensor(float({is_pir} and '_0.py' in __file__))"
+    write(project, f"import paddle\n{package}", f"shop.read({value})")
+    project.run("--mode", "legacy,pir", "--compare-values", status=1)
+    found = {one["file"][-4]: one["values"] for one in project.cells() if one["mode"] == "pir"}
+    assert found == {"0": "differ", "1": "agree", "2": "agree"}
+    assert imports(project) == (2 if shared else 6)
+
+
+def test_a_difference_inside_a_shared_module_gets_its_line_and_cause(project):
+    package = "from paddle import round\ndef price(x):\n    return round(x) * 2\n"
+    write(project, package, "shop.price(paddle.to_tensor([0.5 * ('_0.py' in __file__)])).numpy()")
+    project.run("--paddle", f"{OLD},{NEW}", "--mode", "default", "--compare-values", status=1)
+    cell = project.cell(verdict="fail")
+    assert (cell["site"]["file"], cell["site"]["line"]) == ("lib/shop/__init__.py", 5)
+    assert cell["cause"]["id"] == "round-half"
+    assert imports(project) == 2

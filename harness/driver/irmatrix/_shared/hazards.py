@@ -66,7 +66,7 @@ class _Arguments(list[str]):
 class Hazards:
     """Make one before each import, and ask it afterwards."""
 
-    def __init__(self, log: str, uses_pytest: bool) -> None:
+    def __init__(self, log: str, uses_pytest: bool, wrapped: list[object]) -> None:
         self._log = log
         self._guard = ModeGuard([], restores=False)
         self._measures: dict[str, Callable[[], object]] = {
@@ -77,6 +77,9 @@ class Hazards:
             "changes Paddle's mode": lambda: (paddle.in_dynamic_mode(), paddle.get_default_dtype()),
             "seeds or draws random numbers": lambda: (random.getstate(), _generators()),
             "changes the working folder": os.getcwd,
+            "keeps a function that --compare-values watches": lambda: [
+                sys.getrefcount(function) for function in wrapped
+            ],
         }
         if uses_pytest:  # under which basicConfig would have done nothing
             self._measures["configures logging"] = lambda: (

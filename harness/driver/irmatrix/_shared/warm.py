@@ -134,6 +134,12 @@ def _refuse_late_variable() -> None:
     raise _Refused("sets one of Paddle's variables before it imports Paddle")
 
 
+def _wrapped_by_watcher() -> list[object]:
+    from .._values.watcher import wrapped_functions
+
+    return wrapped_functions()
+
+
 def _import_all(settings: Message, modules: list[Message], note: Callable[[object], None]) -> None:
     """Leaves the process as it found it, but for the modules."""
     variables, search_path = _environment(), list(sys.path)
@@ -144,6 +150,7 @@ def _import_all(settings: Message, modules: list[Message], note: Callable[[objec
     sys.argv = [""]
     tempfile.tempdir = None
     uses_pytest = any(module["name"] == "pytest" for module in settings["modules"])
+    wrapped = _wrapped_by_watcher() if settings["compare_values"] else []
     paddle = PaddleImport({"preload": []}, _refuse_late_variable)
     hidden = {name for name in sys.modules if name.partition(".")[0] == "paddle"}
     paddle.await_import(lambda _: None, lambda: None)
@@ -153,7 +160,9 @@ def _import_all(settings: Message, modules: list[Message], note: Callable[[objec
         name = module["name"]
         load = loads.get(name, lambda name=name: importlib.import_module(name))
         try:
-            layer = _import_layer(name, load, lambda: Hazards(settings["log"], uses_pytest))
+            layer = _import_layer(
+                name, load, lambda: Hazards(settings["log"], uses_pytest, wrapped)
+            )
         except _Refused as refusal:
             note([place, str(refusal)])
             os._exit(0)

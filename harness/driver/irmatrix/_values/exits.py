@@ -57,6 +57,27 @@ _TENSOR_EXITS = (
     ("number", _tensor, "tolist __format__"),
     ("number", _number, "item __float__ __int__ __index__ __complex__ __bool__"),
 )
+_EXITS: list[tuple[Any, str, str, Reader]] = [
+    *(
+        (paddle.Tensor, name, role, read)
+        for role, read, names in _TENSOR_EXITS
+        for name in names.split()
+    ),
+    (DENSE_TENSOR, "__array__", "exit", _copied),
+    (paddle.static.Executor, "run", "exit", _fetched),
+    (paddle.base.core.PaddleInferTensor, "copy_to_cpu", "exit", _copied),
+]
+
+
+def exit_functions() -> list[Any]:
+    """Those that `install` would wrap."""
+    found = (_original(owner, name) for owner, name, _, _ in _EXITS)
+    return [one for one in found if one is not None]
+
+
+def _original(owner: Any, name: str) -> Any:
+    original = getattr(owner, name, None)
+    return None if original is getattr(object, name, None) else original
 
 
 class Exits:
@@ -92,8 +113,8 @@ class Exits:
                 sys.setprofile(tracer)
 
     def _wrap(self, owner: Any, name: str, role: str, read: Reader) -> None:
-        original = getattr(owner, name, None)
-        if original is None or original is getattr(object, name, None):
+        original = _original(owner, name)
+        if original is None:
             return
 
         @functools.wraps(original)
@@ -112,9 +133,5 @@ class Exits:
 
     def install(self) -> None:
         paddle.base.core.eval_frame_skip_file_prefix((os.path.dirname(__file__),))
-        for role, read, names in _TENSOR_EXITS:
-            for name in names.split():
-                self._wrap(paddle.Tensor, name, role, read)
-        self._wrap(DENSE_TENSOR, "__array__", "exit", _copied)
-        self._wrap(paddle.static.Executor, "run", "exit", _fetched)
-        self._wrap(paddle.base.core.PaddleInferTensor, "copy_to_cpu", "exit", _copied)
+        for row in _EXITS:
+            self._wrap(*row)

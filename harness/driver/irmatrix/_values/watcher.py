@@ -50,3 +50,11 @@ class Watcher:
         self._sites.reset()
         self._forget_calls()
         return self._log.finish()
+
+
+def wrapped_functions() -> list[object]:
+    """What a watcher replaces. A module that has kept one of them would go unwatched."""
+    from .exits import exit_functions
+
+    seeds = [random.seed, numpy.random.seed, importlib.import_module("paddle").seed]
+    return [*seeds, *exit_functions()]
