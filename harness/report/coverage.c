@@ -21,26 +21,39 @@ void coverage_free(Coverage *coverage) {
     g_free(coverage);
 }
 
-/* Runs lcov or genhtml with branch coverage, which lcov 2 has renamed. That also finds the counts
- * inconsistent, since a Python function's first line runs at import even if it is never called. */
+/* As 116 for 1.16, and 0 if lcov does not run. */
+static int lcov_version(GError **error) {
+    static int version;
+    if (!version) {
+        g_autofree char *told =
+            program_output((const char *[]){"lcov", "--version", NULL}, NULL, error);
+        if (!told)
+            return 0;
+        char *rest = told + strcspn(told, G_CSET_DIGITS);
+        long major = strtol(rest, &rest, 10);
+        version = (int)MAX(1, 100 * major + strtol(rest + (*rest == '.'), NULL, 10));
+    }
+    return version;
+}
+
+/* Runs lcov or genhtml with branch coverage, which lcov 2 has renamed. From 2.2 it would find the
+ * counts inconsistent, since a Python function's first line runs at import even if never called. */
 static char *tool_output(const char *const *words, GError **error) {
     static const char *const for_1[] = {"--rc", "lcov_branch_coverage=1", NULL};
-    static const char *const for_2[] = {"--branch-coverage",          "--rc",
-                                        "check_data_consistency=0",   "--rc",
-                                        "derive_function_end_line=0", NULL};
-    static const char *const *options;
-    if (!options) {
-        g_autofree char *version =
-            program_output((const char *[]){"lcov", "--version", NULL}, NULL, error);
-        if (!version)
-            return NULL;
-        options = strstr(version, "version 1.") ? for_1 : for_2;
-    }
+    static const char *const for_2[] = {"--branch-coverage", "--rc", "derive_function_end_line=0",
+                                        NULL};
+    int version = lcov_version(error);
+    if (!version)
+        return NULL;
     g_autoptr(GPtrArray) command = g_ptr_array_new();
     for (; *words; words++)
         g_ptr_array_add(command, (char *)*words);
-    for (const char *const *option = options; *option; option++)
+    for (const char *const *option = version < 200 ? for_1 : for_2; *option; option++)
         g_ptr_array_add(command, (char *)*option);
+    if (version >= 202) {
+        g_ptr_array_add(command, "--rc");
+        g_ptr_array_add(command, "check_data_consistency=0");
+    }
     return program_output((const char *const *)array_vector(command), NULL, error);
 }
 
@@ -136,6 +149,16 @@ static bool draw(const char *info, const char *pages, GError **error) {
     return run_tool(command, error);
 }
 
+/* lcov 2.5 fails on a branch that one record takes 0 times and a later one takes. It can add up
+ * "-", which means never reached. */
+static char *trace_for_lcov(const char *trace) {
+    if (lcov_version(NULL) != 205)
+        return g_strdup(trace);
+    g_autoptr(GRegex) untaken =
+        g_regex_new("^(BRDA:.*,)0$", G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
+    return g_regex_replace(untaken, trace, -1, 0, "\\1-", 0, NULL);
+}
+
 bool coverage_write(const Coverage *coverage, const char *folder, GError **error) {
     /* lcov would fail on an empty tracefile. */
     if (!strstr(coverage->trace->str, "\nDA:")) {
@@ -149,9 +172,10 @@ bool coverage_write(const Coverage *coverage, const char *folder, GError **error
     g_autofree char *parts = g_build_filename(pages, "parts.info", NULL);
     g_autofree char *converted = g_build_filename(pages, "converted.tsv", NULL);
     const char *add[] = {"lcov", "--quiet", "--add-tracefile", parts, "--output-file", info, NULL};
+    g_autofree char *trace = trace_for_lcov(coverage->trace->str);
     bool added = folder_make(pages, error) &&
                  file_write(converted, coverage->converted->str, -1, error) &&
-                 file_write(parts, coverage->trace->str, -1, error) && run_tool(add, error);
+                 file_write(parts, trace, -1, error) && run_tool(add, error);
     unlink(parts);
     return added && draw(info, pages, error) && coverage_modes_write(coverage, pages, error);
 }
