@@ -199,10 +199,23 @@ static bool is_case_in(const Plan *plan, const TestFile *file, const Interpreter
     return !has_rule;
 }
 
+static Policy policy_for_columns(const Plan *plan, const TestFile *file,
+                                 const Interpreter *python) {
+    ConditionContext context = plan_condition_context(plan, python, (Column){.mode = "default"});
+    return policy_decide(file->patterns, &context, NULL);
+}
+
+const char *plan_process_mode(const Plan *plan, const TestFile *file, Column column) {
+    EACH (Interpreter, python, plan->interpreters)
+        if (python->label == column.paddle &&
+            policy_for_columns(plan, file, python).by[ACTION_SUFFIXED])
+            return g_intern_static_string("default");
+    return column.mode;
+}
+
 static void add_tasks(const Plan *plan, const TestFile *file, const Interpreter *python,
                       GPtrArray *tasks) {
-    ConditionContext context = plan_condition_context(plan, python, (Column){.mode = "default"});
-    Policy policy = policy_decide(file->patterns, &context, NULL);
+    Policy policy = policy_for_columns(plan, file, python);
     const Rule *own_modes = policy_rule(&policy, ACTION_MODES);
     g_autoptr(GPtrArray) modes = g_ptr_array_new();
     g_autoptr(GPtrArray) usual = plan_modes(plan);

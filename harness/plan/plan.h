@@ -73,3 +73,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 GPtrArray *plan_tasks(const Plan *plan, const GPtrArray *files);
 
 ConditionContext plan_condition_context(const Plan *plan, const Interpreter *python, Column column);
+
+/* The mode of the process that gives the file's cells in this column. It is the column's own,
+ * except for a suffixed file. */
+const char *plan_process_mode(const Plan *plan, const TestFile *file, Column column);

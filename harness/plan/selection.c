@@ -115,8 +115,9 @@ void selection_note_source(const Plan *plan, const Task *task, const GPtrArray *
     }
 }
 
-static bool has_column(const Plan *plan, Column column) {
-    return (!plan->modes || array_has_string(plan->modes, column.mode)) &&
+static bool has_column(const Plan *plan, Column column, const char *process_mode) {
+    return (!plan->modes || array_has_string(plan->modes, column.mode) ||
+            array_has_string(plan->modes, process_mode)) &&
            (!plan->to_static ||
             array_has_string(plan->to_static, column.to_static ? column.to_static : "none"));
 }
@@ -124,7 +125,8 @@ static bool has_column(const Plan *plan, Column column) {
 bool selection_has_cell(const Plan *plan, const Task *task, const CollectedCase *collected,
                         Column column) {
     const LastFailed *last = plan->selection->failed_in;
-    return (!task->only || column_equal(*task->only, column)) && has_column(plan, column) &&
+    return (!task->only || column_equal(*task->only, column)) &&
+           has_column(plan, column, task->mode) &&
            (!last || last_failed_has(last, task->file->path, collected->name, collected->group,
                                      column, task->mode));
 }
@@ -138,7 +140,8 @@ bool selection_covers(const Plan *plan, const TestFile *file, const Cell *cell) 
     bool picked = !file->selectors;
     EACH (char, selector, file->selectors)
         picked |= loosely_selects(selector, &collected);
-    return has_paddle && has_column(plan, cell->column) && picked &&
+    return has_paddle && picked &&
+           has_column(plan, cell->column, plan_process_mode(plan, file, cell->column)) &&
            keywords_select(plan, file->path, &collected);
 }
 

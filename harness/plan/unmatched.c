@@ -173,11 +173,22 @@ static void check_left_out(const Plan *plan) {
                     more);
 }
 
+static GHashTable *files_by_path(const GPtrArray *files) {
+    GHashTable *by_path = g_hash_table_new(NULL, NULL);
+    EACH (TestFile, file, files)
+        g_hash_table_insert(by_path, (char *)file->path, file);
+    return by_path;
+}
+
 static void check_columns(const Plan *plan, const Results *results) {
     g_autoptr(GHashTable) modes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
     const char *none = g_intern_static_string("none");
+    g_autoptr(GHashTable) by_path = files_by_path(plan->modes ? plan->files : NULL);
     EACH (Cell, cell, results->cells) {
+        const TestFile *file = g_hash_table_lookup(by_path, cell->file);
+        if (file)
+            g_hash_table_add(modes, (char *)plan_process_mode(plan, file, cell->column));
         g_hash_table_add(modes, (char *)cell->column.mode);
         g_hash_table_add(kinds, (char *)(cell->column.to_static ? cell->column.to_static : none));
     }
@@ -228,9 +239,7 @@ static bool check_last_failed(const Plan *plan, const GPtrArray *files, const Re
     const LastFailed *last = plan->selection->failed_in;
     if (!last)
         return true;
-    g_autoptr(GHashTable) by_path = g_hash_table_new(NULL, NULL);
-    EACH (TestFile, file, files)
-        g_hash_table_insert(by_path, (char *)file->path, file);
+    g_autoptr(GHashTable) by_path = files_by_path(files);
     bool all = !last->has_unknown_gaps;
     if (!all)
         print_error("the last run was cut short, and its record does not say what it left out; run "

@@ -166,3 +166,18 @@ def test_a_preload_that_fails_under_one_paddle_is_red_only_there(project):
     project.run(*BOTH, "--mode", "legacy", status=1)
     assert project.verdicts("paddle") == {OLD: "pass", NEW: "error"}
     assert "paddle.gone" in project.cell(paddle=NEW)["message"]
+
+
+def test_mode_default_takes_all_of_a_suffixed_file(project):
+    project.write("rules/matrix.rules", "suffixed test_generated\n")
+    project.cases("cases/test_generated.py", a__ast_legacy_ir="pass", a__sot_pir="self.fail()")
+
+    ran = project.run("--mode", "default", status=1)
+    assert project.verdicts("mode", "to_static") == {
+        ("legacy", "ast"): "pass",
+        ("pir", "sot"): "fail",
+    }
+    assert "warning" not in ran.err
+
+    project.run("--mode", "legacy", status=0)
+    assert project.verdicts("mode") == {"legacy": "pass"}
