@@ -19,7 +19,7 @@ static char *ask(const Interpreter *python, const char *action, const char *subj
     g_autoptr(GPtrArray) command = interpreter_command(python->program, "_tracefile");
     g_ptr_array_add(command, g_strdup(action));
     g_ptr_array_add(command, g_strdup(subject));
-    g_auto(GStrv) environment = interpreter_environment(g_get_environ());
+    g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());
     return program_output((const char *const *)array_vector(command), environment, error);
 }
 

@@ -29,11 +29,22 @@ GPtrArray *interpreter_command(const char *program, const char *module) {
     return command;
 }
 
-char **interpreter_environment(char **environment) {
+static char **prepend_folder(char **environment, const char *variable, const char *folder) {
+    const char *old = g_environ_getenv(environment, variable);
+    g_autofree char *path = g_strconcat(folder, old && *old ? ":" : NULL, old, NULL);
+    return g_environ_setenv(environment, variable, path, TRUE);
+}
+
+char **interpreter_environment(const char *program, char **environment) {
+    g_autofree char *folder = g_path_get_dirname(program);
+    g_autofree char *found = g_find_program_in_path("python3");
+    g_autofree char *usual = found ? g_path_get_dirname(found) : NULL;
+    bool is_replaced = g_strcmp0(g_environ_getenv(environment, "PATH"), g_getenv("PATH")) != 0;
+    /* Moving /usr/bin to the front for no gain would hide the user's other programs. */
+    if (is_replaced || g_strcmp0(folder, usual) != 0)
+        environment = prepend_folder(environment, "PATH", folder);
     g_autofree char *driver = place_support("python");
-    const char *old = g_environ_getenv(environment, "PYTHONPATH");
-    g_autofree char *path = g_strconcat(driver, old && *old ? ":" : NULL, old, NULL);
-    return g_environ_setenv(environment, "PYTHONPATH", path, TRUE);
+    return prepend_folder(environment, "PYTHONPATH", driver);
 }
 
 json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job,
@@ -45,7 +56,7 @@ json_t *interpreter_ask(const Interpreter *python, const char *module, const jso
     g_autofree char *path = g_build_filename(scratch, "job.json", NULL);
     g_autoptr(GPtrArray) command = interpreter_command(python->program, module);
     g_ptr_array_add(command, g_strdup(path));
-    g_auto(GStrv) environment = interpreter_environment(g_get_environ());
+    g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());
     g_autofree char *output =
         file_write(path, text, -1, error)
             ? program_output((const char *const *)array_vector(command), environment, error)
@@ -61,7 +72,7 @@ json_t *interpreter_ask(const Interpreter *python, const char *module, const jso
 /* Fills in the versions. */
 static bool identify(Interpreter *python, GError **error) {
     g_autoptr(GPtrArray) command = interpreter_command(python->program, "_identify");
-    g_auto(GStrv) environment = interpreter_environment(g_get_environ());
+    g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());
     g_autofree char *output =
         program_output((const char *const *)array_vector(command), environment, error);
     if (!output) {

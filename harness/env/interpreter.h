@@ -22,8 +22,9 @@ GPtrArray *interpreters_choose(char **pythons, char **paddles, char **withs, GEr
 /* The command line that calls main() of a driver module; the caller may add arguments. */
 GPtrArray *interpreter_command(const char *program, const char *module);
 
-/* Takes an environment, and returns it changed so that `import irmatrix` works. */
-char **interpreter_environment(char **environment);
+/* Takes an environment, and returns it changed so that `import irmatrix` works, and so that a
+ * test which starts `python` gets this interpreter and its Paddle. */
+char **interpreter_environment(const char *program, char **environment);
 
 /* Gives a driver module the job in a file, and returns the JSON that it prints. */
 json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job,

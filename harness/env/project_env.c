@@ -32,7 +32,7 @@ static bool pip(const char *python, const char *const *words, GError **error) {
 static bool add_project(const char *python, const char *project, GString *lines, GError **error) {
     g_autoptr(GPtrArray) command = interpreter_command(python, "_install_project");
     g_ptr_array_add(command, g_strdup(project));
-    g_auto(GStrv) environment = interpreter_environment(g_get_environ());
+    g_auto(GStrv) environment = interpreter_environment(python, g_get_environ());
     g_autofree char *output =
         program_output((const char *const *)array_vector(command), environment, error);
     g_auto(GStrv) needed = output ? g_strsplit(output, "\n", -1) : NULL;

@@ -79,7 +79,8 @@ static json_t *run_pytest(const ProcessSpec *spec, json_t *question, const char 
         interpreter_command(spec->task.python->program, "_loaders.pytest_files");
     g_ptr_array_add(command, json_dumps(question, JSON_ENSURE_ASCII));
     g_auto(GStrv) environment = g_environ_setenv(
-        interpreter_environment(environment_with(process_spec_environment(spec), spec->late)),
+        interpreter_environment(spec->task.python->program,
+                                environment_with(process_spec_environment(spec), spec->late)),
         "TMPDIR", scratch, TRUE);
     environment = trace ? trace_environment(environment, log) : environment;
     tree_remove(answer);

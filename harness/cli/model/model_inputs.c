@@ -103,7 +103,7 @@ static bool add_files(InputOptions *inputs, const Interpreter *python, GError **
     g_autoptr(GPtrArray) command = interpreter_command(python->program, "_array_files");
     for (char **word = inputs->files; *word; word++)
         g_ptr_array_add(command, g_strdup(path_in(*word)));
-    g_auto(GStrv) environment = interpreter_environment(g_get_environ());
+    g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());
     g_autofree char *output =
         program_output((const char *const *)array_vector(command), environment, error);
     g_autoptr(json_t) listings = output ? json_loads(output, 0, NULL) : NULL;

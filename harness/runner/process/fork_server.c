@@ -22,7 +22,7 @@ GPtrArray *fork_server_command(const ProcessSpec *spec, bool preloads, json_t *s
 }
 
 char **fork_server_environment(const ProcessSpec *spec) {
-    return interpreter_environment(process_spec_environment(spec));
+    return interpreter_environment(spec->task.python->program, process_spec_environment(spec));
 }
 
 static char *read_own_file(const ForkServer *server, const char *suffix) {

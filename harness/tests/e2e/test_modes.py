@@ -181,3 +181,19 @@ def test_mode_default_takes_all_of_a_suffixed_file(project):
 
     project.run("--mode", "legacy", status=0)
     assert project.verdicts("mode") == {"legacy": "pass"}
+
+
+def test_python_on_the_path_has_the_paddle_of_the_column(project):
+    project.write(
+        "cases/test_child.py",
+        """
+        import subprocess, paddle
+        def test_version():
+            code = "import importlib.metadata as m; print(m.version('paddlepaddle'))"
+            found = subprocess.check_output(["python", "-c", code], text=True)
+            assert found.strip() == paddle.__version__
+        """,
+    )
+    activated = f"{paddle_python(OLD).parent}:{environment()['PATH']}"
+    project.run(*BOTH, "--mode", "default", env={"PATH": activated}, status=0)
+    assert project.verdicts("paddle") == {OLD: "pass", NEW: "pass"}

@@ -32,7 +32,6 @@ def _environment(request: Message) -> dict[str, str]:
     return {
         **variables,
         "PWD": request["cwd"],
-        "PATH": os.pathsep.join([os.path.dirname(sys.executable), *os.get_exec_path(variables)]),
         "PYTHONPATH": os.pathsep.join([site, *request["paths"][1:], variables["PYTHONPATH"]]),
         "PYTHONUNBUFFERED": "1",
         _FAILURES: request["files"] + ".failure",
