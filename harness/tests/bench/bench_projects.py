@@ -31,7 +31,9 @@ def timed(command, folder):
 
 def compare(project, python, files, options):
     pytest = [python, "-m", "pytest", "-q", "--continue-on-collection-errors", *files]
-    timed(pytest, project.root)  # so that every runner finds bytecode
+    # This leaves bytecode for every runner. A case that fails early in one of them does less work.
+    summary = subprocess.run(pytest, cwd=project.root, env=environment(), capture_output=True)
+    passed = sum(map(int, re.findall(rb"(\d+) passed", summary.stdout)[-1:]))
     times = {"pytest": [], "xdist": [], "first": [], "again": []}
     for _ in range(3):
         shutil.rmtree(project.reports, ignore_errors=True)
@@ -43,6 +45,8 @@ def compare(project, python, files, options):
     work = sum(cell["seconds"] for cell in project.cells())
     limit = timed([*pytest, "--collect-only"], project.root) + work / CORES
     print(f"{project.root.name}: {len(files)} files, {len(project.cells())} cells; best of 3")
+    ours = sum(cell["verdict"] == "pass" for cell in project.cells())
+    print(f"  {passed} pass under pytest, and {ours} under irmatrix")
     print(
         f"  pytest {best['pytest']:.1f} s, "
         f"pytest-xdist {best['xdist']:.1f} s, the limit {limit:.1f} s"
