@@ -74,14 +74,14 @@ static const char *preloadable_path(const char *name) {
     return g_hash_table_lookup(paths, name);
 }
 
-static char **put_first(char **environment, const char *name, const char *value) {
+char **environment_prepend(char **environment, const char *name, const char *value) {
     const char *old = g_environ_getenv(environment, name);
     g_autofree char *joined = g_strconcat(value, old && *old ? ":" : NULL, old, NULL);
     return g_environ_setenv(environment, name, joined, TRUE);
 }
 
 char **environment_preloading(char **environment, const char *name) {
-    environment = put_first(environment, "LD_PRELOAD", preloadable_path(name));
-    return put_first(environment, "ASAN_OPTIONS",
-                     "verify_asan_link_order=0"); /* ASan wants to be first */
+    environment = environment_prepend(environment, "LD_PRELOAD", preloadable_path(name));
+    return environment_prepend(environment, "ASAN_OPTIONS",
+                               "verify_asan_link_order=0"); /* ASan wants to be first */
 }

@@ -23,3 +23,6 @@ char *place_out(const char *typed);
 /* Takes an environment, and returns it with a library that is installed beside the program put
  * first in LD_PRELOAD. `name` is a literal. */
 char **environment_preloading(char **environment, const char *name);
+
+/* Takes an environment, and returns it with the value first in that colon-separated list. */
+char **environment_prepend(char **environment, const char *name, const char *value);

@@ -29,12 +29,6 @@ GPtrArray *interpreter_command(const char *program, const char *module) {
     return command;
 }
 
-static char **prepend_folder(char **environment, const char *variable, const char *folder) {
-    const char *old = g_environ_getenv(environment, variable);
-    g_autofree char *path = g_strconcat(folder, old && *old ? ":" : NULL, old, NULL);
-    return g_environ_setenv(environment, variable, path, TRUE);
-}
-
 char **interpreter_environment(const char *program, char **environment) {
     g_autofree char *folder = g_path_get_dirname(program);
     g_autofree char *found = g_find_program_in_path("python3");
@@ -42,9 +36,9 @@ char **interpreter_environment(const char *program, char **environment) {
     bool is_replaced = g_strcmp0(g_environ_getenv(environment, "PATH"), g_getenv("PATH")) != 0;
     /* Moving /usr/bin to the front for no gain would hide the user's other programs. */
     if (is_replaced || g_strcmp0(folder, usual) != 0)
-        environment = prepend_folder(environment, "PATH", folder);
+        environment = environment_prepend(environment, "PATH", folder);
     g_autofree char *driver = place_support("python");
-    return prepend_folder(environment, "PYTHONPATH", driver);
+    return environment_prepend(environment, "PYTHONPATH", driver);
 }
 
 json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job,
