@@ -184,7 +184,9 @@ static void check_columns(const Plan *plan, const Results *results) {
     g_autoptr(GHashTable) modes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
     const char *none = g_intern_static_string("none");
-    g_autoptr(GHashTable) by_path = files_by_path(plan->modes ? plan->files : NULL);
+    /* Only a suffixed file has cells outside its process's mode, and asking costs each cell. */
+    bool may_differ = plan->modes && rules_have(plan->rules, ACTION_SUFFIXED);
+    g_autoptr(GHashTable) by_path = files_by_path(may_differ ? plan->files : NULL);
     EACH (Cell, cell, results->cells) {
         const TestFile *file = g_hash_table_lookup(by_path, cell->file);
         if (file)
