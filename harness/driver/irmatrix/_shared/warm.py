@@ -43,9 +43,11 @@ class _Misses:
 
 
 @contextmanager
-def _output_kept(layer: Layer) -> Iterator[None]:
+def _output_kept(layer: Layer, folder: str) -> Iterator[None]:
     saved = os.dup(1), os.dup(2)
-    with open(os.memfd_create("output"), "w+b") as kept:
+    with _tracing.paused():  # conda's Python has no os.memfd_create
+        kept = tempfile.TemporaryFile(dir=folder)  # noqa: SIM115
+    with kept:
         os.dup2(kept.fileno(), 1)
         os.dup2(kept.fileno(), 2)
         try:
@@ -72,12 +74,12 @@ def _environment() -> dict[bytes, bytes]:
     return dict(vars(os.environ)["_data"])
 
 
-def _import_layer(name: str, load: Callable[[], object], hazards: Callable[[], Hazards]) -> Layer:
+def _import_layer(load: Callable[[], object], hazards: Callable[[], Hazards], folder: str) -> Layer:
     layer = Layer(search_path=list(sys.path))
     known, variables = set(sys.modules), _environment()
     misses: Any = _Misses(layer)
     sys.meta_path.append(misses)
-    with _output_kept(layer), _warnings_kept(layer):
+    with _output_kept(layer, folder), _warnings_kept(layer):
         watch = hazards()
         try:
             load()
@@ -154,6 +156,7 @@ def _import_all(settings: Message, modules: list[Message], note: Callable[[objec
     paddle = PaddleImport({"preload": []}, _refuse_late_variable)
     hidden = {name for name in sys.modules if name.partition(".")[0] == "paddle"}
     paddle.await_import(lambda _: None, lambda: None)
+    log = settings["log"]
     loads = {"pytest": _load_pytest, "pytest's plugins": _load_plugins}
     for place, module in enumerate(modules):
         note([place, "takes too long or crashes"])
@@ -161,7 +164,7 @@ def _import_all(settings: Message, modules: list[Message], note: Callable[[objec
         load = loads.get(name, lambda name=name: importlib.import_module(name))
         try:
             layer = _import_layer(
-                name, load, lambda: Hazards(settings["log"], uses_pytest, wrapped)
+                load, lambda: Hazards(log, uses_pytest, wrapped), os.path.dirname(log)
             )
         except _Refused as refusal:
             note([place, str(refusal)])
