@@ -192,12 +192,17 @@ void irmatrix_python_install(int offset, int unused, const char *standard_librar
     pthread_atfork(NULL, NULL, after_fork);
 }
 
+/* sys.monitoring adds a function to the table only when it starts. */
+static bool has_run(const KnownFunction *function) {
+    return counter_offset < 0 ||
+           *(const short *)(function->code + counter_offset) != counter_when_unused;
+}
+
 void irmatrix_python_flush(void) {
     static char batch[BATCH_BYTES];
     size_t used = 0;
     for (KnownFunction *function = known; function < known + known_count; function++) {
-        if (!function->code ||
-            *(const short *)(function->code + counter_offset) == counter_when_unused)
+        if (!function->code || !has_run(function))
             continue;
         function->code = NULL;
         used += event_format(batch + used, sizeof batch - used, EVENT_FUNCTION, function->line,
@@ -220,11 +225,14 @@ void python_hooks_flush(void) {
     event_log_write(EVENT_PYTHON_END, 0, "");
 }
 
+/* Python reports a function once, and the log may be off then. So it waits for the next flush. */
 static PythonObject *on_function_start(PythonObject *disable, PythonObject *arguments) {
     PythonObject *code = PyTuple_GetItem(arguments, 0);
     const char *path = file_of(code);
-    if (path && is_traced_by_function(path) && is_def(code))
-        log_function(code, path);
+    if (path && is_traced_by_function(path) && is_def(code)) {
+        Py_IncRef(code); /* which keeps its path alive */
+        remember(code, path);
+    }
     Py_IncRef(disable);
     return disable;
 }

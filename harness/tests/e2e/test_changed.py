@@ -154,6 +154,43 @@ def test_a_function_that_is_converted_or_runs_elsewhere_counts_as_run(project, p
     }
 
 
+def test_a_function_that_runs_during_an_import_or_a_fork_counts_as_run(project):
+    """The tracer's log is off at those moments."""
+    project.write(
+        "lib/hooks.py",
+        """
+        import os
+        from importlib.machinery import SourceFileLoader
+
+        STATE = {}
+
+        def renew():
+            STATE["seed"] = 1
+
+        os.register_at_fork(after_in_child=renew)
+
+        class Loader(SourceFileLoader):
+            def source_to_code(self, data, path):
+                return compile(data.replace(b"ONE", b"1"), path, "exec")
+        """,
+    )
+    project.write("lib/template.txt", "value = ONE")
+    project.write("rules/a.rules", "path * lib\n")
+    for name in "ab":
+        project.cases(f"cases/test_{name}.py", "import hooks", a="assert hooks.STATE['seed'] == 1")
+    code = f"hooks.Loader('template', {str(project.root / 'lib/template.txt')!r})"
+    project.cases(
+        "cases/test_loads.py",
+        "import hooks",
+        a=f"sys.dont_write_bytecode = True; assert {code}.load_module().value == 1",
+    )
+    changed(project)
+    edit(project, "lib/hooks.py", 'b"1"', 'b"2"')
+    assert changed(project, status=1) == {"loads": "lib/hooks.py changed in Loader.source_to_code"}
+    edit(project, "lib/hooks.py", '["seed"] = 1', '["seed"] = 2')
+    assert changed(project, status=1).keys() == {"a", "b", "loads"}
+
+
 def test_a_docstring_counts_for_a_file_that_reads_docstrings(project):
     with_library(project, reader="assert 'one' in shop.one.__doc__", other="shop.two()")
     changed(project)
