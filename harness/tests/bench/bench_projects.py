@@ -13,20 +13,14 @@ import sqlite3
 import subprocess
 import sys
 import tempfile
-import time
 from contextlib import closing
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from project import IRMATRIX, Project, environment, read_cells
+from project import Project, environment, read_cells
+from timing import timed, timed_run
 
 CORES = len(os.sched_getaffinity(0))
-
-
-def timed(command, folder):
-    start = time.perf_counter()
-    subprocess.run(command, cwd=folder, env=environment(), capture_output=True)
-    return time.perf_counter() - start
 
 
 def compare(project, python, files, options):
@@ -40,7 +34,7 @@ def compare(project, python, files, options):
         times["pytest"].append(timed(pytest, project.root))
         times["xdist"].append(timed([*pytest, f"-n{CORES}"], project.root))
         for turn in ("first", "again"):
-            times[turn].append(timed([IRMATRIX, "run", *options], project.root))
+            times[turn].append(timed_run(project, *options))
     best = {name: min(seconds) for name, seconds in times.items()}
     work = sum(cell["seconds"] for cell in project.cells())
     limit = timed([*pytest, "--collect-only"], project.root) + work / CORES

@@ -10,8 +10,9 @@ import statistics
 import subprocess
 import tempfile
 
-from paddle_sample import COLUMN, copy_green_files, timed
+from paddle_sample import COLUMN, copy_green_files
 from project import OLD, Project, paddle_python
+from timing import timed_run
 
 RELEASE_COMMIT = "8ce0de584c57"
 SEARCHED = 700  # commits before the release
@@ -53,7 +54,7 @@ def replay(project, files):
     (installed,) = paddle_python(OLD).parents[1].glob("lib/*/site-packages/paddle")
     shutil.copytree(installed, project.root / "python/paddle")
     variables = {"PYTHONPATH": str(project.root / "python")}
-    full = min(timed(project, *files, *COLUMN, **variables) for _ in range(2))
+    full = min(timed_run(project, *files, *COLUMN, **variables) for _ in range(2))
     store = (project.reports / "store.sqlite").read_bytes()
     seconds, refused, idle = [], 0, 0
     for patch in python_only_patches():
@@ -61,7 +62,7 @@ def replay(project, files):
             refused += 1
             continue
         present = [file for file in files if (project.root / file).exists()]
-        seconds.append(timed(project, *present, *COLUMN, "--changed", **variables))
+        seconds.append(timed_run(project, *present, *COLUMN, "--changed", **variables))
         idle += all("reused" in cell for cell in project.cells())
         assert apply(project, patch)
         (project.reports / "store.sqlite").write_bytes(store)

@@ -9,13 +9,13 @@ import os
 import subprocess
 import sys
 import tempfile
-import time
 from collections import defaultdict
 from dataclasses import dataclass, field
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from project import CHECKOUT, IRMATRIX, NEW, OLD, environment, paddle_python, read_cells
+from project import CHECKOUT, IRMATRIX, NEW, OLD, paddle_python, read_cells
+from timing import timed
 
 CORES = len(os.sched_getaffinity(0))
 IR_FLAGS = ("pir_api", "pir_in_executor", "pir_with_pt_in_dy2st")
@@ -45,15 +45,9 @@ class Entry:
     static: bool = False
 
 
-def timed(command, cwd, **variables):
-    start = time.perf_counter()
-    subprocess.run(command, cwd=cwd, env=environment(**variables), capture_output=True)
-    return time.perf_counter() - start
-
-
 def time_irmatrix(root, arguments, out):
     command = [IRMATRIX, "run", *arguments, "--out", out]
-    return timed(command, root), timed(command, root)
+    return timed(command, root, (0, 1)), timed(command, root, (0, 1))
 
 
 def time_ctest(entries, python, paths, folder):

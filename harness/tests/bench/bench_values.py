@@ -6,11 +6,11 @@ UPSTREAM and SAMPLE add Paddle's own tests, as in bench_runners.py.
 import os
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
 from project import CHECKOUT, OLD, Project, paddle_python
+from timing import timed_run
 
 MILLION = """
     import resource, paddle
@@ -26,9 +26,7 @@ TWICE = ("--mode", "default", *(f"--python={label}={paddle_python(OLD)}" for lab
 def compare(title, project, *arguments):
     times = {(): [], ("--compare-values",): []}
     for option in [*times] * 3:
-        start = time.perf_counter()
-        project.run(*arguments, *option)
-        times[option].append(time.perf_counter() - start)
+        times[option].append(timed_run(project, *arguments, *option))
     plain, watched = map(min, times.values())
     print(f"values: {title}: {plain:.1f} s plain, {watched / plain:.2f} times that with comparing")
 

@@ -1,28 +1,14 @@
-"""A copy of Paddle's tests to edit, and a timed run. UPSTREAM and SAMPLE say where they are."""
+"""A copy of Paddle's tests to edit. UPSTREAM and SAMPLE say where they are."""
 
 import os
 import shutil
-import subprocess
 import sys
-import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from project import IRMATRIX, OLD, environment
+from project import OLD
 
 COLUMN = ("--paddle", OLD, "--mode", "default")
-
-
-def timed(project, *arguments, program=IRMATRIX, **variables):
-    start = time.perf_counter()
-    ran = subprocess.run(
-        [program, "run", *arguments],
-        cwd=project.root,
-        env=environment(**variables),
-        capture_output=True,
-    )
-    assert ran.returncode in (0, 1), ran.stderr  # a refused run would look fast
-    return time.perf_counter() - start
 
 
 def copy_green_files(project):
