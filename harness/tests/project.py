@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import tempfile
 import textwrap
 import time
@@ -18,6 +19,7 @@ CACHE = Path(
     or Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "irmatrix"
 )
 OLD, NEW = "2.6.2", "3.3.1"
+OLD_HAS_SOT = sys.version_info < (3, 12)
 RELEASES = (OLD, "3.0.0", "3.1.1", "3.2.2", NEW)
 
 

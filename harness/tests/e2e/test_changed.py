@@ -9,7 +9,7 @@ import signal
 import sqlite3
 
 import pytest
-from project import NEW, OLD, Project, python_with, read_record, wait_until
+from project import NEW, OLD, OLD_HAS_SOT, Project, python_with, read_record, wait_until
 
 LIBRARY = '''
 import functools
@@ -107,7 +107,7 @@ def test_a_file_depends_on_the_functions_that_it_ran(project, loader):
     assert len(changed(project, *options, status=1)) == 3
 
 
-@pytest.mark.parametrize("paddle", [OLD, NEW])
+@pytest.mark.parametrize("paddle", [OLD, NEW] if OLD_HAS_SOT else [NEW])
 def test_a_function_that_is_converted_or_runs_elsewhere_counts_as_run(project, paddle):
     converted = (
         "assert int(paddle.jit.to_static(shop.scaled, full_graph={})(paddle.ones([1]))[0]) == 5"

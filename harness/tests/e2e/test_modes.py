@@ -1,7 +1,7 @@
 import json
 import subprocess
 
-from project import CHECKOUT, NEW, OLD, environment, paddle_python
+from project import CHECKOUT, NEW, OLD, OLD_HAS_SOT, environment, paddle_python
 
 BOTH = ("--paddle", f"{OLD},{NEW}")
 
@@ -94,6 +94,9 @@ def test_to_static_columns_really_use_their_kind(project):
         if (cell["paddle"], cell["mode"]) == (NEW, "legacy") and "sot" in str(cell["to_static"]):
             assert cell["verdict"] == "unsupported"
             assert "SOT is only supported when running in PIR mode" in cell["message"]
+        elif cell["paddle"] == OLD and "sot" in str(cell["to_static"]) and not OLD_HAS_SOT:
+            assert cell["verdict"] == "unsupported"
+            assert "converts with AST, not SOT, on this Python" in cell["message"]
         else:
             assert cell["verdict"] == "pass"
             assert cell["to_static"] is None or kinds[cell["to_static"]] in project.log(cell)
