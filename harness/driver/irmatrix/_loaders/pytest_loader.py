@@ -40,6 +40,7 @@ class _Collection:
         self._reporter = reporter
         self._module = module
         self._path = Path(reporter.file)
+        self._way_to_file = {self._path, *self._path.parents}
         self._items: list[Any] = []
 
     def pytest_sessionstart(self, session: Any) -> None:
@@ -50,7 +51,7 @@ class _Collection:
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
         """pytest would make a collector for each of the file's neighbours."""
-        return None if collection_path in (self._path, *self._path.parents) else True
+        return None if collection_path in self._way_to_file else True
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_pycollect_makemodule(self, module_path: Path, parent: Any) -> object:

@@ -33,6 +33,8 @@ class Settings:
         option = config.option
         option.capture, option.color, option.maxfail = "no", "no", 0
         option.no_header = option.no_summary = True
+        # Nothing runs after such an error anyway, and pytest is slow to describe its interruption.
+        option.continue_on_collection_errors = True
         option.verbose = getattr(option, "verbose", 0) - 1
         if getattr(option, "tbstyle", "auto") == "auto":
             option.tbstyle = "short"
