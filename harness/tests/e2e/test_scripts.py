@@ -2,6 +2,7 @@
 
 import json
 
+import pytest
 from project import NEW
 
 PIR = ("--mode", "pir")
@@ -76,6 +77,31 @@ def test_magics_and_figures_do_not_block(project):
     packages = ("--with", "matplotlib", "--with", "ipython")
     project.run(*PIR, "--paddle", NEW, *packages, env={"MPLBACKEND": "TkAgg"}, status=1)
     assert project.verdicts("file") == {"plot.py": "pass", "a.ipynb": "pass", "b.ipynb": "fail"}
+
+
+@pytest.mark.parametrize("ipython", ["ipython", "ipython==8.18.1"])
+def test_an_error_that_a_magic_only_shows_fails_the_notebook(project, ipython):
+    project.write("broken.py", "1 / 0")
+    project.write("quits.py", "raise SystemExit(3)")
+    project.write("ends.py", "raise SystemExit(0)")
+    failing = {
+        "time": ("%%time\n1 / 0", "ZeroDivisionError"),
+        "capture": ("%%capture\n1 / 0", "ZeroDivisionError"),
+        "syntax": ("%%capture\n1 +", "SyntaxError"),
+        "run": ("%run broken.py", "ZeroDivisionError"),
+        "exit": ("%run quits.py", "SystemExit"),
+    }
+    for name, (source, _) in failing.items():
+        project.write(f"{name}.ipynb", notebook("a = 1", source))
+    project.write("fine.ipynb", notebook("%%capture\na = 1", "%run ends.py", "assert a == 1"))
+    project.write("rules/a.rules", "notebook *")
+    project.run(*PIR, "--paddle", NEW, "--with", ipython, status=1)
+    assert project.cell(file="fine.ipynb")["verdict"] == "pass"
+    for name, (_, error) in failing.items():
+        cell = project.cell(file=f"{name}.ipynb")
+        assert cell["verdict"] == "fail", name
+        assert error in cell["message"] and "in cell 3" in cell["message"]
+        assert cell["site"]["file"] in (f"{name}.ipynb", "broken.py", "quits.py")
 
 
 def test_a_command_gets_its_column(project):

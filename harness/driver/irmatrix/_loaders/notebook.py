@@ -11,6 +11,7 @@ import inspect
 import json
 import linecache
 import re
+import sys
 from collections.abc import Iterator
 from pathlib import Path
 from types import ModuleType
@@ -71,12 +72,18 @@ class _Kernel:
         self._path = path
         self._module = module
         self._shell: Any = None
+        self._shown: BaseException | None = None
         self._flags = ast.PyCF_ALLOW_TOP_LEVEL_AWAIT
         self._loop = asyncio.new_event_loop()
         # Tracebacks and to_static read the cells from here, in place of the file's JSON.
         self._lines: list[str] = []
         linecache.cache[path] = (0, None, self._lines, path)
         vars(module)["display"] = lambda *values, **options: print(*values)
+
+    def _keep_error(self, *_: object, **__: object) -> None:
+        """Magics such as %run and %%capture only show an error, and go on."""
+        if self._shown is None:
+            self._shown = sys.exc_info()[1]
 
     def _translate_magics(self, cell: _Cell) -> str:
         if self._shell is None:
@@ -89,6 +96,7 @@ class _Kernel:
             self._shell = shells.InteractiveShell.instance(user_module=self._module, config=config)
             # Any other backend than the runner's might open a window and wait.
             self._shell.register_magic_function(lambda line: None, magic_name="matplotlib")
+            self._shell.showtraceback = self._shell.showsyntaxerror = self._keep_error
         blank = cell.source[: len(cell.source) - len(cell.source.lstrip("\n"))]
         return blank + str(self._shell.transform_cell(cell.source))
 
@@ -108,9 +116,13 @@ class _Kernel:
         self._lines += [line + "\n" for line in cell.source.split("\n")]
         code = compile(self._parse(cell), self._path, "exec", self._flags, dont_inherit=True)
         self._flags |= code.co_flags & __future__.annotations.compiler_flag
+        self._shown = None
         awaited = eval(code, vars(self._module))
         if inspect.iscoroutine(awaited):
             self._loop.run_until_complete(awaited)
+        if self._shown is not None:  # its traceback begins in the magic, so add the cell's line
+            raising = "\n" * (cell.line - 1) + "raise error"
+            exec(compile(raising, self._path, "exec"), {"error": self._shown})
 
 
 def _execute(path: str) -> Outcome:
