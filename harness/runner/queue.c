@@ -166,7 +166,21 @@ static void assign_resource(const Queue *queue, Job *job, const Rule *resource) 
                          resource_key(resource, values));
 }
 
-Job *queue_start_next(Queue *queue) {
+/* Otherwise a short file takes the last slot just before the longest could. No core is idle
+ * meanwhile, since the fork server is at work. */
+static bool better_job_is_warming(const Queue *queue, gint64 best) {
+    EACH (Lane, lane, queue->lanes) {
+        const Job *job = lane->jobs.head->data;
+        if (precedence(lane, job) < best &&
+            queue->servers.is_warming(queue->servers.data, job->spec))
+            return true;
+    }
+    return false;
+}
+
+Job *queue_start_next(Queue *queue, int slots) {
+    if (queue->running >= slots)
+        return NULL;
     Lane *best_lane = NULL;
     GList *best = NULL;
     EACH (Lane, lane, queue->lanes) {
@@ -177,6 +191,9 @@ Job *queue_start_next(Queue *queue) {
         }
     }
     if (!best || queue->serial_running || (best_lane->serial && queue->running))
+        return NULL;
+    bool is_last_slot = queue->running && queue->running == slots - 1;
+    if (is_last_slot && better_job_is_warming(queue, precedence(best_lane, best->data)))
         return NULL;
     const Rule *resource = best_lane->resource;
     Job *job = take(queue, best_lane, best);

@@ -8,6 +8,7 @@ typedef struct Queue Queue;
 /* What the queue needs to know of the fork servers, and to tell them. */
 typedef struct {
     bool (*is_ready)(void *data, const ProcessSpec *spec);
+    bool (*is_warming)(void *data, const ProcessSpec *spec);
     void (*count_need)(void *data, const ProcessSpec *spec, int change);
     void *data;
 } ServerHooks;
@@ -25,8 +26,9 @@ bool queue_is_empty(const Queue *queue);
 /* Whether a job waits that needs the same kind of process. */
 bool queue_has_like(const Queue *queue, const Job *job);
 
-/* The best job that may start now, or NULL. It counts as running until queue_release. */
-Job *queue_start_next(Queue *queue);
+/* The best job that may start now in one of `slots`, or NULL. It counts as running until
+ * queue_release. */
+Job *queue_start_next(Queue *queue, int slots);
 void queue_release(Queue *queue, const Job *job);
 
 /* Any job, without starting it; NULL when none is left. */

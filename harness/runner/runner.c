@@ -51,6 +51,10 @@ static bool server_is_ready(void *pool, const ProcessSpec *spec) {
     return pool_warm(pool, spec);
 }
 
+static bool server_is_warming(void *pool, const ProcessSpec *spec) {
+    return pool_is_warming(pool, spec);
+}
+
 static void count_server_need(void *pool, const ProcessSpec *spec, int change) {
     pool_count_need(pool, spec, change);
 }
@@ -65,11 +69,11 @@ Runner *runner_new(bool is_traced, GError **error) {
         return NULL;
     Runner *runner = g_new0(Runner, 1);
     runner->active_jobs = g_ptr_array_new();
-    runner->context =
-        (RunContext){.pool = pool,
-                     .queue = queue_new((ServerHooks){server_is_ready, count_server_need, pool}),
-                     .unsupported_reasons = table_by_string(g_free),
-                     .traces = is_traced ? traces_new() : NULL};
+    ServerHooks servers = {server_is_ready, server_is_warming, count_server_need, pool};
+    runner->context = (RunContext){.pool = pool,
+                                   .queue = queue_new(servers),
+                                   .unsupported_reasons = table_by_string(g_free),
+                                   .traces = is_traced ? traces_new() : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++) {
         SignalWatch *watch = &runner->watches[i];
         *watch = (SignalWatch){runner, stopping_signals[i]};
@@ -125,8 +129,8 @@ static gboolean on_tick(void *data) {
 
 static void start_jobs(Runner *runner) {
     RunContext *context = &runner->context;
-    for (Job *job; !runner->error && (int)runner->active_jobs->len < context->options->jobs &&
-                   (job = queue_start_next(context->queue));) {
+    for (Job *job;
+         !runner->error && (job = queue_start_next(context->queue, context->options->jobs));) {
         ActiveJob *active = active_job_new(context, job);
         g_ptr_array_add(runner->active_jobs, active);
         if (!adapter_for(job->spec->task.file->kind)(active, &runner->error))

@@ -213,6 +213,11 @@ bool pool_warm(Pool *pool, const ProcessSpec *spec) {
     return slot->server && slot->server->state == FORK_SERVER_READY;
 }
 
+bool pool_is_warming(Pool *pool, const ProcessSpec *spec) {
+    const ForkServer *server = slot_of(pool, key_for(pool, spec))->server;
+    return server && server->state == FORK_SERVER_WARMING;
+}
+
 /* A module that no interpreter has is a mistake in the rule, not a fault of one column. */
 static bool is_missing_everywhere(Pool *pool, const ServerSlot *slot) {
     const char *module = slot->server->missing_module;

@@ -34,6 +34,9 @@ void pool_count_need(Pool *pool, const ProcessSpec *spec, int change);
 /* Whether the spec's fork server is ready. It is started if there is room. */
 bool pool_warm(Pool *pool, const ProcessSpec *spec);
 
+/* Whether it has been started, and is not ready yet. */
+bool pool_is_warming(Pool *pool, const ProcessSpec *spec);
+
 /* Forgets fork servers that have died, so that they are replaced. False if one could not start. */
 bool pool_check(Pool *pool, GError **error);
 
