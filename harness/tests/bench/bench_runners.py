@@ -6,8 +6,8 @@ UPSTREAM is a Paddle 2.6.2 checkout, and SAMPLE a table whose first column names
 import ast
 import json
 import os
-import subprocess
 import sys
+import sysconfig
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -71,8 +71,10 @@ def time_ctest(entries, python, paths, folder):
 
 def time_xdist(entries, python, paths, folder):
     """One run for each column. xdist is put beside the interpreter's packages, not among them."""
-    install = [python, "-m", "pip", "install", "-q", "--no-deps", "--target", folder / "xdist"]
-    subprocess.run([*install, "pytest-xdist", "execnet"], check=True)
+    (folder / "xdist").mkdir()
+    for pattern in ("xdist", "pytest_xdist-*", "execnet"):  # from this interpreter, so offline
+        (installed,) = Path(sysconfig.get_path("purelib")).glob(pattern)
+        (folder / "xdist" / installed.name).symlink_to(installed)
     seconds = 0
     for column in {entry.column for entry in entries}:
         mine = [entry for entry in entries if entry.column == column]
