@@ -17,8 +17,8 @@ def nothing_changed(project):
         project.cases(
             f"cases/d{number // 100}/test_{number}.py", a="paddle.ones([2]).sum()", b="pass"
         )
-    full = timed_run(project, "--mode", "pir")
-    seconds = min(timed_run(project, "--mode", "pir", "--changed") for _ in range(3))
+    full = timed_run(project.root, "--mode", "pir")
+    seconds = min(timed_run(project.root, "--mode", "pir", "--changed") for _ in range(3))
     assert all(cell["reused"] for cell in project.cells()) and len(project.cells()) == 4000
     size = (project.reports / "store.sqlite").stat().st_size / 1e6
     print(
@@ -34,7 +34,9 @@ def tracing_cost(project, options):
         kinds["the earlier release"] = (["--out", "released"], os.environ["RELEASED"])
     times = {name: [] for name in kinds}
     for name in [*kinds] * 3:
-        times[name].append(timed_run(project, *options, *kinds[name][0], program=kinds[name][1]))
+        times[name].append(
+            timed_run(project.root, *options, *kinds[name][0], program=kinds[name][1])
+        )
     traced = min(times.pop("traced"))
     for name, seconds in times.items():
         print(

@@ -34,7 +34,7 @@ def compare(project, python, files, options):
         times["pytest"].append(timed(pytest, project.root))
         times["xdist"].append(timed([*pytest, f"-n{CORES}"], project.root))
         for turn in ("first", "again"):
-            times[turn].append(timed_run(project, *options))
+            times[turn].append(timed_run(project.root, *options))
     best = {name: min(seconds) for name, seconds in times.items()}
     work = sum(cell["seconds"] for cell in project.cells())
     limit = timed([*pytest, "--collect-only"], project.root) + work / CORES

@@ -54,7 +54,7 @@ def replay(project, files):
     (installed,) = paddle_python(OLD).parents[1].glob("lib/*/site-packages/paddle")
     shutil.copytree(installed, project.root / "python/paddle")
     variables = {"PYTHONPATH": str(project.root / "python")}
-    full = min(timed_run(project, *files, *COLUMN, **variables) for _ in range(2))
+    full = min(timed_run(project.root, *files, *COLUMN, **variables) for _ in range(2))
     store = (project.reports / "store.sqlite").read_bytes()
     seconds, refused, idle = [], 0, 0
     for patch in python_only_patches():
@@ -62,7 +62,7 @@ def replay(project, files):
             refused += 1
             continue
         present = [file for file in files if (project.root / file).exists()]
-        seconds.append(timed_run(project, *present, *COLUMN, "--changed", **variables))
+        seconds.append(timed_run(project.root, *present, *COLUMN, "--changed", **variables))
         idle += all("reused" in cell for cell in project.cells())
         assert apply(project, patch)
         (project.reports / "store.sqlite").write_bytes(store)

@@ -1,24 +1,18 @@
 """Times `rules check` on a tree the size of Paddle's, against listing that tree in Python."""
 
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from project import Project
+from project import IRMATRIX, Project
+from timing import timed
 
 FILES, LISTS, STALE = 3300, 4, 200
 
 
-def best_of_five(command):
-    times = []
-    for _ in range(5):
-        start = time.perf_counter()
-        command()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def best_of_five(command, folder):
+    return min(timed(command, folder, (0,)) for _ in range(5))
 
 
 with tempfile.TemporaryDirectory() as folder:
@@ -32,8 +26,8 @@ with tempfile.TemporaryDirectory() as folder:
     )
     summary = project.irmatrix("rules", "check", status=0).out.splitlines()[-1]
     assert f"{LISTS * STALE} warnings" in summary
-    check = best_of_five(lambda: project.irmatrix("rules", "check"))
+    check = best_of_five([IRMATRIX, "rules", "check"], folder)
     listing = [sys.executable, "-c", "import pathlib; list(pathlib.Path().rglob('test_*.py'))"]
-    walk = best_of_five(lambda: subprocess.run(listing, cwd=folder, check=True))
+    walk = best_of_five(listing, folder)
     print(summary)
     print(f"rules check: {check:.3f} s, {check / walk:.1f} times a listing of the tree in Python")

@@ -14,8 +14,8 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from project import CHECKOUT, IRMATRIX, NEW, OLD, paddle_python, read_cells
-from timing import timed
+from project import CHECKOUT, NEW, OLD, paddle_python, read_cells
+from timing import timed, timed_run
 
 CORES = len(os.sched_getaffinity(0))
 IR_FLAGS = ("pir_api", "pir_in_executor", "pir_with_pt_in_dy2st")
@@ -46,8 +46,7 @@ class Entry:
 
 
 def time_irmatrix(root, arguments, out):
-    command = [IRMATRIX, "run", *arguments, "--out", out]
-    return timed(command, root, (0, 1)), timed(command, root, (0, 1))
+    return [timed_run(root, *arguments, "--out", out) for _ in range(2)]
 
 
 def time_ctest(entries, python, paths, folder):

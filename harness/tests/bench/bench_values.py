@@ -26,7 +26,7 @@ TWICE = ("--mode", "default", *(f"--python={label}={paddle_python(OLD)}" for lab
 def compare(title, project, *arguments):
     times = {(): [], ("--compare-values",): []}
     for option in [*times] * 3:
-        times[option].append(timed_run(project, *arguments, *option))
+        times[option].append(timed_run(project.root, *arguments, *option))
     plain, watched = map(min, times.values())
     print(f"values: {title}: {plain:.1f} s plain, {watched / plain:.2f} times that with comparing")
 

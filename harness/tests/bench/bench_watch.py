@@ -1,14 +1,14 @@
 """From a save to both modes' verdicts in `irmatrix watch`, against a cold unittest in one mode."""
 
 import statistics
-import subprocess
 import sys
 import tempfile
 import time
 from pathlib import Path
 
 sys.path.insert(0, str(Path(__file__).resolve().parents[1]))
-from project import NEW, Project, environment, paddle_python
+from project import NEW, Project, paddle_python
+from timing import timed
 
 CASE = """
     import unittest, paddle
@@ -29,7 +29,7 @@ def read_until(process, wanted, count=1):
 with tempfile.TemporaryDirectory() as folder:
     project = Project(folder)
     project.write("cases/test_small.py", CASE.format("first"))
-    warm, cold = [], []
+    warm = []
     with project.start("watch") as watch:
         read_until(watch, [b"Watching"])
         for edit in range(15):
@@ -40,13 +40,8 @@ with tempfile.TemporaryDirectory() as folder:
             warm.append(time.perf_counter() - start)
             read_until(watch, [b"Watching"])
         watch.terminate()
-    for _ in range(5):
-        start = time.perf_counter()
-        command = [paddle_python(NEW), "-m", "unittest", "test_small"]
-        subprocess.run(
-            command, cwd=project.root / "cases", env=environment(), check=True, capture_output=True
-        )
-        cold.append(time.perf_counter() - start)
+    command = [paddle_python(NEW), "-m", "unittest", "test_small"]
+    cold = [timed(command, project.root / "cases", (0,)) for _ in range(5)]
 
 warm, cold = statistics.median(warm), statistics.median(cold)
 print(f"watch: {warm * 1000:.0f} ms from save to both verdicts,", end=" ")

@@ -18,5 +18,5 @@ def timed(command, folder, statuses=None, **variables):
     return seconds
 
 
-def timed_run(project, *arguments, program=IRMATRIX, **variables):
-    return timed([program, "run", *arguments], project.root, (0, 1), **variables)
+def timed_run(folder, *arguments, program=IRMATRIX, **variables):
+    return timed([program, "run", *arguments], folder, (0, 1), **variables)
