@@ -64,11 +64,12 @@ int diff_main(int argc, char **argv) {
     g_autofree char *folder = results_folder(argv[2]);
     g_autofree char *path = html ? g_strdup(html) : g_build_filename(folder, "diff.html", NULL);
     g_autofree char *shown = text_one_line(path);
-    if (page_write(summary, folder, path, &error))
+    if ((html || output_check(folder, "diff.html", &error)) &&
+        page_write(summary, folder, path, &error))
         printf("Page: %s\n", shown);
     else if (html)
         return exit_usage(error);
     else
-        print_error("%s; choose another place with --html", error->message);
+        print_error("%s. --html names another place for this page", error->message);
     return summary->green ? EXIT_GREEN : EXIT_RED;
 }

@@ -109,6 +109,8 @@ static int upgrade_status(const Results *results, int status) {
 
 static int upgrade(RunArgs *args) {
     g_autoptr(GError) error = NULL;
+    if (!output_check(args->out_folder, "upgrade.json", &error))
+        return exit_usage(error);
     g_autoptr(Plan) plan = plan_new(&args->selection, &error);
     if (!plan)
         return exit_usage(error);

@@ -71,7 +71,9 @@ CoveredRun *covered_run_begin(const RunArgs *args, const Plan *plan, GError **er
         return NULL;
     g_autoptr(CoveredRun) run = g_new(CoveredRun, 1);
     *run = (CoveredRun){plan, array_of_strings()};
-    return prepare(run, args->cover, error) ? g_steal_pointer(&run) : NULL;
+    bool is_ready =
+        coverage_check_folder(args->out_folder, error) && prepare(run, args->cover, error);
+    return is_ready ? g_steal_pointer(&run) : NULL;
 }
 
 bool covered_run_finish(const CoveredRun *run, const char *folder, GError **error) {

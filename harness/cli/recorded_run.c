@@ -177,11 +177,11 @@ int recorded_run_reusing(Runner *runner, const RunArgs *args, const Plan *plan,
     history_catch_up(folder);
     if (reuse_reasons(reuse))
         json_object_set(results->header, "changed", reuse_reasons(reuse));
-    g_autoptr(Timings) timings = timings_of_folder(folder, &error);
-    g_autoptr(Record) record = timings ? record_open(folder, results->header, &error) : NULL;
+    g_autoptr(Record) record = record_open(folder, results->header, &error);
     if (!record || !baseline_record(results, record, &error) ||
         !reuse_begin(reuse, results, record, &error))
         return exit_usage(error);
+    g_autoptr(Timings) timings = timings_of_folder(folder);
     double started = seconds_now();
     g_autoptr(GPtrArray) tasks = tasks_to_run(runner, plan, reuse, timings);
 

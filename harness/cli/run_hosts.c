@@ -79,11 +79,11 @@ static MergeInputs *gather(const RunArgs *args, const json_t *header, const char
     g_autoptr(Record) record = logins ? record_open(out, header, error) : NULL;
     if (!record)
         return NULL;
-    tree_remove(staging);
     g_autoptr(GPtrArray) arguments = arguments_for_hosts(args->argv);
     g_autofree char *history = g_build_filename(out, TIMINGS_NAME, NULL);
+    timings_free(timings_of_folder(out)); /* which sets damaged ones aside */
     const char *timings =
-        args->timings || !g_file_test(history, G_FILE_TEST_EXISTS) ? args->timings : history;
+        args->timings || !output_is_own(out, TIMINGS_NAME) ? args->timings : history;
     RemoteRun remote = {logins, arguments, timings, out, staging};
     g_autoptr(GPtrArray) folders = folder_make(staging, error) ? remote_run(&remote, error) : NULL;
     MergeInputs *parts = folders ? merge_inputs_read(array_vector(folders), error) : NULL;
@@ -100,7 +100,8 @@ int run_on_hosts(RunArgs *args) {
     double started = seconds_now();
     g_autoptr(json_t) own = header_new(args, plan);
     g_autofree char *out = place_out(args->out);
-    g_autofree char *staging = g_build_filename(out, ".hosts", NULL);
+    g_autofree char *id = g_uuid_string_random();
+    g_autofree char *staging = g_strdup_printf("%s/.hosts-%s", out, id);
     g_autoptr(MergeInputs) parts = gather(args, own, out, staging, &error);
     if (!parts)
         return exit_usage(error);

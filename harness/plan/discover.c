@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "plan/cmocka_programs.h"
 #include "plan/pytest_config.h"
-#include "store/record.h"
+#include "store/output.h"
 
 #include <sys/stat.h>
 
@@ -70,12 +70,14 @@ static void add_pytest_folder(const FileSearch *search, const char *path, bool t
 
 static bool search_folder(FileSearch *search, const char *folder, GError **error);
 
+static bool is_written_for_a_model(const char *path) {
+    const char *name = g_strrstr(path, "/models/");
+    g_autofree char *folder = name ? g_strndup(path, name - path) : NULL;
+    return name && output_is_own(folder, name + 1);
+}
+
 static bool search_inner_folder(FileSearch *search, const char *folder, GError **error) {
-    g_autofree char *record = g_build_filename(folder, RECORD_NAME, NULL);
-    g_autofree char *logs = g_build_filename(folder, "logs", NULL);
-    bool is_output =
-        g_file_test(record, G_FILE_TEST_EXISTS) && g_file_test(logs, G_FILE_TEST_IS_DIR);
-    if (is_output || folder_is_skipped(folder))
+    if (folder_is_skipped(folder))
         return true;
     if (search->in_pytest_folder || search->declared_only)
         return search_folder(search, folder, error);
@@ -94,7 +96,7 @@ static bool search_python_file(FileSearch *search, const char *path, const char 
     bool named_as_test = g_str_has_prefix(lower, "test_");
     if (!g_str_equal(lower, "__init__.py") && is_declared(search, path, ACTION_SCRIPT))
         return add(search, CASES_SCRIPT, path, NULL, NULL, error);
-    if (!named_as_test && !g_str_has_suffix(lower, "_test.py"))
+    if ((!named_as_test && !g_str_has_suffix(lower, "_test.py")) || is_written_for_a_model(path))
         return true;
     if (search->declared_only)
         return leave_out(search, path, "no testpath rule has its folder");

@@ -5,6 +5,7 @@
 #include "base/places.h"
 #include "base/program.h"
 #include "report/coverage_modes.h"
+#include "store/output.h"
 #include "store/record_reader.h"
 
 #include <unistd.h>
@@ -159,6 +160,10 @@ static char *trace_for_lcov(const char *trace) {
     return g_regex_replace(untaken, trace, -1, 0, "\\1-", 0, NULL);
 }
 
+bool coverage_check_folder(const char *folder, GError **error) {
+    return output_check(folder, "coverage.info", error) && output_check(folder, "coverage", error);
+}
+
 bool coverage_write(const Coverage *coverage, const char *folder, GError **error) {
     /* lcov would fail on an empty tracefile. */
     if (!strstr(coverage->trace->str, "\nDA:")) {
@@ -173,11 +178,12 @@ bool coverage_write(const Coverage *coverage, const char *folder, GError **error
     g_autofree char *converted = g_build_filename(pages, "converted.tsv", NULL);
     const char *add[] = {"lcov", "--quiet", "--add-tracefile", parts, "--output-file", info, NULL};
     g_autofree char *trace = trace_for_lcov(coverage->trace->str);
-    bool added = folder_make(pages, error) &&
+    bool added = coverage_check_folder(folder, error) && folder_make(pages, error) &&
+                 coverage_modes_write(coverage, pages, error) &&
                  file_write(converted, coverage->converted->str, -1, error) &&
                  file_write(parts, trace, -1, error) && run_tool(add, error);
     unlink(parts);
-    return added && draw(info, pages, error) && coverage_modes_write(coverage, pages, error);
+    return added && draw(info, pages, error);
 }
 
 bool coverage_join(const char *const *folders, const char *folder, GError **error) {

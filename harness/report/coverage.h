@@ -21,6 +21,9 @@ bool coverage_add_gcov(Coverage *coverage, const char *prefix, const char *mode,
 void coverage_add_files(Coverage *coverage, const char *trace, const char *converted,
                         const char *root);
 
+/* Fails if a file of the user's is where coverage_write would write. */
+bool coverage_check_folder(const char *folder, GError **error);
+
 /* Writes coverage.info and coverage/ into the folder, and prints the totals. */
 bool coverage_write(const Coverage *coverage, const char *folder, GError **error);
 

@@ -5,6 +5,7 @@
 #include "report/row_label.h"
 #include "report/upgrade_report.h"
 #include "store/baseline.h"
+#include "store/output.h"
 
 enum { SLOWEST_FILES = 25 };
 
@@ -140,7 +141,6 @@ static json_t *run_json(const Summary *summary, const char *folder, const char *
     json_t *verdicts = json_array();
     for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
         json_array_append_new(verdicts, json_string(verdict_name(verdict)));
-    g_autofree char *coverage = g_build_filename(folder, "coverage", "index.html", NULL);
     return json_pack("{so so so so so so sb si si sf sf ss sb si so sb}", "verdicts", verdicts,
                      "columns", columns_json(summary), "total", tally_json(&summary->total),
                      "causes", causes_json(summary->causes), "slowest", slowest_json(results),
@@ -148,7 +148,7 @@ static json_t *run_json(const Summary *summary, const char *folder, const char *
                      "gaps", g_hash_table_size(summary->gaps), "expectedGaps",
                      summary->expected_gaps, "start", first_start(results), "seconds",
                      results->seconds, "link", link, "coverage",
-                     g_file_test(coverage, G_FILE_TEST_EXISTS), "rowsInBlock", ROWS_IN_BLOCK,
+                     output_is_own(folder, "coverage/index.html"), "rowsInBlock", ROWS_IN_BLOCK,
                      "breaks", breaks_json(summary), "isUpgrade", summary->is_upgrade);
 }
 

@@ -4,12 +4,14 @@
 #include "report/junit.h"
 #include "report/page.h"
 #include "report/upgrade_report.h"
+#include "store/output.h"
 
 bool reports_write(const Results *results, const char *folder, GError **error) {
     g_autoptr(Summary) summary = summary_new(results);
     g_autofree char *page = g_build_filename(folder, "index.html", NULL);
     g_autofree char *junit = g_build_filename(folder, "junit.xml", NULL);
-    return page_write(summary, folder, page, error) && junit_write(summary, folder, junit, error) &&
+    return output_check(folder, "index.html", error) && output_check(folder, "junit.xml", error) &&
+           page_write(summary, folder, page, error) && junit_write(summary, folder, junit, error) &&
            (!summary->is_upgrade || upgrade_write_json(results, folder, error)) &&
            (!github_is_running() || github_write(summary, error));
 }

@@ -1,7 +1,6 @@
 #include "report/upgrade_report.h"
 
 #include "base/array.h"
-#include "base/files.h"
 #include "base/text.h"
 #include "report/causes.h"
 #include "report/terminal_style.h"
@@ -9,6 +8,7 @@
 #include "report/terminal_work.h"
 
 #include "base/places.h"
+#include "store/output.h"
 #include <stdio.h>
 
 /* These keep a first report on one or two screens. */
@@ -244,6 +244,5 @@ bool upgrade_write_json(const Results *results, const char *folder, GError **err
     json_object_set_new(whole, "failed_before", case_ids(breaks->failed));
     json_object_set_new(whole, "untested", case_ids(breaks->untested));
     g_autofree char *text = json_dumps(whole, JSON_INDENT(1));
-    g_autofree char *path = g_build_filename(folder, "upgrade.json", NULL);
-    return file_write(path, text, -1, error);
+    return output_write(folder, "upgrade.json", text, -1, error);
 }

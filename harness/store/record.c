@@ -1,8 +1,6 @@
 #include "store/record.h"
 
-#include "base/array.h"
 #include "base/files.h"
-#include "base/tree.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -57,43 +55,16 @@ bool record_line(Record *record, const json_t *line, GError **error) {
     return false;
 }
 
-/* A stale green report must not outlive a run that is killed. A folder without a record is not
- * ours yet, so nothing in it is removed. */
-static void remove_last_run(const Record *record) {
-    static const char *const outputs[] = {"logs",      "coverage",  "coverage.info", "index.html",
-                                          "junit.xml", "diff.html", "upgrade.json"};
-    if (!g_file_test(record->path, G_FILE_TEST_EXISTS))
-        return;
-    for (size_t i = 0; i < G_N_ELEMENTS(outputs); i++) {
-        g_autofree char *path = g_build_filename(record->folder, outputs[i], NULL);
-        tree_remove(path);
-    }
-}
-
-/* The next run would remove them, so they must be ours from the start. */
-static bool holds_nothing_foreign(const Record *record, GError **error) {
-    for (const char *const *name = (const char *[]){"logs", "coverage", NULL}; *name; name++) {
-        g_autofree char *path = g_build_filename(record->folder, *name, NULL);
-        g_autoptr(GPtrArray) entries = folder_names(path, NULL);
-        if (entries && entries->len && !g_file_test(record->path, G_FILE_TEST_EXISTS))
-            return fail(error,
-                        "%s is not from an irmatrix run and would be replaced; move it, or choose "
-                        "another folder with --out",
-                        path);
-    }
-    return true;
-}
-
 Record *record_open(const char *folder, const json_t *header, GError **error) {
     g_autoptr(Record) record = g_new0(Record, 1);
     record->folder = g_strdup(folder);
     record->path = g_build_filename(folder, RECORD_NAME, NULL);
     record->file = -1;
     record->lock = record_lock(folder, error);
-    if (record->lock < 0 || !holds_nothing_foreign(record, error))
+    /* A stale green report must not outlive a run that is killed. */
+    if (record->lock < 0 || !output_clear(folder, error))
         return NULL;
-    remove_last_run(record);
-    record->file = open(record->path, O_WRONLY | O_CREAT | O_TRUNC | O_APPEND | O_CLOEXEC, 0666);
+    record->file = open(record->path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
     if (record->file < 0) {
         fail_errno(error, "cannot write %s", record->path);
         return NULL;
@@ -157,10 +128,16 @@ char *record_log(Record *record, const char *test_file, const GString *output, G
     g_strcanon(stem, G_CSET_a_2_z G_CSET_A_2_Z G_CSET_DIGITS "_-", '_');
     /* Shards share no file, so the file's digest keeps their names apart. */
     g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, test_file, -1);
-    g_autofree char *name =
-        g_strdup_printf("logs/%.64s-%.10s-%u.log", stem, digest, ++record->logs);
-    g_autofree char *path = g_build_filename(record->folder, name, NULL);
-    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    g_autofree char *name = NULL;
+    g_autofree char *path = NULL;
+    int file;
+    do {
+        g_free(name);
+        g_free(path);
+        name = g_strdup_printf("logs/%.64s-%.10s-%u.log", stem, digest, ++record->logs);
+        path = g_build_filename(record->folder, name, NULL);
+        file = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0666);
+    } while (file < 0 && errno == EEXIST);
     bool written = (file >= 0 && write_all(file, output->str, output->len)) ||
                    fail_errno(error, "cannot write %s", path);
     if (file >= 0)

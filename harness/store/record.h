@@ -1,9 +1,9 @@
 /* Writes results.jsonl and the logs, holding the output folder against other runs. */
 #pragma once
 
+#include "store/output.h"
 #include "store/results.h"
 
-#define RECORD_NAME "results.jsonl"
 #define RECORD_FORMAT 1
 
 typedef struct Record Record;

@@ -7,7 +7,7 @@
 #include <string.h>
 
 static bool read_header(Results **results, json_t *line, GError **error) {
-    if (g_strcmp0(json_get_string(line, "type"), "run") != 0)
+    if (g_strcmp0(json_get_string(line, "type"), "run") != 0 || !json_get_integer(line, "format"))
         return fail(error, "the first line is not {\"type\":\"run\",...}; give a " RECORD_NAME);
     if (json_get_integer(line, "format") > RECORD_FORMAT)
         return fail(error, "format %lld is newer than this irmatrix reads; upgrade irmatrix",

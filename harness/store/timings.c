@@ -1,7 +1,6 @@
 #include "store/timings.h"
 
 #include "base/array.h"
-#include "base/files.h"
 #include "store/record.h"
 #include "store/record_reader.h"
 
@@ -46,13 +45,29 @@ Timings *timings_read(const char *path, GError **error) {
     return timings;
 }
 
-Timings *timings_of_folder(const char *folder, GError **error) {
+static bool starts_with_json(const char *path) {
+    g_autoptr(json_t) first = json_load_file(path, JSON_DISABLE_EOF_CHECK, NULL);
+    return first != NULL;
+}
+
+Timings *timings_of_folder(const char *folder) {
     g_autofree char *path = g_build_filename(folder, TIMINGS_NAME, NULL);
-    Timings *timings =
-        g_file_test(path, G_FILE_TEST_EXISTS) ? timings_read(path, error) : timings_new();
-    if (!timings)
-        g_prefix_error(error, "the timing history is damaged, and is safe to delete: ");
-    return timings;
+    if (!g_file_test(path, G_FILE_TEST_EXISTS))
+        return timings_new();
+    g_autoptr(GError) error = NULL;
+    if (starts_with_json(path) && !output_check(folder, TIMINGS_NAME, &error)) {
+        print_error("warning: no times are kept, since %s", error->message);
+        return timings_new();
+    }
+    Timings *timings = timings_read(path, &error);
+    if (timings)
+        return timings;
+    g_autofree char *aside =
+        g_file_test(path, G_FILE_TEST_IS_REGULAR) ? output_set_aside(path) : NULL;
+    print_error("warning: the times are damaged, so this run's order is a guess. They are kept as "
+                "%s. %s",
+                aside ? aside : path, error->message);
+    return timings_new();
 }
 
 void timings_free(Timings *timings) {
@@ -61,9 +76,9 @@ void timings_free(Timings *timings) {
 }
 
 bool timings_keep(const char *folder, const Results *results, GError **error) {
-    g_autoptr(Timings) timings = timings_of_folder(folder, error);
-    if (!timings)
-        return false;
+    if (!output_check(folder, TIMINGS_NAME, NULL))
+        return true;
+    g_autoptr(Timings) timings = timings_of_folder(folder);
     add(timings, results->times);
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "{\"type\":\"run\",\"format\":%d}\n", RECORD_FORMAT);
@@ -77,8 +92,7 @@ bool timings_keep(const char *folder, const Results *results, GError **error) {
             g_string_append_printf(text, "%s\n", dumped);
         }
     }
-    g_autofree char *path = g_build_filename(folder, TIMINGS_NAME, NULL);
-    return file_write(path, text->str, (gssize)text->len, error);
+    return output_write(folder, TIMINGS_NAME, text->str, (gssize)text->len, error);
 }
 
 double timings_seconds(const Timings *timings, const char *file) {

@@ -3,15 +3,14 @@
 
 #include "store/results.h"
 
-#define TIMINGS_NAME "timings.jsonl"
-
 typedef struct Timings Timings;
 
 /* From a timings.jsonl or results.jsonl. */
 Timings *timings_read(const char *path, GError **error);
 
-/* The history that runs keep in an output folder; empty if there is none yet. */
-Timings *timings_of_folder(const char *folder, GError **error);
+/* Those that runs keep in an output folder. Times only set the order, so a fault in them is a
+ * warning, and there are then none. */
+Timings *timings_of_folder(const char *folder);
 void timings_free(Timings *timings);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Timings, timings_free)
 

@@ -7,6 +7,7 @@
 #include "env/interpreter.h"
 #include "explain/model_ops.h"
 #include "model/describe.h"
+#include "store/output.h"
 
 #include <math.h>
 
@@ -58,8 +59,10 @@ char *model_case_write(const char *folder, const char *name, const ModelCase *mo
                            "def load_tests(loader, tests, pattern):  # keeps the project's pytest "
                            "settings out\n    return tests\n",
         model_case->function, model_case->function);
-    bool written =
-        file_write(job_path, job_text, -1, error) && file_write(test_path, test_text, -1, error);
+    g_autofree char *out = g_path_get_dirname(folder);
+    size_t skipped = strlen(out) + 1;
+    bool written = output_write(out, job_path + skipped, job_text, -1, error) &&
+                   output_write(out, test_path + skipped, test_text, -1, error);
     return written ? g_steal_pointer(&test_path) : NULL;
 }
 

@@ -32,6 +32,8 @@ class Settings:
     def pytest_cmdline_main(self, config: Any) -> Wrapper:
         option = config.option
         option.capture, option.color, option.maxfail = "no", "no", 0
+        # Each file's process would replace the project's own report with a part of one.
+        option.xmlpath = option.htmlpath = None
         option.no_header = option.no_summary = True
         # Nothing runs after such an error anyway, and pytest is slow to describe its interruption.
         option.continue_on_collection_errors = True
