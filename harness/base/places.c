@@ -1,22 +1,48 @@
 #include "base/places.h"
 
+#include "base/array.h"
 #include "base/files.h"
 
 #include <fcntl.h>
 #include <unistd.h>
 
-static char *find_root(void) {
-    g_autofree char *working = getcwd(NULL, 0);
-    char *folder = g_strdup(working ? working : "/");
-    for (;;) {
-        g_autofree char *rules = g_build_filename(folder, "rules", NULL);
-        if (g_file_test(rules, G_FILE_TEST_IS_DIR))
-            return folder;
-        g_autofree char *below = folder;
-        if (g_str_equal(below, "/"))
-            return g_strdup(working ? working : "/");
-        folder = g_path_get_dirname(below);
+bool is_rule_file(const char *name) {
+    g_autofree char *lower = g_ascii_strdown(name, -1);
+    return name[0] != '.' && g_str_has_suffix(lower, ".rules");
+}
+
+static bool exists_in(const char *folder, const char *name, GFileTest test) {
+    g_autofree char *path = g_build_filename(folder, name, NULL);
+    return g_file_test(path, test);
+}
+
+/* rules/ is a common name, so one that holds only other things is not irmatrix's. */
+static bool has_own_rules(const char *folder) {
+    g_autofree char *rules = g_build_filename(folder, "rules", NULL);
+    g_autoptr(GPtrArray) names = folder_names(rules, NULL);
+    bool has_others = false;
+    EACH (char, name, names) {
+        if (is_rule_file(name))
+            return true;
+        has_others |= name[0] != '.';
     }
+    return names && !has_others;
+}
+
+static char *find_root(void) {
+    g_autofree char *found = getcwd(NULL, 0);
+    const char *working = found ? found : "/";
+    if (exists_in(working, "rules", G_FILE_TEST_IS_DIR))
+        return g_strdup(working);
+    g_autofree char *folder = g_strdup(working);
+    /* A submodule's .git is a file, and the project around it may well be the root. */
+    while (!g_str_equal(folder, "/") && !exists_in(folder, ".git", G_FILE_TEST_IS_DIR)) {
+        g_autofree char *below = folder;
+        folder = g_path_get_dirname(below);
+        if (has_own_rules(folder))
+            return g_steal_pointer(&folder);
+    }
+    return g_strdup(working);
 }
 
 const char *place_root(void) {

@@ -1,8 +1,13 @@
 /* Where things are on this machine. The char * results are the caller's to free. */
 #pragma once
 
-/* The nearest folder at or above the working directory that holds rules/, else the working
- * directory. Paths in rules and results are relative to it. */
+#include <stdbool.h>
+
+/* Whether a file of this name, in a folder of rules, is read as rules. */
+bool is_rule_file(const char *name);
+
+/* The nearest folder at or above the working directory, and within its checkout, that holds
+ * irmatrix's rules/; else the working directory. Paths in rules and results are relative to it. */
 const char *place_root(void);
 
 /* A path as the user typed it, made relative to the root. */

@@ -186,9 +186,8 @@ static bool add_file(Rules *rules, const char *typed, GError **error) {
 static bool add_folder(Rules *rules, const char *folder, GError **error) {
     g_autoptr(GPtrArray) names = folder_names(folder, error);
     EACH (char, name, names) {
-        g_autofree char *lower = g_ascii_strdown(name, -1);
         g_autofree char *path = g_build_filename(folder, name, NULL);
-        if (name[0] != '.' && g_str_has_suffix(lower, ".rules") && !add_file(rules, path, error))
+        if (is_rule_file(name) && !add_file(rules, path, error))
             return false;
     }
     return names != NULL;

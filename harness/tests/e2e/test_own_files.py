@@ -132,3 +132,21 @@ def test_pytests_own_report_is_left_alone(project):
     report = project.write("pytest.xml", "of the whole suite")
     project.run("cases/test_a.py", "--mode", "pir", status=0)
     assert report.read_text() == "of the whole suite"
+
+
+@pytest.mark.parametrize(
+    "files, root",
+    [
+        (["rules/README.md"], "shop"),
+        (["rules/ours.rules", "shop/.git/HEAD"], "shop"),
+        (["rules/README.md", "rules/OURS.RULES"], "."),
+        (["rules/ours.rules", "shop/.git"], "."),
+    ],
+)
+def test_an_unrelated_rules_folder_does_not_move_the_root(project, files, root):
+    project.compile("shop/cases/program", PRINTS)
+    for name in files:
+        project.write(name, "")
+    project.run(cwd="shop", status=0)
+    (record,) = project.root.rglob("results.jsonl")
+    assert record.parents[1] == project.root / root
