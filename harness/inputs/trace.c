@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
+#include "inputs/input_state.h"
 
 enum { MAX_LOG_BYTES = 256 << 20 };
 
@@ -82,7 +83,7 @@ static void set_obstacle(Trace *trace, const char *text) {
 
 static bool is_no_input(const LogReader *reader, const char *path) {
     return path_is_within(path, reader->scratch) || path_is_within(path, "/proc") ||
-           path_is_within(path, "/sys") ||
+           path_is_within(path, "/sys") || g_str_has_prefix(path, "/memfd:") ||
            (path_is_within(path, "/dev") && !path_is_within(path, "/dev/shm"));
 }
 
@@ -121,6 +122,8 @@ static void add_use(LogReader *reader, TraceEvent event, uint64_t number, const 
 }
 
 static void add_path(LogReader *reader, TraceEvent event, uint64_t number, const char *given) {
+    while (g_str_has_prefix(given, "//")) /* tidying would keep two */
+        given++;
     bool is_plain = !strstr(given, "/.") && !strstr(given, "//") && !g_str_has_suffix(given, "/");
     g_autofree char *tidied = is_plain ? NULL : g_canonicalize_filename(given, "/");
     const char *path = is_plain ? given : tidied;
@@ -160,6 +163,9 @@ static void add_event(LogReader *reader, TraceEvent event, uint64_t number, cons
         break;
     case EVENT_WORKING_FOLDER:
         break;
+    case EVENT_LINK_PROBE:
+        add_path(reader, EVENT_PROBE, number == S_IFLNK ? state_of_probe(text) : number, text);
+        break;
     default:
         add_path(reader, event, number, text);
     }
@@ -169,6 +175,9 @@ void trace_add_log(Trace *trace, const char *path, LogKind kind, const char *scr
     static unsigned count;
     size_t length = 0;
     g_autofree char *log = file_read(path, MAX_LOG_BYTES, &length, NULL);
+    struct stat status;
+    if (stat(path, &status) == 0 && (status.st_mode & ACCESSPERMS) == MODE_OF_LOG_WITH_GAPS)
+        set_obstacle(trace, "one of its processes could not log all that it read");
     unlink(path);
     g_autoptr(GHashTable) compiled = table_by_string(NULL);
     g_autoptr(GPtrArray) sources = g_ptr_array_new();

@@ -16,12 +16,13 @@
 typedef enum {
     EVENT_READ = 'R',
     EVENT_WRITE = 'W',
-    EVENT_PROBE = 'P',    /* the number is its probe_state */
-    EVENT_LISTING = 'L',  /* the number is the sum of the listed_name_digest of its entries */
-    EVENT_MODULE = 'M',   /* a Python file whose functions are traced */
-    EVENT_FUNCTION = 'F', /* the number is its first line */
-    EVENT_LOOKUP = 'I',   /* an import looked for FOLDER/NAME, with any of Python's suffixes */
-    EVENT_VARIABLE = 'V', /* "*" stands for all */
+    EVENT_PROBE = 'P',      /* the number is its probe_state */
+    EVENT_LINK_PROBE = 'K', /* the same, by a call that does not follow a link */
+    EVENT_LISTING = 'L',    /* the number is the sum of the listed_name_digest of its entries */
+    EVENT_MODULE = 'M',     /* a Python file whose functions are traced */
+    EVENT_FUNCTION = 'F',   /* the number is its first line */
+    EVENT_LOOKUP = 'I',     /* an import looked for FOLDER/NAME, with any of Python's suffixes */
+    EVENT_VARIABLE = 'V',   /* "*" stands for all */
     EVENT_WORKING_FOLDER = 'C',
     EVENT_OBSTACLE = 'U', /* the text says what cannot be traced */
     /* Each of these pairs must balance, or something went untraced. */
@@ -34,6 +35,9 @@ typedef enum {
 } TraceEvent;
 
 enum { STATE_ABSENT = 0 };
+
+/* A process that cannot write to the log gives it this mode, which takes no descriptor. */
+enum { MODE_OF_LOG = 0600, MODE_OF_LOG_WITH_GAPS = 0700 };
 
 static inline uint64_t text_digest(const char *text, uint64_t seed) {
     uint64_t digest = seed ^ 0xcbf29ce484222325;

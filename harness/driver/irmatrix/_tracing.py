@@ -1,6 +1,7 @@
 """Tells the tracer what only Python knows: which reads are imports, and which functions run.
 
-The tracer is a library that the runner preloads; `harness/inputs/tracer/` has it.
+The tracer is a library that the runner preloads; `harness/inputs/tracer/` has it. The hooks here
+run inside a case's own calls, so they never raise, and call nothing that the case may have mocked.
 """
 
 from __future__ import annotations
@@ -15,11 +16,12 @@ import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.machinery import FileFinder, SourceFileLoader
-from types import CodeType
+from types import CodeType, ModuleType
 from typing import Any, Callable
 
 VARIABLE = "IRMATRIX_TRACE"
-_READ, _LOOKUP, _OBSTACLE = b"RIU"
+_READ, _MODULE, _LOOKUP = b"RMI"
+_ENCODING = sys.getfilesystemencoding()
 _MONITORING_TOOL = 4  # one that no kind of tool has reserved
 _OBJECT_HEADER = 16
 
@@ -28,8 +30,8 @@ _imported: set[str] = set()
 is_installed = False
 
 
-def _note(event: int, text: str) -> None:
-    _tracer.irmatrix_trace_note(event, os.fsencode(text))
+def _note(event: int, path: object) -> None:
+    _tracer.irmatrix_trace_note(event, f"{path}".encode(_ENCODING, "surrogateescape"))
 
 
 @contextmanager
@@ -52,7 +54,11 @@ def _wrap(owner: Any, name: str, explain: Callable[..., object]) -> None:
 
     @functools.wraps(original)
     def wrapper(*args: Any, **kwargs: Any) -> Any:
-        if not args or not explain(*args):
+        try:
+            is_explained = explain(*args)
+        except Exception:  # keywords, or arguments that the original will have its own word on
+            is_explained = False
+        if not is_explained:
             return original(*args, **kwargs)
         pause(1)
         try:
@@ -65,35 +71,35 @@ def _wrap(owner: Any, name: str, explain: Callable[..., object]) -> None:
 
 def _on_lookup(finder: Any, name: str, *_: object) -> bool:
     """An import lists whole folders, but depends on one name in each."""
-    _note(_LOOKUP, os.path.join(os.path.abspath(finder.path), name.rpartition(".")[2]))
+    _note(_LOOKUP, f"{finder.path}/{name.rpartition('.')[2]}")
     return True
 
 
 def _on_code(loader: Any, *_: object) -> bool:
     """A file that does not compile is never run, which is where the tracer would note it."""
     _imported.add(loader.path)
-    _note(ord("M") if os.path.isabs(loader.path) else _READ, os.path.abspath(loader.path))
+    _note(_MODULE if loader.path.startswith("/") else _READ, loader.path)
     return True
 
 
 def _on_source(subject: Any) -> bool:
     """A function has been noted by its __code__. The text of a class or a module is any of it."""
-    if inspect.isclass(subject):
+    if issubclass(type(subject), type):
         subject = sys.modules.get(subject.__module__)
-    if inspect.ismodule(subject) and isinstance(getattr(subject, "__file__", None), str):
-        _note(_READ, subject.__file__ or "")
+    if issubclass(type(subject), ModuleType):
+        _note(_READ, vars(subject)["__file__"])
     return _on_bytecode(subject)
 
 
 def _on_bytecode(code: Any, *_: object) -> bool:
     """SOT reads a function's instructions, and runs others in their place."""
-    if isinstance(code, CodeType):
+    if type(code) is CodeType:
         _tracer.irmatrix_python_use(ctypes.py_object(code))
     return False
 
 
 def _on_distributions(path: Any) -> bool:
-    _note(_LOOKUP, os.path.join(os.path.abspath(path.root or "."), "*"))
+    _note(_LOOKUP, f"{path.root or '.'}/*")
     return True
 
 
@@ -176,8 +182,7 @@ def begin(log: str, counts_inspection: bool = True) -> None:
 def move_log(old: str, new: str) -> None:
     """For a child that had begun before it knew its file."""
     if is_installed and new:
-        _tracer.irmatrix_python_flush()
-        _tracer.irmatrix_trace_note(ord("E"), b"")
+        _tracer.irmatrix_python_end()
         _tracer.irmatrix_trace_to(b"")
         os.rename(old, new)
 
@@ -195,7 +200,6 @@ def complete() -> None:
 def end() -> None:
     """In a server that is ready. Its forks log only what they add."""
     if is_installed:
-        _tracer.irmatrix_python_flush()
-        _tracer.irmatrix_trace_note(ord("E"), b"")
+        _tracer.irmatrix_python_end()
         complete()
         _tracer.irmatrix_trace_to(b"")

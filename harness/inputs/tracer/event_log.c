@@ -4,11 +4,21 @@
 #include <fcntl.h>
 #include <limits.h>
 #include <link.h>
+#include <stdatomic.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <unistd.h>
 
-enum { SEEN_SLOTS = 1 << 14, LIBRARY_SLOTS = 1 << 11, EVENT_BYTES = PATH_MAX + 32 };
+enum { SEEN_SLOTS = 1 << 14, LIBRARY_SLOTS = 1 << 11, WORKSPACES = 256, HEAD_BYTES = 18 };
+
+/* Room for one call. A thread's or a signal handler's stack may be too small to hold it. */
+typedef struct {
+    atomic_flag is_taken;
+    char path[PATH_MAX];
+    _Alignas(8) char entries[2048];
+} Workspace;
 
 static char log_path[PATH_MAX];
 static bool is_set_up, has_lost_events;
@@ -42,34 +52,67 @@ void irmatrix_trace_pause(int change) {
     pauses += change;
 }
 
-bool event_is_new(TraceEvent event, const char *text, uint64_t number) {
+static bool event_is_new(TraceEvent event, const char *text, uint64_t number) {
     uint64_t digest = text_digest(text, generation << 48 ^ number << 8 ^ event);
     bool is_new = seen[digest % SEEN_SLOTS] != digest;
     seen[digest % SEEN_SLOTS] = digest;
     return is_new;
 }
 
-size_t event_format(char *buffer, size_t room, TraceEvent event, uint64_t number,
-                    const char *text) {
-    size_t length = snprintf(buffer, room, "%c%llx %s", event, (unsigned long long)number, text);
-    return length < room ? length + 1 : 0;
+/* The letter, the number and the space. printf takes kilobytes of stack. */
+static size_t format_head(char *head, TraceEvent event, uint64_t number) {
+    size_t length = 0;
+    head[length++] = (char)event;
+    for (int shift = 60; shift >= 0; shift -= 4)
+        if (number >> shift || !shift)
+            head[length++] = "0123456789abcdef"[number >> shift & 15];
+    head[length++] = ' ';
+    return length;
 }
 
-/* The log is opened each time, because a case may close or reuse any descriptor. */
-void event_log_append(const char *events, size_t length) {
+size_t event_format(char *buffer, size_t room, TraceEvent event, uint64_t number,
+                    const char *text) {
+    if (HEAD_BYTES + strlen(text) >= room)
+        return 0;
+    return stpcpy(buffer + format_head(buffer, event, number), text) + 1 - buffer;
+}
+
+static void note_loss(void) {
+    has_lost_events = true;
+    syscall(SYS_fchmodat, AT_FDCWD, log_path, MODE_OF_LOG_WITH_GAPS);
+}
+
+/* Writing past the process's limit raises SIGXFSZ. The margin is for other writers. */
+static bool may_grow(long log) {
+    enum { MARGIN_BYTES = 1 << 20 };
+    struct rlimit limit;
+    getrlimit(RLIMIT_FSIZE, &limit);
+    return limit.rlim_cur == RLIM_INFINITY ||
+           (rlim_t)syscall(SYS_lseek, log, 0L, SEEK_END) + MARGIN_BYTES < limit.rlim_cur;
+}
+
+/* The log is opened each time, because a case may close, reuse or count its descriptors. */
+static void append(const char *head, size_t head_length, const char *rest, size_t rest_length) {
     int saved = errno;
-    long log =
-        syscall(SYS_openat, AT_FDCWD, log_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC, 0600);
-    has_lost_events |= !length || syscall(SYS_write, log, events, length) != (long)length;
+    struct iovec pieces[] = {{(char *)head, head_length}, {(char *)rest, rest_length}};
+    long log = syscall(SYS_openat, AT_FDCWD, log_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC,
+                       MODE_OF_LOG);
+    if (log < 0 || !may_grow(log) ||
+        syscall(SYS_writev, log, pieces, 2L) != (long)(head_length + rest_length))
+        note_loss();
     if (log >= 0)
         syscall(SYS_close, log);
     errno = saved;
 }
 
+void event_log_append(const char *events, size_t length) {
+    append("", 0, events, length);
+}
+
 void event_log_write(TraceEvent event, uint64_t number, const char *text) {
-    char buffer[EVENT_BYTES];
+    char head[HEAD_BYTES];
     if (event_log_is_on())
-        event_log_append(buffer, event_format(buffer, sizeof buffer, event, number, text));
+        append(head, format_head(head, event, number), text, strlen(text) + 1);
 }
 
 void event_log_once(TraceEvent event, uint64_t number, const char *text) {
@@ -77,9 +120,21 @@ void event_log_once(TraceEvent event, uint64_t number, const char *text) {
         event_log_write(event, number, text);
 }
 
+static Workspace *take_workspace(void) {
+    static Workspace all[WORKSPACES];
+    for (Workspace *space = all; space < all + WORKSPACES; space++)
+        if (!atomic_flag_test_and_set(&space->is_taken))
+            return space;
+    note_loss();
+    return NULL;
+}
+
 static bool read_target(int descriptor, char *path) {
-    char link[32];
-    snprintf(link, sizeof link, "/proc/self/fd/%d", descriptor);
+    char link[32] = "/proc/self/fd/";
+    char *end = link + strlen(link);
+    for (int power = 1000000000; power; power /= 10)
+        if (descriptor >= power || power == 1)
+            *end++ = (char)('0' + descriptor / power % 10);
     long length = syscall(SYS_readlinkat, AT_FDCWD, link, path, PATH_MAX - 1);
     path[length > 0 ? length : 0] = '\0';
     return *path == '/';
@@ -92,21 +147,23 @@ static const char *make_absolute(int folder, const char *path, char *buffer) {
         event_log_once(EVENT_WORKING_FOLDER, 0, "");
     bool is_known = folder == AT_FDCWD ? syscall(SYS_getcwd, buffer, PATH_MAX) > 0
                                        : read_target(folder, buffer);
-    size_t used = is_known ? strlen(buffer) : 0;
-    return is_known &&
-                   (size_t)snprintf(buffer + used, PATH_MAX - used, "/%s", path) < PATH_MAX - used
-               ? buffer
-               : NULL;
+    if (!is_known || strlen(buffer) + 1 + strlen(path) >= PATH_MAX)
+        return NULL;
+    stpcpy(stpcpy(buffer + strlen(buffer), "/"), path);
+    return buffer;
 }
 
-static uint64_t listing_digest(const char *path) {
+static uint64_t listing_digest(const char *path, Workspace *space) {
     enum { LENGTH_AT = 16, NAME_AT = 19 }; /* in the kernel's linux_dirent64 */
-    long folder = syscall(SYS_openat, AT_FDCWD, path, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    int flags = O_RDONLY | O_DIRECTORY | O_CLOEXEC;
+    long folder = syscall(SYS_openat, AT_FDCWD, path, flags | O_NOATIME);
+    if (folder < 0 && errno == EPERM) /* only its owner may keep its access time */
+        folder = syscall(SYS_openat, AT_FDCWD, path, flags);
     if (folder < 0)
         return STATE_ABSENT;
     uint64_t digest = 1;
-    _Alignas(8) char entries[2048];
-    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof entries)) > 0;)
+    char *entries = space->entries;
+    for (long size; (size = syscall(SYS_getdents64, folder, entries, sizeof space->entries)) > 0;)
         for (const char *at = entries; at < entries + size;
              at += *(const unsigned short *)(at + LENGTH_AT))
             digest += listed_name_digest(at + NAME_AT);
@@ -114,51 +171,61 @@ static uint64_t listing_digest(const char *path) {
     return digest;
 }
 
-static uint64_t state_of(TraceEvent event, const char *path) {
+/* Following a link changes its access time, so that is done only where the process did it. */
+static uint64_t state_of(TraceEvent event, const char *path, Workspace *space) {
+    if (event == EVENT_LISTING)
+        return listing_digest(path, space);
+    if (event != EVENT_PROBE && event != EVENT_LINK_PROBE)
+        return 0;
     struct stat status;
-    if (event == EVENT_PROBE && syscall(SYS_newfstatat, AT_FDCWD, path, &status, 0) == 0)
-        return probe_state(&status, path);
-    return event == EVENT_LISTING ? listing_digest(path) : STATE_ABSENT;
+    int flags = event == EVENT_LINK_PROBE ? AT_SYMLINK_NOFOLLOW : 0;
+    if (syscall(SYS_newfstatat, AT_FDCWD, path, &status, flags) != 0)
+        return STATE_ABSENT;
+    return probe_state(&status, path);
 }
 
 void event_log_path(TraceEvent event, int folder, const char *path) {
-    if (!path || !event_log_is_on())
-        return;
     int saved = errno;
-    char buffer[PATH_MAX];
-    const char *absolute = make_absolute(folder, path, buffer);
-    if (absolute && event_is_new(event, absolute, 0))
-        event_log_write(event, state_of(event, absolute), absolute);
+    Workspace *space = path && event_log_is_on() ? take_workspace() : NULL;
+    if (space) {
+        const char *absolute = make_absolute(folder, path, space->path);
+        if (absolute && event_is_new(event, absolute, 0))
+            event_log_write(event, state_of(event, absolute, space), absolute);
+        atomic_flag_clear(&space->is_taken);
+    }
     errno = saved;
 }
 
 void event_log_target(int descriptor) {
     int saved = errno;
-    char path[PATH_MAX];
-    if (event_log_is_on() && read_target(descriptor, path))
-        event_log_once(EVENT_READ, 0, path);
+    Workspace *space = event_log_is_on() ? take_workspace() : NULL;
+    if (space) {
+        if (read_target(descriptor, space->path))
+            event_log_once(EVENT_READ, 0, space->path);
+        atomic_flag_clear(&space->is_taken);
+    }
     errno = saved;
 }
 
-/* A fork inherits this table, and so leaves its server's libraries to the server's log. */
-static int log_library(struct dl_phdr_info *library, size_t size, void *unused) {
-    static uint64_t logged[LIBRARY_SLOTS];
-    uint64_t digest = text_digest(library->dlpi_name, 0);
-    if (logged[digest % LIBRARY_SLOTS] != digest && strchr(library->dlpi_name, '/'))
-        event_log_path(EVENT_READ, AT_FDCWD, library->dlpi_name);
-    logged[digest % LIBRARY_SLOTS] = digest;
-    return 0;
-}
-
+/* It reads the list that debuggers read. dl_iterate_phdr takes a lock, which a thread may have held
+ * at a fork. A fork inherits the table, and so leaves its server's libraries to the server's log.
+ */
 void event_log_libraries(void) {
-    if (event_log_is_on())
-        dl_iterate_phdr(log_library, NULL);
+    static uint64_t logged[LIBRARY_SLOTS];
+    if (!event_log_is_on())
+        return;
+    for (const struct link_map *library = _r_debug.r_map; library; library = library->l_next) {
+        uint64_t digest = text_digest(library->l_name, 0);
+        if (logged[digest % LIBRARY_SLOTS] != digest && strchr(library->l_name, '/'))
+            event_log_path(EVENT_READ, AT_FDCWD, library->l_name);
+        logged[digest % LIBRARY_SLOTS] = digest;
+    }
 }
 
-void irmatrix_trace_note(int event, const char *text) {
+void irmatrix_trace_note(int event, const char *path) {
     int paused = pauses;
     pauses = 0;
-    event_log_once(event, 0, text);
+    event_log_path(event, AT_FDCWD, path);
     pauses = paused;
 }
 

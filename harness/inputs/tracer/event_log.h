@@ -1,4 +1,5 @@
-/* The tracer's log. Nothing here allocates, locks or changes errno, so any hook may call it. */
+/* The tracer's log. Any hook may call it, from a signal handler or after vfork too: nothing here
+ * allocates, locks, raises a signal, changes errno, keeps a descriptor or takes much stack. */
 #pragma once
 
 #include <stddef.h>
@@ -10,9 +11,6 @@
 /* False if there is no log, or this thread has paused tracing. */
 bool event_log_is_on(void);
 
-/* Whether this event is new to this process. It may forget, which costs only a repeated event. */
-bool event_is_new(TraceEvent event, const char *text, uint64_t number);
-
 /* Returns the event's length, or 0 if it does not fit. */
 size_t event_format(char *buffer, size_t room, TraceEvent event, uint64_t number, const char *text);
 void event_log_append(const char *events, size_t length);
@@ -23,7 +21,7 @@ void event_log_once(TraceEvent event, uint64_t number, const char *text);
 /* A path as the process gave it, relative to the descriptor of a folder or to AT_FDCWD. */
 void event_log_path(TraceEvent event, int folder, const char *path);
 
-/* Where an open descriptor really leads, through any links. */
+/* Where a descriptor that is open for reading really leads, through any links. */
 void event_log_target(int descriptor);
 
 /* Logs the libraries that have been loaded since the last call. */
@@ -35,5 +33,5 @@ char *variable_value(const char *name);
 /* For the driver. An empty path stops the log. `change` is 1 to pause this thread, -1 to go on. */
 EXPORTED void irmatrix_trace_to(const char *path);
 EXPORTED void irmatrix_trace_pause(int change);
-EXPORTED void irmatrix_trace_note(int event, const char *text);
+EXPORTED void irmatrix_trace_note(int event, const char *path);
 EXPORTED void irmatrix_trace_complete(void);

@@ -59,6 +59,8 @@ static uint64_t listed[LISTED_SLOTS];
 static pid_t open_process; /* whose part of the log has begun and not ended */
 
 static bool is_code(PythonObject *object) {
+    if (!object)
+        return false;
     PythonObject *type = PyObject_Type(object);
     Py_DecRef(type);
     return (char *)type == PyCode_Type;
@@ -144,7 +146,7 @@ static void on_module(PythonObject *code) {
 }
 
 void irmatrix_python_use(PythonObject *code) {
-    const char *path = code && is_code(code) ? file_of(code) : NULL;
+    const char *path = is_code(code) ? file_of(code) : NULL;
     if (path && is_traced_by_function(path))
         visit_functions(code, path, log_function);
 }
@@ -158,7 +160,6 @@ static int on_audit(const char *event, PythonObject *arguments, void *unused) {
         const char *name = text_of(PyTuple_GetItem(arguments, 1));
         if (name && strcmp(name, "__code__") == 0)
             irmatrix_python_use(PyFunction_GetCode(PyTuple_GetItem(arguments, 0)));
-        PyErr_Clear();
     } else if (!counts_inspecting && strcmp(event, "code.__new__") == 0) {
         /* A copy of a function has a counter of its own, which nothing reads. */
         const char *path = text_of(PyTuple_GetItem(arguments, 1));
@@ -166,7 +167,10 @@ static int on_audit(const char *event, PythonObject *arguments, void *unused) {
     } else if (strcmp(event, "ctypes.dlopen") == 0) {
         const char *path = text_of(PyTuple_GetItem(arguments, 0));
         event_log_path(EVENT_PROBE, AT_FDCWD, path && strchr(path, '/') ? path : NULL);
+    } else {
+        return 0;
     }
+    PyErr_Clear(); /* sys.audit raises any event, with any arguments */
     return 0;
 }
 
@@ -176,7 +180,7 @@ void irmatrix_python_begin(int counts_inspection) {
     event_log_write(EVENT_PYTHON_BEGIN, 0, "");
 }
 
-static void after_fork(void) {
+void python_hooks_resume(void) {
     if (event_log_is_on())
         irmatrix_python_begin(counts_inspecting);
 }
@@ -189,7 +193,7 @@ void irmatrix_python_install(int offset, int unused, const char *standard_librar
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
     known = table == MAP_FAILED ? NULL : table;
     PySys_AddAuditHook(on_audit, NULL);
-    pthread_atfork(NULL, NULL, after_fork);
+    pthread_atfork(NULL, NULL, python_hooks_resume);
 }
 
 /* sys.monitoring adds a function to the table only when it starts. */
@@ -198,7 +202,7 @@ static bool has_run(const KnownFunction *function) {
            *(const short *)(function->code + counter_offset) != counter_when_unused;
 }
 
-void irmatrix_python_flush(void) {
+static void flush_functions(void) {
     static char batch[BATCH_BYTES];
     size_t used = 0;
     for (KnownFunction *function = known; function < known + known_count; function++) {
@@ -217,12 +221,13 @@ void irmatrix_python_flush(void) {
 }
 
 /* After vfork the process is another, and its memory is still its parent's. */
-void python_hooks_flush(void) {
+bool irmatrix_python_end(void) {
     if (open_process != getpid() || !event_log_is_on())
-        return;
+        return false;
     open_process = 0;
-    irmatrix_python_flush();
+    flush_functions();
     event_log_write(EVENT_PYTHON_END, 0, "");
+    return true;
 }
 
 /* Python reports a function once, and the log may be off then. So it waits for the next flush. */

@@ -9,8 +9,10 @@
 
 typedef struct PythonObject PythonObject;
 
-/* Logs the functions that have run since the last call. It does not need Python's lock. */
-void python_hooks_flush(void);
+/* Logs the functions that have run, and ends this process's part of the log. It does not need
+ * Python's lock. Returns whether there was such a part, which python_hooks_resume begins again. */
+EXPORTED bool irmatrix_python_end(void);
+void python_hooks_resume(void);
 
 /* The rest is for the driver, which holds that lock.
  *
@@ -21,7 +23,6 @@ EXPORTED void irmatrix_python_install(int offset, int unused, const char *standa
 /* Begins this process's part of the log. With `counts_inspection`, asking for a function's
  * __code__ counts as running it. That is how converters and inspect get at it. */
 EXPORTED void irmatrix_python_begin(int counts_inspection);
-EXPORTED void irmatrix_python_flush(void);
 
 /* The code and all that is nested in it count as run. */
 EXPORTED void irmatrix_python_use(PythonObject *code);

@@ -127,6 +127,7 @@ def test_a_function_that_is_converted_or_runs_elsewhere_counts_as_run(project, p
         child="import subprocess; subprocess.run([sys.executable, "
         "'-c', 'import shop'], check=True)",
         run_in="irmatrix.run_in(shop.scaled, 1)",
+        later="os.system('true'); shop.scaled(1)",
         other="shop.one()",
     )
     options = ["--paddle", paddle, "--mode", "default"]
@@ -151,6 +152,7 @@ def test_a_function_that_is_converted_or_runs_elsewhere_counts_as_run(project, p
         "pool",
         "child",
         "run_in",
+        "later",
     }
 
 
@@ -251,6 +253,8 @@ def test_what_cannot_be_traced_runs_every_time(project):
         "static": "assert os.system('./tool') == 0",
         "bare": "import subprocess; subprocess.run(['/bin/true'], env={})",
         "socket": listen + "socket.socket().connect(s.getsockname())",
+        "limited": "import subprocess; subprocess.run('ulimit -f 0; cat count', shell=True, "
+        "stdout=subprocess.DEVNULL, check=True)",
         "counter": "n = open('count').read(); open('count', 'w').write(n)",
         "flaky": "assert os.path.exists('seen') or open('seen', 'w').close()",
     }

@@ -1,0 +1,105 @@
+"""The tracer by itself, without Paddle: it sees what a process does, and changes none of it."""
+
+import subprocess
+import sys
+import textwrap
+
+import pytest
+from project import CHECKOUT, IRMATRIX, environment
+
+SCENES = "offsets errors bad_pointers descriptors locks access_times size_limit small_stack"
+INSTALL = "from irmatrix import _tracing\n_tracing.install(counts_inspection=True)\n"
+
+
+def run(folder, command, traced):
+    """What it printed, and its events as (letter, number, text)."""
+    folder.mkdir(exist_ok=True)
+    log = folder.with_suffix(".log")
+    env = environment(PYTHONPATH=str(CHECKOUT / "harness/driver"))
+    if traced:
+        env.update(LD_PRELOAD=f"{IRMATRIX.parent}/libirmatrix-tracer.so", IRMATRIX_TRACE=str(log))
+    done = subprocess.run(command, cwd=folder, env=env, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (0, "")
+    events = [one.split(" ", 1) for one in log.read_text().split("\0")[:-1]] if traced else []
+    return done.stdout, [(head[0], int(head[1:], 16), text) for head, text in events]
+
+
+def assert_undisturbed(folder, command):
+    alone, _ = run(folder / "alone", command, traced=False)
+    observed, events = run(folder / "observed", command, traced=True)
+    assert alone and observed == alone
+    return events
+
+
+@pytest.fixture(scope="module")
+def observed(tmp_path_factory):
+    program = tmp_path_factory.mktemp("tracer") / "observed"
+    source = CHECKOUT / "harness/tests/tracer/observed.c"
+    flags = ["-w", "-D_GNU_SOURCE", "-Wl,-z,now", "-pthread", "-ldl"]
+    subprocess.run(["cc", source, *flags, "-o", program], check=True)
+    return program
+
+
+@pytest.mark.parametrize("scene", [*SCENES.split(), "loader_lock"])
+def test_a_program_sees_the_same_when_it_is_traced(tmp_path, observed, scene):
+    assert ("R", 0, str(observed)) in assert_undisturbed(tmp_path, [observed, scene])
+
+
+def test_python_sees_the_same_when_it_is_traced(tmp_path):
+    script = """
+        import importlib.machinery, importlib.metadata, inspect, os, sys
+        from unittest import mock
+
+        here = os.getcwd()
+        open("late.py", "w").close()
+        sys.path.insert(0, here)
+        finder = importlib.machinery.FileFinder(".", (None, [".py"]))
+        print(finder.find_spec(fullname="absent"))
+        with mock.patch("os.path.abspath") as one, mock.patch("os.path.join") as other:
+            with mock.patch("os.fsencode") as third:
+                import late
+        print(one.mock_calls, other.mock_calls, third.mock_calls)
+        for event in ("exec", "object.__getattr__", "code.__new__", "ctypes.dlopen"):
+            sys.audit(event)
+            sys.audit(event, 1, 2)
+        try:
+            inspect.findsource(type("Odd", (), {"__module__": "builtins"}))
+        except (OSError, TypeError) as error:
+            print(type(error))
+        os.mkdir("gone"), os.chdir("gone"), os.rmdir("../gone")
+        print(finder.find_spec("absent"))
+    """
+    command = [sys.executable, "-c", INSTALL + textwrap.dedent(script)]
+    assert ("M", 0, f"{tmp_path}/observed/late.py") in assert_undisturbed(tmp_path, command)
+
+
+def test_the_functions_that_ran_are_logged(tmp_path):
+    shop = tmp_path / "work/shop.py"
+    shop.parent.mkdir()
+    names = ["first", "never", "after_a_program", "after_a_failed_exec", "in_a_fork", "inspected"]
+    shop.write_text("".join(f"def {name}(): pass\n" for name in names))
+    script = """
+        import os, shop
+
+        shop.first()
+        os.system("true")
+        shop.after_a_program()
+        try:
+            os.execv("absent", ["absent"])
+        except OSError:
+            shop.after_a_failed_exec()
+        if os.fork() == 0:
+            shop.in_a_fork()
+            os._exit(0)
+        os.wait()
+        shop.inspected.__code__
+        os.environ.get("SHOP_OPEN")
+    """
+    command = [sys.executable, "-c", INSTALL + textwrap.dedent(script)]
+    _, events = run(shop.parent, command, traced=True)
+    ran = {names[line - 1] for letter, line, path in events if (letter, path) == ("F", str(shop))}
+    assert ran == set(names) - {"never"}
+    assert {("M", 0, str(shop)), ("V", 0, "SHOP_OPEN")} <= set(events)
+    assert ("R", 0, str(shop)) not in events
+    letters = [letter for letter, _, _ in events]
+    assert letters.count("B") == letters.count("E") and letters.count("X") == letters.count("S") - 1
