@@ -5,6 +5,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
+#include "store/digest_key.h"
 
 enum { MAX_PROGRAM_BYTES = 256 << 20 };
 
@@ -61,7 +62,7 @@ uint64_t settings_text_digest(const char *text) {
     build = build ? build : XXH64(program, length, 0);
     g_autoptr(GString) rootless = g_string_new(text);
     g_string_replace(rootless, place_root(), "\2", 0);
-    return XXH64(rootless->str, rootless->len, build);
+    return keyed_digest(rootless->str, build);
 }
 
 uint64_t settings_digest(const Plan *plan, const TestFile *file, int repeat) {

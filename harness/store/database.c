@@ -1,14 +1,31 @@
 #include "store/database.h"
 
 #include <stdio.h>
+#include <unistd.h>
 
 #include "base/embed.h"
 #include "base/files.h"
+#include "base/places.h"
 
 EMBED(database_schema, ".incbin \"harness/store/schema.sql\"\n");
 extern const char database_schema[];
 
-enum { SCHEMA_VERSION = 1, WAIT_MILLISECONDS = 60000 };
+enum { SCHEMA_VERSION = 2, WAIT_MILLISECONDS = 60000 };
+
+/* The scripts that bring a store up to date, by its version; %s is the schema. Version 1 had
+ * digests without a key. VACUUM clears what is left of them in the pages, and only then is it done.
+ */
+static const char *const UPGRADES[SCHEMA_VERSION] = {
+    "PRAGMA auto_vacuum = FULL; BEGIN IMMEDIATE; %s PRAGMA user_version = 2; COMMIT;",
+    "PRAGMA secure_delete = ON; BEGIN IMMEDIATE; DELETE FROM counters WHERE name = 'live sets';"
+    "DROP TABLE digests; DROP TABLE outlines; DROP TABLE inputs; DROP TABLE input_sets;"
+    "DROP TABLE memos; %s COMMIT; VACUUM; PRAGMA user_version = 2;",
+};
+
+/* It gives -1 for another program's database. */
+static const char VERSION_QUERY[] =
+    "SELECT CASE WHEN user_version <= 1 AND (SELECT NOT max(name = 'cells_by_file') "
+    "FROM sqlite_master) THEN -1 ELSE user_version END FROM pragma_user_version";
 
 struct Database {
     char *path;
@@ -42,6 +59,13 @@ static void finalize(void *query) {
     sqlite3_finalize(query);
 }
 
+static int upgrade(sqlite3 *connection, int64_t version) {
+    char *script = sqlite3_mprintf(UPGRADES[version], database_schema);
+    int status = sqlite3_exec(connection, script, NULL, NULL, NULL);
+    sqlite3_free(script);
+    return status;
+}
+
 static void connect_to(Database *database) {
     database->queries = g_hash_table_new_full(NULL, NULL, NULL, finalize);
     int flags = SQLITE_OPEN_READWRITE | (database->may_replace ? SQLITE_OPEN_CREATE : 0);
@@ -50,29 +74,56 @@ static void connect_to(Database *database) {
     sqlite3_busy_timeout(database->connection, WAIT_MILLISECONDS);
     database_run(database, "PRAGMA foreign_keys = ON", "");
     database_run(database, "PRAGMA synchronous = NORMAL", "");
-    int64_t version =
-        database_number(database, database_query(database, "PRAGMA user_version", ""));
-    if (version > SCHEMA_VERSION)
-        database->fault =
-            g_strdup("a newer irmatrix wrote it; upgrade, or choose another folder with --out");
-    else if (version < SCHEMA_VERSION && !database->fault)
-        succeeded(database, sqlite3_exec(database->connection, database_schema, NULL, NULL, NULL));
+    int64_t version = database_number(database, database_query(database, VERSION_QUERY, ""));
+    if (database->fault || version == SCHEMA_VERSION)
+        return;
+    if (version > SCHEMA_VERSION || version < 0) {
+        database->fault = g_strconcat(version < 0 ? "irmatrix did not write it; move it"
+                                                  : "a newer irmatrix wrote it; upgrade",
+                                      ", or choose another folder with --out", NULL);
+        return;
+    }
+    int status = upgrade(database->connection, version);
+    /* The history is the same in each version, so a store that cannot be written can be read. */
+    if (version && status != SQLITE_OK && !database->may_replace)
+        sqlite3_exec(database->connection, "ROLLBACK", NULL, NULL, NULL);
+    else
+        succeeded(database, status);
 }
 
 /* Damage to what --changed knows, or to an index, need not cost the history. */
 static bool rescue_history(const char *path, const char *damaged) {
     sqlite3 *connection;
     char *script = sqlite3_mprintf(
-        "%s ATTACH %Q AS old; BEGIN IMMEDIATE;"
+        "ATTACH %Q AS old; BEGIN IMMEDIATE;"
         "INSERT INTO runs SELECT * FROM old.runs; INSERT INTO cells SELECT * FROM old.cells;"
         "INSERT INTO causes SELECT * FROM old.causes; INSERT INTO latest SELECT * FROM old.latest;"
         "INSERT INTO entries SELECT * FROM old.entries; COMMIT",
-        database_schema, damaged);
+        damaged);
     bool rescued = sqlite3_open(path, &connection) == SQLITE_OK &&
+                   upgrade(connection, 0) == SQLITE_OK &&
                    sqlite3_exec(connection, script, NULL, NULL, NULL) == SQLITE_OK;
     sqlite3_close(connection);
     sqlite3_free(script);
     return rescued;
+}
+
+/* A damaged store cannot be scrubbed, so one with unkeyed digests goes to where the key is. */
+static void move_unkeyed_remains(const char *store) {
+    static const char table[] =
+        "digests (path TEXT PRIMARY KEY, signature INTEGER, digest INTEGER)";
+    g_autofree char *aside = g_strconcat(store, ".damaged", NULL);
+    g_autoptr(GMappedFile) file = g_mapped_file_new(aside, FALSE, NULL);
+    size_t size = file ? g_mapped_file_get_length(file) : 0;
+    if (!size || !memmem(g_mapped_file_get_contents(file), size, table, strlen(table)))
+        return;
+    g_autofree char *id = g_uuid_string_random();
+    g_autofree char *folder = place_cache("damaged");
+    g_autofree char *kept = g_strdup_printf("%s/%s.sqlite", folder, id);
+    if (g_mkdir_with_parents(folder, 0700) == 0 &&
+        file_write(kept, g_mapped_file_get_contents(file), (gssize)size, NULL) &&
+        unlink(aside) == 0)
+        print_error("warning: %s could give secrets away, so it is now %s", aside, kept);
 }
 
 static void disconnect(Database *database) {
@@ -116,6 +167,7 @@ Database *database_open(const char *folder, bool create) {
 
 void database_close(Database *database) {
     disconnect(database);
+    move_unkeyed_remains(database->path);
     g_free(database->path);
     g_free(database);
 }

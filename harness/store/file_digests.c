@@ -6,7 +6,9 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "base/places.h"
 #include "inputs/trace.h"
+#include "store/digest_key.h"
 
 enum { PIECE_BYTES = 1 << 18, MAX_SOURCE_BYTES = 16 << 20, SETTLING_SECONDS = 2 };
 
@@ -38,7 +40,9 @@ FileDigests *file_digests_new(Database *database) {
     *digests =
         (FileDigests){database, g_hash_table_new_full(NULL, NULL, NULL, g_free),
                       g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, known_outline_free)};
-    Query *rows = database_query(database, "SELECT path, signature, digest FROM digests", "");
+    Query *rows =
+        database_query(database, "SELECT path, signature, digest FROM digests WHERE key_id = ?",
+                       "i", digest_key_id());
     while (database_next(database, rows)) {
         KnownFile known = {sqlite3_column_int64(rows, 1), sqlite3_column_int64(rows, 2)};
         if (query_text(rows, 0))
@@ -52,6 +56,11 @@ void file_digests_free(FileDigests *digests) {
     g_hash_table_unref(digests->files);
     g_hash_table_unref(digests->outlines);
     g_free(digests);
+}
+
+/* The name by which a file's digests are keyed. It is the same in a checkout elsewhere. */
+static const char *portable_name(const char *path) {
+    return path_is_within(path, place_root()) ? path + strlen(place_root()) : strrchr(path, '/');
 }
 
 static uint64_t add_piece(uint64_t digest, const char *bytes, size_t length) {
@@ -68,13 +77,13 @@ static uint64_t read_digest(const char *path) {
 }
 
 /* A file that has only just changed could change again within the same tick of a coarse clock. */
-static uint64_t signature_of(const struct stat *status) {
+static uint64_t signature_of(const char *path, const struct stat *status) {
     const int64_t fields[] = {status->st_size,        (int64_t)status->st_ino,
                               status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
                               status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
     bool has_settled =
         status->st_ctim.tv_sec + SETTLING_SECONDS < g_get_real_time() / G_USEC_PER_SEC;
-    return has_settled ? XXH64(fields, sizeof fields, 0) : 0;
+    return has_settled ? XXH64(fields, sizeof fields, strlen(portable_name(path))) : 0;
 }
 
 uint64_t file_digest(FileDigests *digests, const char *path) {
@@ -85,11 +94,13 @@ uint64_t file_digest(FileDigests *digests, const char *path) {
         return known->digest;
     struct stat status;
     bool exists = stat(path, &status) == 0;
-    uint64_t signature = exists && S_ISREG(status.st_mode) ? signature_of(&status) : 0;
+    uint64_t signature = exists && S_ISREG(status.st_mode) ? signature_of(path, &status) : 0;
     if (!signature || signature != known->signature) {
-        uint64_t digest = !exists                   ? STATE_ABSENT
-                          : S_ISREG(status.st_mode) ? read_digest(path)
-                                                    : status.st_mode & S_IFMT;
+        uint64_t digest = STATE_ABSENT;
+        if (exists) /* only the fast digest is keyed, so a large file costs no more */
+            digest =
+                keyed_digest(portable_name(path),
+                             S_ISREG(status.st_mode) ? read_digest(path) : status.st_mode & S_IFMT);
         *known =
             (KnownFile){signature, digest,
                         .is_unsaved = digest != known->digest || signature != known->signature};
@@ -132,9 +143,13 @@ const GArray *file_outline(FileDigests *digests, const char *path) {
     uint64_t found = 1;
     for (size_t at = 0; text && at < length; at += PIECE_BYTES)
         found = add_piece(found, text + at, MIN(length - at, PIECE_BYTES));
-    if (text && found == digest) { /* or it has changed a moment ago */
+    if (text && keyed_digest(portable_name(path), found) == digest) { /* or it has just changed */
         known = g_new(KnownOutline, 1);
         *known = (KnownOutline){digest, outline_new(text, length), true};
+        for (guint i = 0; known->parts && i < known->parts->len; i++) {
+            OutlinePart *part = &g_array_index(known->parts, OutlinePart, i);
+            part->digest = keyed_digest(portable_name(path), part->digest + part->key);
+        }
         g_hash_table_insert(digests->outlines, &known->digest, known);
     }
     return known ? known->parts : NULL;
@@ -147,7 +162,8 @@ static void remove_bytecode(const char *source) {
     g_autoptr(GPtrArray) names = folder_names(cache, NULL);
     EACH (char, name, names) {
         g_autofree char *path = g_build_filename(cache, name, NULL);
-        if (g_str_has_prefix(name, stem) && name[strlen(stem)] == '.')
+        if (g_str_has_prefix(name, stem) && name[strlen(stem)] == '.' &&
+            g_str_has_suffix(name, ".pyc"))
             unlink(path);
     }
 }
@@ -171,8 +187,8 @@ void file_digests_save(FileDigests *digests) {
         if (known->is_unsaved && known->digest == STATE_ABSENT)
             database_run(database, "DELETE FROM digests WHERE path = ?", "t", path);
         else if (known->is_unsaved)
-            database_run(database, "REPLACE INTO digests VALUES (?, ?, ?)", "tii", path,
-                         known->signature, known->digest);
+            database_run(database, "REPLACE INTO digests VALUES (?, ?, ?, ?)", "tiii", path,
+                         known->signature, known->digest, digest_key_id());
         known->is_unsaved = false;
     }
     g_hash_table_iter_init(&iterator, digests->outlines);

@@ -7,6 +7,7 @@
 #include "base/program.h"
 #include "base/text.h"
 #include "inputs/input_state.h"
+#include "store/digest_key.h"
 #include "store/input_sets.h"
 
 /* The answer for one input or one set, which many files share. */
@@ -74,7 +75,7 @@ static void check_path(InputSets *sets, Checked *checked, InputKind kind, const 
                        uint64_t state, const char *root) {
     g_autofree char *path = place_absolute(name);
     g_autofree char *beside = path_beside_new_root(kind, name, root);
-    uint64_t now = present_state(sets, kind, path);
+    uint64_t now = input_state_keyed(kind, name, present_state(sets, kind, path));
     if (now == state && beside)
         now = present_state(sets, kind, beside);
     if (now == state || (kind == INPUT_OUTPUT && now == STATE_ABSENT))
@@ -118,8 +119,9 @@ static const Checked *check_input(InputSets *sets, uint64_t id, const char *root
         database_report_damage(sets->database);
         checked->change = "the store is damaged";
     } else if (kind != INPUT_VARIABLE) {
-        check_path(sets, checked, kind, name, state, root);
-    } else if (state_of_variable(name) != state) {
+        g_autofree char *unsealed = input_name_is_sealed(kind, state) ? keyed_unseal(name) : NULL;
+        check_path(sets, checked, kind, unsealed ? unsealed : name, state, root);
+    } else if (input_state_keyed(kind, name, state_of_variable(name)) != state) {
         checked->change =
             g_str_equal(name, "*")
                 ? "it reads every variable or starts a program, and a variable changed"

@@ -7,6 +7,7 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "inputs/input_state.h"
+#include "store/digest_key.h"
 
 static const uint64_t MAX_DATA_BYTES = UINT64_C(8) << 30;
 
@@ -52,6 +53,15 @@ void input_sets_free(InputSets *sets) {
     g_free(sets);
 }
 
+uint64_t input_state_keyed(InputKind kind, const char *name, uint64_t state) {
+    bool is_file = kind == INPUT_CONTENT || kind == INPUT_OUTPUT || kind == INPUT_MODULE;
+    return is_file || state == STATE_ABSENT ? state : keyed_digest(name, state);
+}
+
+bool input_name_is_sealed(InputKind kind, uint64_t state) {
+    return state == STATE_ABSENT && kind != INPUT_VARIABLE && kind != INPUT_LOOKUP;
+}
+
 uint64_t input_id(InputKind kind, const char *name, uint64_t state) {
     return XXH64(name, strlen(name), XXH64(&state, sizeof state, kind));
 }
@@ -86,6 +96,9 @@ static const char *stored_name(InputKind kind, const char *path, uint64_t state)
 static void add_member(SetBuilder *builder, InputKind kind, const char *path, uint64_t state,
                        const GByteArray *parts) {
     const char *name = stored_name(kind, path, state);
+    g_autofree char *sealed = input_name_is_sealed(kind, state) ? keyed_seal(name) : NULL;
+    state = input_state_keyed(kind, name, state);
+    name = sealed ? sealed : name;
     uint64_t id = input_id(kind, name, state);
     if (g_hash_table_add(builder->sets->saved, GSIZE_TO_POINTER(id)))
         database_run(builder->sets->database, "INSERT OR IGNORE INTO inputs VALUES (?, ?, ?, ?)",

@@ -57,4 +57,11 @@ typedef struct {
 } SetCursor;
 
 bool set_cursor_next(SetCursor *cursor);
+
+/* The state of an input as it is stored: keyed, unless it is a file's digest, which is already. */
+uint64_t input_state_keyed(InputKind kind, const char *name, uint64_t state);
+
+/* What a process looked for in vain may be any text, such as a password that it took for the name
+ * of a file. So such a name is stored sealed. */
+bool input_name_is_sealed(InputKind kind, uint64_t state);
 uint64_t input_id(InputKind kind, const char *name, uint64_t state);

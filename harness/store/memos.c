@@ -3,6 +3,7 @@
 #include <xxhash.h>
 
 #include "base/places.h"
+#include "store/digest_key.h"
 
 enum { MAX_FOR_ONE_NAME = 4, MAX_AGE_SECONDS = 90 * 24 * 3600, MIN_SETS_TO_PRUNE = 200 };
 
@@ -14,11 +15,14 @@ static uint64_t checksum_of(MemoKey key, const char *content, const void *ids, s
 }
 
 static Memo missing(Database *database, MemoKey key) {
-    bool has_other = database_number(
-        database,
-        database_query(database, "SELECT count(*) FROM memos WHERE name = ?", "t", key.name));
-    return (Memo){.change = has_other ? "its rules, options or columns changed"
-                                      : "the store does not know it"};
+    Query *row = database_query(
+        database, "SELECT key_id FROM memos WHERE name = ? ORDER BY id DESC", "t", key.name);
+    uint64_t key_id = database_number(database, row);
+    if (!key_id)
+        return (Memo){.change = "the store does not know it"};
+    if (key_id != digest_key_id())
+        return (Memo){.change = "the store's key is not in this cache folder"};
+    return (Memo){.change = "its rules, options or columns changed"};
 }
 
 Memo memo_find(InputSets *sets, MemoKey key) {
@@ -57,11 +61,11 @@ void memo_save(InputSets *sets, MemoKey key, const char *columns, const char *co
     g_autoptr(GArray) ids = saved.ids;
     size_t size = ids->len * sizeof(uint64_t);
     database_run(sets->database,
-                 "REPLACE INTO memos VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?)",
-                 "titttbittii", key.name, key.settings, columns, place_root(), content, ids->data,
+                 "REPLACE INTO memos VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
+                 "titttbittiii", key.name, key.settings, columns, place_root(), content, ids->data,
                  size, (int64_t)saved.reads_docstrings, saved.obstacle, failure,
                  checksum_of(key, content, ids->data, size, saved.obstacle, saved.reads_docstrings),
-                 g_get_real_time() / G_USEC_PER_SEC);
+                 g_get_real_time() / G_USEC_PER_SEC, digest_key_id());
     database_run(sets->database,
                  "DELETE FROM memos WHERE id IN (SELECT id FROM memos WHERE name = ? ORDER BY id "
                  "DESC LIMIT -1 OFFSET ?)",

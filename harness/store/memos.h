@@ -5,7 +5,7 @@
 
 typedef struct {
     const char *name;  /* a test file's path, or the like */
-    uint64_t settings; /* a digest of the rules and options */
+    uint64_t settings; /* a keyed digest of the rules and options */
 } MemoKey;
 
 typedef struct {

@@ -188,7 +188,7 @@ def test_a_newer_store_is_left_alone_and_changes_no_verdict(project):
     add(project, [[cell(A, "t", "pir")]])
     store = project.reports / "store.sqlite"
     with closing(sqlite3.connect(store)) as connection:
-        connection.execute("PRAGMA user_version = 2")
+        connection.execute("PRAGMA user_version = 99")
     before = store.read_bytes()
     project.cases(A, a="pass")
     assert "a newer irmatrix wrote it" in project.run("--mode", "pir", status=0).err
