@@ -17,7 +17,8 @@ class BuildWithProgram(build_py):  # type: ignore[misc]
         super().run()
         folder = os.path.abspath(os.path.join(self.build_lib, "irmatrix", "_program"))
         jobs = f"-j{os.cpu_count()}"
-        subprocess.run(["make", jobs, "bundle", f"PROGRAM_DIR={folder}"], check=True)
+        variables = {**os.environ, "IRMATRIX_UNDER_PIP": "1"}
+        subprocess.run(["make", jobs, "bundle", f"PROGRAM_DIR={folder}"], env=variables, check=True)
 
 
 def glibc_needed(folder: Path) -> int:

@@ -21,5 +21,6 @@ if [ "$(uname -m)" = x86_64 ] && command -v micromamba >/dev/null; then
     export CPPFLAGS="-isystem $toolchain/include" LDFLAGS="-Wl,-rpath-link,$toolchain/lib"
 else
     echo "There is no micromamba for x86-64 here, so the wheel is built with this system's glibc." >&2
+    scripts/system-packages.sh build
 fi
 "$tools/pip" wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .

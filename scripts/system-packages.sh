@@ -1,6 +1,7 @@
 #!/bin/sh
 # Installs the Debian packages that the named groups (build, run, test, lint) need and this
 # machine lacks, and checks their versions. Without the right to install, prints the command instead.
+# setup.py sets IRMATRIX_UNDER_PIP, since nobody expects pip to call sudo.
 set -eu
 
 if [ "$(uname -s)" != Linux ]; then
@@ -88,14 +89,17 @@ elif ! command -v apt-get >/dev/null; then
     exit 2
 elif [ "$(id -u)" = 0 ]; then
     as_root=
-elif sudo -n true 2>/dev/null; then
+elif [ -z "${IRMATRIX_UNDER_PIP:-}" ] && sudo -n true 2>/dev/null; then
     as_root="sudo -n"
 else
     printf "irmatrix needs some packages. Install them, then try again:\n    sudo sh -c '%s'\n" \
         "$install" >&2
     exit 2
 fi
-echo "Installing:$missing" >&2
+notice="irmatrix is installing these system packages with ${as_root:+sudo }apt-get:$missing"
+echo "$notice" >&2
+# pip hides what a build prints.
+[ -z "${IRMATRIX_UNDER_PIP:-}" ] || (echo "$notice" >/dev/tty) 2>/dev/null || true
 if ! output=$($as_root env DEBIAN_FRONTEND=noninteractive sh -c "$install" 2>&1 </dev/null); then
     printf '%s\n' "$output" >&2
     exit 2

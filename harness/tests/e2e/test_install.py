@@ -1,5 +1,6 @@
 """The ways to install, each used from an empty folder as a newcomer would."""
 
+import os
 import platform
 import re
 import shutil
@@ -134,6 +135,40 @@ def test_make_install(project, tmp_path):
 
     manual = call("man", "--warnings", prefix / "share/man/man1/irmatrix.1")
     assert all(re.search(rf"^ +{command}\b", manual, re.MULTILINE) for command in complete(""))
+
+
+@pytest.fixture
+def bare_machine(tmp_path):
+    """Variables under which the libraries are missing, and sudo and apt-get only note each call."""
+    folder = tmp_path / "bin"
+    folder.mkdir()
+    scripts = {"id": "echo 1000", "sudo": 'shift; "$@"', "apt-get": ""}
+    for name, body in scripts.items():
+        (folder / name).write_text(f"#!/bin/sh\necho {name} >>'{tmp_path}/calls'\n{body}\n")
+        (folder / name).chmod(0o755)
+    return environment(PATH=f"{folder}:{os.environ['PATH']}", PKG_CONFIG_LIBDIR=str(folder))
+
+
+def test_set_up_says_what_it_installs_and_pip_never_calls_sudo(repository, bare_machine, tmp_path):
+    def said(*command):
+        options = {"cwd": repository, "env": bare_machine, "capture_output": True, "text": True}
+        return subprocess.run(command, **options).stderr
+
+    assert re.search(
+        r"sudo sh -c .*libjansson-dev", said(sys.executable, "-m", "pip", "wheel", ".")
+    )
+    assert (tmp_path / "calls").read_text().split() == ["id"]
+    assert re.search(r"installing .* with sudo apt-get:.* libjansson-dev", said("make"))
+    assert {"sudo", "apt-get"} <= set((tmp_path / "calls").read_text().split())
+
+
+def test_the_manual_names_every_package_that_set_up_installs():
+    script = (CHECKOUT / "scripts/system-packages.sh").read_text()
+    rows = re.findall(r'(?:command_from \S+|library_from \S+ \S+|check_from) ("[^"]+"|\S+)', script)
+    installed = {name for row in rows for name in row.strip('"').split()}
+    section = (CHECKOUT / "docs/installing.md").read_text().split("## What the set-up")[1]
+    lists = re.findall(r"^\| `.* \| (.*) \|$", section, re.MULTILINE)
+    assert installed == set(", ".join(lists).split(", "))
 
 
 def test_set_up_names_a_library_that_is_too_old(tmp_path):
