@@ -3,9 +3,11 @@
 #include <stdio.h>
 #include <unistd.h>
 
+#include "base/array.h"
 #include "base/embed.h"
 #include "base/files.h"
 #include "base/places.h"
+#include "store/output.h"
 
 EMBED(database_schema, ".incbin \"harness/store/schema.sql\"\n");
 extern const char database_schema[];
@@ -109,10 +111,9 @@ static bool rescue_history(const char *path, const char *damaged) {
 }
 
 /* A damaged store cannot be scrubbed, so one with unkeyed digests goes to where the key is. */
-static void move_unkeyed_remains(const char *store) {
+static void move_if_unkeyed(const char *aside) {
     static const char table[] =
         "digests (path TEXT PRIMARY KEY, signature INTEGER, digest INTEGER)";
-    g_autofree char *aside = g_strconcat(store, ".damaged", NULL);
     g_autoptr(GMappedFile) file = g_mapped_file_new(aside, FALSE, NULL);
     size_t size = file ? g_mapped_file_get_length(file) : 0;
     if (!size || !memmem(g_mapped_file_get_contents(file), size, table, strlen(table)))
@@ -130,19 +131,17 @@ static void disconnect(Database *database) {
     static bool has_warned;
     g_hash_table_unref(database->queries);
     sqlite3_close(database->connection);
-    g_autofree char *aside = g_strconcat(database->path, ".damaged", NULL);
-    bool is_moved =
-        database->is_damaged && database->may_replace && rename(database->path, aside) == 0;
-    if (is_moved)
-        print_error(
-            "warning: %s: %s. It is kept as " DATABASE_NAME
-            ".damaged, and a new store is begun %s the history of runs, so nothing is reused",
-            database->path, database->fault,
-            rescue_history(database->path, aside) ? "with" : "without");
+    g_autofree char *aside =
+        database->is_damaged && database->may_replace ? output_set_aside(database->path) : NULL;
+    if (aside)
+        print_error("warning: %s: %s. It is kept as %s, and a new store is begun %s the history "
+                    "of runs, so nothing is reused",
+                    database->path, database->fault, strrchr(aside, '/') + 1,
+                    rescue_history(database->path, aside) ? "with" : "without");
     else if (database->fault && !database->is_reported && !has_warned)
         print_error("warning: %s: %s. This run reuses nothing, and is not remembered",
                     database->path, database->fault);
-    has_warned |= database->fault && !is_moved;
+    has_warned |= database->fault && !aside;
     g_clear_pointer(&database->fault, g_free);
     database->is_damaged = false;
 }
@@ -167,7 +166,13 @@ Database *database_open(const char *folder, bool create) {
 
 void database_close(Database *database) {
     disconnect(database);
-    move_unkeyed_remains(database->path);
+    g_autofree char *folder = g_path_get_dirname(database->path);
+    g_autoptr(GPtrArray) names = folder_names(folder, NULL);
+    EACH (char, name, names) {
+        g_autofree char *path = g_build_filename(folder, name, NULL);
+        if (g_str_has_prefix(name, DATABASE_NAME ".damaged"))
+            move_if_unkeyed(path);
+    }
     g_free(database->path);
     g_free(database);
 }
