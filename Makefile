@@ -20,7 +20,7 @@ LIBS = $(LDFLAGS) $$($(PKG_CONFIG) --libs $(PACKAGES)) -lm
 
 # Not in the archive: the tests, each program's main, and the libraries that other processes load.
 APART := harness/tests/% %main.c harness/runner/process/reaper.c harness/runner/adapters/cmocka_hook/% \
-	harness/inputs/tracer/%
+	harness/reuse/tracer/%
 SOURCES := $(filter-out $(APART),$(shell find harness -name '*.c'))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 ARCHIVE := $(BUILD)/libharness.a

@@ -1,11 +1,11 @@
 #include "cli/commands.h"
 
 #include "base/text.h"
-#include "report/changes.h"
-#include "report/page.h"
-#include "report/terminal.h"
-#include "store/baseline.h"
-#include "store/record_reader.h"
+#include "record/record_reader.h"
+#include "record/views/baseline.h"
+#include "report/page/page.h"
+#include "report/terminal/changes.h"
+#include "report/terminal/terminal.h"
 
 #include <stdio.h>
 

@@ -4,9 +4,9 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "report/history_report.h"
+#include "record/merge.h"
+#include "report/terminal/history_report.h"
 #include "store/history.h"
-#include "store/merge.h"
 
 #include <stdio.h>
 

@@ -4,7 +4,7 @@
 #include "cli/recorded_run.h"
 #include "cli/shard_header.h"
 #include "plan/unmatched.h"
-#include "store/matrix.h"
+#include "record/views/matrix.h"
 
 #include <stdio.h>
 

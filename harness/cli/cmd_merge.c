@@ -4,7 +4,7 @@
 #include "base/places.h"
 #include "cli/commands.h"
 #include "cli/recorded_run.h"
-#include "report/coverage.h"
+#include "report/coverage/coverage.h"
 #include "store/history.h"
 
 #define SUMMARY                                                                                    \

@@ -2,8 +2,8 @@
 
 #include "base/places.h"
 #include "base/text.h"
+#include "record/record_reader.h"
 #include "report/reports.h"
-#include "store/record_reader.h"
 
 #include <stdio.h>
 

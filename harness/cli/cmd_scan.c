@@ -2,9 +2,9 @@
 #include "base/text.h"
 #include "cli/commands.h"
 #include "cli/paddle_pair.h"
-#include "explain/source_scan.h"
-#include "report/terminal.h"
-#include "report/terminal_work.h"
+#include "report/terminal/terminal.h"
+#include "report/terminal/terminal_work.h"
+#include "session/causes/source_scan.h"
 
 #include <stdio.h>
 

@@ -6,10 +6,10 @@
 #include "cli/paddle_pair.h"
 #include "cli/recorded_run.h"
 #include "cli/shard_header.h"
-#include "explain/known_causes.h"
-#include "explain/source_scan.h"
 #include "init/project_layout.h"
-#include "store/breaks.h"
+#include "record/views/breaks.h"
+#include "session/causes/known_causes.h"
+#include "session/causes/source_scan.h"
 
 #include <unistd.h>
 
@@ -30,7 +30,7 @@ static void append_path(char ***vector, const char *from_root) {
 }
 
 /* A project without rules gets what `init` would have written. */
-static void assume_layout(SelectionOptions *selection) {
+static void assume_layout(Settings *selection) {
     g_autoptr(Rules) rules = rules_load(selection->rules, NULL);
     if (!rules || rules_have(rules, ACTION_CWD) || rules_have(rules, ACTION_PATH))
         return;
@@ -149,7 +149,7 @@ int upgrade_main(int argc, char **argv) {
                         OPTIONS_RUNNING | OPTIONS_SHARD | OPTIONS_COVERAGE, own, argc, argv,
                         &error))
         return exit_usage(error);
-    SelectionOptions *selection = &args.selection;
+    Settings *selection = &args.selection;
     if (selection->pythons || selection->paddles) {
         print_error("upgrade takes its two Paddles from --from and --to, not --python or --paddle");
         return EXIT_USAGE;

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/header.h"
 #include "cli/recorded_run.h"
-#include "watch/impact.h"
+#include "session/impact.h"
 
 #include <stdio.h>
 
@@ -110,7 +110,7 @@ static void await_change(Watch *watch) {
 }
 
 static int keep_watching(Watch *watch) {
-    SelectionOptions *selection = &watch->args->selection;
+    Settings *selection = &watch->args->selection;
     g_autoptr(GPtrArray) interpreters = NULL;
     for (bool first = true; !runner_signal(watch->runner); first = false) {
         gint64 since = g_get_real_time();

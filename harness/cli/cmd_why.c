@@ -4,15 +4,15 @@
 #include "cli/commands.h"
 #include "cli/header.h"
 #include "cli/recorded_run.h"
-#include "explain/diagnosis.h"
-#include "explain/subject.h"
-#include "store/matrix.h"
-#include "store/record_reader.h"
+#include "record/record_reader.h"
+#include "record/views/matrix.h"
+#include "session/why/diagnosis.h"
+#include "session/why/subject.h"
 
 #include "cli/why_releases.h"
-#include "explain/known_causes.h"
-#include "report/terminal.h"
-#include "report/terminal_work.h"
+#include "report/terminal/terminal.h"
+#include "report/terminal/terminal_work.h"
+#include "session/causes/known_causes.h"
 #include <stdio.h>
 
 #define SUMMARY                                                                                    \

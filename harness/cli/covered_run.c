@@ -6,7 +6,7 @@
 #include "base/program.h"
 #include "base/tree.h"
 #include "plan/process_spec.h"
-#include "report/coverage.h"
+#include "report/coverage/coverage.h"
 
 struct CoveredRun {
     const Plan *plan;

@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/places.h"
-#include "store/record.h"
+#include "record/record.h"
 
 #include "base/files.h"
 #include "env/checkout.h"
@@ -29,7 +29,7 @@ static json_t *command_words(void) {
 }
 
 static json_t *common_options(const RunArgs *args) {
-    const SelectionOptions *selection = &args->selection;
+    const Settings *selection = &args->selection;
     json_t *words = json_array();
     add_options(words, "--rules", selection->rules);
     add_options(words, "--pytest-args", selection->pytest_arguments);
@@ -108,7 +108,7 @@ void header_note_checkout(json_t *header, const RunArgs *args) {
 
 /* From these the history can tell that a cell which the run lacks is gone. */
 static void note_scope(json_t *header, const Plan *plan) {
-    const SelectionOptions *selection = plan->selection;
+    const Settings *selection = plan->selection;
     bool is_narrowed = selection->keywords || plan->to_static || plan->pytest_arguments->len;
     EACH (TestFile, file, plan->files)
         is_narrowed |= file->selectors != NULL;
@@ -156,7 +156,7 @@ static void recall_text(const json_t *header, const char *option, char **text) {
 }
 
 void header_recall(const json_t *header, RunArgs *args) {
-    SelectionOptions *selection = &args->selection;
+    Settings *selection = &args->selection;
     if (!selection->pythons && !selection->paddles) {
         selection->pythons = recorded(header, "all_columns", "--python");
         selection->paddles = recorded(header, "all_columns", "--paddle");

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "cli/run_args.h"
-#include "plan/reuse.h"
 #include "runner/runner.h"
+#include "session/reuse.h"
 
 /* A run whose cells are in, and whose record is still open. */
 typedef struct {

@@ -5,9 +5,9 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/header.h"
+#include "record/record_reader.h"
 #include "store/history.h"
 #include "store/latest.h"
-#include "store/record_reader.h"
 
 static void mention_older_cells(const char *folder, const LastFailed *last) {
     g_autoptr(Results) latest = database_exists(folder) ? history_latest(folder, NULL) : NULL;
@@ -115,7 +115,7 @@ LastFailed *rerun_failed_choose(RunArgs *args, GError **error) {
         drop_deleted_files(last->operands);
     else
         mention_older_cells(folder, last);
-    SelectionOptions *selection = &args->selection;
+    Settings *selection = &args->selection;
     header_recall(last->results->header, args);
     selection->failed_in = last;
     if (!selection->operands)

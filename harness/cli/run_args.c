@@ -18,7 +18,7 @@ static bool check(RunArgs *args, GError **error) {
         return false;
     options->debug |= args->wrap != NULL;
     args->failed |= args->still_failing;
-    SelectionOptions *selection = &args->selection;
+    Settings *selection = &args->selection;
     if (selection->changed && (selection->no_trace || args->failed || options->debug ||
                                args->hosts || args->coverage || args->cover))
         return fail(
@@ -47,7 +47,7 @@ bool run_args_parse(RunArgs *args, const char *operands, const char *summary, Op
 }
 
 void run_args_clear(RunArgs *args) {
-    SelectionOptions *selection = &args->selection;
+    Settings *selection = &args->selection;
     char **vectors[] = {selection->operands,
                         selection->rules,
                         selection->pythons,

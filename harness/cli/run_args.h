@@ -7,7 +7,7 @@
 enum { DEFAULT_TIMEOUT = 120 };
 
 typedef struct {
-    SelectionOptions selection;
+    Settings selection;
     RunOptions options;
     char *out;
     char *out_folder; /* absolute */

@@ -6,11 +6,11 @@
 #include "cli/recorded_run.h"
 #include "env/releases.h"
 #include "env/wheels.h"
-#include "explain/bisect.h"
-#include "explain/diagnosis.h"
-#include "explain/subject.h"
-#include "report/terminal.h"
-#include "store/matrix.h"
+#include "record/views/matrix.h"
+#include "report/terminal/terminal.h"
+#include "session/why/bisect.h"
+#include "session/why/diagnosis.h"
+#include "session/why/subject.h"
 
 #include <stdio.h>
 
@@ -20,7 +20,7 @@ typedef struct {
     bool is_version;
     const char *label;
     bool is_opened;
-    SelectionOptions selection;
+    Settings selection;
     Plan *plan;
     GPtrArray *tasks;
     Results *listing; /* NULL if it cannot be used */
@@ -112,7 +112,7 @@ static TrialResult try_release(guint index, void *data) {
     const char *shown = column_name((Column){release->label, column.mode, column.to_static});
     const Cell *listed = subject_decided_cell(release->listing, search->name, column);
     if (listed) {
-        g_autofree char *cause = attempt_cause_line(&listed->outcome);
+        g_autofree char *cause = attempt_headline(&listed->outcome);
         g_autofree char *text =
             g_strdup_printf("%s: %s", verdict_name(listed->outcome.verdict), cause);
         terminal_column_line(shown, text);

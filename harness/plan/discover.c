@@ -6,7 +6,7 @@
 #include "base/text.h"
 #include "plan/cmocka_programs.h"
 #include "plan/pytest_config.h"
-#include "store/output.h"
+#include "record/output.h"
 
 #include <sys/stat.h>
 

@@ -1,7 +1,7 @@
 /* What --failed and --still-failing run: the cells that have not been shown to be green. */
 #pragma once
 
-#include "store/results.h"
+#include "record/results.h"
 
 typedef struct {
     Results *results;

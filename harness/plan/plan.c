@@ -71,7 +71,7 @@ static bool check_folders(const Plan *plan, GError **error) {
     return true;
 }
 
-static bool read_options(Plan *plan, const SelectionOptions *selection, GError **error) {
+static bool read_options(Plan *plan, const Settings *selection, GError **error) {
     int platform = selection->platform
                        ? word_choose(selection->platform, PLATFORM_NAMES, "platform", error)
                        : 0;
@@ -94,7 +94,7 @@ static bool read_options(Plan *plan, const SelectionOptions *selection, GError *
 }
 
 static bool choose_interpreters(Plan *plan, const Discovery *discovery, GError **error) {
-    const SelectionOptions *selection = plan->selection;
+    const Settings *selection = plan->selection;
     bool needs_python = discovery->pytest_folders->len > 0;
     EACH (TestFile, file, discovery->found->files)
         needs_python |= !file->program;
@@ -121,7 +121,7 @@ static void warn_of_empty_folders(const Plan *plan) {
 }
 
 static bool find_files(Plan *plan, GError **error) {
-    const SelectionOptions *selection = plan->selection;
+    const Settings *selection = plan->selection;
     g_auto(Discovery) discovery = {0};
     if (!discover(&discovery, selection->operands, plan->rules, !selection->ignores_cases, error) ||
         !choose_interpreters(plan, &discovery, error) ||
@@ -142,7 +142,7 @@ static bool find_files(Plan *plan, GError **error) {
     return true;
 }
 
-Plan *plan_new(const SelectionOptions *selection, GError **error) {
+Plan *plan_new(const Settings *selection, GError **error) {
     g_autoptr(Plan) plan = g_new0(Plan, 1);
     plan->selection = selection;
     plan->pytest_arguments = array_of_strings();

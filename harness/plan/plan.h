@@ -4,8 +4,8 @@
 #include "env/interpreter.h"
 #include "plan/last_failed.h"
 #include "plan/test_files.h"
+#include "record/results.h"
 #include "rules/rules.h"
-#include "store/results.h"
 
 /* As typed; each vector may be NULL. The plan borrows them. */
 typedef struct {
@@ -33,12 +33,12 @@ typedef struct {
     bool ignores_cases;          /* with no operand, cases/ is a folder like any other */
     const LastFailed *failed_in; /* with --failed */
     GPtrArray *interpreters;     /* if set, in place of pythons and paddles */
-} SelectionOptions;
+} Settings;
 
 typedef struct Matches Matches;
 
 typedef struct {
-    const SelectionOptions *selection;
+    const Settings *selection;
     Rules *rules;
     GPtrArray *files;        /* of TestFile */
     GPtrArray *interpreters; /* of Interpreter; NULL if no file is Python */
@@ -65,7 +65,7 @@ typedef struct {
     bool failed_last;
 } Task;
 
-Plan *plan_new(const SelectionOptions *selection, GError **error);
+Plan *plan_new(const Settings *selection, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
 

@@ -8,7 +8,7 @@
 #include "plan/process_spec.h"
 #include "plan/settings_digest.h"
 #include "plan/unmatched.h"
-#include "store/memos.h"
+#include "reuse/memos.h"
 
 enum { MIN_SECONDS = 120 };
 

@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "store/digest_key.h"
+#include "reuse/digest_key.h"
 
 enum { MAX_PROGRAM_BYTES = 256 << 20 };
 
@@ -40,7 +40,7 @@ static void add_rules(GString *text, const TestFile *file) {
 }
 
 static void add_options(GString *text, const Plan *plan) {
-    const SelectionOptions *selection = plan->selection;
+    const Settings *selection = plan->selection;
     g_string_append_printf(text, "%s %d %g %d %d\n", plan->platform, plan->isolation,
                            selection->timeout, selection->run_disabled, selection->compare_values);
     add_vector(text, (const char *const *)selection->keywords);

@@ -2,7 +2,7 @@
  * the caller's to free. */
 #pragma once
 
-#include "store/cell.h"
+#include "record/cell.h"
 
 /* The largest limit, up to `most`, under which texts of these sizes (of gsize) fit the budget. */
 size_t excerpt_limit(const GArray *sizes, size_t budget, size_t most);

@@ -1,5 +1,5 @@
 #include "base/array.h"
-#include "report/history_report.h"
+#include "report/terminal/history_report.h"
 
 #include <math.h>
 
@@ -33,7 +33,7 @@ static json_t *place_json(const Cell *place) {
 }
 
 static json_t *sighting_json(Database *database, const Cell *place, const HistoryEntry *entry) {
-    StoredCause cause = stored_cause(database, entry->cause);
+    StoredHeadline cause = stored_headline(database, entry->cause);
     json_t *object = place_json(place);
     json_object_update_new(
         object, json_pack("{ss so sb so so}", "verdict", verdict_name(entry->verdict), "seconds",

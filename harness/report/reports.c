@@ -1,10 +1,10 @@
 #include "report/reports.h"
 
-#include "report/github.h"
-#include "report/junit.h"
-#include "report/page.h"
-#include "report/upgrade_report.h"
-#include "store/output.h"
+#include "record/output.h"
+#include "report/ci/github.h"
+#include "report/ci/junit.h"
+#include "report/page/page.h"
+#include "report/terminal/upgrade_report.h"
 
 bool reports_write(const Results *results, const char *folder, GError **error) {
     g_autoptr(Summary) summary = summary_new(results);

@@ -1,7 +1,7 @@
 /* Every report of a run, made from its record and its logs alone. */
 #pragma once
 
-#include "store/results.h"
+#include "record/results.h"
 
 /* Writes index.html and junit.xml into the folder that holds the record's logs. Under
  * GITHUB_ACTIONS it also prints the annotations, so call it outside any ::stop-commands:: fence,

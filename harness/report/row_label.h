@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/matrix.h"
+#include "record/views/matrix.h"
 
 /* The fewest axes that set a row's worst cells apart, as in "only pir" or "only sot on 2.6.2".
  * NULL if the row does not differ. The caller frees it. */

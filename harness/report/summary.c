@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "report/upgrade_report.h"
+#include "report/terminal/upgrade_report.h"
 
 static void tally_add(Tally *tally, const Results *results, const Cell *cell) {
     Verdict verdict = cell->outcome.verdict;
@@ -69,7 +69,7 @@ static char *make_headline(const Summary *summary) {
     if (red)
         return g_strdup_printf("%u of %u cell%s %s red", red, cells, text_plural(cells),
                                red == 1 ? "is" : "are");
-    if (summary->causes->list->len)
+    if (summary->groups->list->len)
         return g_strdup("No new failures since the baseline");
     if (!cells)
         return g_strdup("This shard has no file");
@@ -86,7 +86,7 @@ Summary *summary_new(const Results *results) {
     Matrix *matrix = matrix_new(results);
     summary->results = results;
     summary->matrix = matrix;
-    summary->causes = causes_new(results, matrix);
+    summary->groups = failure_groups_new(results, matrix);
     summary->columns = g_new0(Tally, matrix->columns->len);
     summary->gaps = g_hash_table_new(NULL, NULL);
     summary->compares_irs = has_mode(matrix, "legacy") && has_mode(matrix, "pir");
@@ -110,7 +110,7 @@ Summary *summary_new(const Results *results) {
 }
 
 void summary_free(Summary *summary) {
-    causes_free(summary->causes);
+    failure_groups_free(summary->groups);
     g_clear_pointer(&summary->breaks, breaks_free);
     matrix_free(summary->matrix);
     g_hash_table_unref(summary->gaps);

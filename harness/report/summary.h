@@ -1,9 +1,9 @@
 /* What every report says of a run, worked out once. */
 #pragma once
 
-#include "report/causes.h"
-#include "store/breaks.h"
-#include "store/matrix.h"
+#include "record/views/breaks.h"
+#include "record/views/failure_groups.h"
+#include "record/views/matrix.h"
 
 typedef struct {
     guint count[VERDICT_COUNT];
@@ -15,7 +15,7 @@ typedef struct {
 typedef struct {
     const Results *results;
     Matrix *matrix;
-    Causes *causes;
+    FailureGroups *groups;
     Tally *columns; /* one for each column of the matrix */
     Tally total;
     bool compares_irs;   /* it has a legacy and a pir column */

@@ -1,8 +1,8 @@
 #include "rules/explain_test.h"
 
 #include "base/array.h"
+#include "record/column.h"
 #include "rules/policy.h"
-#include "store/column.h"
 
 typedef struct {
     const Rules *rules;

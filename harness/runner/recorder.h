@@ -1,10 +1,10 @@
 /* Gathers a run's observations, has their verdicts derived, and writes the cells down. */
 #pragma once
 
+#include "record/observer.h"
+#include "record/record.h"
 #include "runner/job.h"
 #include "runner/run_options.h"
-#include "store/observer.h"
-#include "store/record.h"
 
 typedef struct Recorder Recorder;
 

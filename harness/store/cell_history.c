@@ -137,11 +137,11 @@ CellTrend cell_history_trend(const CellHistory *history) {
     return trend;
 }
 
-StoredCause stored_cause(Database *database, guint32 id) {
+StoredHeadline stored_headline(Database *database, guint32 id) {
     Query *row = database_query(database, "SELECT line, known, pattern FROM causes WHERE id = ?",
                                 "i", (int64_t)id);
     if (!database_next(database, row))
-        return (StoredCause){0};
-    return (StoredCause){g_intern_string(query_text(row, 0)), g_intern_string(query_text(row, 1)),
-                         sqlite3_column_int64(row, 2)};
+        return (StoredHeadline){0};
+    return (StoredHeadline){g_intern_string(query_text(row, 0)),
+                            g_intern_string(query_text(row, 1)), sqlite3_column_int64(row, 2)};
 }

@@ -39,9 +39,9 @@ CellTrend cell_history_trend(const CellHistory *history);
 typedef struct {
     const char *line, *known;
     int64_t pattern; /* equal for two lines with one cause */
-} StoredCause;
+} StoredHeadline;
 
-StoredCause stored_cause(Database *database, guint32 id);
+StoredHeadline stored_headline(Database *database, guint32 id);
 
 static inline const Sighting *sighting_at(const CellHistory *history, guint index) {
     return &g_array_index(history->sightings, Sighting, index);

@@ -1,7 +1,7 @@
 /* The numbers by which the history refers to cells. */
 #pragma once
 
-#include "store/cell.h"
+#include "record/cell.h"
 #include "store/database.h"
 
 typedef struct CellIds CellIds;

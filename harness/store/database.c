@@ -7,7 +7,7 @@
 #include "base/embed.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "store/output.h"
+#include "record/output.h"
 
 EMBED(database_schema, ".incbin \"harness/store/schema.sql\"\n");
 extern const char database_schema[];

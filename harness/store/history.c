@@ -1,10 +1,10 @@
 #include "store/history.h"
 
 #include "base/array.h"
+#include "record/record.h"
+#include "record/record_reader.h"
+#include "record/views/migration.h"
 #include "store/latest.h"
-#include "store/migration.h"
-#include "store/record.h"
-#include "store/record_reader.h"
 #include "store/stored_run.h"
 
 #include <sys/stat.h>

@@ -1,8 +1,8 @@
 /* Adds runs to the store, and keeps it within its bounds. */
 #pragma once
 
+#include "record/results.h"
 #include "store/database.h"
-#include "store/results.h"
 
 enum { MAX_KEPT_RUNS = 1000, MAX_KEPT_CELLS = 15000000 };
 

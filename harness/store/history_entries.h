@@ -1,7 +1,7 @@
 /* A run's cells as the store keeps them, in a few bytes each. docs/history.md has the layout. */
 #pragma once
 
-#include "store/cell.h"
+#include "record/cell.h"
 #include "store/database.h"
 
 enum {

@@ -1,9 +1,9 @@
 /* Each cell's latest verdict, over runs that may each have had only some of the cells. */
 #pragma once
 
+#include "record/results.h"
 #include "store/cell_ids.h"
 #include "store/history_entries.h"
-#include "store/results.h"
 
 /* The store keeps two of them, as if they were runs with these ids. */
 typedef enum { AFTER_ALL_RUNS = -1, AFTER_PRUNED_RUNS = -2 } LatestPoint;

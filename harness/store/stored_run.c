@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "verdict/cause.h"
+#include "verdict/headline.h"
 
 #include <xxhash.h>
 
@@ -55,9 +55,9 @@ json_t *stored_run_header(const Results *results) {
  * `patterns` has the digest of each line's pattern so far. */
 static guint32 cause_id(Database *database, GHashTable *patterns, const Cell *cell,
                         const HistoryEntry *earlier) {
-    g_autofree char *line = attempt_cause_line(&cell->outcome);
+    g_autofree char *line = attempt_headline(&cell->outcome);
     if (!g_hash_table_contains(patterns, line)) {
-        g_autofree char *pattern = cause_pattern(line);
+        g_autofree char *pattern = headline_pattern(line);
         g_hash_table_insert(patterns, g_strdup(line),
                             GUINT_TO_POINTER(XXH32(pattern, strlen(pattern), 0)));
     }

@@ -1,8 +1,8 @@
 #include "store/timings.h"
 
 #include "base/array.h"
-#include "store/record.h"
-#include "store/record_reader.h"
+#include "record/record.h"
+#include "record/record_reader.h"
 
 struct Timings {
     GHashTable *by_file; /* interned path to a GArray of FileTime, one for each mode */

@@ -1,7 +1,7 @@
 /* Recorded times: they order a run and balance its shards. */
 #pragma once
 
-#include "store/results.h"
+#include "record/results.h"
 
 typedef struct Timings Timings;
 

@@ -2,7 +2,7 @@
 
 static char *const MARKED_BUT_PASSED[] = {"passed, though marked as an expected failure", NULL};
 
-char **evidence_causes(const Evidence *evidence) {
+char **evidence_headlines(const Evidence *evidence) {
     const Observation *observation = evidence->observation;
     if (evidence->comparison.state == VALUES_DIFFER)
         return evidence->comparison.differences;
@@ -39,7 +39,7 @@ static Expectation weightiest(const GArray *xfails) {
 /* Every cause must be covered, or a known failure in one subtest would hide a new one in another.
  */
 static Judgement apply_to_failure(Judgement judgement, const GArray *xfails) {
-    char **causes = evidence_causes(judgement.evidence);
+    char **causes = evidence_headlines(judgement.evidence);
     Phase phase = judgement.evidence->observation->phase;
     const Expectation *first =
         xfails_find(xfails, judgement.verdict, phase, judgement.cause ? judgement.cause : "");
@@ -80,7 +80,7 @@ static Judgement apply_to_pass(Judgement judgement, const GArray *xfails) {
 static Judgement judge_try(const Evidence *evidence, const Expectations *expected) {
     Verdict raw =
         evidence->comparison.state == VALUES_DIFFER ? VERDICT_FAIL : evidence->observation->verdict;
-    char **causes = evidence_causes(evidence);
+    char **causes = evidence_headlines(evidence);
     Judgement judgement =
         apply_mark((Judgement){raw, raw, .evidence = evidence, .cause = causes ? *causes : NULL});
     if (judgement.verdict == VERDICT_NOTRUN)

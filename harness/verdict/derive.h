@@ -33,4 +33,4 @@ typedef struct {
 Judgement verdict_derive(const Evidence *tries, size_t count, const Expectations *expected);
 
 /* A line for each way in which the try failed, or NULL. */
-char **evidence_causes(const Evidence *evidence);
+char **evidence_headlines(const Evidence *evidence);

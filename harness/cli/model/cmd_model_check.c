@@ -3,7 +3,7 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/model/model_case.h"
-#include "store/record_reader.h"
+#include "record/record_reader.h"
 
 #define SUMMARY                                                                                    \
     "Tries each of Paddle's loaders on saved models, in each column, and compares the outputs\n"   \

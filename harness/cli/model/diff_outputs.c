@@ -71,11 +71,11 @@ static bool run_case(const char *file, GPtrArray *interpreters, double timeout, 
     g_autofree char *no_rules = g_strconcat(file, ".rules", NULL);
     if (!file_write(no_rules, "", 0, error))
         return false;
-    SelectionOptions selection = {.operands = (char *[]){(char *)file, NULL},
-                                  .rules = (char *[]){no_rules, NULL},
-                                  .modes = (char *[]){"legacy", NULL},
-                                  .timeout = timeout,
-                                  .interpreters = interpreters};
+    Settings selection = {.operands = (char *[]){(char *)file, NULL},
+                          .rules = (char *[]){no_rules, NULL},
+                          .modes = (char *[]){"legacy", NULL},
+                          .timeout = timeout,
+                          .interpreters = interpreters};
     g_autoptr(Plan) plan = plan_new(&selection, error);
     g_autoptr(Runner) runner = plan ? runner_new(false, error) : NULL;
     if (!runner)

@@ -5,9 +5,9 @@
 #include "base/places.h"
 #include "cli/cmd_run.h"
 #include "env/interpreter.h"
-#include "explain/model_ops.h"
 #include "model/describe.h"
-#include "store/output.h"
+#include "record/output.h"
+#include "session/causes/model_ops.h"
 
 #include <math.h>
 
@@ -73,7 +73,7 @@ char *model_case_folder(const RunArgs *args, GError **error) {
 }
 
 int model_case_run(RunArgs *args, GPtrArray *test_files) {
-    SelectionOptions *selection = &args->selection;
+    Settings *selection = &args->selection;
     g_strfreev(selection->operands);
     selection->operands = g_strdupv(array_vector(test_files));
     /* A load leaves name counters and scopes behind, which change how the next one goes. */
@@ -84,7 +84,7 @@ int model_case_run(RunArgs *args, GPtrArray *test_files) {
 
 bool model_case_check_inputs(const RunArgs *args, InputOptions *inputs, const GPtrArray *models,
                              GError **error) {
-    const SelectionOptions *chosen = &args->selection;
+    const Settings *chosen = &args->selection;
     g_autoptr(GPtrArray) interpreters =
         inputs->files ? interpreters_choose(chosen->pythons, chosen->paddles, chosen->withs, error)
                       : NULL;

@@ -4,9 +4,9 @@
 #include "base/text.h"
 #include "cli/header.h"
 #include "cli/rules/rules_command.h"
+#include "record/record_reader.h"
 #include "rules/edit/rename.h"
 #include "rules/edit/update.h"
-#include "store/record_reader.h"
 
 /* A path is typed from the working directory, and a stem or a case as it is. */
 static char *name_from_root(const char *typed) {

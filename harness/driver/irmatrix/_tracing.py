@@ -1,6 +1,6 @@
 """Tells the tracer what only Python knows: which reads are imports, and which functions run.
 
-The tracer is a library that the runner preloads; `harness/inputs/tracer/` has it. The hooks here
+The tracer is a library that the runner preloads; `harness/reuse/tracer/` has it. The hooks here
 run inside a case's own calls, so they never raise, and call nothing that the case may have mocked.
 """
 

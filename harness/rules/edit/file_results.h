@@ -1,8 +1,8 @@
 /* One file's cells in a run's record. */
 #pragma once
 
+#include "record/results.h"
 #include "rules/condition.h"
-#include "store/results.h"
 
 enum { KEY_COUNT = KEY_PADDLE + 1 };
 

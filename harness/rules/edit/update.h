@@ -1,9 +1,9 @@
 /* Makes the xfail rules say what a run found. */
 #pragma once
 
+#include "record/results.h"
 #include "rules/edit/edits.h"
 #include "rules/test_index.h"
-#include "store/results.h"
 
 typedef struct {
     int added, removed; /* rules */

@@ -5,7 +5,7 @@
 #include "rules/edit/xfail_line.h"
 #include "rules/edit/xfail_needs.h"
 #include "rules/policy.h"
-#include "verdict/cause.h"
+#include "verdict/headline.h"
 
 typedef struct {
     const FileXfails *file;
@@ -63,7 +63,7 @@ static Phase phase_to_name(const Cell *cell, const Failure *failure) {
 static void add_failure(Grouping *grouping, Cell *cell, const GPtrArray *holding,
                         const Failure *failure, VerdictSet of_cell) {
     const Rule *origin = find_origin(grouping, holding, failure->cause);
-    g_autofree char *pattern = cause_pattern(failure->cause);
+    g_autofree char *pattern = headline_pattern(failure->cause);
     Expectation expected = {.verdicts = PLAIN_FAILURES | VERDICT_BIT(failure->verdict),
                             .match = pattern,
                             .phase = phase_to_name(cell, failure)};

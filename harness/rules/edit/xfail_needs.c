@@ -36,7 +36,7 @@ static void add_failures(GPtrArray **failures, const Cell *cell, const Attempt *
     if (is_untested || (is_expected && !attempt->expected_by)) {
         add_failure(failures, VERDICT_FAIL, PHASE_UNKNOWN, NULL);
     } else if (is_expected || is_red) {
-        g_auto(GStrv) causes = attempt_causes(attempt);
+        g_auto(GStrv) causes = attempt_headlines(attempt);
         for (int i = 0; i == 0 || (causes[0] && causes[i]); i++)
             add_failure(failures, is_red ? verdict : attempt->observed, attempt->phase,
                         causes[0] ? causes[i] : "");

@@ -1,8 +1,8 @@
 /* What a recorded cell asks of the xfail rules, whichever rules it ran under. */
 #pragma once
 
+#include "record/cell.h"
 #include "rules/pattern.h"
-#include "store/cell.h"
 
 /* One way in which a cell failed. */
 typedef struct {

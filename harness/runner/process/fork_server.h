@@ -1,8 +1,8 @@
 /* A fork server: an interpreter that has imported Paddle and forks reapers on request. */
 #pragma once
 
-#include "inputs/trace.h"
 #include "plan/process_spec.h"
+#include "reuse/trace.h"
 #include "runner/process/system.h"
 
 typedef enum { FORK_SERVER_WARMING, FORK_SERVER_READY, FORK_SERVER_GONE } ForkServerState;

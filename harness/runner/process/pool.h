@@ -1,8 +1,8 @@
 /* The processes that outlast one job: fork servers, and the reapers that start children. */
 #pragma once
 
-#include "inputs/trace.h"
 #include "plan/process_spec.h"
+#include "reuse/trace.h"
 
 typedef struct Pool Pool;
 

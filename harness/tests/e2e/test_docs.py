@@ -49,7 +49,11 @@ def test_includes_point_one_way():
     folders = [folder for folder, _ in rows]
     includes = []
     for position, (folder, listed) in enumerate(rows):
-        allowed = folders if "all" in listed else ["base", folder, *re.findall(r"\w+", listed)]
+        allowed = (
+            folders[: position + 1]
+            if "all" in listed
+            else ["base", folder, *re.findall(r"\w+", listed)]
+        )
         assert set(allowed) <= set(folders[: position + 1])
         for source in (CHECKOUT / "harness" / folder).rglob("*.[ch]"):
             for header in re.findall(r'^#include "(\w+/.*)"', source.read_text(), re.MULTILINE):

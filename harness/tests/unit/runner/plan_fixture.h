@@ -5,7 +5,7 @@
 #include "tests/unit/rules/rules_fixture.h"
 
 typedef struct {
-    SelectionOptions selection;
+    Settings selection;
     Plan plan;
     TestFile files[26]; /* a.py to z.py */
 } PlanFixture;

@@ -1,8 +1,8 @@
 /* Draws whole runs of one case, and checks that none is green by accident. */
 #include "compare/same_values.h"
 #include "plan_fixture.h"
+#include "record/views/baseline.h"
 #include "runner/recorder.h"
-#include "store/baseline.h"
 
 #include <unistd.h>
 

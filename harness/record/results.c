@@ -1,0 +1,158 @@
+#include "record/results.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/glob.h"
+#include "base/text.h"
+#include <math.h>
+#include <xxhash.h>
+
+Results *results_new(json_t *header) {
+    Results *results = g_new0(Results, 1);
+    results->header = json_incref(header);
+    results->cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_free);
+    results->times = g_array_new(FALSE, FALSE, sizeof(FileTime));
+    results->index = g_hash_table_new(cell_hash, cell_same_place);
+    results->exit_status = EXIT_RED;
+    return results;
+}
+
+void results_free(Results *results) {
+    json_decref(results->header);
+    json_decref(results->suspects);
+    g_clear_pointer(&results->baseline, results_free);
+    g_hash_table_unref(results->index);
+    g_ptr_array_unref(results->cells);
+    g_array_unref(results->times);
+    g_free(results);
+}
+
+Cell *results_find(const Results *results, const char *file, const char *name, Column column) {
+    Cell place = {.file = g_intern_string(file), .name = (char *)name, .column = column};
+    return g_hash_table_lookup(results->index, &place);
+}
+
+Cell *results_put(Results *results, Cell *cell) {
+    Cell *held = g_hash_table_lookup(results->index, cell);
+    if (!held) {
+        g_hash_table_add(results->index, cell);
+        g_ptr_array_add(results->cells, cell);
+        return cell;
+    }
+    Cell earlier = *held;
+    *held = *cell;
+    *cell = earlier;
+    cell_free(cell);
+    return held;
+}
+
+bool results_is_red(const Results *results, const Cell *cell) {
+    Verdict verdict = cell->outcome.verdict;
+    bool fail_on_flaky =
+        verdict == VERDICT_FLAKY && json_get_bool(results->header, "fail_on_flaky");
+    const Cell *known =
+        results->baseline ? g_hash_table_lookup(results->baseline->index, cell) : NULL;
+    return verdict_fails_run(verdict, known ? &known->outcome.verdict : NULL, fail_on_flaky);
+}
+
+int results_judge(const Results *results) {
+    bool may_be_empty = json_get_bool(json_object_get(results->header, "shard"), "may_be_empty");
+    int status = may_be_empty ? EXIT_GREEN : EXIT_NOTHING_RAN;
+    EACH (Cell, cell, results->cells) {
+        if (results_is_red(results, cell))
+            return EXIT_RED;
+        if (!verdict_was_kept_out(cell->outcome.verdict) || cell->when_run)
+            status = EXIT_GREEN;
+    }
+    return status;
+}
+
+bool results_were_cut_short(const Results *results) {
+    return !results->complete || results->exit_status == EXIT_USAGE ||
+           json_array_size(json_object_get(results->header, "gaps"));
+}
+
+/* A run keeps the time of a file only if it ran all of it. */
+GHashTable *results_whole_files(const Results *results) {
+    GHashTable *files = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < results->times->len; i++)
+        g_hash_table_add(files, (char *)g_array_index(results->times, FileTime, i).file);
+    return files;
+}
+
+GPtrArray *results_unfinished_files(const Results *results) {
+    GPtrArray *unfinished = g_ptr_array_new();
+    if (!results_were_cut_short(results))
+        return unfinished;
+    g_autoptr(GHashTable) seen = results_whole_files(results);
+    g_auto(GStrv) files = json_get_vector(json_object_get(results->header, "selection"), "files");
+    for (char **file = files; file && *file; file++)
+        if (g_hash_table_add(seen, (char *)g_intern_string(*file)))
+            g_ptr_array_add(unfinished, (char *)g_intern_string(*file));
+    return unfinished;
+}
+
+static uint64_t digest_text(const char *text, uint64_t seed) {
+    return text ? XXH64(text, strlen(text), seed) : seed;
+}
+
+char *results_identity(const Results *results) {
+    uint64_t sum = digest_text(json_get_string(results->header, "id"),
+                               digest_text(json_get_string(results->header, "started"), 0));
+    sum += json_get_integer(json_object_get(results->header, "shard"), "index");
+    EACH (Cell, cell, results->cells) {
+        uint64_t outcome =
+            (uint64_t)llround(cell->outcome.seconds * 1e6) * 256 + cell->outcome.verdict;
+        sum += digest_text(
+            cell->name, digest_text(cell->column.mode, digest_text(cell->column.paddle, outcome)));
+    }
+    return g_strdup_printf("%016" G_GINT64_MODIFIER "x", sum);
+}
+
+static void add_word(GString *command, const char *word) {
+    g_autofree char *quoted = text_shell_word(word);
+    g_string_append_printf(command, "%s%s", command->len ? " " : "", quoted);
+}
+
+static void add_words(GString *command, const json_t *words) {
+    size_t index;
+    json_t *word;
+    json_array_foreach (words, index, word)
+        if (json_is_string(word))
+            add_word(command, json_string_value(word));
+}
+
+static void add_selector(GString *command, const json_t *header, const Cell *cell) {
+    const char *working = json_get_string(header, "cwd");
+    g_autofree char *file = g_build_filename("/", cell->file, NULL);
+    g_autofree char *base = g_canonicalize_filename(working ? working : ".", "/");
+    g_autofree char *path = path_relative(file, base);
+    g_autofree char *name = glob_escape(cell->name);
+    g_autofree char *selector =
+        g_strconcat(*path == '-' ? "./" : "", path, *name ? "::" : "", name, NULL);
+    add_word(command, selector);
+}
+
+char *results_rerun_command(const Results *results, const Cell *cell) {
+    const json_t *rerun = json_object_get(results->header, "rerun");
+    GString *command = g_string_new(NULL);
+    add_words(command, json_object_get(rerun, "command"));
+    if (!command->len)
+        g_string_assign(command, "irmatrix run");
+    add_selector(command, results->header, cell);
+    if (cell->differs) {
+        add_words(command, json_object_get(rerun, "all_columns"));
+    } else {
+        add_word(command, "--mode");
+        add_word(command, cell->column.mode);
+        if (cell->column.to_static) {
+            add_word(command, "--to-static");
+            add_word(command, cell->column.to_static);
+        }
+        if (cell->column.paddle)
+            add_words(command,
+                      json_object_get(json_object_get(rerun, "paddles"), cell->column.paddle));
+    }
+    add_words(command, json_object_get(rerun, "options"));
+    return g_string_free(command, FALSE);
+}

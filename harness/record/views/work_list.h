@@ -1,0 +1,30 @@
+/* The lines that the user has to look at: failures grouped by their site and cause. */
+#pragma once
+
+#include "record/views/breaks.h"
+
+typedef enum { WORK_FAILS, WORK_BREAKS, WORK_DIFFERS, WORK_SUSPECT } WorkKind;
+
+typedef struct {
+    WorkKind kind;
+    Frame place; /* the site, or else the case's own file and line */
+    Explanation explanation;
+    GPtrArray *cells; /* that failed; none for a suspect */
+    GPtrArray *cases; /* FILE::CASE of each case that it holds up */
+} WorkItem;
+
+/* Each is an array of WorkItem, with most cases first. */
+GPtrArray *work_list_of_red_cells(const Results *results);
+GPtrArray *work_list_of_cells(const GPtrArray *cells);
+/* The breaks, then the suspects of the record that are at other lines. */
+GPtrArray *work_list_of_upgrade(const Results *results, const Breaks *breaks);
+/* From an array such as Results.suspects, in its order. */
+GPtrArray *work_list_of_suspects(const json_t *suspects);
+
+const char *work_kind_name(WorkKind kind);
+
+/* What is known of the item besides its cause, as one sentence or NULL. */
+const char *work_item_note(const Results *results, const WorkItem *item);
+
+/* As {"items":[...]}: docs/upgrading.md has the keys. */
+json_t *work_list_to_json(const GPtrArray *items);

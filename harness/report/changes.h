@@ -1,7 +1,0 @@
-#pragma once
-
-#include "store/results.h"
-
-/* Prints how the run differs from its baseline: at most `most` cells of each kind, and the totals.
- */
-void changes_print(const Results *results, guint most);

@@ -1,0 +1,91 @@
+#include "report/terminal/terminal_work.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "base/text.h"
+#include "record/views/failure_groups.h"
+#include "report/terminal/terminal_style.h"
+
+#include <stdio.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+enum { LABEL_WIDTH = 9, SOURCE_BYTES = 200, MIN_WIDTH = 40 };
+
+/* On a terminal the text is wrapped at spaces. Elsewhere it stays one line, for grep. */
+static void print_wrapped(const char *text) {
+    struct winsize window = {0};
+    ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
+    long room = window.ws_col >= MIN_WIDTH ? window.ws_col - LABEL_WIDTH - 1 : G_MAXINT;
+    g_auto(GStrv) words = g_strsplit(text, " ", -1);
+    long used = 0;
+    for (char **word = words; *word; word++) {
+        long width = g_utf8_strlen(*word, -1);
+        bool wraps = used && used + 1 + width > room;
+        printf("%s%*s", wraps ? "\n" : "", wraps ? LABEL_WIDTH : word != words, "");
+        style_print(STYLE_PLAIN, 0, *word);
+        used = (wraps ? 0 : used + 1) + width;
+    }
+    putchar('\n');
+}
+
+void terminal_field(const char *label, const char *text) {
+    if (!text)
+        return;
+    fputs("  ", stdout);
+    style_print(g_str_equal(label, "Cure") ? STYLE_GREEN : STYLE_DIM, 2 - LABEL_WIDTH, label);
+    print_wrapped(text);
+}
+
+static void print_place(Frame place) {
+    g_autofree char *absolute = place_absolute(place.file);
+    g_autofree char *working = getcwd(NULL, 0);
+    g_autofree char *path = path_relative(absolute, working ? working : "/");
+    g_autofree char *text =
+        place.line ? g_strdup_printf("%s:%d", path, place.line) : g_strdup(path);
+    style_print(STYLE_BOLD, 0, text);
+}
+
+static void print_source(const char *source) {
+    g_autofree char *clipped = source ? text_clip(source, SOURCE_BYTES) : NULL;
+    terminal_field("Code", clipped ? g_strdelimit(clipped, "\n", ' ') : NULL);
+}
+
+static void print_known(const Explanation *known, bool says_unknown) {
+    terminal_field("Cause",
+                   known->cause.summary || !says_unknown ? known->cause.summary : "unknown");
+    terminal_field("Cure", known->cause.cure || !known->cause.id ? known->cause.cure : "unknown");
+    terminal_field("Advice", known->cause.cure ? NULL : known->advice);
+}
+
+void terminal_work_item(const Results *results, const WorkItem *item) {
+    static const char *const verbs[] = {
+        [WORK_FAILS] = "fails", [WORK_BREAKS] = "breaks", [WORK_DIFFERS] = "changes the values of"};
+    const Cell *first = item->cells->pdata[0];
+    g_autofree char *effect = g_strdup_printf("  %s %u case%s", verbs[item->kind], item->cases->len,
+                                              text_plural(item->cases->len));
+    g_autofree char *error = attempt_headline(&first->outcome);
+    putchar('\n');
+    print_place(item->place);
+    style_print(STYLE_RED, 0, effect);
+    putchar('\n');
+    print_source(item->explanation.source);
+    terminal_field(first->difference ? "Found" : "Error", error);
+    g_auto(GStrv) lines = g_strsplit(first->difference ? first->outcome.message : "", "\n", -1);
+    for (char **line = lines; *line; line++)
+        terminal_field("", g_str_has_prefix(*line, "In ") ? *line : NULL);
+    print_known(&item->explanation, item->kind != WORK_FAILS);
+    terminal_field("Note", work_item_note(results, item));
+}
+
+void terminal_suspect(const WorkItem *item) {
+    const KnownCause *cause = &item->explanation.cause;
+    g_autofree char *text = g_strdup_printf(" %s [%s]", cause->summary, cause->id);
+    print_place(item->place);
+    style_print(STYLE_YELLOW, 0, ": warning:");
+    style_print(STYLE_PLAIN, 0, text);
+    putchar('\n');
+    print_source(item->explanation.source);
+    terminal_field("Cure", cause->cure);
+}

@@ -1,0 +1,133 @@
+#include "reuse/input_state.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/glob.h"
+#include "base/places.h"
+
+uint64_t state_of_probe(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 ? probe_state(&status, path) : STATE_ABSENT;
+}
+
+uint64_t state_of_listing(const char *path) {
+    g_autoptr(GPtrArray) names = folder_names(path, NULL);
+    uint64_t digest = names != NULL;
+    EACH (char, name, names)
+        digest += listed_name_digest(name);
+    return digest;
+}
+
+GHashTable *lookup_folders_new(void) {
+    return table_by_string((GDestroyNotify)g_hash_table_unref);
+}
+
+static char *importable_name(const char *entry) {
+    if (g_str_has_suffix(entry, "-info"))
+        return g_strdup("*");
+    bool is_module = g_str_has_suffix(entry, ".py") || g_str_has_suffix(entry, ".pyc") ||
+                     g_str_has_suffix(entry, ".so");
+    return is_module || !strchr(entry, '.') ? g_strndup(entry, strcspn(entry, ".")) : NULL;
+}
+
+/* Arrays of the folder's entries, by the name that imports them. */
+static GHashTable *index_folder(const char *folder) {
+    GHashTable *index = table_by_string((GDestroyNotify)g_ptr_array_unref);
+    g_autoptr(GPtrArray) entries = folder_names(folder, NULL);
+    EACH (char, entry, entries) {
+        g_autofree char *name = importable_name(entry);
+        if (name && !g_hash_table_contains(index, name))
+            g_hash_table_insert(index, g_strdup(name), array_of_strings());
+        if (name)
+            g_ptr_array_add(g_hash_table_lookup(index, name), g_strdup(entry));
+    }
+    return index;
+}
+
+uint64_t state_of_lookup(const char *path, GHashTable *folders, gint64 *newest) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    if (!g_hash_table_contains(folders, folder))
+        g_hash_table_insert(folders, g_strdup(folder), index_folder(folder));
+    const GPtrArray *entries =
+        g_hash_table_lookup(g_hash_table_lookup(folders, folder), strrchr(path, '/') + 1);
+    uint64_t digest = STATE_ABSENT;
+    EACH (char, entry, entries) {
+        g_autofree char *file =
+            g_build_filename(folder, entry, strchr(entry, '.') ? NULL : "__init__.py", NULL);
+        struct stat status;
+        bool exists = (newest || !strchr(entry, '.')) && stat(file, &status) == 0;
+        digest += text_digest(entry, exists && !strchr(entry, '.'));
+        if (exists && newest)
+            *newest = MAX(*newest, status.st_ctim.tv_sec * G_GINT64_CONSTANT(1000000000) +
+                                       status.st_ctim.tv_nsec);
+    }
+    return digest;
+}
+
+static bool matches_any(const char *name, const char *const *globs) {
+    for (; *globs; globs++)
+        if (glob_matches(*globs, name))
+            return true;
+    return false;
+}
+
+bool variable_is_overridden(const char *name) {
+    static const char *const names[] = {"PWD",
+                                        "OLDPWD",
+                                        "SHLVL",
+                                        "_",
+                                        "TMPDIR",
+                                        "PYTEST_CURRENT_TEST",
+                                        TRACE_VARIABLE,
+                                        "IRMATRIX_RUN_SCRIPT",
+                                        NULL};
+    return g_strv_contains(names, name);
+}
+
+bool variable_is_volatile(const char *name) {
+    static const char *const globs[] = {"GITHUB_*",
+                                        "RUNNER_*",
+                                        "ACTIONS_*",
+                                        "CI_*",
+                                        "GITLAB_*",
+                                        "BUILD_*",
+                                        "BUILDKITE_*",
+                                        "CIRCLE_*",
+                                        "JENKINS_*",
+                                        "JOB_*",
+                                        "GIT_*",
+                                        "SSH_*",
+                                        "TMUX*",
+                                        "TERM*",
+                                        "XDG_SESSION_*",
+                                        "VSCODE_*",
+                                        "MAKE*",
+                                        "MFLAGS",
+                                        "HOSTNAME",
+                                        "WINDOWID",
+                                        "INVOCATION_ID",
+                                        "JOURNAL_STREAM",
+                                        "SYSTEMD_EXEC_PID",
+                                        "COLUMNS",
+                                        "LINES",
+                                        NULL};
+    return matches_any(name, globs) || variable_is_overridden(name);
+}
+
+/* The same value in a checkout elsewhere has another root in it. */
+static uint64_t value_digest(const char *value) {
+    g_autoptr(GString) text = g_string_new(value);
+    g_string_replace(text, place_root(), "\1", 0);
+    return text_digest(text->str, 0) | 1;
+}
+
+uint64_t state_of_variable(const char *name) {
+    if (!g_str_has_suffix(name, "*"))
+        return g_getenv(name) ? value_digest(g_getenv(name)) : STATE_ABSENT;
+    uint64_t digest = 0;
+    g_auto(GStrv) names = g_listenv();
+    for (char **each = names; *each; each++)
+        if (strncmp(*each, name, strlen(name) - 1) == 0 && !variable_is_volatile(*each))
+            digest += text_digest(*each, value_digest(g_getenv(*each)));
+    return digest;
+}

@@ -1,0 +1,228 @@
+#include "reuse/trace.h"
+
+#include <stdlib.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "reuse/input_state.h"
+
+enum { MAX_LOG_BYTES = 256 << 20 };
+
+static const gint64 NANOSECONDS = 1000000000;
+
+typedef struct {
+    Trace *trace;
+    LogKind kind;
+    const char *scratch;
+    unsigned number;
+    int open_pythons, unstarted;
+    bool is_complete;
+    GHashTable *compiled; /* the stems of the .pyc files that were read */
+    GPtrArray *sources;   /* the .py files that were probed */
+} LogReader;
+
+gint64 trace_clock(void) {
+    struct timespec now;
+    clock_gettime(CLOCK_REALTIME_COARSE, &now);
+    return now.tv_sec * NANOSECONDS + now.tv_nsec;
+}
+
+static void path_use_free(void *pointer) {
+    PathUse *use = pointer;
+    g_clear_pointer(&use->lines, g_array_unref);
+    g_free(use);
+}
+
+Trace *trace_new(gint64 since) {
+    Trace *trace = g_rc_box_new(Trace);
+    *trace = (Trace){g_hash_table_new_full(NULL, NULL, NULL, path_use_free),
+                     g_hash_table_new(NULL, NULL), .since = since,
+                     .inherited = g_ptr_array_new_with_free_func((GDestroyNotify)trace_unref)};
+    return trace;
+}
+
+Trace *trace_ref(Trace *trace) {
+    return g_rc_box_acquire(trace);
+}
+
+static void trace_clear(void *pointer) {
+    Trace *trace = pointer;
+    g_hash_table_unref(trace->paths);
+    g_hash_table_unref(trace->variables);
+    g_ptr_array_unref(trace->inherited);
+}
+
+void trace_unref(Trace *trace) {
+    g_rc_box_release_full(trace, trace_clear);
+}
+
+void trace_inherit(Trace *trace, Trace *server) {
+    EACH (Trace, older, server->inherited)
+        trace_inherit(trace, older);
+    if (!g_ptr_array_find(trace->inherited, server, NULL))
+        g_ptr_array_add(trace->inherited, trace_ref(server));
+}
+
+static PathUse *use_of(const Trace *trace, const char *interned) {
+    PathUse *use = g_hash_table_lookup(trace->paths, interned);
+    if (!use)
+        g_hash_table_insert(trace->paths, (char *)interned, use = g_new0(PathUse, 1));
+    return use;
+}
+
+void trace_add_read(Trace *trace, const char *absolute) {
+    use_of(trace, g_intern_string(absolute))->uses |= USE_READ;
+}
+
+static void set_obstacle(Trace *trace, const char *text) {
+    trace->obstacle = trace->obstacle ? trace->obstacle : g_intern_string(text);
+}
+
+static bool is_no_input(const LogReader *reader, const char *path) {
+    return path_is_within(path, reader->scratch) || path_is_within(path, "/proc") ||
+           path_is_within(path, "/sys") || g_str_has_prefix(path, "/memfd:") ||
+           (path_is_within(path, "/dev") && !path_is_within(path, "/dev/shm"));
+}
+
+static char *module_name(const char *path) {
+    const char *name = strrchr(path, '/') + 1;
+    return g_strndup(name, strcspn(name, "."));
+}
+
+static void add_use(LogReader *reader, TraceEvent event, uint64_t number, const char *path) {
+    PathUse *use = use_of(reader->trace, path);
+    use->in_log = use->log == reader->number ? use->in_log : 0;
+    use->log = reader->number;
+    bool is_own = use->in_log & USE_WRITTEN;
+    PathUses added = 0;
+    if (event == EVENT_WRITE) {
+        g_autofree char *shown = use->in_log & USE_READ ? place_in_root(path) : NULL;
+        g_autofree char *text =
+            shown ? g_strdup_printf("it changes %s, which it reads", shown) : NULL;
+        if (text && reader->kind != LOG_OF_SERVER)
+            set_obstacle(reader->trace, text);
+        added = USE_WRITTEN;
+    } else if (event == EVENT_READ || event == EVENT_MODULE) {
+        added = is_own ? USE_READ_BACK : event == EVENT_READ ? USE_READ : USE_MODULE;
+    } else if (event == EVENT_FUNCTION) {
+        use->lines = use->lines ? use->lines : g_array_new(FALSE, FALSE, sizeof(int));
+        g_array_append_vals(use->lines, &(int){(int)number}, 1);
+    } else if (event == EVENT_LOOKUP) {
+        added = USE_LOOKED_UP;
+    } else if (!is_own) {
+        added = event == EVENT_PROBE ? USE_PROBED : USE_LISTED;
+        if (!(use->uses & added))
+            *(event == EVENT_PROBE ? &use->probe : &use->listing) = number;
+    }
+    use->uses |= added;
+    use->in_log |= added;
+}
+
+static void add_path(LogReader *reader, TraceEvent event, uint64_t number, const char *given) {
+    while (g_str_has_prefix(given, "//")) /* tidying would keep two */
+        given++;
+    bool is_plain = !strstr(given, "/.") && !strstr(given, "//") && !g_str_has_suffix(given, "/");
+    g_autofree char *tidied = is_plain ? NULL : g_canonicalize_filename(given, "/");
+    const char *path = is_plain ? given : tidied;
+    if (*path != '/' || is_no_input(reader, path))
+        return;
+    if (event == EVENT_READ && g_str_has_suffix(path, ".pyc"))
+        g_hash_table_add(reader->compiled, module_name(path));
+    if (strstr(path, "/__pycache__"))
+        return;
+    path = g_intern_string(path);
+    if (event == EVENT_PROBE && number != STATE_ABSENT && g_str_has_suffix(path, ".py"))
+        g_ptr_array_add(reader->sources, (char *)path);
+    reader->trace->uses_doctest |= g_str_has_suffix(path, "/doctest.py") && event == EVENT_READ;
+    add_use(reader, event, number, path);
+}
+
+static void add_event(LogReader *reader, TraceEvent event, uint64_t number, const char *text) {
+    bool is_server = reader->kind == LOG_OF_SERVER;
+    switch (event) {
+    case EVENT_VARIABLE:
+        if (!is_server || !g_str_equal(text, "*"))
+            g_hash_table_add(reader->trace->variables, (char *)g_intern_string(text));
+        break;
+    case EVENT_OBSTACLE:
+        set_obstacle(reader->trace, is_server ? NULL : text);
+        break;
+    case EVENT_PYTHON_BEGIN:
+    case EVENT_PYTHON_END:
+        reader->open_pythons += event == EVENT_PYTHON_BEGIN ? 1 : -1;
+        break;
+    case EVENT_EXEC:
+    case EVENT_STARTED:
+        reader->unstarted += event == EVENT_EXEC ? 1 : -1;
+        break;
+    case EVENT_COMPLETE:
+        reader->is_complete = true;
+        break;
+    case EVENT_WORKING_FOLDER:
+        break;
+    case EVENT_LINK_PROBE:
+        add_path(reader, EVENT_PROBE, number == S_IFLNK ? state_of_probe(text) : number, text);
+        break;
+    default:
+        add_path(reader, event, number, text);
+    }
+}
+
+void trace_add_log(Trace *trace, const char *path, LogKind kind, const char *scratch) {
+    static unsigned count;
+    size_t length = 0;
+    g_autofree char *log = file_read(path, MAX_LOG_BYTES, &length, NULL);
+    struct stat status;
+    if (stat(path, &status) == 0 && (status.st_mode & ACCESSPERMS) == MODE_OF_LOG_WITH_GAPS)
+        set_obstacle(trace, "one of its processes could not log all that it read");
+    unlink(path);
+    g_autoptr(GHashTable) compiled = table_by_string(NULL);
+    g_autoptr(GPtrArray) sources = g_ptr_array_new();
+    LogReader reader = {trace, kind,     scratch, ++count, 0, kind != LOG_OF_FORK,
+                        false, compiled, sources};
+    for (char *at = log, *text; log && at < log + length; at += strlen(at) + 1) {
+        uint64_t number = *at ? strtoull(at + 1, &text, 16) : 0;
+        if (*at && *text == ' ')
+            add_event(&reader, (TraceEvent)*at, number, text + 1);
+    }
+    /* Another Python, or pytest, may read a module's bytecode and only look at its source. */
+    EACH (char, source, sources) {
+        g_autofree char *name = module_name(source);
+        if (g_hash_table_contains(compiled, name))
+            add_use(&reader, EVENT_READ, 0, source);
+    }
+    trace->lacks_functions |= reader.open_pythons > 0;
+    if (!reader.is_complete && kind != LOG_OF_PROGRAM)
+        set_obstacle(trace, "its process ended before it had said all that it read");
+    else if (reader.unstarted > 0 && kind != LOG_OF_SERVER)
+        set_obstacle(
+            trace,
+            "it starts a program that is linked statically, or is given another environment");
+}
+
+bool path_changed_since(const char *path, gint64 since) {
+    struct stat status;
+    return stat(path, &status) != 0 ||
+           (!S_ISDIR(status.st_mode) &&
+            status.st_ctim.tv_sec * NANOSECONDS + status.st_ctim.tv_nsec >= since);
+}
+
+bool trace_is_outdated(const Trace *trace) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, trace->paths);
+    for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);) {
+        PathUses uses = ((PathUse *)use)->uses;
+        if (uses & (USE_READ | USE_MODULE) && !(uses & USE_WRITTEN) &&
+            path_changed_since(path, trace->since))
+            return true;
+    }
+    return false;
+}
+
+char **trace_environment(char **environment, const char *log) {
+    environment = environment_preloading(environment, TRACER_LIBRARY);
+    return g_environ_setenv(environment, TRACE_VARIABLE, log, TRUE);
+}

@@ -1,0 +1,229 @@
+/* Stands in front of the functions of libc through which a process gets its inputs.
+ *
+ * They all take at most six integers or pointers, which 64-bit Linux passes in registers. So one
+ * form of wrapper serves them all, whatever the headers call them.
+ *
+ * A hook only observes. It leaves errno, offsets and times as they were, and reads an argument only
+ * once the kernel has shown that it can be read. */
+#include <dirent.h>
+#include <dlfcn.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <netinet/in.h>
+#include <stdio.h>
+#include <sys/auxv.h>
+#include <sys/syscall.h>
+#include <sys/un.h>
+#include <unistd.h>
+
+#include "reuse/tracer/python_hooks.h"
+
+typedef void *Function(void *, void *, void *, void *, void *, void *);
+
+#define NUMBER(word) ((int)(intptr_t)(word))
+
+/* Since glibc 2.33, the old __xstat and its kin can be found only by their version. */
+static Function *find_real(const char *name) {
+    static const char *const versions[] = {"GLIBC_2.2.5", "GLIBC_2.4", "GLIBC_2.17"};
+    int saved = errno;
+    void *real = dlsym(RTLD_NEXT, name);
+    for (size_t i = 0; !real && i < sizeof versions / sizeof *versions; i++)
+        real = dlvsym(RTLD_NEXT, name, versions[i]);
+    dlerror(); /* or the program would be told of this search */
+    errno = saved;
+    return (Function *)real;
+}
+
+/* The real function is found at the start, since dlsym clears dlerror, and is not safe after a fork
+ * or in a signal handler. Only another library's constructor can come sooner. */
+// NOLINTBEGIN(bugprone-macro-parentheses): `before` and `after` are statements
+#define HOOK(name, before, after)                                                                  \
+    static Function *real_##name;                                                                  \
+    __attribute__((constructor)) static void find_##name(void) {                                   \
+        real_##name = find_real(#name);                                                            \
+    }                                                                                              \
+    EXPORTED Function hook_##name __asm__(#name);                                                  \
+    void *hook_##name(void *a, void *b, void *c, void *d, void *e, void *f) {                      \
+        if (!real_##name)                                                                          \
+            find_##name();                                                                         \
+        before;                                                                                    \
+        void *result = real_##name(a, b, c, d, e, f);                                              \
+        int error = errno;                                                                         \
+        after;                                                                                     \
+        errno = error;                                                                             \
+        return result;                                                                             \
+    }
+// NOLINTEND(bugprone-macro-parentheses)
+
+/* With these errors, the kernel may not have read the pointer, or not to its end. */
+static bool was_read(int result) {
+    return result >= 0 || (errno != EFAULT && errno != EINVAL && errno != ENAMETOOLONG &&
+                           errno != EBADF && errno != ENOTSOCK && errno != ENOSYS);
+}
+
+static void note_probe(int folder, const char *path, bool stops_at_link, int result) {
+    if (was_read(result))
+        event_log_path(stops_at_link ? EVENT_LINK_PROBE : EVENT_PROBE, folder, path);
+}
+
+static bool has_content(int descriptor) {
+    struct stat status;
+    return syscall(SYS_fstat, descriptor, &status) == 0 && status.st_size > 0;
+}
+
+static void note_open(int folder, const char *path, int flags, int descriptor) {
+    bool writes = (flags & O_ACCMODE) != O_RDONLY;
+    bool keeps_content = !(flags & (O_TRUNC | O_EXCL));
+    if (descriptor < 0 || (flags & (O_DIRECTORY | O_PATH))) {
+        if (!writes)
+            note_probe(folder, path, flags & O_NOFOLLOW, descriptor);
+        return;
+    }
+    if ((flags & O_ACCMODE) != O_WRONLY && keeps_content && (!writes || has_content(descriptor))) {
+        event_log_path(EVENT_READ, folder, path);
+        event_log_target(descriptor);
+    } else if (keeps_content) {
+        event_log_path(EVENT_PROBE, folder, path);
+    }
+    if (writes)
+        event_log_path(EVENT_WRITE, folder, path);
+}
+
+static void note_fopen(const char *path, const char *mode, FILE *stream) {
+    int access = strchr(mode, '+') ? O_RDWR : *mode == 'r' ? O_RDONLY : O_WRONLY;
+    int flags = *mode == 'w' ? access | O_TRUNC : *mode == 'a' ? O_WRONLY : access;
+    note_open(AT_FDCWD, path, flags, stream ? fileno(stream) : -1);
+}
+
+#define OPENS(name) HOOK(name, , note_open(AT_FDCWD, a, NUMBER(b), NUMBER(result)))
+#define OPENS_AT(name) HOOK(name, , note_open(NUMBER(a), b, NUMBER(c), NUMBER(result)))
+#define FOPENS(name) HOOK(name, , note_fopen(a, b, result))
+#define PROBES(name, path) HOOK(name, , note_probe(AT_FDCWD, path, false, NUMBER(result)))
+#define PROBES_LINK(name, path) HOOK(name, , note_probe(AT_FDCWD, path, true, NUMBER(result)))
+#define PROBES_AT(name, folder, path, flags)                                                       \
+    HOOK(name, ,                                                                                   \
+         note_probe(NUMBER(folder), path, NUMBER(flags) & AT_SYMLINK_NOFOLLOW, NUMBER(result)))
+#define WRITES(name, folder, path)                                                                 \
+    HOOK(name, , if (NUMBER(result) >= 0) event_log_path(EVENT_WRITE, folder, path))
+
+static void note_move(int from_folder, const char *from, int to_folder, const char *to,
+                      bool removes) {
+    event_log_path(EVENT_READ, from_folder, from);
+    event_log_path(EVENT_WRITE, to_folder, to);
+    if (removes)
+        event_log_path(EVENT_WRITE, from_folder, from);
+}
+
+#define MOVES(name, ...) HOOK(name, , if (NUMBER(result) == 0) note_move(__VA_ARGS__))
+
+static void note_connection(const struct sockaddr *address, size_t size) {
+    size_t path_at = offsetof(struct sockaddr_un, sun_path);
+    if (size <= path_at)
+        return;
+    const char *path = (const char *)address + path_at;
+    const char *temporary = variable_value("TMPDIR");
+    bool is_own = temporary && strlen(temporary) <= size - path_at &&
+                  strncmp(path, temporary, strlen(temporary)) == 0;
+    if (address->sa_family == AF_INET || address->sa_family == AF_INET6)
+        event_log_once(EVENT_OBSTACLE, 0, "it uses the network");
+    else if (address->sa_family == AF_UNIX && *path && !is_own)
+        event_log_once(EVENT_OBSTACLE, 0, "it talks to a server");
+}
+
+/* Returns whether the program is expected to say that it has started. */
+static bool note_exec(const char *program) {
+    int saved = errno;
+    bool is_readable = was_read((int)syscall(SYS_faccessat, AT_FDCWD, program, F_OK));
+    errno = saved;
+    if (!is_readable)
+        return false;
+    const char *name = strrchr(program, '/');
+    /* ctypes runs ldconfig, which is linked statically and reads only its cache. */
+    if (name && strcmp(name, "/ldconfig") == 0) {
+        event_log_path(EVENT_READ, AT_FDCWD, "/etc/ld.so.cache");
+        return false;
+    }
+    event_log_once(EVENT_VARIABLE, 0, "*"); /* a shell reads them without getenv */
+    if (name)
+        event_log_path(EVENT_PROBE, AT_FDCWD, program);
+    event_log_write(EVENT_EXEC, 0, "");
+    return true;
+}
+
+static void note_failed_exec(bool is_counted, bool was_python) {
+    if (is_counted)
+        event_log_write(EVENT_STARTED, 0, "");
+    if (was_python)
+        python_hooks_resume();
+}
+
+#define SPAWNS(name, program, has_failed)                                                          \
+    HOOK(name, bool is_counted = note_exec(program),                                               \
+         if (has_failed) note_failed_exec(is_counted, false))
+#define EXECS(name)                                                                                \
+    HOOK(name, bool is_counted = note_exec(a);                                                     \
+         bool was_python = irmatrix_python_end(), note_failed_exec(is_counted, was_python))
+
+// clang-format off
+OPENS(open) OPENS(open64) OPENS(__open_2) OPENS(__open64_2)
+OPENS_AT(openat) OPENS_AT(openat64) OPENS_AT(__openat_2) OPENS_AT(__openat64_2)
+FOPENS(fopen) FOPENS(fopen64) FOPENS(freopen) FOPENS(freopen64)
+
+PROBES(stat, a) PROBES(stat64, a) PROBES(__xstat, b) PROBES(__xstat64, b)
+PROBES_LINK(lstat, a) PROBES_LINK(lstat64, a) PROBES_LINK(__lxstat, b) PROBES_LINK(__lxstat64, b)
+PROBES_AT(fstatat, a, b, d) PROBES_AT(fstatat64, a, b, d) PROBES_AT(statx, a, b, c)
+PROBES_AT(__fxstatat, b, c, e) PROBES_AT(__fxstatat64, b, c, e) PROBES_AT(faccessat, a, b, d)
+PROBES(access, a) PROBES(eaccess, a) PROBES(euidaccess, a) PROBES(chdir, NUMBER(result) ? a : ".")
+
+HOOK(opendir, event_log_path(EVENT_LISTING, AT_FDCWD, a), )
+HOOK(scandir, event_log_path(EVENT_LISTING, AT_FDCWD, a), )
+HOOK(scandir64, event_log_path(EVENT_LISTING, AT_FDCWD, a), )
+HOOK(fdopendir, event_log_path(EVENT_LISTING, NUMBER(a), "."), )
+HOOK(getcwd, event_log_once(EVENT_WORKING_FOLDER, 0, ""), )
+
+WRITES(creat, AT_FDCWD, a) WRITES(creat64, AT_FDCWD, a)
+WRITES(mkdir, AT_FDCWD, a) WRITES(mkdirat, NUMBER(a), b) WRITES(rmdir, AT_FDCWD, a)
+WRITES(unlink, AT_FDCWD, a) WRITES(unlinkat, NUMBER(a), b) WRITES(remove, AT_FDCWD, a)
+WRITES(symlink, AT_FDCWD, b) WRITES(symlinkat, NUMBER(b), c)
+WRITES(mkstemp, AT_FDCWD, a) WRITES(mkstemp64, AT_FDCWD, a)
+MOVES(rename, AT_FDCWD, a, AT_FDCWD, b, true) MOVES(link, AT_FDCWD, a, AT_FDCWD, b, false)
+MOVES(renameat, NUMBER(a), b, NUMBER(c), d, true) MOVES(renameat2, NUMBER(a), b, NUMBER(c), d, true)
+MOVES(linkat, NUMBER(a), b, NUMBER(c), d, false)
+
+HOOK(connect, , if (was_read(NUMBER(result))) note_connection(b, (socklen_t)NUMBER(c)))
+HOOK(getaddrinfo, event_log_once(EVENT_OBSTACLE, 0, "it uses the network"), )
+/* These list folders through calls inside libc, which no hook sees. */
+HOOK(nftw, event_log_once(EVENT_OBSTACLE, 0, "it calls nftw"), )
+HOOK(nftw64, event_log_once(EVENT_OBSTACLE, 0, "it calls nftw"), )
+HOOK(glob, event_log_once(EVENT_OBSTACLE, 0, "it calls libc's glob"), )
+HOOK(glob64, event_log_once(EVENT_OBSTACLE, 0, "it calls libc's glob"), )
+
+EXECS(execve) EXECS(execv) EXECS(execvp) EXECS(execvpe)
+SPAWNS(posix_spawn, b, NUMBER(result)) SPAWNS(posix_spawnp, b, NUMBER(result))
+SPAWNS(system, "/bin/sh", NUMBER(result) == -1) SPAWNS(popen, "/bin/sh", !result)
+HOOK(_exit, irmatrix_python_end(), )
+    // clang-format on
+
+    /* Allocators call this before dlsym can work. */
+    EXPORTED char *hook_getenv(const char *name) __asm__("getenv");
+char *hook_getenv(const char *name) {
+    event_log_once(EVENT_VARIABLE, 0, name);
+    return variable_value(name);
+}
+
+EXPORTED char *hook_secure_getenv(const char *name) __asm__("secure_getenv");
+char *hook_secure_getenv(const char *name) {
+    return getauxval(AT_SECURE) ? NULL : hook_getenv(name);
+}
+
+__attribute__((constructor)) static void on_start(void) {
+    event_log_write(EVENT_STARTED, 0, "");
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel hands the path over as a number
+    event_log_path(EVENT_READ, AT_FDCWD, (const char *)getauxval(AT_EXECFN));
+    event_log_libraries();
+}
+
+__attribute__((destructor)) static void on_exit_of_process(void) {
+    irmatrix_python_end();
+    event_log_libraries();
+}

@@ -1,0 +1,125 @@
+#include "session/causes/experiment.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "base/tree.h"
+#include "record/views/breaks.h"
+#include "session/trial.h"
+
+enum { MAX_RERUNS = 40, MAX_LOG_BYTES = 16 << 20 };
+
+typedef struct {
+    RerunTarget target;
+    Task task;
+    json_t *shims;
+    const char *log; /* where the child notes each shim and line that it applies */
+    int reruns;
+    const Cell *cell;
+    const Cell *reference; /* if the cell's values differ, the cell that they differ from */
+} Experiment;
+
+/* A difference that is now found at another line is gone from this one. */
+static bool has_recovered(const Experiment *experiment, const Cell *cell) {
+    Frame site = experiment->cell->outcome.site;
+    if (!experiment->reference)
+        return cell_has_passed(cell);
+    if (cell->watched != WATCHED_DIFFER)
+        return cell->watched >= WATCHED_AGREE;
+    return json_get_bool(cell->difference, "traced") &&
+           (cell->outcome.site.file != site.file || cell->outcome.site.line != site.line);
+}
+
+/* `only` is an array of lines of the log, or NULL for every shim on every line. */
+static bool passes_with(Experiment *experiment, json_t *only) {
+    g_autoptr(json_t) settings = json_pack("{sO sO? so}", "shims", experiment->shims, "only", only,
+                                           "log", json_text(only ? "/dev/null" : experiment->log));
+    experiment->task.experiment = settings;
+    experiment->reruns++;
+    g_autoptr(Results) results = rerun_results(&experiment->target, NULL);
+    bool passed = !*experiment->target.name;
+    EACH (Cell, cell, results->cells) {
+        if (g_str_equal(cell->name, experiment->target.name) &&
+            column_equal(cell->column, experiment->target.column))
+            return has_recovered(experiment, cell);
+        passed &= !cell_has_failed(cell);
+    }
+    return passed && !experiment->target.error;
+}
+
+static json_t *read_log(const char *path) {
+    json_t *applied = json_array();
+    g_autofree char *text = file_read(path, MAX_LOG_BYTES, NULL, NULL);
+    g_auto(GStrv) lines = g_strsplit(text ? text : "", "\n", -1);
+    for (char **line = lines; *line; line++)
+        json_array_append_new(applied, json_loads(*line, 0, NULL));
+    return applied;
+}
+
+static json_t *without(const json_t *all, size_t start, size_t end) {
+    json_t *rest = json_array();
+    for (size_t i = 0; i < json_array_size(all); i++)
+        if (i < start || i >= end)
+            json_array_append(rest, json_array_get(all, i));
+    return rest;
+}
+
+/* Drops ever smaller runs of what was applied, the latest first, as long as the case still passes.
+ * A flaky case passes with nothing applied, and so is left with nothing. */
+static bool minimize(Experiment *experiment, json_t **applied) {
+    for (size_t size = json_array_size(*applied); size; size = size == 1 ? 0 : (size + 1) / 2) {
+        for (size_t end = json_array_size(*applied); end; end -= MIN(size, end)) {
+            size_t start = end - MIN(size, end);
+            bool is_tried = !start && end == json_array_size(*applied) && experiment->reruns > 1;
+            g_autoptr(json_t) rest = without(*applied, start, end);
+            if (experiment->reruns == MAX_RERUNS)
+                return false;
+            if (!is_tried && passes_with(experiment, rest)) {
+                json_decref(*applied);
+                *applied = g_steal_pointer(&rest);
+            }
+        }
+    }
+    return json_array_size(*applied) > 0;
+}
+
+static void blame(Cell *cell, const json_t *shims, const json_t *applied) {
+    g_autofree char *path = path_relative(json_get_string(applied, "file"), place_root());
+    if (!json_get_bool(cell->difference, "traced")) {
+        cell->outcome.site = (Frame){g_intern_string(path), (int)json_get_integer(applied, "line")};
+        cell->explanation.source = g_intern_string(json_get_string(applied, "source"));
+    }
+    cell->explanation.cause =
+        known_cause_from_json(json_array_get(shims, json_get_integer(applied, "shim")));
+}
+
+bool experiment_find_cause(Runner *runner, const Plan *plan, json_t *shims, Cell *cell,
+                           const Cell *reference, GError **error) {
+    Task task = rerun_task_of(plan, cell);
+    Task beside = rerun_task_of(plan, reference ? reference : cell);
+    if (!json_array_size(shims) || !task.file || task.file->kind == CASES_COMMAND)
+        return true;
+    g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);
+    if (!scratch)
+        return false;
+    g_autofree char *log = g_build_filename(scratch, "applied", NULL);
+    Experiment experiment = {{runner, plan, .column = cell->column, .name = cell->name},
+                             task,
+                             shims,
+                             log,
+                             0,
+                             cell,
+                             reference};
+    experiment.target.beside = reference ? &beside : NULL;
+    experiment.target.task = &experiment.task;
+    g_autoptr(json_t) applied = passes_with(&experiment, NULL) ? read_log(log) : json_array();
+    tree_remove(scratch);
+    if (minimize(&experiment, &applied) && !experiment.target.error)
+        blame(cell, shims, json_array_get(applied, 0));
+    if (experiment.target.error && !runner_signal(runner)) {
+        g_propagate_error(error, experiment.target.error);
+        return false;
+    }
+    g_clear_error(&experiment.target.error);
+    return true;
+}

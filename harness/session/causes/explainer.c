@@ -1,0 +1,17 @@
+#include "session/causes/explainer.h"
+
+#include "base/array.h"
+#include "env/interpreter.h"
+
+json_t *explainer_ask(const GPtrArray *interpreters, json_t *job, GError **error) {
+    json_t *described = json_array();
+    EACH (Interpreter, python, interpreters)
+        json_array_append_new(described, json_pack("{so so}", "program", json_text(python->program),
+                                                   "version", json_text(python->version)));
+    json_object_set_new(job, "interpreters", described);
+    /* The last is usually the newest Python, which can parse the most. */
+    json_t *answer =
+        interpreter_ask(interpreters->pdata[interpreters->len - 1], "_explain.command", job, error);
+    json_decref(job);
+    return answer;
+}

@@ -1,0 +1,148 @@
+#include "session/causes/known_causes.h"
+
+#include "base/array.h"
+#include "base/places.h"
+#include "record/views/breaks.h"
+#include "runner/process/system.h"
+#include "session/causes/experiment.h"
+#include "session/causes/explainer.h"
+#include "session/causes/model_ops.h"
+
+enum { MIN_EXPERIMENT_SECONDS = 120 };
+
+static guint interpreter_index(const Plan *plan, const Cell *cell) {
+    guint index = 0;
+    while (((Interpreter *)plan->interpreters->pdata[index])->label != cell->column.paddle)
+        index++;
+    return index;
+}
+
+static json_t *describe_failure(const CauseSearch *search, const Cell *cell) {
+    const Attempt *outcome = &cell->outcome;
+    g_autofree char *message = g_strndup(outcome->message, strcspn(outcome->message, "\n"));
+    json_t *failure =
+        json_pack("{si so sb sb}", "interpreter", interpreter_index(search->plan, cell), "message",
+                  json_text(message), "ask",
+                  !cell->differs && (search->is_thorough || verdict_is_red(outcome->verdict)),
+                  "legacy_passes", results_under_legacy(search->results, cell) == VERDICT_PASS);
+    if (outcome->facts)
+        json_object_set_new(failure, "facts", json_loads(outcome->facts, 0, NULL));
+    g_autofree char *file = outcome->site.file ? place_absolute(outcome->site.file) : NULL;
+    if (file)
+        json_object_set_new(
+            failure, "site",
+            json_pack("{so si}", "file", json_text(file), "line", outcome->site.line));
+    return failure;
+}
+
+static json_t *shims_for(const CauseSearch *search, const json_t *listed) {
+    json_t *shims = json_deep_copy(listed);
+    g_autoptr(GHashTable) seen = table_by_string(NULL);
+    size_t index;
+    json_t *suspect;
+    json_array_foreach (search->suspects, index, suspect) {
+        json_t *shim = json_object_get(suspect, "shim");
+        if (!json_is_object(shim) || !g_hash_table_add(seen, json_dumps(shim, 0)))
+            continue;
+        json_t *whole = json_deep_copy(suspect);
+        json_object_update(whole, shim);
+        json_array_append_new(shims, whole);
+    }
+    return shims;
+}
+
+static const Cell *reference_of(const Results *results, const Cell *differing) {
+    EACH (Cell, cell, results->cells)
+        if (cell->file == differing->file && cell->differs && cell->watched == WATCHED_AGREE &&
+            g_str_equal(cell->name, differing->name))
+            return cell;
+    return NULL;
+}
+
+/* The failures that an experiment may explain. */
+static GPtrArray *choose_subjects(const CauseSearch *search) {
+    GPtrArray *cells = g_ptr_array_new();
+    g_autoptr(Breaks) breaks = search->is_thorough ? breaks_new(search->results) : NULL;
+    EACH (Break, broken, breaks ? breaks->breaks : NULL) {
+        const char *id = broken->cell->explanation.cause.id;
+        if ((!id || g_str_equal(id, "pir-only")) && !broken->cell->differs &&
+            attempt_observed(&broken->cell->outcome) != VERDICT_TIMEOUT)
+            g_ptr_array_add(cells, (Cell *)broken->cell);
+    }
+    EACH (Cell, cell, search->results->cells)
+        if (cell->watched == WATCHED_DIFFER &&
+            (search->is_thorough || verdict_is_red(cell->outcome.verdict)))
+            g_ptr_array_add(cells, cell);
+    return cells;
+}
+
+static bool run_experiments(const CauseSearch *search, const json_t *shims, GError **error) {
+    g_autoptr(GPtrArray) cells = choose_subjects(search);
+    double deadline = seconds_now() + MAX(MIN_EXPERIMENT_SECONDS, 2 * search->results->seconds);
+    guint untried = 0;
+    EACH (Cell, cell, cells) {
+        g_autoptr(json_t) own =
+            shims_for(search, json_array_get(shims, interpreter_index(search->plan, cell)));
+        const Cell *reference = cell->differs ? reference_of(search->results, cell) : NULL;
+        if (seconds_now() > deadline)
+            untried++;
+        else if (!experiment_find_cause(search->runner, search->plan, own, cell, reference, error))
+            return false;
+    }
+    if (untried)
+        print_error("warning: time ran out before %u failures were tried with Paddle's changes "
+                    "undone; run fewer cases to try them",
+                    untried);
+    return true;
+}
+
+void known_causes_take_own(Cell *cell, const char *facts) {
+    g_autoptr(json_t) parsed = facts ? json_loads(facts, 0, NULL) : NULL;
+    const json_t *known = json_object_get(parsed, "known");
+    json_t *difference = json_object_get(known, "difference");
+    if (known)
+        cell->explanation = explanation_from_json(known);
+    if (json_is_object(difference) && !cell->difference)
+        cell->difference = json_incref(difference);
+}
+
+bool known_causes_find(const CauseSearch *search, GError **error) {
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    bool has_red = false;
+    EACH (Cell, cell, search->results->cells) {
+        if (!cell->column.paddle || !cell_has_failed(cell))
+            continue;
+        g_ptr_array_add(cells, cell);
+        has_red |= search->is_thorough || verdict_is_red(cell->outcome.verdict);
+    }
+    if (!has_red)
+        return true;
+    json_t *failures = json_array();
+    EACH (Cell, cell, cells)
+        json_array_append_new(failures, describe_failure(search, cell));
+    g_autoptr(GError) trouble = NULL;
+    g_autoptr(json_t) answer =
+        explainer_ask(search->plan->interpreters,
+                      json_pack("{ss so}", "task", "explain", "failures", failures), &trouble);
+    if (!answer) {
+        print_error("warning: the causes of the failures are not known: %s", trouble->message);
+        return true;
+    }
+    for (guint i = 0; i < cells->len; i++) {
+        Cell *cell = cells->pdata[i];
+        const json_t *found = json_array_get(json_object_get(answer, "failures"), i);
+        cell->explanation = explanation_from_json(found);
+        cell->outcome.site.line = (int)json_get_integer(found, "line");
+        known_causes_take_own(cell, cell->outcome.facts);
+    }
+    if (!run_experiments(search, json_object_get(answer, "shims"), error) ||
+        !model_ops_explain(search, error))
+        return false;
+    EACH (Cell, cell, search->record ? cells : NULL) {
+        const Explanation *known = &cell->explanation;
+        if ((known->cause.id || known->advice || known->source || cell->difference) &&
+            !record_cell(search->record, cell, error))
+            return false;
+    }
+    return true;
+}

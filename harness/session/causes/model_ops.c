@@ -1,0 +1,71 @@
+#include "session/causes/model_ops.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "record/views/breaks.h"
+#include "session/trial.h"
+
+enum { MAX_CASE_BYTES = 4096 };
+
+static bool is_model_mismatch(const Cell *cell) {
+    if (!cell->differs || !cell_has_failed(cell) || !g_str_has_prefix(cell->name, "Model.") ||
+        g_str_equal(cell->name, "Model.test_paddle_load"))
+        return false;
+    g_autofree char *path = place_absolute(cell->file);
+    g_autofree char *text = file_read(path, MAX_CASE_BYTES, NULL, NULL);
+    return text && g_str_has_prefix(text, MODEL_CASE_HEADING);
+}
+
+static const Cell *reference_cell(const Results *results, const Cell *differing) {
+    EACH (Cell, cell, results->cells)
+        if (cell->file == differing->file && cell->differs && !cell_has_failed(cell) &&
+            g_str_equal(cell->name, differing->name))
+            return cell;
+    return NULL;
+}
+
+/* The loaders of one column have all agreed with its unoptimised graph, so they share the op. */
+static const Cell *explained_sibling(const Results *results, const Cell *own) {
+    EACH (Cell, cell, results->cells)
+        if (cell->file == own->file && column_equal(cell->column, own->column) && cell->differs &&
+            cell->difference)
+            return cell;
+    return NULL;
+}
+
+static bool trace_cell(const CauseSearch *search, Cell *cell, const Cell *reference,
+                       GError **error) {
+    Task task = rerun_task_of(search->plan, cell);
+    g_autoptr(json_t) settings = json_pack(
+        "{s{so so so so}}", "column", "paddle", json_text(reference->column.paddle), "mode",
+        json_text(reference->column.mode), "name", json_text(column_name(reference->column)),
+        "own_name", json_text(column_name(cell->column)));
+    task.experiment = settings;
+    RerunTarget target = {search->runner, search->plan, &task, .column = cell->column,
+                          .name = cell->name};
+    g_autoptr(Results) results = rerun_results(&target, NULL);
+    EACH (Cell, rerun, results->cells)
+        known_causes_take_own(cell, rerun->outcome.facts);
+    if (target.error && !runner_signal(search->runner)) {
+        g_propagate_error(error, target.error);
+        return false;
+    }
+    g_clear_error(&target.error);
+    return true;
+}
+
+bool model_ops_explain(const CauseSearch *search, GError **error) {
+    EACH (Cell, cell, search->results->cells) {
+        const Cell *reference =
+            is_model_mismatch(cell) ? reference_cell(search->results, cell) : NULL;
+        const Cell *sibling = reference ? explained_sibling(search->results, cell) : NULL;
+        if (sibling) {
+            cell->explanation = sibling->explanation;
+            cell->difference = json_incref(sibling->difference);
+        } else if (reference && !trace_cell(search, cell, reference, error)) {
+            return false;
+        }
+    }
+    return true;
+}

@@ -1,0 +1,20 @@
+/* Which file events may affect a test, so that the store is worth asking. */
+#pragma once
+
+#include "plan/plan.h"
+#include "session/monitor.h"
+
+typedef struct Impact Impact;
+
+/* The monitor is borrowed. */
+Impact *impact_new(Monitor *monitor);
+void impact_free(Impact *impact);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Impact, impact_free)
+
+/* After a run that began at `since`: watches the rules and all that its Traces depend on. */
+bool impact_learn(Impact *impact, const Plan *plan, GHashTable *traces, gint64 since,
+                  GError **error);
+
+/* Takes in the monitor's changes, and returns whether any of them can matter. Those made while
+ * cases ran count only if they are code, since cases write files of their own. */
+bool impact_gather(Impact *impact, bool while_running);

@@ -1,0 +1,216 @@
+#include "session/reuse.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "plan/settings_digest.h"
+#include "plan/unmatched.h"
+#include "reuse/memos.h"
+
+enum { MAX_KEPT_LOG_BYTES = 1 << 20 };
+
+struct Reuse {
+    const Plan *plan;
+    char *folder;
+    ReusePolicy policy;
+    int repeat;
+    Database *database;
+    GPtrArray *pythons;
+    GPtrArray *to_run;
+    json_t *reasons;
+    GPtrArray *reused;   /* of TestFile, */
+    GPtrArray *contents; /* and the text of each one's memo */
+    GHashTable *traces;
+};
+
+static MemoKey key_of(const Reuse *reuse, const TestFile *file) {
+    return (MemoKey){file->path, settings_digest(reuse->plan, file, reuse->repeat)};
+}
+
+static void choose(Reuse *reuse, InputSets *sets, TestFile *file) {
+    Memo memo = memo_find(sets, key_of(reuse, file));
+    g_autofree char *untraced =
+        memo.obstacle ? g_strconcat("its inputs are not all known: ", memo.obstacle, NULL) : NULL;
+    const char *failure = reuse->policy == REUSE_GREEN ? memo.failure : NULL;
+    const char *reason = memo.change ? memo.change : failure ? failure : untraced;
+    if (reason) {
+        g_autofree char *path = g_utf8_make_valid(file->path, -1);
+        json_object_set_new(reuse->reasons, path, json_text(reason));
+        g_free(memo.content);
+    } else {
+        g_ptr_array_add(reuse->contents, memo.content);
+    }
+    g_ptr_array_add(reason ? reuse->to_run : reuse->reused, file);
+}
+
+Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, ReusePolicy policy,
+                 int repeat) {
+    Reuse *reuse = g_new(Reuse, 1);
+    *reuse = (Reuse){plan,
+                     g_strdup(folder),
+                     policy,
+                     repeat,
+                     database_open(folder, true),
+                     g_ptr_array_new(),
+                     g_ptr_array_new(),
+                     policy ? json_object() : NULL,
+                     g_ptr_array_new(),
+                     array_of_strings()};
+    EACH (Interpreter, python, plan->interpreters)
+        g_ptr_array_add(reuse->pythons, python->program);
+    database_begin(reuse->database, true);
+    g_autoptr(InputSets) sets = input_sets_new(reuse->database, folder, reuse->pythons);
+    file_digests_remove_stale_bytecode(sets->digests);
+    EACH (TestFile, file, policy ? files : NULL)
+        choose(reuse, sets, file);
+    bool is_sound = database_check(reuse->database, NULL);
+    if (!policy || !is_sound) {
+        g_ptr_array_set_size(reuse->reused, 0);
+        g_ptr_array_set_size(reuse->to_run, 0);
+        g_ptr_array_extend(reuse->to_run, (GPtrArray *)files, NULL, NULL);
+    }
+    EACH (TestFile, file, reuse->reasons && !is_sound ? files : NULL)
+        json_object_set_new(reuse->reasons, file->path, json_string("the store cannot be used"));
+    file_digests_save(sets->digests);
+    database_commit(reuse->database);
+    if (!is_sound) { /* which replaces a damaged one */
+        database_close(reuse->database);
+        reuse->database = database_open(folder, true);
+    }
+    return reuse;
+}
+
+void reuse_free(Reuse *reuse) {
+    database_close(reuse->database);
+    g_free(reuse->folder);
+    g_ptr_array_unref(reuse->pythons);
+    g_ptr_array_unref(reuse->to_run);
+    json_decref(reuse->reasons);
+    g_ptr_array_unref(reuse->reused);
+    g_ptr_array_unref(reuse->contents);
+    g_clear_pointer(&reuse->traces, g_hash_table_unref);
+    g_free(reuse);
+}
+
+const GPtrArray *reuse_files_to_run(const Reuse *reuse) {
+    return reuse->to_run;
+}
+
+json_t *reuse_reasons(const Reuse *reuse) {
+    return reuse->reasons;
+}
+
+static bool carry_over(const json_t *line, Results *results, Record *record, GError **error) {
+    Cell *cell = cell_from_json(line, error);
+    if (!cell)
+        return false;
+    cell->reused = true;
+    cell->outcome.start = 0;
+    const char *output = json_get_string(line, "output");
+    g_autoptr(GString) log = output ? g_string_new(output) : NULL;
+    cell->outcome.log = log ? record_log(record, cell->file, log, NULL) : NULL;
+    return record_cell(record, results_put(results, cell), error);
+}
+
+/* So that a -k or a FILE::CASE is not said to match nothing, when it matched what is carried over.
+ */
+static void note_matches(const Plan *plan, const TestFile *file, const json_t *matched) {
+    EACH (char, selector, file->selectors)
+        matches_add(plan->matches, selector);
+    for (char **keyword = plan->selection->keywords;
+         json_array_size(matched) && keyword && *keyword; keyword++)
+        matches_add(plan->matches, *keyword);
+}
+
+bool reuse_begin(Reuse *reuse, Results *results, Record *record, GError **error) {
+    for (guint i = 0; i < reuse->reused->len; i++) {
+        g_autoptr(json_t) lines = json_loads(reuse->contents->pdata[i], JSON_ALLOW_NUL, NULL);
+        note_matches(reuse->plan, reuse->reused->pdata[i], lines);
+        for (size_t j = 0; j < json_array_size(lines); j++)
+            if (!carry_over(json_array_get(lines, j), results, record, error))
+                return false;
+    }
+    /* watch must be quick, and starts with a full run anyway. */
+    if (reuse->policy == REUSE_UNCHANGED || !reuse->to_run->len)
+        return true;
+    database_begin(reuse->database, true);
+    EACH (TestFile, file, reuse->to_run)
+        memo_set_pending(reuse->database, file->path, true);
+    database_commit(reuse->database);
+    return true;
+}
+
+/* Logs go with their run, except those that `watch` will show again. */
+static json_t *line_to_keep(const Reuse *reuse, const Cell *cell) {
+    json_t *line = cell_to_json(cell);
+    json_object_del(line, "log");
+    json_object_del(line, "attempts");
+    g_autofree char *path = cell->outcome.log && verdict_is_red(cell->outcome.verdict)
+                                ? g_build_filename(reuse->folder, cell->outcome.log, NULL)
+                                : NULL;
+    g_autofree char *output = path ? file_read(path, MAX_KEPT_LOG_BYTES, NULL, NULL) : NULL;
+    json_put_text(line, "output", output);
+    return line;
+}
+
+static char *task_column(const char *paddle, const char *mode) {
+    return g_strconcat(paddle ? paddle : "", " ", mode, NULL);
+}
+
+static void keep_file(const Reuse *reuse, InputSets *sets, const TestFile *file,
+                      const GPtrArray *cells, Trace *trace) {
+    g_autoptr(json_t) lines = json_array();
+    g_autoptr(GString) columns = g_string_new("\n");
+    const char *failure = NULL;
+    bool is_whole = trace && !reuse->plan->selection->failed_in;
+    EACH (Cell, cell, cells) {
+        Verdict verdict = cell->outcome.verdict;
+        g_autofree char *column = task_column(cell->column.paddle, cell->column.mode);
+        g_autofree char *line = g_strconcat("\n", column, "\n", NULL);
+        if (!strstr(columns->str, line))
+            g_string_append(columns, line + 1);
+        is_whole &= verdict != VERDICT_NOTRUN;
+        if (verdict != VERDICT_NOTRUN && (verdict_is_red(verdict) || verdict == VERDICT_FLAKY)) {
+            failure = verdict == VERDICT_FLAKY && !failure ? "it was flaky" : "it was red";
+            memo_forget_green(reuse->database, file->path, column);
+        }
+        json_array_append_new(lines, line_to_keep(reuse, cell));
+    }
+    if (reuse->policy != REUSE_UNCHANGED)
+        memo_set_pending(reuse->database, file->path, false);
+    if (!is_whole)
+        return;
+    /* Its cells have its line numbers, so all of it counts. */
+    g_autofree char *own = file->kind == CASES_COMMAND ? NULL : place_absolute(file->path);
+    if (own)
+        trace_add_read(trace, file->program ? file->program : own);
+    g_autofree char *content = json_dumps(lines, JSON_COMPACT);
+    memo_save(sets, key_of(reuse, file), columns->str, content, trace, failure);
+}
+
+void reuse_take_traces(Reuse *reuse, GHashTable *traces) {
+    reuse->traces = traces;
+}
+
+GHashTable *reuse_traces(const Reuse *reuse) {
+    return reuse->traces;
+}
+
+void reuse_keep(Reuse *reuse, const Results *results) {
+    if (!reuse->to_run->len)
+        return;
+    g_autoptr(GHashTable) by_file =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    EACH (Cell, cell, results->cells) {
+        if (!g_hash_table_contains(by_file, cell->file))
+            g_hash_table_insert(by_file, (char *)cell->file, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(by_file, cell->file), cell);
+    }
+    database_begin(reuse->database, true);
+    g_autoptr(InputSets) sets = input_sets_new(reuse->database, reuse->folder, reuse->pythons);
+    EACH (TestFile, file, reuse->to_run)
+        keep_file(reuse, sets, file, g_hash_table_lookup(by_file, file->path),
+                  g_hash_table_lookup(reuse->traces, file->path));
+    memos_finish(sets);
+    database_commit(reuse->database);
+}

@@ -1,0 +1,35 @@
+/* Which test files need not run again, because nothing that they depend on has changed. */
+#pragma once
+
+#include "plan/plan.h"
+#include "record/record.h"
+
+typedef struct Reuse Reuse;
+
+typedef enum {
+    REUSE_NOTHING,
+    REUSE_GREEN,     /* --changed */
+    REUSE_UNCHANGED, /* watch: a red file is not run again until something changes for it */
+} ReusePolicy;
+
+/* Divides `files` into those to run and those to carry over. `repeat` is that of the options. */
+Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, ReusePolicy policy,
+                 int repeat);
+void reuse_free(Reuse *reuse);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(Reuse, reuse_free)
+
+/* Of TestFile, borrowed. */
+const GPtrArray *reuse_files_to_run(const Reuse *reuse);
+
+/* An object with the reason for each of those files' paths; NULL under REUSE_NOTHING. Borrowed. */
+json_t *reuse_reasons(const Reuse *reuse);
+
+/* Before the run: puts the other files' cells into the results and the record. */
+bool reuse_begin(Reuse *reuse, Results *results, Record *record, GError **error);
+
+/* After it: takes over a table with a Trace for the path of each file that was traced. */
+void reuse_take_traces(Reuse *reuse, GHashTable *traces);
+GHashTable *reuse_traces(const Reuse *reuse);
+
+/* Once the cells are final: stores them with what they depended on. */
+void reuse_keep(Reuse *reuse, const Results *results);
