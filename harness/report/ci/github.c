@@ -146,7 +146,7 @@ static void add_groups(GString *page, const FailureGroups *groups) {
     EACH (FailureGroup, group, groups->list) {
         if (!group->red || group->index == CAUSES_SHOWN)
             break;
-        if (!cause->index)
+        if (!group->index)
             g_string_append(page, "\n| Cause | Red cells |\n| --- | --: |\n");
         add_code(page, group->text);
         g_string_append_printf(page, "| %u |\n", group->red);
