@@ -14,7 +14,7 @@ from typing import NoReturn
 
 from . import _column, _coverage, _hints, _tracing
 from ._channel import Message, open_channel
-from ._explain.facts import watch_warnings
+from ._migration.facts import watch_warnings
 from ._loaders import choose
 from ._loaders.importing import import_file
 from ._loaders.script import join_and_run_exit_handlers

@@ -6,7 +6,7 @@ import importlib
 import os
 
 from ._channel import Message
-from ._explain import shims
+from ._migration import shims
 from ._outcome import Outcome
 from ._reporter import Reporter
 

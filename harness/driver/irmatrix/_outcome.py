@@ -9,7 +9,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ._channel import Message
-from ._explain.facts import facts_of
+from ._migration.facts import facts_of
 from ._hints import hint_for
 
 # A verdict, and whether the framework had the case marked to fail.

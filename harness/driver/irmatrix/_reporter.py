@@ -14,7 +14,7 @@ from typing import TYPE_CHECKING, Callable, NamedTuple
 from . import _coverage
 from ._channel import Channel, Descriptor, Message
 from ._decorators import marks_of
-from ._explain.facts import forget_warnings
+from ._migration.facts import forget_warnings
 from ._outcome import Outcome
 
 if TYPE_CHECKING:

@@ -1,4 +1,4 @@
-/* Runs the driver's `_explain` package, which reads Python and asks Paddles about their names. */
+/* Runs the driver's `_migration` package, which reads Python and asks Paddles about their names. */
 #pragma once
 
 #include "base/error.h"

@@ -13,7 +13,7 @@ from .._channel import Message
 
 _BOOTSTRAP = (
     "import sys; sys.path[:] = filter(None, sys.path); "
-    "from irmatrix._explain.api_server import main; main()"
+    "from irmatrix._migration.api_server import main; main()"
 )
 
 
