@@ -68,6 +68,16 @@ char *place_absolute(const char *path) {
     return g_canonicalize_filename(path, place_root());
 }
 
+bool place_is_own(const char *path) {
+    if (!path_is_within(path, place_root()))
+        return false;
+    g_autofree char *driver = place_support("python");
+    g_autofree char *inner = path_relative(path, place_root());
+    return !path_is_within(path, driver) &&
+           !g_regex_match_simple("(^|/)((site|dist)-packages|lib/python3[.\\d]*)/", inner,
+                                 G_REGEX_RAW, 0);
+}
+
 char *place_support(const char *name) {
     g_autofree char *program = g_file_read_link("/proc/self/exe", NULL);
     g_autofree char *folder = g_path_get_dirname(program);

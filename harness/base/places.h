@@ -16,6 +16,9 @@ char *place_in_root(const char *typed);
 /* A path relative to the root, made absolute. */
 char *place_absolute(const char *path);
 
+/* Whether an absolute path is the project's: in the root, and not in an environment there. */
+bool place_is_own(const char *path);
+
 /* A file that is installed beside the program. */
 char *place_support(const char *name);
 

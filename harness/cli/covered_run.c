@@ -16,7 +16,7 @@ struct CoveredRun {
 
 static char *ask(const Interpreter *python, const char *action, const char *subject,
                  GError **error) {
-    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_tracefile");
+    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_tools.tracefile");
     g_ptr_array_add(command, g_strdup(action));
     g_ptr_array_add(command, g_strdup(subject));
     g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());

@@ -1,6 +1,7 @@
 /* Element types, with the number or name that each of Paddle's formats gives them. */
 #pragma once
 
+#include <stdbool.h>
 #include <stddef.h>
 
 typedef enum { DTYPE_BOOL, DTYPE_SIGNED, DTYPE_UNSIGNED, DTYPE_REAL, DTYPE_COMPLEX } DtypeKind;
@@ -14,6 +15,10 @@ typedef struct {
     DtypeKind kind;
     int exponent_bits; /* of a real type narrower than float */
 } Dtype;
+
+static inline bool dtype_is_whole(const Dtype *dtype) {
+    return dtype->kind < DTYPE_REAL;
+}
 
 /* Ends with an entry that has no name. */
 extern const Dtype dtypes[];

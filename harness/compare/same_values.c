@@ -1,7 +1,7 @@
 #include "compare/same_values.h"
 
 #include "base/array.h"
-#include "compare/numbers.h"
+#include "compare/tolerance.h"
 
 #include <unistd.h>
 
@@ -53,18 +53,20 @@ static char *compare_as(const ValuePart *a, const Dtype *a_dtype, const ValuePar
     return g_strconcat(text, remark, NULL);
 }
 
-static bool is_whole_number(const Dtype *dtype) {
-    return dtype->kind != DTYPE_REAL && dtype->kind != DTYPE_COMPLEX;
-}
-
 static char *compare_numbers(const ValuePart *a, const ValuePart *b, const json_t *settings) {
     const Dtype *a_dtype = dtype_named(field(a, "storage"));
     const Dtype *b_dtype = dtype_named(field(b, "storage"));
     if (!a_dtype || !b_dtype)
         return a->length || b->length ? g_strdup("its numbers are of an unknown type") : NULL;
-    Tolerance tolerance = {json_get_number(settings, "atol"), json_get_number(settings, "rtol")};
-    if (is_whole_number(a_dtype) && is_whole_number(b_dtype) &&
-        json_get_bool(settings, "exact_integers"))
+    const json_t *atol = json_object_get(settings, "atol");
+    const json_t *rtol = json_object_get(settings, "rtol");
+    Tolerance tolerance = TOLERANCE_OF_SAME;
+    if (json_is_number(atol))
+        tolerance.absolute = json_number_value(atol);
+    if (json_is_number(rtol))
+        tolerance.relative = json_number_value(rtol);
+    if (dtype_is_whole(a_dtype) && dtype_is_whole(b_dtype) && !json_is_number(atol) &&
+        !json_is_number(rtol))
         tolerance = (Tolerance){0};
     char *difference = compare_as(a, a_dtype, b, b_dtype, tolerance, "");
     if (difference || a_dtype != b_dtype || a_dtype != dtype_named("uint16"))

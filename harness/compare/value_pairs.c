@@ -1,24 +1,16 @@
 #include "compare/value_pairs.h"
 
 #include "base/array.h"
+#include "compare/tolerance.h"
 
 #include <math.h>
 
 enum { MAX_GROWTH = 50, MIN_EARLIER_STEPS = 3, SPARSE_ONE_IN = 20 };
 
-/* An element near zero has the rounding error of its larger neighbours, hence `scale`. */
 static Tolerance tolerance_of(const LoggedValue *value, double scale) {
-    const Dtype *dtype = value->dtype;
-    if (dtype->kind != DTYPE_REAL && dtype->kind != DTYPE_COMPLEX)
+    if (dtype_is_whole(value->dtype))
         return (Tolerance){.relative = value->form == FORM_WHOLE ? 0 : 1e-12};
-    size_t size = dtype->kind == DTYPE_COMPLEX ? dtype->size / 2 : dtype->size;
-    Tolerance usual = size == 8                               ? (Tolerance){1e-8, 1e-6}
-                      : size == 4                             ? (Tolerance){1e-5, 1e-4}
-                      : size == 2 && dtype->exponent_bits < 8 ? (Tolerance){1e-3, 1e-2}
-                      : size == 2                             ? (Tolerance){1e-2, 5e-2}
-                                                              : (Tolerance){1e-2, 0.25};
-    usual.absolute = MAX(usual.absolute, usual.relative * scale / 10);
-    return usual;
+    return tolerance_of_rounding(value->dtype, scale);
 }
 
 static bool can_pair(const LoggedValue *reference, const LoggedValue *value) {

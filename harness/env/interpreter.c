@@ -65,7 +65,7 @@ json_t *interpreter_ask(const Interpreter *python, const char *module, const jso
 
 /* Fills in the versions. */
 static bool identify(Interpreter *python, GError **error) {
-    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_identify");
+    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_tools.identify");
     g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());
     g_autofree char *output =
         program_output((const char *const *)array_vector(command), environment, error);

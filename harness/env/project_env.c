@@ -30,7 +30,7 @@ static bool pip(const char *python, const char *const *words, GError **error) {
 
 /* Without its dependencies, which join the other lines so that Paddle can be left out of them. */
 static bool add_project(const char *python, const char *project, GString *lines, GError **error) {
-    g_autoptr(GPtrArray) command = interpreter_command(python, "_install_project");
+    g_autoptr(GPtrArray) command = interpreter_command(python, "_tools.install_project");
     g_ptr_array_add(command, g_strdup(project));
     g_auto(GStrv) environment = interpreter_environment(python, g_get_environ());
     g_autofree char *output =

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "base/version.h"
 #include "model/cures.h"
 #include <stdlib.h>
 
@@ -17,9 +18,9 @@ const char *loader_name(Loader loader) {
 
 int release_of_version(const char *version) {
     char *dot;
-    long major = strtol(version, &dot, 10);
+    long major = strtol(version_for_order(version), &dot, 10);
     long number = major * 100 + (*dot ? strtol(dot + 1, NULL, 10) : 0);
-    return major ? (int)(number < PADDLE_3_0 ? PADDLE_2_6 : MIN(number, PADDLE_3_3)) : PADDLE_3_3;
+    return (int)(number < PADDLE_3_0 ? PADDLE_2_6 : MIN(number, PADDLE_3_3));
 }
 
 bool finding_blocks(const Finding *finding, int release, bool pir_api, Loader loader) {

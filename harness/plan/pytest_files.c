@@ -76,7 +76,7 @@ static json_t *run_pytest(const ProcessSpec *spec, json_t *question, const char 
     g_autofree char *log = g_build_filename(scratch, "trace", NULL);
     json_object_set_new(question, "answer", json_text(answer));
     g_autoptr(GPtrArray) command =
-        interpreter_command(spec->task.python->program, "_loaders.pytest_files");
+        interpreter_command(spec->task.python->program, "_tools.pytest_files");
     g_ptr_array_add(command, json_dumps(question, JSON_ENSURE_ASCII));
     g_auto(GStrv) environment = g_environ_setenv(
         interpreter_environment(spec->task.python->program,

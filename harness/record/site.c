@@ -7,13 +7,9 @@
 
 /* The interned path from the root, or NULL for a file that is not the project's. */
 static const char *own_path(const char *file) {
-    g_autofree char *driver = place_support("python");
     g_autofree char *absolute = place_absolute(file);
     g_autofree char *path = path_relative(absolute, place_root());
-    bool is_own = g_path_is_absolute(file) && path_is_within(absolute, place_root()) &&
-                  !path_is_within(absolute, driver) &&
-                  !g_regex_match_simple("(^|/)((site|dist)-packages|lib/python3[.\\d]*)/", path,
-                                        G_REGEX_RAW, 0) &&
+    bool is_own = g_path_is_absolute(file) && place_is_own(absolute) &&
                   g_file_test(absolute, G_FILE_TEST_IS_REGULAR);
     return is_own ? g_intern_string(path) : NULL;
 }

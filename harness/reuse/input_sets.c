@@ -118,11 +118,6 @@ static void block(SetBuilder *builder, const char *format, ...) {
         builder->saved.obstacle ? builder->saved.obstacle : g_intern_string(text);
 }
 
-static bool is_projects_own(const char *path) {
-    const char *inner = path_is_within(path, place_root()) ? path + strlen(place_root()) : NULL;
-    return inner && !strstr(inner, "-packages/") && !strstr(inner, "/paddle/");
-}
-
 static void mark_part(GByteArray *parts, guint place) {
     while (parts->len <= place / 8)
         g_byte_array_append(parts, &(guint8){0}, 1);
@@ -190,7 +185,8 @@ static void add_file(SetBuilder *builder, const char *path, const PathUse *use) 
     g_autoptr(GByteArray) parts = outline ? parts_used(outline, use->lines) : NULL;
     add_member(builder, parts ? INPUT_MODULE : INPUT_CONTENT, path, file_digest(digests, path),
                parts);
-    if (g_str_has_suffix(path, ".py") && is_projects_own(path))
+    if (g_str_has_suffix(path, ".py") && place_is_own(path) &&
+        !strstr(path + strlen(place_root()), "/paddle/"))
         note_docstring_readers(builder, path, parts);
 }
 

@@ -1,6 +1,7 @@
 #include "rules/condition.h"
 
 #include "base/array.h"
+#include "base/version.h"
 #include "rules/words.h"
 
 #include <stdlib.h>
@@ -82,8 +83,9 @@ static unsigned long next_number(const char **version) {
 
 /* Missing parts of `bound` count as 0, or with `as_prefix` as anything. */
 static int compare_versions(const char *version, const char *bound, bool as_prefix) {
-    if (g_str_equal(version, "0.0.0")) /* a source build */
-        return g_str_equal(bound, version) ? 0 : 1;
+    if (g_str_equal(version, bound))
+        return 0;
+    version = version_for_order(version);
     while (*bound || (*version && !as_prefix)) {
         unsigned long have = next_number(&version);
         unsigned long want = next_number(&bound);

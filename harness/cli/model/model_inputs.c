@@ -100,7 +100,7 @@ static bool add_file(InputOptions *inputs, const char *word, json_t *listed, GEr
 }
 
 static bool add_files(InputOptions *inputs, const Interpreter *python, GError **error) {
-    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_array_files");
+    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_tools.array_files");
     for (char **word = inputs->files; *word; word++)
         g_ptr_array_add(command, g_strdup(path_in(*word)));
     g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());

@@ -85,9 +85,8 @@ def _describe(name: str, value: object, rtol: float | None, atol: float | None) 
         raise ValueError(f"irmatrix.same takes at most {_MAX_PARTS} parts; hand over arrays")
     description = {
         "name": name,
-        "rtol": 1e-5 if rtol is None else float(rtol),
-        "atol": 1e-8 if atol is None else float(atol),
-        "exact_integers": rtol is None and atol is None,
+        "rtol": None if rtol is None else float(rtol),
+        "atol": None if atol is None else float(atol),
         "parts": [{**part, "bytes": len(packed)} for part, packed in parts],
     }
     return description, [packed for _, packed in parts]

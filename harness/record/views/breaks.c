@@ -1,6 +1,7 @@
 #include "record/views/breaks.h"
 
 #include "base/array.h"
+#include "base/version.h"
 
 bool cell_has_failed(const Cell *cell) {
     return verdict_is_failure(attempt_observed(&cell->outcome));
@@ -51,9 +52,8 @@ static void choose_labels(Breaks *breaks, const json_t *header) {
     const char *label;
     json_t *value;
     json_object_foreach (upgrade ? NULL : json_object_get(header, "versions"), label, value) {
-        /* A source build calls itself 0.0.0. */
-        const char *version = json_is_string(value) ? json_string_value(value) : "";
-        version = g_str_equal(version, "0.0.0") ? "999" : version;
+        const char *version =
+            version_for_order(json_is_string(value) ? json_string_value(value) : "");
         if (!oldest || strverscmp(version, oldest) < 0) {
             oldest = version;
             breaks->from = g_intern_string(label);

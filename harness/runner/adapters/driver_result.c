@@ -46,7 +46,7 @@ char *driver_stack_read(const Child *child) {
         return g_strdup("");
     g_autoptr(GRegex) machinery =
         g_regex_new("^(  File \"(<string>|<frozen "
-                    "importlib[^\"]*|[^\"]*/(irmatrix/_(loaders/|explain/|values/)?\\w+\\.py|"
+                    "importlib[^\"]*|[^\"]*/(irmatrix/_(?!model/)[\\w/]+\\.py|"
                     "(python[0-9.]+/unittest|_pytest|pluggy)/[^\"]*))\",|Extension modules:).*\n",
                     G_REGEX_MULTILINE | G_REGEX_RAW, 0, NULL);
     return g_strstrip(g_regex_replace_literal(machinery, text, -1, 0, "", 0, NULL));

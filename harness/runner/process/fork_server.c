@@ -16,7 +16,7 @@ enum { WARMING_SECONDS = 600, FORK_SERVER_SOCKET = 3 };
 GPtrArray *fork_server_command(const ProcessSpec *spec, bool preloads, json_t *settings) {
     json_object_set_new(settings, "preload", json_texts(preloads ? spec->preload : NULL));
     json_object_set_new(settings, "paths", json_texts(spec->preload->len ? spec->paths : NULL));
-    GPtrArray *command = interpreter_command(spec->task.python->program, "_fork_server");
+    GPtrArray *command = interpreter_command(spec->task.python->program, "_worker.fork_server");
     g_ptr_array_add(command, json_dumps(settings, JSON_COMPACT | JSON_ENSURE_ASCII));
     return command;
 }

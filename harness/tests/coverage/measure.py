@@ -9,7 +9,8 @@ from pathlib import Path
 HARNESS = Path(__file__).resolve().parents[2]
 sys.path.insert(0, str(HARNESS / "driver"))
 
-from irmatrix import _coverage, _tracefile  # noqa: E402
+from irmatrix._tools.tracefile import make_tracefile, supply  # noqa: E402
+from irmatrix._worker.coverage import load_library  # noqa: E402
 
 
 def lcov(*arguments, tool="lcov"):
@@ -22,7 +23,7 @@ def lcov(*arguments, tool="lcov"):
 def begin(build):
     shutil.rmtree(build / "counts", ignore_errors=True)
     (build / "counts").mkdir()
-    _tracefile.supply(str(build))
+    supply(str(build))
     lcov("--zerocounters", "--directory", build)
 
 
@@ -38,8 +39,8 @@ def end(build):
     lcov("--extract", c, f"{HARNESS}/*", "--output-file", c)
     lcov("--remove", c, f"{HARNESS}/tests/*", "--output-file", c)
     driver = [str(path) for path in HARNESS.glob("driver/irmatrix/**/*.py")]
-    library = _coverage.load_library(str(build))
-    python.write_text(_tracefile.make_tracefile(library, build / "counts", "", driver))
+    library = load_library(str(build))
+    python.write_text(make_tracefile(library, build / "counts", "", driver))
     lcov("--output-directory", pages, c, python, tool="genhtml")
     print_share("C", c)
     print_share("Python", python)

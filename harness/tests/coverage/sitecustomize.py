@@ -8,15 +8,16 @@ from contextlib import suppress
 
 
 def trace_driver(build):
-    from irmatrix import _coverage
+    from irmatrix._base.places import DRIVER
+    from irmatrix._worker.coverage import load_library
 
-    driver = os.path.dirname(os.path.realpath(_coverage.__file__))
+    driver = os.path.realpath(DRIVER)
     if not driver.endswith("/harness/driver/irmatrix"):  # an installed copy, or one sent to a host
         return
     # Imported again by the driver, now traced.
     for name in [name for name in sys.modules if name.partition(".")[0] == "irmatrix"]:
         del sys.modules[name]
-    tracer = _coverage.load_library(build).Coverage(
+    tracer = load_library(build).Coverage(
         data_file=f"{build}/counts/data",
         data_suffix=True,
         branch=True,

@@ -4,23 +4,17 @@ from __future__ import annotations
 
 import json
 import os
-import re
 import subprocess
 import sys
 from typing import Any
 
+from .._base.versions import release
 from .._channel import Message
 
 _BOOTSTRAP = (
     "import sys; sys.path[:] = filter(None, sys.path); "
     "from irmatrix._migration.api_server import main; main()"
 )
-
-
-def release(version: str) -> tuple[int, ...]:
-    """For ordering. A source build's 0.0.0 is the newest."""
-    numbers = tuple(int(number) for number in re.findall(r"\d+", version)[:3])
-    return (*numbers, 0, 0)[:3] if any(numbers) else (999, 0, 0)
 
 
 class Api:

@@ -8,8 +8,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import NamedTuple
 
+from .._base.versions import release
 from .._channel import Message
-from .api import Api, release
+from .api import Api
 
 FOLDER = Path(__file__).parents[1] / "catalogue"
 

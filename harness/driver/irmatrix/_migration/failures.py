@@ -8,9 +8,9 @@ import re
 from collections.abc import Iterator
 from contextlib import suppress
 
+from .._base.notebooks import NotebookError
+from .._base.versions import release
 from .._channel import Message
-from .._loaders.notebook import NotebookError
-from .api import release
 from .catalogue import Cause, Entry, entries_for
 from .changes import PIR_CLASSES, Changes
 from .scan import Unreadable, findings_in, read_source

@@ -10,8 +10,8 @@ from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 
+from .._base.notebooks import NotebookError, read_cells
 from .._channel import Message
-from .._loaders.notebook import NotebookError, read_cells
 from .changes import Changes
 from .walker import Finding, Walker
 

@@ -12,24 +12,18 @@ import json
 import linecache
 import os
 import sys
-import sysconfig
 from contextlib import suppress
 from types import FrameType
 from typing import Any, Callable
 
+from .._base.converted import before_conversion, is_converted, never_converted
+from .._base.places import is_own, is_standard
 from .._channel import Message
-from .._converted import before_conversion, is_converted, never_converted
-
-_STANDARD_LIBRARY = sysconfig.get_path("stdlib") + "/"
-
-
-def _is_standard(path: str) -> bool:
-    return path.startswith(("<frozen", _STANDARD_LIBRARY)) and "-packages/" not in path
 
 
 class _Experiment:
     def __init__(self, settings: Message, root: str) -> None:
-        self._root = root.rstrip("/") + "/"
+        self._root = root
         self._log: str = settings["log"]
         only = settings["only"]
         self._only = only and {(one["shim"], one["file"], one["line"]) for one in only}
@@ -39,15 +33,14 @@ class _Experiment:
     def _caller(self) -> tuple[str, int] | None:
         """The project's line, also behind unittest's assertions; None if a library is calling."""
         frame: FrameType | None = sys._getframe(3)
-        while frame and _is_standard(frame.f_code.co_filename):
+        while frame and is_standard(frame.f_code.co_filename):
             frame = frame.f_back
         path, line = (
             (os.path.abspath(frame.f_code.co_filename), frame.f_lineno) if frame else ("", 0)
         )
         if is_converted(path):
             path, line = before_conversion(path, line) or ("", 0)
-        is_own = path.startswith(self._root) and "-packages/" not in path and os.path.exists(path)
-        return (path, line) if is_own and "/irmatrix/_" not in path else None
+        return (path, line) if is_own(path, self._root) and os.path.exists(path) else None
 
     def _applies(self, number: int, when: Callable[[], object]) -> bool:
         caller = self._caller()

@@ -9,9 +9,9 @@ from typing import Callable
 
 import paddle
 
-from .. import _column
-from .._outcome import KnownFailure, Unsupported
 from .._same import same
+from .._worker import column
+from .._worker.outcome import KnownFailure, Unsupported
 from .first_op import first_op
 from .inputs import Inputs
 from .job import Description, Job, obstacles, pir_api
@@ -146,8 +146,8 @@ def _explain_columns(job: Job, column: Description) -> None:
 
 def _try_loader(job: Job, loader: str) -> None:
     model = job.model()
-    if "column" in _column.experiment:
-        return _explain_columns(job, _column.experiment["column"])
+    if "column" in column.experiment:
+        return _explain_columns(job, column.experiment["column"])
     expected = obstacles(model, loader, paddle.__version__, pir_api())
     if expected:
         _load_despite(job, loader, expected)

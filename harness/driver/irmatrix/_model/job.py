@@ -8,18 +8,14 @@ from typing import Any
 
 import paddle
 
+from .._base.versions import release
+
 Description = dict[str, Any]
 Arrays = dict[str, Any]
 
 
 def pir_api() -> bool:
     return bool(paddle.get_flags("FLAGS_enable_pir_api")["FLAGS_enable_pir_api"])
-
-
-def release(version: str) -> tuple[int, ...]:
-    """Major and minor. A source build calls itself 0.0.0, and counts as the newest."""
-    major, minor = map(int, version.split(".")[:2])
-    return (major, minor) if major else (1000, 0)
 
 
 def obstacles(model: Description, loader: str, version: str, under_pir: bool) -> list[Description]:

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import paddle
 
-from .._outcome import cause_of
 from .._run_in import run_in
+from .._worker.outcome import cause_of
 from .inputs import Inputs
 from .job import Description
 from .loaders import LOADERS, Setting, predictor

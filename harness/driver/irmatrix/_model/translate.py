@@ -12,11 +12,12 @@ from typing import Any
 
 import paddle
 
-from .._outcome import KnownFailure
+from .._base.versions import release
+from .._worker.outcome import KnownFailure
 from .check import predictor_fault, without_reference
 from .first_op import first_op
 from .inputs import Inputs
-from .job import Description, Job, release
+from .job import Description, Job
 from .loaders import static_model
 from .reference import Reference
 from .runs import Run, RunFailed, call, outputs_of
@@ -37,7 +38,7 @@ def _replace_feeds(program: Any) -> None:
 
 def _serialize(program: Any, path: str) -> None:
     """save_inference_model would rename the outputs. Paddle 3.0 takes the version first."""
-    version = [1] if release(paddle.__version__) == (3, 0) else []
+    version = [1] if release(paddle.__version__)[:2] == (3, 0) else []
     paddle.base.core.serialize_pir_program(program, path, *version, True, False, True)
 
 

@@ -1,0 +1,62 @@
+"""Puts a child into its column, and finds out whether its cases can run there."""
+
+from __future__ import annotations
+
+import importlib
+import os
+
+from .._channel import Message
+from .._migration import shims
+from .outcome import Outcome
+from .paddle_import import TRUTH
+from .reporter import Reporter
+
+experiment: Message = {}  # what the runner wants to find out, if this is not a usual run
+
+
+def check_file_variables(request: Message, column: Message, changed: Message) -> Outcome | None:
+    """`unsupported` if the file has overridden a variable that makes the column what it is."""
+    for name in request["mode_variables"]:
+        values = [str(value).lower() for value in (column[name], changed.get(name, column[name]))]
+        if len({TRUTH.get(value, value) for value in values}) > 1:
+            act = f"sets {name}={changed[name]}" if changed[name] else f"unsets {name}"
+            reason = (
+                f"this file {act} before it imports Paddle, and this column needs {column[name]}"
+            )
+            return Outcome("unsupported", reason)
+    return None
+
+
+def _check_paddle(request: Message, reporter: Reporter) -> Outcome | None:
+    from .._modes import IR_FLAGS, read_flag
+    from .support import check_flags, check_to_static
+
+    obstacle = check_flags()
+    if obstacle or not request.get("check_column"):
+        return obstacle
+    for name in request["mode_flags"]:
+        if name not in IR_FLAGS and read_flag(name) is None:
+            reporter.ask("unknown_flag", name=name)
+    kind = os.environ.get("IRMATRIX_TO_STATIC")
+    return check_to_static(kind, request["uses_cuda"]) if kind else None
+
+
+def enter(request: Message, reporter: Reporter) -> Outcome | None:
+    """Called once Paddle is imported. Returns why no case can run in this column, if none can."""
+    from .._modes import ModeGuard
+
+    restores = os.environ["IRMATRIX_MODE"] != "default"
+    reporter.settle_mode = ModeGuard(request["mode_variables"], restores).settle
+    obstacle = _check_paddle(request, reporter)
+    if obstacle or request.get("list_without_import"):
+        return obstacle
+    for name in request["preload"]:  # the fork server has them already, unless one failed there
+        importlib.import_module(name)
+    if reporter.watcher:
+        reporter.watcher.attach_to_paddle()
+    experiment.update(request.get("experiment", {}))
+    if "shims" in experiment:
+        shims.install(request["experiment"], request["root"])
+    if request["static"]:
+        importlib.import_module("paddle").enable_static()
+    return None

@@ -1,0 +1,144 @@
+"""What happened in one case or fixture. The runner derives the verdict from it."""
+
+from __future__ import annotations
+
+import os
+import re
+import traceback
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from .._base.places import DRIVER, is_installed
+from .._channel import Message
+from .._migration.facts import facts_of
+from .hints import hint_for
+
+# A verdict, and whether the framework had the case marked to fail.
+_WORST_LAST = (
+    ("skip", False),
+    ("unsupported", False),
+    ("pass", False),
+    ("fail", True),
+    ("error", True),
+    ("pass", True),
+    ("fail", False),
+    ("error", False),
+)
+_MAX_CHARACTERS = 32_000
+_MAX_IN_CAUSE = 1000
+_MAX_CAUSES = 100
+_STACK_HEADINGS = ("In user code", "In transformed code", "In simulate exec")
+
+
+class Outcome(NamedTuple):
+    """The fields of a `result` message: see docs/protocol.md."""
+
+    verdict: str
+    message: str = ""
+    causes: Sequence[str] = ()
+    exception: str | None = None
+    frames: Sequence[Message] = ()
+    mark: str | None = None
+    facts: Message | None = None
+
+
+class KnownFailure(AssertionError):
+    """From irmatrix's own cases, which find the cell's `cause` and `difference` themselves."""
+
+    def __init__(self, text: str, cause: Message | None, difference: Message | None = None) -> None:
+        super().__init__(text)
+        self.cause, self.difference = cause, difference
+
+
+class Unsupported(Exception):
+    """From irmatrix's own cases: Paddle has no way to do this in this column."""
+
+
+def clip(text: str) -> str:
+    half = _MAX_CHARACTERS // 2
+    return text if len(text) <= _MAX_CHARACTERS else f"{text[:half]}\n[...]\n{text[-half:]}"
+
+
+def _rank(outcome: Outcome) -> int:
+    return _WORST_LAST.index((outcome.verdict, outcome.mark is not None))
+
+
+def worst(outcomes: list[Outcome]) -> Outcome:
+    """The worst outcome, with the messages and causes of the other unmarked failures."""
+    first = max(outcomes, key=_rank)
+    failures = [o for o in outcomes if o.verdict in ("fail", "error") and o.mark is None]
+    if len(failures) < 2:
+        return first
+    ordered = [first, *(other for other in failures if other is not first)]
+    lines = (line for one in ordered for line in one.causes or one.message.splitlines()[:1])
+    causes = list(dict.fromkeys(lines))
+    if len(causes) > _MAX_CAUSES:  # so that no rule for the first ones can cover the rest
+        causes[_MAX_CAUSES:] = [f"{len(causes) - _MAX_CAUSES} more failures"]
+    return first._replace(message=clip("\n\n".join(one.message for one in ordered)), causes=causes)
+
+
+def _type_name(error: BaseException) -> str:
+    return "AssertionError" if isinstance(error, KnownFailure) else type(error).__name__
+
+
+def cause_of(error: BaseException) -> str:
+    """One line. Paddle and NumPy often start their messages with something other than the cause."""
+    try:
+        text = clip(str(error))
+    except Exception:
+        text = "(a message that cannot be printed)"
+    text = text.rpartition("Error Message Summary:")[2]
+    lines = [line.strip() for line in text.splitlines() if line.strip(" \t-=")]
+    if lines and lines[0].startswith(_STACK_HEADINGS):
+        raised = (re.match(r"(?:\w+\.)*(\w*(?:Error|Exception)\b.*)", line) for line in lines)
+        lines = [match[1] for match in raised if match] or lines
+    if len(lines) > 1 and lines[0].startswith("Error occured at:"):  # as Paddle 2 spells it
+        del lines[0]
+    name = _type_name(error)
+    first = [line.removeprefix(f"{name}: ") for line in lines[:1]]
+    return ": ".join([name, *first])[:_MAX_IN_CAUSE]
+
+
+def _is_machinery(filename: str) -> bool:
+    folder = os.path.dirname(filename)
+    in_unittest = os.path.basename(folder) == "unittest" and not is_installed(filename)
+    in_pytest = "/_pytest/" in filename or os.path.basename(folder) == "pluggy"
+    in_driver = filename.startswith(DRIVER)
+    return in_unittest or in_pytest or in_driver or filename.startswith("<frozen importlib")
+
+
+def _frames(error: BaseException) -> list[Message]:
+    """The innermost last. Of a recursion, only the last turn is kept."""
+    walked = traceback.walk_tb(error.__traceback__)
+    places = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in walked]
+    if isinstance(error, SyntaxError) and error.filename:
+        places.append((error.filename, error.lineno or 0, ""))
+    # Paddle has the frames of converted code, and those that built an op, only in its message.
+    text = error.args[0] if error.args and isinstance(error.args[0], str) else ""
+    if text.lstrip().startswith(_STACK_HEADINGS):
+        quoted = re.findall(r'File "(.+)", line (\d+), in (\S+)', text)
+        places += [(file, int(line), function) for file, line, function in quoted]
+    return [
+        {"file": file if file[:1] == "<" else os.path.abspath(file), "line": line, "function": name}
+        for file, line, name in reversed(dict.fromkeys(reversed(places)))
+        if not _is_machinery(file)
+    ]
+
+
+def from_exception(
+    verdict: str, error: BaseException, label: str = "", report: str | None = None
+) -> Outcome:
+    """`report` stands in for Python's own traceback."""
+    if isinstance(error, Unsupported):
+        return Outcome("unsupported", str(error))
+    if report is None:
+        trace = traceback.TracebackException.from_exception(error)
+        trace.stack[:] = [frame for frame in trace.stack if not _is_machinery(frame.filename)]
+        report = "".join(trace.format()).rstrip()
+    cause = cause_of(error)
+    message = clip("\n".join(filter(None, [cause, label, hint_for(error, cause), report])))
+    frames = _frames(error)
+    facts = facts_of(error, frames)
+    if isinstance(error, KnownFailure):
+        facts["known"] = {"cause": error.cause, "difference": error.difference}
+    return Outcome(verdict, message, [cause], _type_name(error), frames, facts=facts)

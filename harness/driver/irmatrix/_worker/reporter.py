@@ -1,0 +1,118 @@
+"""Tells the runner which cases a file has, what is about to run, and how it went."""
+
+from __future__ import annotations
+
+import ctypes
+import faulthandler
+import inspect
+import mmap
+import os
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import TYPE_CHECKING, Callable, NamedTuple
+
+from .._channel import Channel, Descriptor, Message
+from .._decorators import marks_of
+from .._migration.facts import forget_warnings
+from . import coverage
+from .outcome import Outcome
+
+if TYPE_CHECKING:
+    from .values.watcher import Watcher
+
+_libc = ctypes.CDLL(None)
+_flush_c_streams = _libc.fflush
+
+# Paddle's handler of fatal signals runs after Python's, on the same small stack. Where it overflows
+# that, a crash can turn into a hang.
+_signal_stack = mmap.mmap(-1, 1 << 20, mmap.MAP_PRIVATE)
+
+
+def _use_signal_stack() -> None:
+    address = ctypes.addressof(ctypes.c_char.from_buffer(_signal_stack))
+    _libc.sigaltstack((ctypes.c_size_t * 3)(address, 0, len(_signal_stack)), None)
+
+
+class Step(NamedTuple):
+    """What is about to run, and who gets its result: some cases, a row of its own, or both."""
+
+    phase: str
+    description: str
+    cases: Sequence[int] = ()
+    row: str | None = None
+
+
+class Reporter:
+    def __init__(self, channel: Channel, request: Message) -> None:
+        self.file: str = request["file"]
+        # Puts the IR back and says whether it had been left, once Paddle is imported.
+        self.settle_mode: Callable[[], bool] = lambda: False
+        self.before_listing: Callable[[], None] = lambda: None
+        self.escaping: BaseException | None = None  # reported already, and still on its way up
+        self.has_collected = False
+        self.watcher: Watcher | None = None  # with --compare-values
+        self._phase = ""
+        self.has_work = True
+        self._channel = channel
+        self._dump_signal: int = request["dump_signal"]
+        flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
+        self._stack = Descriptor(lambda: os.open(channel.files + ".stack", flags, 0o600))
+        self.catch_stacks()
+
+    def catch_stacks(self) -> None:
+        with suppress(OSError):  # out of descriptors: a crash is then reported without a stack
+            faulthandler.enable(self._stack.number())
+            faulthandler.register(self._dump_signal, self._stack.number())
+            _use_signal_stack()
+
+    def ask(self, event: str, **fields: object) -> Message:
+        _flush_c_streams(None)
+        if not self._channel.in_own_process():
+            # A case forked and both copies came back. Only the original speaks for the case.
+            os._exit(int(fields.get("verdict") in ("fail", "error")))
+        return self._channel.ask(event, **fields)
+
+    def describe(self, name: str, function: object, owner: type | None) -> Message:
+        code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
+        return {
+            "name": name,
+            "group": owner.__name__ if owner else "",
+            "line": code.co_firstlineno if code and code.co_filename == self.file else 0,
+            "marks": marks_of(function, owner),
+        }
+
+    def collected(
+        self, cases: list[Message], imported: bool = True, may_be_empty: bool = False
+    ) -> list[int]:
+        """The indexes of the cases that this process is to run."""
+        self.before_listing()
+        answer = self.ask("collected", cases=cases, imported=imported, may_be_empty=may_be_empty)
+        chosen: list[int] = answer["run"]
+        self.has_collected = True
+        self.has_work = bool(chosen)
+        return chosen
+
+    def begin_only_case(self, name: str) -> bool:
+        """For a file that is one case. Returns whether this process is to run it."""
+        if self.collected([{"name": name}]):
+            self.begin(Step("case", f"the {name}", [0]))
+        return self.has_work
+
+    def warn(self, text: str) -> None:
+        self.ask("warning", text=text)
+
+    def begin(self, step: Step) -> None:
+        self.settle_mode()
+        forget_warnings()
+        self._phase = step.phase
+        if self.watcher:
+            self.watcher.begin_step()
+        self.ask("step", **step._asdict())
+        self.catch_stacks()
+
+    def report(self, outcome: Outcome) -> None:
+        """Gives the outcome to the step last begun, or else to the file's own row."""
+        left_mode = self.settle_mode()
+        coverage.save()
+        log = self.watcher.end_case() if self.watcher and self._phase == "case" else None
+        self.ask("result", **outcome._asdict(), left_mode=left_mode, value_log=log)

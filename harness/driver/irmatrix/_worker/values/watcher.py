@@ -1,0 +1,60 @@
+"""Seeds a child's cases and logs their values."""
+
+from __future__ import annotations
+
+import importlib
+import random
+from typing import Callable
+
+import numpy.random
+
+from ..._channel import Message
+from .call_sites import CallSites
+from .seeds import Seeds
+from .value_log import ValueLog
+
+
+class Watcher:
+    def __init__(self, request: Message) -> None:
+        self._is_traced: bool = request["values"]["trace"]
+        self._seeds = Seeds(request["values"]["seed"])
+        self._seeds.add(random)
+        self._seeds.add(numpy.random)
+        self._sites = CallSites(request["root"])
+        self._log = ValueLog(request["files"] + ".log")
+        self._log.discard()
+        self._forget_calls: Callable[[], None] = lambda: None
+
+    def attach_to_paddle(self) -> None:
+        from .exits import Exits
+
+        self._seeds.add(importlib.import_module("paddle"))
+        exits = Exits(self._sites, self._log)
+        if self._is_traced:
+            from .graphs import GraphTracer
+            from .tracer import Tracer
+
+            tracer = Tracer(self._sites, self._log)
+            graphs = GraphTracer(tracer)
+            exits.producer_of = graphs.producer_of
+            self._forget_calls = tracer.reset
+            graphs.install()
+            tracer.install()
+        exits.install()
+
+    def begin_step(self) -> None:
+        self._seeds.reset()
+
+    def end_case(self) -> Message:
+        """Values from an import or a fixture go with the next case."""
+        self._sites.reset()
+        self._forget_calls()
+        return self._log.finish()
+
+
+def wrapped_functions() -> list[object]:
+    """What a watcher replaces. A module that has kept one of them would go unwatched."""
+    from .exits import exit_functions
+
+    seeds = [random.seed, numpy.random.seed, importlib.import_module("paddle").seed]
+    return [*seeds, *exit_functions()]
