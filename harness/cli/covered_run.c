@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "base/program.h"
 #include "base/tree.h"
 #include "plan/process_spec.h"
 #include "report/coverage/coverage.h"
@@ -14,15 +13,6 @@ struct CoveredRun {
     char *work;         /* holds settings.json, python/MODE and c/MODE */
 };
 
-static char *ask(const Interpreter *python, const char *action, const char *subject,
-                 GError **error) {
-    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_tools.tracefile");
-    g_ptr_array_add(command, g_strdup(action));
-    g_ptr_array_add(command, g_strdup(subject));
-    g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());
-    return program_output((const char *const *)array_vector(command), environment, error);
-}
-
 static bool add_source(CoveredRun *run, const char *typed, GError **error) {
     char *real = realpath(typed, NULL);
     if (real) {
@@ -31,11 +21,12 @@ static bool add_source(CoveredRun *run, const char *typed, GError **error) {
     }
     guint before = run->sources->len;
     EACH (Interpreter, python, run->plan->interpreters) {
-        g_autofree char *found = ask(python, "find", typed, error);
+        g_autoptr(json_t) found =
+            interpreter_ask(python->program, "find-installed", json_text(typed), NULL, error);
         if (!found)
             return false;
-        if (*found)
-            g_ptr_array_add(run->sources, g_steal_pointer(&found));
+        if (json_is_string(found))
+            g_ptr_array_add(run->sources, g_strdup(json_string_value(found)));
     }
     return run->sources->len > before ||
            fail(error,
@@ -53,7 +44,8 @@ static bool prepare(CoveredRun *run, char **typed, GError **error) {
             return false;
     g_autofree char *cache = place_cache(".");
     EACH (Interpreter, python, run->plan->interpreters) {
-        g_autofree char *supplied = ask(python, "supply", cache, error);
+        g_autoptr(json_t) supplied =
+            interpreter_ask(python->program, "supply-coverage", json_text(cache), NULL, error);
         if (!supplied)
             return false;
     }
@@ -80,7 +72,9 @@ bool covered_run_finish(const CoveredRun *run, const char *folder, GError **erro
     if (!run)
         return true;
     const Interpreter *python = array_at(run->plan->interpreters, 0);
-    g_autofree char *exported = python ? ask(python, "export", run->work, error) : NULL;
+    g_autoptr(json_t) exported = python ? interpreter_ask(python->program, "export-coverage",
+                                                          json_text(run->work), NULL, error)
+                                        : NULL;
     if (python && !exported)
         return false;
     g_autoptr(Coverage) coverage = coverage_new();

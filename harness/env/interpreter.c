@@ -1,15 +1,14 @@
 #include "env/interpreter.h"
 
 #include "base/array.h"
-#include "base/files.h"
 #include "base/places.h"
 #include "base/program.h"
-#include "base/tree.h"
 #include "env/project_env.h"
 #include "env/releases.h"
 #include "env/wheels.h"
 
 #define DEFAULT_PADDLE "3.3.1"
+#define ANSWER_MARK '\x1e' /* since a sitecustomize may have printed something first */
 
 static void interpreter_free(void *pointer) {
     Interpreter *interpreter = pointer;
@@ -41,45 +40,39 @@ char **interpreter_environment(const char *program, char **environment) {
     return environment_prepend(environment, "PYTHONPATH", driver);
 }
 
-json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job,
+json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
                         GError **error) {
-    g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);
-    if (!scratch)
-        return NULL;
-    g_autofree char *text = json_dumps(job, JSON_COMPACT);
-    g_autofree char *path = g_build_filename(scratch, "job.json", NULL);
-    g_autoptr(GPtrArray) command = interpreter_command(python->program, module);
-    g_ptr_array_add(command, g_strdup(path));
-    g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());
-    g_autofree char *output =
-        file_write(path, text, -1, error)
-            ? program_output((const char *const *)array_vector(command), environment, error)
-            : NULL;
-    tree_remove(scratch);
-    json_error_t fault;
-    json_t *answer = output ? json_loads(output, 0, &fault) : NULL;
-    if (output && !answer)
-        fail(error, "%s gave no answer: %s", python->program, fault.text);
+    g_autofree char *input = json_dumps(question, JSON_COMPACT | JSON_ENCODE_ANY);
+    json_decref(question);
+    g_autoptr(GPtrArray) command = interpreter_command(program, "_tools.ask");
+    g_ptr_array_add(command, g_strdup(tool));
+    g_auto(GStrv) variables =
+        interpreter_environment(program, environment ? g_strdupv(environment) : g_get_environ());
+    g_autofree char *output = NULL;
+    g_autoptr(GError) failure = NULL;
+    program_exchange((const char *const *)array_vector(command), variables, input, &output,
+                     &failure);
+    /* An answer stands even if the process then fails, as in an exit handler of a conftest.py. */
+    const char *mark = strrchr(output, ANSWER_MARK);
+    json_t *answer = mark ? json_loads(mark + 1, JSON_DECODE_ANY, NULL) : NULL;
+    if (!answer && failure)
+        g_propagate_error(error, g_steal_pointer(&failure));
+    else if (!answer)
+        fail(error, "%s gave no answer", program);
     return answer;
 }
 
 /* Fills in the versions. */
 static bool identify(Interpreter *python, GError **error) {
-    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_tools.identify");
-    g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());
-    g_autofree char *output =
-        program_output((const char *const *)array_vector(command), environment, error);
-    if (!output) {
+    g_autoptr(json_t) versions =
+        interpreter_ask(python->program, "identify", json_null(), NULL, error);
+    if (!versions) {
         g_prefix_error(error, "irmatrix needs Python 3.9 or later; ");
         return false;
     }
-    /* A sitecustomize may have printed something first. */
-    const char *last = strrchr(output, '{');
-    g_autoptr(json_t) versions = last ? json_loads(last, JSON_DISABLE_EOF_CHECK, NULL) : NULL;
     python->python_version = g_intern_string(json_get_string(versions, "python"));
     python->numpy_version = g_intern_string(json_get_string(versions, "numpy"));
-    const char *devices = json_get_string(versions, "cuda_devices");
-    python->cuda_devices = devices ? (int)g_ascii_strtoll(devices, NULL, 10) : 0;
+    python->cuda_devices = (int)json_get_integer(versions, "cuda_devices");
     if (!python->version)
         python->version = g_intern_string(json_get_string(versions, "paddle"));
     return python->version || fail(error,

@@ -26,6 +26,7 @@ GPtrArray *interpreter_command(const char *program, const char *module);
  * test which starts `python` gets this interpreter and its Paddle. */
 char **interpreter_environment(const char *program, char **environment);
 
-/* Gives a driver module the job in a file, and returns the JSON that it prints. */
-json_t *interpreter_ask(const Interpreter *python, const char *module, const json_t *job,
+/* Puts a question, which it takes, to one of the driver's tools, and returns the answer.
+ * docs/protocol.md lists them. `environment` is NULL for this process's own. */
+json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
                         GError **error);

@@ -30,16 +30,13 @@ static bool pip(const char *python, const char *const *words, GError **error) {
 
 /* Without its dependencies, which join the other lines so that Paddle can be left out of them. */
 static bool add_project(const char *python, const char *project, GString *lines, GError **error) {
-    g_autoptr(GPtrArray) command = interpreter_command(python, "_tools.install_project");
-    g_ptr_array_add(command, g_strdup(project));
-    g_auto(GStrv) environment = interpreter_environment(python, g_get_environ());
-    g_autofree char *output =
-        program_output((const char *const *)array_vector(command), environment, error);
-    g_auto(GStrv) needed = output ? g_strsplit(output, "\n", -1) : NULL;
-    for (char **line = needed; line && *line; line++)
-        if (!requirement_is_paddle(*line))
-            g_string_append_printf(lines, "%s\n", *line);
-    return output != NULL;
+    g_autoptr(json_t) needed = interpreter_ask(python, "project", json_text(project), NULL, error);
+    size_t index;
+    json_t *line;
+    json_array_foreach (needed, index, line)
+        if (!requirement_is_paddle(json_string_value(line)))
+            g_string_append_printf(lines, "%s\n", json_string_value(line));
+    return needed != NULL;
 }
 
 static bool install(const ProjectEnvironment *wanted, const char *folder, const char *python,

@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "base/program.h"
 #include "base/tree.h"
 #include "plan/process_spec.h"
 #include "plan/settings_digest.h"
@@ -72,22 +71,15 @@ static uint64_t question_digest(const ProcessSpec *spec, const json_t *question)
 
 static json_t *run_pytest(const ProcessSpec *spec, json_t *question, const char *scratch,
                           Trace *trace) {
-    g_autofree char *answer = g_build_filename(scratch, "answer", NULL);
     g_autofree char *log = g_build_filename(scratch, "trace", NULL);
-    json_object_set_new(question, "answer", json_text(answer));
-    g_autoptr(GPtrArray) command =
-        interpreter_command(spec->task.python->program, "_tools.pytest_files");
-    g_ptr_array_add(command, json_dumps(question, JSON_ENSURE_ASCII));
-    g_auto(GStrv) environment = g_environ_setenv(
-        interpreter_environment(spec->task.python->program,
-                                environment_with(process_spec_environment(spec), spec->late)),
-        "TMPDIR", scratch, TRUE);
+    g_auto(GStrv) environment = environment_with(process_spec_environment(spec), spec->late);
+    environment = g_environ_setenv(environment, "TMPDIR", scratch, TRUE);
     environment = trace ? trace_environment(environment, log) : environment;
-    tree_remove(answer);
-    program_run((const char *const *)array_vector(command), environment, NULL);
+    json_t *answer = interpreter_ask(spec->task.python->program, "pytest-files",
+                                     json_incref(question), environment, NULL);
     if (trace)
         trace_add_log(trace, log, LOG_OF_SERVER, scratch);
-    return json_load_file(answer, 0, NULL);
+    return answer;
 }
 
 /* NULL if the process died. */

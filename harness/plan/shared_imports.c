@@ -49,8 +49,8 @@ static void choose_for(const Plan *plan, const GPtrArray *tasks, const Interpret
     }
     if (tasks_of->len < MIN_FILES)
         return;
-    g_autoptr(json_t) job = json_pack("{so sO}", "root", json_text(place_root()), "files", files);
-    g_autoptr(json_t) groups = interpreter_ask(python, "_tools.shared_imports", job, NULL);
+    json_t *job = json_pack("{so sO}", "root", json_text(place_root()), "files", files);
+    g_autoptr(json_t) groups = interpreter_ask(python->program, "shared-imports", job, NULL, NULL);
     size_t index;
     json_t *group;
     json_array_foreach (groups, index, group) {

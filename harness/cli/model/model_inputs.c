@@ -4,7 +4,6 @@
 #include <string.h>
 
 #include "base/array.h"
-#include "base/program.h"
 #include "env/interpreter.h"
 
 void input_options_clear(InputOptions *inputs) {
@@ -100,17 +99,14 @@ static bool add_file(InputOptions *inputs, const char *word, json_t *listed, GEr
 }
 
 static bool add_files(InputOptions *inputs, const Interpreter *python, GError **error) {
-    g_autoptr(GPtrArray) command = interpreter_command(python->program, "_tools.array_files");
+    json_t *paths = json_array();
     for (char **word = inputs->files; *word; word++)
-        g_ptr_array_add(command, g_strdup(path_in(*word)));
-    g_auto(GStrv) environment = interpreter_environment(python->program, g_get_environ());
-    g_autofree char *output =
-        program_output((const char *const *)array_vector(command), environment, error);
-    g_autoptr(json_t) listings = output ? json_loads(output, 0, NULL) : NULL;
-    for (size_t i = 0; output && inputs->files[i]; i++)
+        json_array_append_new(paths, json_text(path_in(*word)));
+    g_autoptr(json_t) listings = interpreter_ask(python->program, "arrays", paths, NULL, error);
+    for (size_t i = 0; i < json_array_size(listings); i++)
         if (!add_file(inputs, inputs->files[i], json_array_get(listings, i), error))
             return false;
-    return output != NULL;
+    return listings != NULL;
 }
 
 static bool check_fit(const json_t *array, const Tensor *input, GError **error) {

@@ -5,15 +5,17 @@ from __future__ import annotations
 import fcntl
 from _socket import AF_UNIX, SOCK_STREAM, socket
 from _thread import allocate_lock
-from json import JSONDecoder, JSONEncoder
+from json import JSONDecoder
 
 # Bound now, because cases patch the os module.
 from os import _exit, close, fstat, getpid, read, write
 from typing import Any, Callable
 
+from ._base.protocol import Answer
+from ._base.wire import encode_line
+
 Message = dict[str, Any]
 
-_encode = JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 _decode = JSONDecoder().decode
 _OUT_OF_THE_WAY = 200
 
@@ -45,19 +47,6 @@ class Descriptor:
         return self._number
 
 
-def carriable(text: str) -> str:
-    """Spells out NUL and lone surrogates, since the runner's strings hold neither."""
-    return text.replace("\0", "\\x00").encode("utf-8", "backslashreplace").decode()
-
-
-def _clean(value: Any) -> Any:
-    if isinstance(value, str):
-        return carriable(value)
-    if isinstance(value, dict):
-        return {key: _clean(item) for key, item in value.items()}
-    return [_clean(item) for item in value] if isinstance(value, (list, tuple)) else value
-
-
 class Channel:
     def __init__(self, address: str, files: str) -> None:
         self.files = files  # the start of a path for what is too big for a message
@@ -75,9 +64,9 @@ class Channel:
     def in_own_process(self) -> bool:
         return getpid() == self._process
 
-    def ask(self, event: str, **fields: object) -> Message:
+    def ask(self, event: str, **fields: object) -> Answer:
         """Waiting for the answer lets the runner cut the log exactly here."""
-        unsent = (_encode(_clean({"event": event, **fields})) + "\n").encode()
+        unsent = encode_line({"event": event, **fields})
         answer = b""
         with self._lock:
             try:
@@ -88,7 +77,7 @@ class Channel:
                     answer += read(number, 1 << 20) or _exit(1)
             except OSError:  # the runner has gone, or has given up on this process
                 _exit(1)
-        decoded: Message = _decode(answer.decode())
+        decoded: Answer = _decode(answer.decode())
         return decoded
 
 

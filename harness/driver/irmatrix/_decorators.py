@@ -5,11 +5,13 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Iterable
-from typing import Any, Callable, TypeVar, Union
+from typing import TYPE_CHECKING, Any, Callable, TypeVar, Union
+
+if TYPE_CHECKING:
+    from ._base.protocol import Mark
 
 Target = TypeVar("Target", bound=Callable[..., Any])
 Names = Union[str, Iterable[str], None]
-Mark = dict[str, Any]
 Alternatives = list[str]
 
 _MARKS = "_irmatrix_marks"
@@ -68,10 +70,8 @@ def _act_without_runner(target: Target, mark: Mark) -> Target:
     return unittest.expectedFailure(target) if holds and mark["kind"] == "xfail" else target
 
 
-def _marking(
-    kind: str, conditions: list[Alternatives], **more: object
-) -> Callable[[Target], Target]:
-    mark = {"kind": kind, "conditions": conditions, **more, **_caller()}
+def _marking(kind: str, conditions: list[Alternatives], more: Mark) -> Callable[[Target], Target]:
+    mark: Mark = {"kind": kind, "conditions": conditions, **more, **_caller()}
 
     def decorate(target: Target) -> Target:
         # A new list, since functools.wraps shares the old one with the wrapped function.
@@ -84,7 +84,7 @@ def _marking(
 def modes(*names: str) -> Callable[[Target], Target]:
     """Of the run's modes, runs the case or class in these only."""
     conditions = _condition("mode", names)
-    return _marking("modes", conditions, reason="runs only in " + ", ".join(names))
+    return _marking("modes", conditions, {"reason": "runs only in " + ", ".join(names)})
 
 
 def legacy_only(target: Target) -> Target:
@@ -99,7 +99,7 @@ def pir_only(target: Target) -> Target:
 
 def to_static(*names: str) -> Callable[[Target], Target]:
     """Gives the case or class a cell in each of these: "ast", "sot", "sot_mgs10"; all if none."""
-    return _marking("to_static", _condition("to_static", names or ("ast", "sot", "sot_mgs10")))
+    return _marking("to_static", _condition("to_static", names or ("ast", "sot", "sot_mgs10")), {})
 
 
 def _conditions(**named: Names) -> list[Alternatives]:
@@ -116,7 +116,7 @@ def disable(
 ) -> Callable[[Target], Target]:
     """Keeps the case or class out of the columns where all conditions hold, as paddle="<3.0"."""
     conditions = _conditions(mode=mode, to_static=to_static, paddle=paddle, platform=platform)
-    return _marking("disable", conditions, reason=str(reason))
+    return _marking("disable", conditions, {"reason": str(reason)})
 
 
 def xfail(
@@ -141,7 +141,7 @@ def xfail(
     if match is not None and not (globs and all(glob and isinstance(glob, str) for glob in globs)):
         raise TypeError('match needs a glob over the cause, as in match="TypeError: exp()*"')
     markings = [
-        _marking("xfail", conditions, reason=str(reason), verdict=verdict, match=glob)
+        _marking("xfail", conditions, {"reason": str(reason), "verdict": verdict, "match": glob})
         for glob in globs
     ]
 

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
+    from ._base.protocol import Answer
     from ._channel import Channel
 
 _MAX_DEPTH = 64
@@ -97,7 +98,7 @@ def _write(path: str, numbers: list[bytes]) -> None:
         file.writelines(numbers)
 
 
-def _checked(answer: dict[str, Any]) -> dict[str, Any]:
+def _checked(answer: Answer) -> Answer:
     if "error" in answer:
         raise RuntimeError(answer["error"])
     return answer
@@ -138,14 +139,10 @@ def differences(
         description, numbers = _describe(name, value, rtol, atol)
         _write(channel.files + suffix, numbers)
         sides.append({**description, "label": label})
-    answer = _checked(channel.ask("compare", reference=sides[0], other=sides[1]))
-    lines: list[str] = answer["differences"]
-    return lines
+    return _checked(channel.ask("compare", reference=sides[0], other=sides[1]))["differences"]
 
 
-def first_differing_op(
-    reference: dict[str, Any], other: dict[str, Any], two_files: bool
-) -> dict[str, Any]:
+def first_differing_op(reference: dict[str, Any], other: dict[str, Any], two_files: bool) -> Answer:
     """Has the runner walk two traces of a model back from an output that differs."""
     channel = _runner()
     sides = {}

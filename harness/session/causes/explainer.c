@@ -10,8 +10,6 @@ json_t *explainer_ask(const GPtrArray *interpreters, json_t *job, GError **error
                                                    "version", json_text(python->version)));
     json_object_set_new(job, "interpreters", described);
     /* The last is usually the newest Python, which can parse the most. */
-    json_t *answer =
-        interpreter_ask(interpreters->pdata[interpreters->len - 1], "_migration.command", job, error);
-    json_decref(job);
-    return answer;
+    const Interpreter *last = interpreters->pdata[interpreters->len - 1];
+    return interpreter_ask(last->program, "migration", job, NULL, error);
 }

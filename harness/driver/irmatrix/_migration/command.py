@@ -1,14 +1,11 @@
-"""What the runner starts. It reads a job from the file that it is given, and prints the answer."""
+"""Answers the runner's jobs."""
 
 from __future__ import annotations
 
 import gc
-import json
 import signal
-import sys
-from pathlib import Path
 
-from .._channel import Message, carriable
+from .._channel import Message
 from .api import Api
 from .changes import Changes
 from .failures import Failure, source_line
@@ -48,14 +45,12 @@ def _answer(job: Message, apis: list[Api]) -> Message:
     }
 
 
-def main() -> None:
+def answer(job: Message) -> Message:
     signal.alarm(_MAX_SECONDS)
     gc.disable()  # syntax trees have no cycles, and collecting among them is slow
-    job = json.loads(Path(sys.argv[1]).read_bytes())
     apis = [Api(interpreter) for interpreter in job["interpreters"]]
     try:
-        answer = json.dumps(_answer(job, apis), ensure_ascii=False)
+        return _answer(job, apis)
     finally:
         for api in apis:
             api.close()
-    sys.stdout.buffer.write(carriable(answer).encode())

@@ -11,6 +11,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
+from .._base.protocol import Frame
 from .._channel import Message
 
 _MAX_ERRORS = 3
@@ -68,7 +69,7 @@ def _owner(error: BaseException) -> str | None:
     return next((name for name in names if name.startswith("paddle.")), None)
 
 
-def facts_of(error: BaseException, frames: Sequence[Message]) -> Message:
+def facts_of(error: BaseException, frames: Sequence[Frame]) -> Message:
     folder = _paddle_folder()
     outer = [index for index, frame in enumerate(frames) if not frame["file"].startswith(folder)]
     inner = frames[outer[-1] + 1 :] if outer else frames

@@ -87,7 +87,7 @@ def _find(reference: Reference, run: Run, output: int) -> FirstOp:
     found = answer["op"]
     if found["error"] == 0:
         raise RunFailed("the summaries of the two runs' tensors are equal")
-    op, counterpart = (_describe(answer[key], runs, traces) for key in ("op", "counterpart"))
+    op, counterpart = (_describe(one, runs, traces) for one in (found, answer["counterpart"]))
     measured, error = _measure(found, runs, unordered)
     start = "The error grows slowly, as rounding does, from" if found["gradual"] else None
     parts = [f"{start or 'The first op that differs is'} {_sentence(op)}."]

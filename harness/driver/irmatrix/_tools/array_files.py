@@ -2,15 +2,13 @@
 
 from __future__ import annotations
 
-import json
-import sys
 import zipfile
 from typing import IO, Any
 
 from numpy.lib import format as npy
 
 
-def _describe(stream: IO[bytes], key: str | None) -> dict[str, Any]:
+def _describe(stream: IO[bytes], key: str | None) -> dict[str, object]:
     module: Any = npy
     major, _ = module.read_magic(stream)
     read_header = module.read_array_header_1_0 if major == 1 else module.read_array_header_2_0
@@ -24,7 +22,7 @@ def _describe(stream: IO[bytes], key: str | None) -> dict[str, Any]:
     return {"key": key, "dtype": dtype.name, "shape": shape}
 
 
-def _arrays_in(path: str) -> list[dict[str, Any]] | str:
+def _arrays_in(path: str) -> list[dict[str, object]] | str:
     """The arrays, or why the file cannot be read."""
     try:
         with open(path, "rb") as file:
@@ -44,5 +42,5 @@ def _arrays_in(path: str) -> list[dict[str, Any]] | str:
         )
 
 
-def main() -> None:
-    print(json.dumps([_arrays_in(path) for path in sys.argv[1:]]))
+def list_arrays(paths: list[str]) -> list[object]:
+    return [_arrays_in(path) for path in paths]

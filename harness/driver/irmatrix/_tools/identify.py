@@ -1,4 +1,4 @@
-"""Prints this interpreter's versions and GPUs, without the seconds that importing Paddle takes."""
+"""Finds this interpreter's versions and GPUs, without the seconds that importing Paddle takes."""
 
 from __future__ import annotations
 
@@ -21,10 +21,10 @@ def _version(package: str, files: tuple[str, ...], starts: tuple[str, ...]) -> s
     return None
 
 
-def _cuda_devices() -> str | None:
+def _cuda_devices() -> int:
     """How many devices a CUDA build would find. Rules can show those that the shell hides."""
     if _version("paddle", _PADDLE_FILES, ("cuda_version",)) in (None, "False"):
-        return None
+        return 0
     import ctypes
 
     if os.environ.get("CUDA_VISIBLE_DEVICES", "0")[:1] in ("", "-"):
@@ -32,14 +32,14 @@ def _cuda_devices() -> str | None:
     try:
         driver = ctypes.CDLL("libcuda.so.1")
     except OSError:
-        return None
+        return 0
     count = ctypes.c_int()
     failed = driver.cuInit(0) or driver.cuDeviceGetCount(ctypes.byref(count))
-    return None if failed else str(count.value)
+    return 0 if failed else count.value
 
 
-def main() -> None:
-    versions = {
+def identify(_: None) -> dict[str, object]:
+    return {
         "paddle": _version("paddle", _PADDLE_FILES, ("full_version",)),
         "cuda_devices": _cuda_devices(),
         "python": sys.version.split()[0],
@@ -47,7 +47,3 @@ def main() -> None:
             "numpy", ("_version.py", "version.py"), ('"version":', "version =", "version: str =")
         ),
     }
-    # Importing json would double the time that this takes.
-    print(
-        "{" + ", ".join(f'"{name}": "{found}"' for name, found in versions.items() if found) + "}"
-    )

@@ -1,4 +1,4 @@
-"""Prints a project's requirements, for the runner to add. Given its folder rather than its
+"""Finds a project's requirements, for the runner to add. Given its folder rather than its
 pyproject.toml or setup.py, it also installs the project itself, in place."""
 
 from __future__ import annotations
@@ -59,18 +59,18 @@ def _built_metadata(path: Path) -> dict[str, Any]:
         if not path.is_dir():  # setuptools would leave its notes in the project
             settings.write_text(f"[egg_info]\negg_base = {scratch}\n")
             os.environ["DIST_EXTRA_CONFIG"] = str(settings)
-        if subprocess.run(pip, stdout=sys.stderr).returncode:
+        if subprocess.run(pip).returncode:
             sys.exit(1)
         metadata: dict[str, Any] = json.loads(report.read_bytes())["install"][0]["metadata"]
         return metadata
 
 
-def main() -> None:
-    match = re.fullmatch(r"(.*?)(?:\[([^][]*)\])?", sys.argv[1], re.DOTALL)
+def install_project(project: str) -> list[str]:
+    match = re.fullmatch(r"(.*?)(?:\[([^][]*)\])?", project, re.DOTALL)
     assert match
     path = Path(match[1])
     metadata = _stated_metadata(path) or _built_metadata(path)
     extras = {"", *re.findall(r"[^\s,]+", match[2] or "")}
     if not path.is_dir():
         extras |= {"test", "tests", "testing"} & set(metadata.get("provides_extra", []))
-    print(*dict.fromkeys(_needed(metadata, extras)), sep="\n")
+    return list(dict.fromkeys(_needed(metadata, extras)))

@@ -4,18 +4,25 @@ from __future__ import annotations
 
 import atexit
 import importlib.util
-import json
 import os
 import signal
 import sys
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, TypedDict
 
-from .._channel import Message
 from .._worker import tracing
 
 
-def _ask_pytest(question: Message) -> Message:
+class Question(TypedDict):
+    root: str
+    folder: str
+    testpaths: bool  # whether pytest's own setting chooses, in place of the folder
+    paths: list[str]
+    arguments: list[str]
+    seconds: int
+
+
+def _ask_pytest(question: Question) -> dict[str, object]:
     import pytest
 
     from .._worker.loaders.pytest_settings import Settings, Wrapper
@@ -50,17 +57,10 @@ def _ask_pytest(question: Message) -> Message:
     return {"files": files, "failed": folders}
 
 
-def main() -> NoReturn:
-    question = json.loads(sys.argv.pop())
+def collected_files(question: Question) -> dict[str, object]:
     tracing.install(counts_inspection=False)
+    atexit.register(tracing.complete)  # the first to be registered is the last to run
     signal.alarm(question["seconds"])
-    # A conftest may print, or leave a process that would hold the runner's pipes open.
-    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
-    os.dup2(1, 2)
     os.chdir(question["root"])
     sys.path[:0] = question["paths"]
-    answer = _ask_pytest(question) if importlib.util.find_spec("pytest") else {}
-    Path(question["answer"]).write_text(json.dumps(answer))
-    atexit._run_exitfuncs()
-    tracing.complete()
-    os._exit(0)
+    return _ask_pytest(question) if importlib.util.find_spec("pytest") else {}

@@ -1,22 +1,34 @@
-"""What the runner starts. It puts test files into groups, and says what each group can share."""
+"""Puts test files into groups, and says what each group can share."""
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import sys
 from collections import Counter
 from importlib.util import find_spec
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple, TypedDict
 
+from .._base.protocol import SharedSettings
 from .prologue import Imported, Prologues
 
 _MIN_FILES = 3
 _MAX_GROUPS = 4  # each is one more import, and one more process
 
-Question = dict[str, Any]
+
+class Question(TypedDict):
+    """About one test file."""
+
+    file: str
+    paths: list[str]
+    cwd: str
+    loader: str
+    pytest_configured: bool
+
+
+class Job(TypedDict):
+    root: str
+    files: list[Question]
 
 
 class Candidate(NamedTuple):
@@ -28,7 +40,7 @@ class Candidate(NamedTuple):
 
 def _uses_pytest(question: Question) -> bool:
     if question["loader"] != "auto":
-        return bool(question["loader"] == "pytest")
+        return question["loader"] == "pytest"
     text = Path(question["file"]).read_bytes()
     is_for_pytest = question["pytest_configured"] or re.search(
         rb"(?m)^(import pytest|def test)", text
@@ -76,11 +88,11 @@ def _own_prefix(group: list[Candidate]) -> list[Imported]:
     return [module for module in group[0].imports if module.is_own and module in common]
 
 
-def _describe(group: list[Candidate]) -> Question:
+def _describe(group: list[Candidate]) -> SharedSettings:
     common = set.intersection(*(set(one.imports) for one in group))
     installed = [module for module in group[0].imports if not module.is_own and module in common]
     return {
-        "modules": [module._asdict() for module in installed + _own_prefix(group)],
+        "modules": [{"name": one.name, "acts": one.acts} for one in installed + _own_prefix(group)],
         "harmless": sorted(set.union(*(one.prologues.harmless for one in group))),
         "paths": group[0].question["paths"],
         "cwd": group[0].question["cwd"],
@@ -109,12 +121,11 @@ def _groups(candidates: list[Candidate]) -> list[list[Candidate]]:
     return groups
 
 
-def main() -> None:
-    job = json.loads(Path(sys.argv[1]).read_bytes())
+def choose_groups(job: Job) -> list[dict[str, object]]:
     known: dict[str, Prologues] = {}
     candidates = [_candidate(*each, job["root"], known) for each in enumerate(job["files"])]
-    answer: list[dict[str, Any]] = [
-        {"files": [one.place for one in group], "shared": _describe(group)}
+    return [
+        {"files": [one.place for one in group], "shared": shared}
         for group in _groups(candidates)
+        if (shared := _describe(group))["modules"]
     ]
-    print(json.dumps([group for group in answer if group["shared"]["modules"]]))

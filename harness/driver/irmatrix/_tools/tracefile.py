@@ -39,17 +39,17 @@ def supply(cache: str) -> None:
     with tempfile.TemporaryDirectory(dir=cache) as scratch:
         fresh = Path(scratch, "fresh")
         pip = [sys.executable, "-m", "pip", "install", "--quiet", "--no-deps", "--target"]
-        if subprocess.run([*pip, str(fresh), _REQUIREMENT], stdout=sys.stderr).returncode:
+        if subprocess.run([*pip, str(fresh), _REQUIREMENT]).returncode:
             sys.exit(f"cannot fetch coverage.py; install {_REQUIREMENT} for {sys.executable}")
         with suppress(OSError):  # another run was quicker
             fresh.rename(target)
 
 
-def _installed(name: str) -> list[str]:
+def find_installed(name: str) -> str | None:
     """Where a path such as paddle/jit, or a dotted name, lies in this interpreter."""
     spellings = [name, name.replace(".", "/"), name.replace(".", "/") + ".py"]
     found = (Path(entry, spelling) for entry in sys.path for spelling in spellings)
-    return [os.path.realpath(path) for path in found if path.exists()][:1]
+    return next((os.path.realpath(path) for path in found if path.exists()), None)
 
 
 def _for_any_lcov(record: list[str]) -> Iterator[str]:
@@ -113,7 +113,8 @@ def _python_files(sources: list[str]) -> list[str]:
     return [os.path.realpath(file) for file in found if file.suffix == ".py" and file.is_file()]
 
 
-def _export(work: Path) -> None:
+def export(folder_name: str) -> None:
+    work = Path(folder_name)
     settings = json.loads((work / "settings.json").read_bytes())
     library = load_library(settings["cache"])
     unimported = _python_files(settings["sources"]) if settings["chosen"] else []
@@ -124,13 +125,3 @@ def _export(work: Path) -> None:
     (work / "python.info").write_bytes(os.fsencode(text))
     bodies = "".join(_converted_bodies(work / "converted.jsonl"))
     (work / "converted.tsv").write_bytes(os.fsencode(bodies))
-
-
-def main() -> None:
-    action, subject = sys.argv[1:]
-    if action == "supply":
-        supply(subject)
-    elif action == "find":
-        sys.stdout.buffer.write(os.fsencode("".join(_installed(subject))))
-    else:
-        _export(Path(subject))

@@ -12,7 +12,11 @@ from contextlib import suppress
 from pathlib import Path
 from typing import NoReturn
 
-from .._channel import Message, open_channel
+from .._base.protocol import (
+    Request,
+)
+from .._base.wire import variables_of
+from .._channel import open_channel
 from .._migration.facts import watch_warnings
 from .._run_in import serve_call
 from . import column, coverage, hints, tracing
@@ -29,10 +33,10 @@ from .shared.reveal import SharedImports
 _libc = ctypes.PyDLL(None)  # keeps the GIL, so that daemon threads stand still during exit
 
 
-def _apply_settings(request: Message) -> None:
+def _apply_settings(request: Request) -> None:
     os.chdir(request["cwd"])
     os.environ["PWD"] = request["cwd"]
-    os.environ.update(variable.split("=", 1) for variable in request["variables"])
+    os.environ.update(variables_of(request["variables"]))
     tempfile.tempdir = None
     sys.argv = [request["file"]]
     sys.path[:0] = request["paths"]
@@ -45,7 +49,7 @@ def _apply_settings(request: Message) -> None:
 
 
 def _stop_if_blocked(
-    request: Message, reporter: Reporter, obstacle: Outcome | None, whole_column: bool = True
+    request: Request, reporter: Reporter, obstacle: Outcome | None, whole_column: bool = True
 ) -> None:
     if obstacle:
         cases = choose.list_without_import(request) or []
@@ -61,10 +65,10 @@ def _cannot_share(reporter: Reporter, reason: str) -> NoReturn:
     os._exit(0)
 
 
-def _start_paddle(request: Message, reporter: Reporter, paddle: PaddleImport) -> None:
+def _start_paddle(request: Request, reporter: Reporter, paddle: PaddleImport) -> None:
     starting = {name: os.environ[name] for name in request["mode_variables"]}
 
-    def check(changed: Message) -> None:
+    def check(changed: dict[str, str]) -> None:
         obstacle = column.check_file_variables(request, starting, changed)
         _stop_if_blocked(request, reporter, obstacle, whole_column=False)
 
@@ -86,7 +90,7 @@ def _start_paddle(request: Message, reporter: Reporter, paddle: PaddleImport) ->
         reporter.before_listing = paddle.complete
 
 
-def _work(request: Message, reporter: Reporter, paddle: PaddleImport) -> None:
+def _work(request: Request, reporter: Reporter, paddle: PaddleImport) -> None:
     if request.get("unsupported_reason"):
         _stop_if_blocked(request, reporter, Outcome("unsupported", request["unsupported_reason"]))
     if "values" in request and "call" not in request:
@@ -131,7 +135,7 @@ def _leave() -> NoReturn:
     raise AssertionError("exit returned")
 
 
-def run(request: Message) -> NoReturn:
+def run(request: Request) -> NoReturn:
     paddle = PaddleImport(request)
     is_idle = request.get("unsupported_reason") or request.get("list_without_import")
     if paddle.is_forked and request["start"] == "fresh" and not is_idle:

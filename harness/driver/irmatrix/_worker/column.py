@@ -4,17 +4,22 @@ from __future__ import annotations
 
 import importlib
 import os
+from typing import Any
 
-from .._channel import Message
+from .._base.protocol import (
+    Request,
+)
 from .._migration import shims
 from .outcome import Outcome
 from .paddle_import import TRUTH
 from .reporter import Reporter
 
-experiment: Message = {}  # what the runner wants to find out, if this is not a usual run
+experiment: dict[str, Any] = {}  # what the runner wants to find out, if this is not a usual run
 
 
-def check_file_variables(request: Message, column: Message, changed: Message) -> Outcome | None:
+def check_file_variables(
+    request: Request, column: dict[str, str], changed: dict[str, str]
+) -> Outcome | None:
     """`unsupported` if the file has overridden a variable that makes the column what it is."""
     for name in request["mode_variables"]:
         values = [str(value).lower() for value in (column[name], changed.get(name, column[name]))]
@@ -27,7 +32,7 @@ def check_file_variables(request: Message, column: Message, changed: Message) ->
     return None
 
 
-def _check_paddle(request: Message, reporter: Reporter) -> Outcome | None:
+def _check_paddle(request: Request, reporter: Reporter) -> Outcome | None:
     from .._modes import IR_FLAGS, read_flag
     from .support import check_flags, check_to_static
 
@@ -41,7 +46,7 @@ def _check_paddle(request: Message, reporter: Reporter) -> Outcome | None:
     return check_to_static(kind, request["uses_cuda"]) if kind else None
 
 
-def enter(request: Message, reporter: Reporter) -> Outcome | None:
+def enter(request: Request, reporter: Reporter) -> Outcome | None:
     """Called once Paddle is imported. Returns why no case can run in this column, if none can."""
     from .._modes import ModeGuard
 

@@ -22,7 +22,11 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Callable, NoReturn
 
-from .._channel import Message
+from .._base.protocol import (
+    Request,
+    ServerSettings,
+    SharedSettings,
+)
 from . import child, coverage, tracing
 from .forking import fork
 
@@ -32,7 +36,7 @@ _MAX_NOTE_BYTES = 1000
 _MAX_IMPORT_SECONDS = 600
 
 
-def _preload(settings: Message, runner: socket.socket) -> None:
+def _preload(settings: ServerSettings, runner: socket.socket) -> None:
     """If this fails, the runner starts a server without them, and each child tries them."""
     runner.send(b"preloading")
     sys.path[:0] = settings["paths"]
@@ -72,7 +76,7 @@ def _requests(connection: socket.socket) -> Iterator[tuple[bytes, int]]:
         yield request, descriptors[0]
 
 
-def _start_ahead(log: str, connection: socket.socket) -> tuple[Message, int]:
+def _start_ahead(log: str, connection: socket.socket) -> tuple[Request, int]:
     """Imports Paddle, and only then takes a request. If this fails, a usual child gets that."""
     signal.alarm(_MAX_IMPORT_SECONDS)
     tracing.begin(log, counts_inspection=False)
@@ -102,7 +106,7 @@ def _reap(connection: socket.socket, reaper: ctypes.CDLL, scratch: bytes) -> NoR
     os._exit(0)
 
 
-def _share(runner: socket.socket, shared: Message) -> None:
+def _share(runner: socket.socket, shared: SharedSettings) -> None:
     from .shared.warm import warm
 
     def report(text: str) -> None:
@@ -111,7 +115,7 @@ def _share(runner: socket.socket, shared: Message) -> None:
     warm(shared, report)
 
 
-def _serve(settings: Message, runner: socket.socket) -> NoReturn:
+def _serve(settings: ServerSettings, runner: socket.socket) -> NoReturn:
     reaper = ctypes.CDLL(settings["reaper"])
     tracing.end()
     runner.send(b"ready")
@@ -131,7 +135,7 @@ def _serve(settings: Message, runner: socket.socket) -> NoReturn:
 
 
 def main() -> NoReturn:
-    settings = json.loads(sys.argv.pop())
+    settings: ServerSettings = json.loads(sys.argv.pop())
     try:
         tracing.install(counts_inspection="request" in settings)
         coverage.start()

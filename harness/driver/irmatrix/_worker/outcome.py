@@ -6,10 +6,12 @@ import os
 import re
 import traceback
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from .._base.places import DRIVER, is_installed
-from .._channel import Message
+from .._base.protocol import (
+    Frame,
+)
 from .._migration.facts import facts_of
 from .hints import hint_for
 
@@ -37,15 +39,17 @@ class Outcome(NamedTuple):
     message: str = ""
     causes: Sequence[str] = ()
     exception: str | None = None
-    frames: Sequence[Message] = ()
+    frames: Sequence[Frame] = ()
     mark: str | None = None
-    facts: Message | None = None
+    facts: object = None
 
 
 class KnownFailure(AssertionError):
     """From irmatrix's own cases, which find the cell's `cause` and `difference` themselves."""
 
-    def __init__(self, text: str, cause: Message | None, difference: Message | None = None) -> None:
+    def __init__(
+        self, text: str, cause: dict[str, Any] | None, difference: dict[str, Any] | None = None
+    ) -> None:
         super().__init__(text)
         self.cause, self.difference = cause, difference
 
@@ -107,7 +111,7 @@ def _is_machinery(filename: str) -> bool:
     return in_unittest or in_pytest or in_driver or filename.startswith("<frozen importlib")
 
 
-def _frames(error: BaseException) -> list[Message]:
+def _frames(error: BaseException) -> list[Frame]:
     """The innermost last. Of a recursion, only the last turn is kept."""
     walked = traceback.walk_tb(error.__traceback__)
     places = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in walked]

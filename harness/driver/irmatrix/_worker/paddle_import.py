@@ -18,15 +18,14 @@ from itertools import count, takewhile
 from types import ModuleType
 from typing import Callable, NoReturn
 
-from .._channel import Message
+from .._base.protocol import (
+    Request,
+)
+from .._base.wire import python_command, variables_of
 from . import tracing
 
 _STARTING_ENVIRONMENT = dict(os.environ)
 _STARTING_FOLDER = os.getcwd()
-_BOOTSTRAP = (
-    "import sys; sys.path[:] = filter(None, sys.path); "
-    "from irmatrix._worker.fork_server import main; main()"
-)
 
 TRUTH = {"0": False, "false": False, "1": True, "true": True}
 
@@ -38,7 +37,7 @@ _READ_AT_IMPORT = (
 )
 
 
-def starting_environment(request: Message) -> dict[str, str]:
+def starting_environment(request: Request) -> dict[str, str]:
     """What the fork server was started with, but with this child's own log for the tracer."""
     return {
         **_STARTING_ENVIRONMENT,
@@ -46,10 +45,11 @@ def starting_environment(request: Message) -> dict[str, str]:
     }
 
 
-def restart(request: Message) -> NoReturn:
+def restart(request: Request) -> NoReturn:
     """Turns this process into a fresh interpreter with the same request."""
     os.chdir(_STARTING_FOLDER)
-    command = [sys.executable, "-uc", _BOOTSTRAP, json.dumps({"request": request})]
+    command = python_command(sys.executable, "_worker.fork_server")
+    command.append(json.dumps({"request": request}))
     os.execve(sys.executable, command, starting_environment(request))
 
 
@@ -57,13 +57,13 @@ def _variables() -> dict[str, str]:
     """From libc, which also knows what os.putenv has set."""
     environ = ctypes.POINTER(ctypes.c_char_p).in_dll(ctypes.CDLL(None), "environ")
     entries = takewhile(bool, (environ[index] for index in count()))
-    return dict(os.fsdecode(entry).partition("=")[::2] for entry in entries)
+    return variables_of([os.fsdecode(entry) for entry in entries])
 
 
 class PaddleImport(Loader):
     """An import hook. Make it before the project's folders are on the path, to shadow Paddle."""
 
-    def __init__(self, request: Message, too_late: Callable[[], None] | None = None) -> None:
+    def __init__(self, request: Request, too_late: Callable[[], None] | None = None) -> None:
         self._too_late = too_late or (lambda: restart(request))
         self.is_forked = "paddle" in sys.modules
         self._request = request

@@ -11,7 +11,12 @@ from collections.abc import Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Callable, NamedTuple
 
-from .._channel import Channel, Descriptor, Message
+from .._base.protocol import (
+    Answer,
+    Case,
+    Request,
+)
+from .._channel import Channel, Descriptor
 from .._decorators import marks_of
 from .._migration.facts import forget_warnings
 from . import coverage
@@ -43,8 +48,8 @@ class Step(NamedTuple):
 
 
 class Reporter:
-    def __init__(self, channel: Channel, request: Message) -> None:
-        self.file: str = request["file"]
+    def __init__(self, channel: Channel, request: Request) -> None:
+        self.file = request["file"]
         # Puts the IR back and says whether it had been left, once Paddle is imported.
         self.settle_mode: Callable[[], bool] = lambda: False
         self.before_listing: Callable[[], None] = lambda: None
@@ -54,7 +59,7 @@ class Reporter:
         self._phase = ""
         self.has_work = True
         self._channel = channel
-        self._dump_signal: int = request["dump_signal"]
+        self._dump_signal = request["dump_signal"]
         flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
         self._stack = Descriptor(lambda: os.open(channel.files + ".stack", flags, 0o600))
         self.catch_stacks()
@@ -65,14 +70,14 @@ class Reporter:
             faulthandler.register(self._dump_signal, self._stack.number())
             _use_signal_stack()
 
-    def ask(self, event: str, **fields: object) -> Message:
+    def ask(self, event: str, **fields: object) -> Answer:
         _flush_c_streams(None)
         if not self._channel.in_own_process():
             # A case forked and both copies came back. Only the original speaks for the case.
             os._exit(int(fields.get("verdict") in ("fail", "error")))
         return self._channel.ask(event, **fields)
 
-    def describe(self, name: str, function: object, owner: type | None) -> Message:
+    def describe(self, name: str, function: object, owner: type | None) -> Case:
         code = getattr(inspect.unwrap(function), "__code__", None) if callable(function) else None
         return {
             "name": name,
@@ -82,15 +87,14 @@ class Reporter:
         }
 
     def collected(
-        self, cases: list[Message], imported: bool = True, may_be_empty: bool = False
+        self, cases: list[Case], imported: bool = True, may_be_empty: bool = False
     ) -> list[int]:
         """The indexes of the cases that this process is to run."""
         self.before_listing()
         answer = self.ask("collected", cases=cases, imported=imported, may_be_empty=may_be_empty)
-        chosen: list[int] = answer["run"]
         self.has_collected = True
-        self.has_work = bool(chosen)
-        return chosen
+        self.has_work = bool(answer["run"])
+        return answer["run"]
 
     def begin_only_case(self, name: str) -> bool:
         """For a file that is one case. Returns whether this process is to run it."""

@@ -10,7 +10,10 @@ import unittest
 from pathlib import Path
 from types import ModuleType
 
-from ..._channel import Message
+from ..._base.protocol import (
+    Case,
+    Request,
+)
 from ..outcome import Outcome
 from ..reporter import Reporter
 from . import unittest_loader
@@ -23,7 +26,7 @@ _PYTEST_FIXTURES = {
 }
 
 
-def list_without_import(request: Message) -> list[Message] | None:
+def list_without_import(request: Request) -> list[Case] | None:
     """None if the file's source cannot be read."""
     if request["kind"] != "python":
         return [{"name": request["kind"]}]
@@ -65,7 +68,7 @@ def _has_pytest() -> bool:
 
 
 def _run_pytest(
-    request: Message, reporter: Reporter, why: str, module: ModuleType | None = None
+    request: Request, reporter: Reporter, why: str, module: ModuleType | None = None
 ) -> None:
     if not _has_pytest():
         cure = f"install it ({sys.executable} -m pip install pytest), or add a loader rule"
@@ -78,7 +81,7 @@ def _run_pytest(
     pytest_loader.run(request, reporter, module)
 
 
-def _run_tests(request: Message, reporter: Reporter) -> None:
+def _run_tests(request: Request, reporter: Reporter) -> None:
     path = Path(reporter.file)
     if request["loader"] == "pytest":
         return _run_pytest(request, reporter, "this file is for pytest")
@@ -101,7 +104,7 @@ def _run_tests(request: Message, reporter: Reporter) -> None:
     return _run_pytest(request, reporter, f"only pytest would run {overlooked}", module)
 
 
-def run(request: Message, reporter: Reporter) -> None:
+def run(request: Request, reporter: Reporter) -> None:
     if request["kind"] == "python":
         _run_tests(request, reporter)
     else:

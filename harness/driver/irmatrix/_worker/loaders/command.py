@@ -9,7 +9,10 @@ import subprocess
 import sys
 from pathlib import Path
 
-from ..._channel import Message
+from ..._base.protocol import (
+    Request,
+)
+from ..._base.wire import variables_of
 from ..outcome import Outcome, from_exception
 from ..paddle_import import starting_environment
 from ..reporter import Reporter
@@ -25,9 +28,9 @@ def save_failure(error: BaseException) -> None:
         )
 
 
-def _environment(request: Message) -> dict[str, str]:
+def _environment(request: Request) -> dict[str, str]:
     variables = starting_environment(request)
-    variables.update(variable.split("=", 1) for variable in request["variables"])
+    variables.update(variables_of(request["variables"]))
     site = os.path.join(os.path.dirname(__file__), "command_site")
     return {
         **variables,
@@ -38,7 +41,7 @@ def _environment(request: Message) -> dict[str, str]:
     }
 
 
-def run(request: Message, reporter: Reporter) -> None:
+def run(request: Request, reporter: Reporter) -> None:
     if not reporter.begin_only_case("command"):
         return
     words = [word.replace("{python}", sys.executable) for word in request["arguments"]]

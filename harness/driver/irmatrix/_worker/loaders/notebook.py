@@ -15,7 +15,9 @@ from types import ModuleType
 from typing import Any
 
 from ..._base.notebooks import Cell, NotebookError, read_cells
-from ..._channel import Message
+from ..._base.protocol import (
+    Request,
+)
 from ..outcome import Outcome, from_exception
 from ..reporter import Reporter
 from .script import new_main_module
@@ -94,7 +96,7 @@ def _execute(path: str) -> Outcome:
     return Outcome("pass")
 
 
-def run(request: Message, reporter: Reporter) -> None:
+def run(request: Request, reporter: Reporter) -> None:
     if reporter.begin_only_case("notebook"):
         try:
             reporter.report(_execute(reporter.file))

@@ -10,7 +10,10 @@ from typing import Any
 
 import pytest
 
-from ..._channel import Message
+from ..._base.protocol import (
+    Case,
+    Request,
+)
 from .. import tracing
 from ..outcome import Outcome, cause_of, clip, from_exception, worst
 from ..reporter import Reporter, Step
@@ -33,7 +36,7 @@ def _failure(verdict: str, report: Any, error: BaseException | None) -> Outcome:
 class _Collection:
     """Lists the file's items, and keeps those that the runner picks."""
 
-    def __init__(self, request: Message, reporter: Reporter, module: ModuleType | None) -> None:
+    def __init__(self, request: Request, reporter: Reporter, module: ModuleType | None) -> None:
         self.problems: list[Outcome] = []
         self.indexes: dict[int, int] = {}  # in the listing, by the item's id
         self._request = request
@@ -87,7 +90,7 @@ class _Collection:
             cause = error.__cause__ if error and is_wrapped else None
             self.problems.append(_failure("error", report, cause or error))
 
-    def _describe(self, item: Any, deselected: bool) -> Message:
+    def _describe(self, item: Any, deselected: bool) -> Case:
         classes = [node.name for node in item.listchain() if isinstance(node, pytest.Class)]
         name = ".".join([*classes, item.name])
         return {
@@ -189,7 +192,7 @@ def _is_explained(status: int, results: _Results) -> bool:
     return status == pytest.ExitCode.OK or failed or results.was_ended
 
 
-def run(request: Message, reporter: Reporter, module: ModuleType | None) -> None:
+def run(request: Request, reporter: Reporter, module: ModuleType | None) -> None:
     """`module` is the file, if it has been imported already."""
     os.chdir(request["root"])  # where pytest starts decides how far up it looks for conftest.py
     if request["pytest_configured"] and module is None:  # pytest's import mode decides instead

@@ -10,7 +10,9 @@ from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
-from ..._channel import Message
+from ..._base.protocol import (
+    Request,
+)
 from ..outcome import Outcome, from_exception
 from ..reporter import Reporter
 
@@ -38,7 +40,7 @@ def _execute(module: ModuleType, path: str) -> Outcome:
     return Outcome("pass")
 
 
-def run(request: Message, reporter: Reporter) -> None:
+def run(request: Request, reporter: Reporter) -> None:
     if not reporter.begin_only_case("script"):
         return
     sys.argv += request["arguments"]

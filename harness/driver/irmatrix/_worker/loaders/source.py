@@ -6,7 +6,9 @@ import ast
 from collections.abc import Iterator
 from pathlib import Path
 
-from ..._channel import Message
+from ..._base.protocol import (
+    Case,
+)
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -95,10 +97,12 @@ class Source:
                 return node.name
         return None
 
-    def cases(self) -> list[Message]:
+    def cases(self) -> list[Case]:
         """The cases that are written out in the file."""
         functions = _test_functions(self._module.body).items()
-        cases = [{"name": name, "line": line} for name, line in functions if not self.uses(name)]
+        cases: list[Case] = [
+            {"name": name, "line": line} for name, line in functions if not self.uses(name)
+        ]
         methods: dict[str, dict[str, int]] = {}
         for node in self._module.body:
             if not isinstance(node, ast.ClassDef):

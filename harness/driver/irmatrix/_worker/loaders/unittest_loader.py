@@ -11,7 +11,9 @@ from itertools import takewhile
 from types import ModuleType
 from typing import Any, Callable
 
-from ..._channel import Message
+from ..._base.protocol import (
+    Case,
+)
 from ..outcome import Outcome, from_exception, worst
 from ..reporter import Reporter, Step
 
@@ -34,7 +36,7 @@ def _prune(suite: Any, keeps: Iterator[bool]) -> bool:
     return bool(suite._tests)
 
 
-def _describe(reporter: Reporter, test: Any) -> Message:
+def _describe(reporter: Reporter, test: Any) -> Case:
     method = getattr(test, "_testMethodName", "runTest")
     own_name = test.id() if method == "runTest" else method  # doctests and FunctionTestCase
     name = method if own_name.endswith("." + method) else own_name

@@ -15,7 +15,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any, Callable
 
-from ..._channel import Message
+from ..._base.protocol import (
+    SharedModule,
+    SharedSettings,
+)
+from ..._base.wire import variables_of
 from .. import tracing
 from ..forking import fork
 from ..paddle_import import PaddleImport
@@ -142,7 +146,9 @@ def _wrapped_by_watcher() -> list[object]:
     return wrapped_functions()
 
 
-def _import_all(settings: Message, modules: list[Message], note: Callable[[object], None]) -> None:
+def _import_all(
+    settings: SharedSettings, modules: list[SharedModule], note: Callable[[object], None]
+) -> None:
     """Leaves the process as it found it, but for the modules."""
     variables, search_path = _environment(), list(sys.path)
     in_this_server.variables, in_this_server.harmless = variables, settings["harmless"]
@@ -179,10 +185,10 @@ def _import_all(settings: Message, modules: list[Message], note: Callable[[objec
     os.environb.update(variables.items() - _environment().items())
 
 
-def warm(settings: Message, report: Callable[[str], None]) -> None:
+def warm(settings: SharedSettings, report: Callable[[str], None]) -> None:
     """Returns in a fork that has all that can be shared. A hazard ends a trial."""
-    os.environ.update(variable.split("=", 1) for variable in settings["variables"])
-    modules: list[Message] = list(settings["modules"])
+    os.environ.update(variables_of(settings["variables"]))
+    modules = list(settings["modules"])
     if modules[0]["name"] == "pytest":
         modules.insert(1, {**modules[0], "name": "pytest's plugins"})
     progress = mmap.mmap(-1, _NOTE_BYTES)

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy
 
-from ..._channel import Message, carriable
+from ..._base.wire import carriable
 from .call_sites import CallSite
 
 STREAM, WHOLE, SUMMARY, BUCKET = range(4)
@@ -204,7 +204,7 @@ class ValueLog:
         if stream and not self.is_full:
             self._add(stream, array, index, call)
 
-    def finish(self) -> Message:
+    def finish(self) -> dict[str, object]:
         """Ends the file, which the runner takes over. The next value starts another."""
         for stream in list(self._streams.values()):
             self._end_bucket(stream)

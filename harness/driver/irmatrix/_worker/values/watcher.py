@@ -8,15 +8,17 @@ from typing import Callable
 
 import numpy.random
 
-from ..._channel import Message
+from ..._base.protocol import (
+    Request,
+)
 from .call_sites import CallSites
 from .seeds import Seeds
 from .value_log import ValueLog
 
 
 class Watcher:
-    def __init__(self, request: Message) -> None:
-        self._is_traced: bool = request["values"]["trace"]
+    def __init__(self, request: Request) -> None:
+        self._is_traced = request["values"]["trace"]
         self._seeds = Seeds(request["values"]["seed"])
         self._seeds.add(random)
         self._seeds.add(numpy.random)
@@ -45,7 +47,7 @@ class Watcher:
     def begin_step(self) -> None:
         self._seeds.reset()
 
-    def end_case(self) -> Message:
+    def end_case(self) -> dict[str, object]:
         """Values from an import or a fixture go with the next case."""
         self._sites.reset()
         self._forget_calls()

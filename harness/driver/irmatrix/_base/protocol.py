@@ -1,0 +1,101 @@
+"""What the runner and the worker tell each other. docs/protocol.md explains each key."""
+
+from __future__ import annotations
+
+from typing import Any, TypedDict
+
+
+class ValueSettings(TypedDict):
+    seed: int
+    trace: bool
+
+
+class Request(TypedDict, total=False):
+    file: str
+    root: str
+    cwd: str
+    paths: list[str]
+    variables: list[str]
+    mode_variables: list[str]
+    mode_flags: list[str]
+    preload: list[str]
+    static: bool
+    loader: str
+    start: str
+    uses_cuda: bool
+    kind: str
+    arguments: list[str]
+    pytest_configured: bool
+    pytest_arguments: list[str]
+    plugins_only: bool
+    channel: str
+    files: str
+    dump_signal: int
+    # Only some requests have these.
+    check_column: bool
+    unsupported_reason: str
+    list_without_import: bool
+    call: str
+    experiment: Any  # for _migration or _model to read
+    values: ValueSettings
+    trace: str
+
+
+class ServerSettings(TypedDict, total=False):
+    preload: list[str]
+    paths: list[str]
+    reaper: str
+    scratch: str
+    imports_paddle: bool
+    request: Request
+
+
+class SharedModule(TypedDict):
+    name: str
+    acts: bool
+
+
+class SharedSettings(TypedDict, total=False):
+    modules: list[SharedModule]
+    harmless: list[str]
+    paths: list[str]
+    cwd: str
+    variables: list[str]
+    log: str
+    compare_values: bool
+
+
+class Mark(TypedDict, total=False):
+    kind: str
+    conditions: list[list[str]]
+    file: str
+    line: int
+    reason: str
+    verdict: str | None
+    match: str | None
+
+
+class Case(TypedDict, total=False):
+    name: str
+    group: str
+    line: int
+    marks: list[Mark]
+    keywords: list[str]
+    deselected: bool
+
+
+class Frame(TypedDict):
+    file: str
+    line: int
+    function: str
+
+
+class Answer(TypedDict, total=False):
+    run: list[int]
+    error: str
+    skip: str
+    column: str
+    differences: list[str]
+    op: Any  # these three are from compare/op_traces.h
+    counterpart: Any
+    errors: list[tuple[int, float | None]]
