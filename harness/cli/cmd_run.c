@@ -38,7 +38,7 @@ static bool is_one_cell(Runner *runner, const RunArgs *args, const Plan *plan,
                 cells->len, first);
 }
 
-int run_with_args(const RunArgs *args) {
+int run_with_args(const RunArgs *args, Results **results) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Plan) plan = plan_new(&args->selection, &error);
     if (!plan)
@@ -50,8 +50,8 @@ int run_with_args(const RunArgs *args) {
     if (!runner || !recorded_choose_expressions(runner, args, plan, &error) ||
         (args->options.debug && !is_one_cell(runner, args, plan, files, &error)))
         return exit_usage(error);
-    g_autoptr(Results) results = results_new(header);
-    return recorded_run(runner, args, plan, files, results, recorded_explain);
+    *results = results_new(header);
+    return recorded_run(runner, args, plan, files, *results, recorded_explain);
 }
 
 int run_main(int argc, char **argv) {
@@ -69,5 +69,6 @@ int run_main(int argc, char **argv) {
         puts(args.still_failing ? "No cell is still failing." : "No cell was red in the last run.");
         return EXIT_NOTHING_RAN;
     }
-    return error ? exit_usage(error) : run_with_args(&args);
+    g_autoptr(Results) results = NULL;
+    return error ? exit_usage(error) : run_with_args(&args, &results);
 }

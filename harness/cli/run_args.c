@@ -12,7 +12,7 @@ static bool within(int value, int least, int most, const char *option, GError **
            fail(error, "%s takes a number from %d to %d", option, least, most);
 }
 
-static bool check(RunArgs *args, GError **error) {
+bool run_args_finish(RunArgs *args, GError **error) {
     RunOptions *options = &args->options;
     if (args->wrap && !g_shell_parse_argv(args->wrap, NULL, &options->wrapper, error))
         return false;
@@ -34,16 +34,20 @@ static bool check(RunArgs *args, GError **error) {
            within(options->repeat, 1, MAX_TRIES, "--repeat", error);
 }
 
+RunArgs run_args_defaults(void) {
+    return (RunArgs){
+        .selection.timeout = DEFAULT_TIMEOUT,
+        .options = {.jobs = cores_available(), .max_retried = DEFAULT_MAX_RETRIED, .repeat = 1}};
+}
+
 bool run_args_parse(RunArgs *args, const char *operands, const char *summary, OptionGroups groups,
                     const GOptionEntry *own, int argc, char **argv, GError **error) {
-    *args = (RunArgs){
-        .selection.timeout = DEFAULT_TIMEOUT,
-        .options = {.jobs = cores_available(), .max_retried = DEFAULT_MAX_RETRIED, .repeat = 1},
-        .argv = g_strdupv(argv + 1)};
+    *args = run_args_defaults();
+    args->argv = g_strdupv(argv + 1);
     if (!run_option_tables_parse(args, operands, summary, groups, own, &argc, argv, error))
         return false;
     args->selection.operands = argc > 1 ? g_strdupv(argv + 1) : NULL;
-    return check(args, error);
+    return run_args_finish(args, error);
 }
 
 void run_args_clear(RunArgs *args) {

@@ -38,5 +38,10 @@ typedef enum {
 /* `own` is the command's own options, or NULL. Clear the arguments even after a failure. */
 bool run_args_parse(RunArgs *args, const char *operands, const char *summary, OptionGroups groups,
                     const GOptionEntry *own, int argc, char **argv, GError **error);
+
+/* For a command that fills the struct itself: before that, and after it. */
+RunArgs run_args_defaults(void);
+bool run_args_finish(RunArgs *args, GError **error);
+
 void run_args_clear(RunArgs *args);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(RunArgs, run_args_clear)

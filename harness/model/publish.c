@@ -2,24 +2,12 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "model/content.h"
 #include "model/params.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
 #include <unistd.h>
-
-char *publish_prefix(const char *typed, const Model *input, ModelFormat format, GError **error) {
-    if (g_str_has_suffix(typed, "/") || g_file_test(typed, G_FILE_TEST_IS_DIR)) {
-        g_autofree char *prefix = locate_prefix(input->path);
-        g_autofree char *name = g_path_get_basename(prefix);
-        return g_build_filename(typed, g_str_equal(name, "__model__") ? "model" : name, NULL);
-    }
-    if (!g_str_has_suffix(typed, format_suffix(format == FORMAT_PIR ? FORMAT_LEGACY : FORMAT_PIR)))
-        return locate_prefix(typed);
-    fail(error, "%s has the wrong suffix: a %s graph ends in %s", typed, format_name(format),
-         format_suffix(format));
-    return NULL;
-}
 
 static bool same_file(const char *a, const char *b) {
     struct stat first;
@@ -45,7 +33,8 @@ static bool check_target(const char *prefix, const char *suffix, bool written, c
            fail(error, "%s belongs to another model; remove it, or choose another -o", target);
 }
 
-bool publish_check(const char *prefix, ModelFormat format, const Model *input, GError **error) {
+static bool check_targets(const char *prefix, ModelFormat format, const Model *input,
+                          GError **error) {
     bool legacy = format == FORMAT_LEGACY;
     /* A graph of the other format would be left with our parameters. */
     return check_target(prefix, format_suffix(format), true, input, error) &&
@@ -53,6 +42,30 @@ bool publish_check(const char *prefix, ModelFormat format, const Model *input, G
            check_target(prefix, format_suffix(legacy ? FORMAT_PIR : FORMAT_LEGACY), false, input,
                         error) &&
            check_target(prefix, INFO_SUFFIX, legacy && input->info_path, input, error);
+}
+
+static bool holds_graph(const char *prefix, ModelFormat format) {
+    g_autofree char *path = g_strconcat(prefix, format_suffix(format), NULL);
+    return content_expect(path, format == FORMAT_PIR ? CONTENT_PIR : CONTENT_LEGACY, "", NULL);
+}
+
+static char *prefix_in_folder(const char *folder, const Model *input) {
+    g_autofree char *prefix = locate_prefix(input->path);
+    g_autofree char *name = g_path_get_basename(prefix);
+    return g_build_filename(folder, g_str_equal(name, "__model__") ? "model" : name, NULL);
+}
+
+bool publish_choose(Destination *to, const char *typed, const Model *input, ModelFormat format,
+                    GError **error) {
+    bool is_folder = g_str_has_suffix(typed, "/") || g_file_test(typed, G_FILE_TEST_IS_DIR);
+    if (!is_folder &&
+        g_str_has_suffix(typed, format_suffix(format == FORMAT_PIR ? FORMAT_LEGACY : FORMAT_PIR)))
+        return fail(error, "%s has the wrong suffix: a %s graph ends in %s", typed,
+                    format_name(format), format_suffix(format));
+    g_autofree char *prefix = is_folder ? prefix_in_folder(typed, input) : locate_prefix(typed);
+    to->prefix = g_intern_string(prefix);
+    to->replaces = !is_folder && holds_graph(prefix, format);
+    return check_targets(to->prefix, format, input, error);
 }
 
 /* A file under a temporary name, which is removed unless it has taken its place. */
@@ -112,7 +125,20 @@ static bool draft_companions(GPtrArray *drafts, const char *prefix, const Model 
     return info && draft_append_file(info, source->info_path, error);
 }
 
-bool publish(const char *prefix, GBytes *graph, const Model *source, GError **error) {
+static bool draft_changes_a_file(const Draft *draft) {
+    if (!g_file_test(draft->target, G_FILE_TEST_EXISTS))
+        return false;
+    g_autoptr(GMappedFile) old = g_mapped_file_new(draft->target, FALSE, NULL);
+    g_autoptr(GMappedFile) new = g_mapped_file_new(draft->temporary, FALSE, NULL);
+    if (!old || !new)
+        return true;
+    g_autoptr(GBytes) before = g_mapped_file_get_bytes(old);
+    g_autoptr(GBytes) after = g_mapped_file_get_bytes(new);
+    return !g_bytes_equal(before, after);
+}
+
+bool publish(Destination to, GBytes *graph, const Model *source, GError **error) {
+    const char *prefix = to.prefix;
     g_autofree char *folder = g_path_get_dirname(prefix);
     g_autoptr(GPtrArray) drafts = g_ptr_array_new_with_free_func(draft_free);
     if (!folder_make(folder, error) || !draft_companions(drafts, prefix, source, error))
@@ -124,6 +150,12 @@ bool publish(const char *prefix, GBytes *graph, const Model *source, GError **er
     EACH (Draft, draft, drafts)
         if (fflush(draft->file) != 0 || fsync(fileno(draft->file)) != 0)
             return fail_errno(error, "cannot write %s", draft->target);
+    EACH (Draft, draft, drafts)
+        if (!to.replaces && draft_changes_a_file(draft))
+            return fail(error,
+                        "%s is in the way, and only a model that -o names by its prefix is "
+                        "replaced; remove it, or choose another -o",
+                        draft->target);
     EACH (Draft, draft, drafts) {
         if (rename(draft->temporary, draft->target) != 0)
             return fail_errno(error, "cannot write %s", draft->target);

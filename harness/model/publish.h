@@ -3,13 +3,16 @@
 
 #include "model/model.h"
 
-/* The prefix that -o means: itself, less any suffix; in a folder, the input's name. */
-char *publish_prefix(const char *typed, const Model *input, ModelFormat format, GError **error);
+typedef struct {
+    const char *prefix; /* interned by publish_choose */
+    bool replaces;      /* -o names the model that is there. Otherwise no file there may change */
+} Destination;
 
-/* Fails if writing there would replace a file of `input`, or leave another model's file beside
- * the new graph. */
-bool publish_check(const char *prefix, ModelFormat format, const Model *input, GError **error);
+/* Finds the prefix that -o means: itself, less any suffix; in a folder, the input's name. Fails if
+ * writing there would replace a file of `input`, or leave another model's file beside the graph. */
+bool publish_choose(Destination *to, const char *typed, const Model *input, ModelFormat format,
+                    GError **error);
 
 /* Writes the graph, in the format of `source`, and copies that model's other files. Parameters in
  * a file each become one combined file. */
-bool publish(const char *prefix, GBytes *graph, const Model *source, GError **error);
+bool publish(Destination to, GBytes *graph, const Model *source, GError **error);

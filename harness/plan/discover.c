@@ -204,6 +204,9 @@ static bool add_operand(FileSearch *search, const char *operand, GError **error)
     g_autofree char *path = place_absolute(relative);
     if (add_commands(search, typed, selector) || add_commands(search, relative, selector))
         return true;
+    g_autofree char *job = g_str_has_suffix(path, ".py") ? model_job_path(path) : NULL;
+    if (job && g_file_test(job, G_FILE_TEST_EXISTS))
+        return add(search, CASES_MODEL, path, NULL, selector, error);
     if (!g_file_test(typed, G_FILE_TEST_EXISTS))
         return no_such_path(typed, error);
     if (!g_file_test(path, G_FILE_TEST_IS_DIR))

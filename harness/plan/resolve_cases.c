@@ -56,6 +56,9 @@ static PlannedCell *resolve(const ProcessSpec *spec, const CollectedCase *collec
     cell->timeout = timeout ? timeout->seconds : plan->selection->timeout;
     cell->values = policy_rule(&policy, ACTION_VALUES);
     cell->isolation = isolate ? isolate->isolation : plan->isolation;
+    /* A load leaves name counters and scopes behind, which change how the next one goes. */
+    if (spec->task.file->kind == CASES_MODEL && !isolate && !plan->selection->isolation)
+        cell->isolation = ISOLATE_CASE;
     g_autoptr(GArray) xfails = policy_xfails(patterns, &context);
     g_autoptr(GError) error = NULL;
     g_auto(Marks) marks = {0};

@@ -11,8 +11,17 @@ static const struct {
 } kinds[] = {
     [CASES_PYTHON] = {"python", ACTION_COUNT},     [CASES_CMOCKA] = {"cmocka", ACTION_COUNT},
     [CASES_SCRIPT] = {"script", ACTION_SCRIPT},    [CASES_NOTEBOOK] = {"notebook", ACTION_NOTEBOOK},
-    [CASES_COMMAND] = {"command", ACTION_COMMAND},
+    [CASES_COMMAND] = {"command", ACTION_COMMAND}, [CASES_MODEL] = {"model", ACTION_COUNT},
 };
+
+char *model_job_path(const char *name) {
+    return g_strdup_printf("%.*s.model.json", (int)(strlen(name) - strlen(".py")), name);
+}
+
+char *test_file_source(const TestFile *file) {
+    g_autofree char *path = place_absolute(file->path);
+    return file->kind == CASES_MODEL ? model_job_path(path) : g_steal_pointer(&path);
+}
 
 const char *case_kind_name(CaseKind kind) {
     return kinds[kind].name;

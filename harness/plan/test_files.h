@@ -9,6 +9,7 @@ typedef enum {
     CASES_SCRIPT,
     CASES_NOTEBOOK,
     CASES_COMMAND,
+    CASES_MODEL,
 } CaseKind;
 
 typedef struct {
@@ -44,6 +45,13 @@ void test_files_leave_out(TestFiles *found, const char *absolute, const char *re
 /* Gives each file its rules and puts them in order. Of those left out, it forgets the ones that
  * run after all, and those that a rule disables everywhere. */
 void test_files_finish(TestFiles *found, const Rules *rules);
+
+/* The cells of a saved model have a test file's name, NAME.py, by which rules and the history know
+ * them. What is on the disk is their job, NAME.model.json. This gives its path from the name. */
+char *model_job_path(const char *name);
+
+/* The absolute path of what the driver loads. */
+char *test_file_source(const TestFile *file);
 
 const char *case_kind_name(CaseKind kind);
 

@@ -34,6 +34,7 @@ Attempt attempt_from(const Judgement *judgement, const Expectations *expected, c
                        .exception = observation->exception,
                        .site = site_of(observation->frames),
                        .facts = g_strdup(observation->facts),
+                       .answer = observation->answer,
                        .log = g_strdup(observation->log),
                        .line = failed_at ? failed_at : line,
                        .round = observation->round,

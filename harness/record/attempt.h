@@ -18,6 +18,7 @@ typedef struct {
     const char *exception; /* interned, or NULL */
     Frame site;            /* see site_of */
     char *facts;           /* as in Observation; not recorded */
+    const char *answer;    /* likewise */
     char *log;             /* relative to the output folder; NULL if nothing was printed */
     int line;  /* of the test file: where it failed, else where the case starts; 0 if unknown */
     int round; /* of --repeat, from 0 */

@@ -82,6 +82,7 @@ void active_job_begin_step(ActiveJob *active, Phase phase, const char *descripti
     g_free(step->row);
     step->row = g_strdup(row);
     g_ptr_array_set_size(step->cells, 0);
+    step->answer = NULL;
     step->began = child_seconds(active->child);
     step->limit = active->job->spec->timeout;
     /* A class's teardown gets as long as its last case. */
@@ -119,6 +120,7 @@ void active_job_observe(ActiveJob *active, Observation observation, const GStrin
     g_autoptr(GString) taken = output ? NULL : child_take_output(active->child);
     output = output ? output : taken;
     observation.phase = step->phase;
+    observation.answer = step->answer;
     observation.seconds = MAX(child_seconds(active->child) - step->began, 1e-6);
     if (step->row && (verdict_is_red(observation.verdict) || !step->cells->len))
         observe_row(active, step->row, observation, output);

@@ -11,6 +11,7 @@ typedef struct {
     char *description; /* as in "tearDownClass" */
     GPtrArray *cells;  /* of PlannedCell: those that get its result */
     char *row; /* the row that gets a failure, or all results if there is no cell; or NULL */
+    const char *answer; /* for its Observation, even if the process dies */
     double limit;
     double began; /* by child_seconds */
 } Step;

@@ -34,6 +34,7 @@ typedef struct {
     char **causes;         /* a line for each failure, as of subtests; NULL if it did not fail */
     const char *exception; /* the type of the first failure; interned, or NULL */
     GArray *frames;        /* of Frame, for the first failure, the innermost last; or NULL */
+    const char *answer;    /* interned JSON from a model's case, for its command; or NULL */
     const char *facts;     /* JSON that only the explainer reads; or NULL */
     const char *mark;      /* the reason, if unittest or pytest had it marked to fail; or NULL */
     GPtrArray *values;     /* of Value, from irmatrix.same; or NULL */

@@ -30,6 +30,21 @@ void model_add_options(ModelOptions *options, bool with_mode, GArray *entries) {
     g_array_append_vals(entries, table, G_N_ELEMENTS(table) - !with_mode);
 }
 
+void model_add_input_options(InputOptions *inputs, GArray *entries) {
+    const GOptionEntry table[] = {
+        {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->files,
+         "Feed an array from a .npy file, or those of a .npz; repeatable", "[NAME=]FILE"},
+        {"shape", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->shapes,
+         "A random input's shape, as in x=1,3,48,192; repeatable", "[NAME=]N,..."},
+        {"seed", 0, 0, G_OPTION_ARG_INT, &inputs->seed, "Seed of random inputs (default: 0)", "N"},
+        {"rtol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->rtol,
+         "Relative tolerance (default for outputs: 1e-4)", "X"},
+        {"atol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->atol,
+         "Absolute tolerance (default for outputs: 1e-5 of the largest element)", "X"},
+    };
+    g_array_append_vals(entries, table, G_N_ELEMENTS(table));
+}
+
 Model *model_open_typed(const char *path, const ModelOptions *options, FormatChoice choice,
                         GError **error) {
     static const char *const modes[] = {"legacy", "pt", "pir", NULL};

@@ -4,6 +4,7 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "model/findings.h"
+#include "session/models/inputs.h"
 
 CommandMain model_inspect_main, model_diff_main, model_convert_main, model_check_main;
 
@@ -17,6 +18,7 @@ G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModelOptions, model_options_clear)
 
 /* Appends them to an array of GOptionEntry. `check` has the --mode of a run instead. */
 void model_add_options(ModelOptions *options, bool with_mode, GArray *entries);
+void model_add_input_options(InputOptions *inputs, GArray *entries);
 
 /* A zero-terminated array of GOptionEntry that starts with `own`, which may be NULL. */
 GArray *model_entries(const GOptionEntry *own);

@@ -1,26 +1,24 @@
 #include "base/array.h"
 #include "base/text.h"
-#include "cli/model/translate.h"
+#include "cli/cmd_run.h"
+#include "cli/model/cmd_model.h"
 #include "model/convert.h"
 #include "model/legacy.h"
 #include "model/publish.h"
+#include "session/models/job.h"
+#include "session/models/translate.h"
 
-static bool convert_and_write(Model *model, ValueForm form, bool allow_lossy, const char *prefix,
-                              Conversion *done, GError **error) {
-    if (!graph_convert(model->graph, form, allow_lossy, done, error)) {
-        g_prefix_error(error, "%s: ", model->path);
-        return false;
-    }
-    g_autoptr(GBytes) bytes = legacy_serialize(model->graph);
-    return publish(prefix, bytes, model, error);
-}
-
-static int convert_constants(Model *model, ValueForm form, bool allow_lossy, const char *prefix) {
+static int convert_constants(Model *model, ValueForm form, bool allow_lossy, Destination to) {
     g_autoptr(GError) error = NULL;
     Conversion done;
-    if (!convert_and_write(model, form, allow_lossy, prefix, &done, &error))
+    if (!graph_convert(model->graph, form, allow_lossy, &done, &error)) {
+        g_prefix_error(&error, "%s: ", model->path);
         return exit_usage(error);
-    model_say("Wrote %s.pdmodel%s: moved the constants of %zu op%s to %s.", prefix,
+    }
+    g_autoptr(GBytes) bytes = legacy_serialize(model->graph);
+    if (!publish(to, bytes, model, &error))
+        return exit_usage(error);
+    model_say("Wrote %s.pdmodel%s: moved the constants of %zu op%s to %s.", to.prefix,
               model->storage == STORAGE_NONE ? "" : " and its parameters", done.moved,
               text_plural(done.moved), form == FORM_SCALAR ? "Scalars" : "typed lists");
     if (done.lossy)
@@ -37,6 +35,63 @@ static int convert_constants(Model *model, ValueForm form, bool allow_lossy, con
             status = EXIT_RED;
     }
     return status;
+}
+
+static void print_translation(const json_t *answer, const Model *model, const char *prefix) {
+    const char *uncompared = json_get_string(answer, "uncompared");
+    const json_t *warning = json_object_get(answer, "warning");
+    model_say("Wrote %s.json%s. %s%s.", prefix,
+              model->storage == STORAGE_NONE ? "" : " and its parameters",
+              uncompared ? "It runs under PIR, but "
+                         : "Its outputs under PIR agree with the legacy model's",
+              uncompared ? uncompared
+              : warning  ? ", except in the default predictor"
+                         : "");
+    if (!warning)
+        return;
+    const char *cure = json_get_string(warning, "cure");
+    model_say("warning: %s", json_get_string(warning, "found"));
+    model_say("  Cause  %s", json_get_string(warning, "summary"));
+    model_say("  Cure   %s", cure ? cure : "unknown");
+}
+
+static bool check_translation(const Model *model, const Settings *chosen, InputOptions *inputs,
+                              GError **error) {
+    guint named = chosen->pythons ? g_strv_length(chosen->pythons) : 0;
+    for (char **paddle = chosen->paddles; paddle && *paddle; paddle++)
+        named += strchr(*paddle, ',') || strstr(*paddle, "..") ? 2 : 1;
+    if (named > 1)
+        return fail(error, "--to pir takes one Paddle: a single --python or --paddle");
+    g_autoptr(GPtrArray) models = g_ptr_array_new();
+    g_ptr_array_add(models, (Model *)model);
+    return input_options_check(inputs, models, chosen, error) &&
+           (!model_lacks_params(model) || model_require_params(model, error));
+}
+
+static int translate(Model *model, RunArgs *args, InputOptions *inputs, Destination to) {
+    g_autoptr(GError) error = NULL;
+    if (!run_args_finish(args, &error) ||
+        !check_translation(model, &args->selection, inputs, &error))
+        return exit_usage(error);
+    char *operand = translation_prepare(args->out_folder, model, inputs, &error);
+    if (!operand)
+        return exit_usage(error);
+    args->selection.operands = g_memdup2((char *[]){operand, NULL}, 2 * sizeof operand);
+    args->selection.modes = g_strsplit("legacy", ",", -1);
+    g_autoptr(Results) results = NULL;
+    int status = run_with_args(args, &results);
+    if (status == EXIT_RED) {
+        /* The work stays, for the rerun command that was printed. */
+        print_error("%s was not converted, and nothing was written to %s", model->path, to.prefix);
+        return status;
+    }
+    g_autoptr(json_t) answer = status == EXIT_GREEN ? model_job_answer(results) : NULL;
+    if (status == EXIT_GREEN && !answer)
+        fail(&error, "the translation did not run; does a rule disable it?");
+    if (answer && translation_deliver(operand, to, &error))
+        print_translation(answer, model, to.prefix);
+    translation_remove(operand);
+    return error ? exit_usage(error) : status;
 }
 
 static bool check_usage(int argc, const char *target, const char *output, GError **error) {
@@ -62,7 +117,8 @@ static Model *open_legacy(const char *path, const ModelOptions *options, GError 
 
 int model_convert_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
-    g_auto(Translation) translation = {INPUT_DEFAULTS};
+    g_auto(InputOptions) inputs = INPUT_DEFAULTS;
+    g_auto(RunArgs) args = run_args_defaults();
     g_autofree char *target = NULL;
     g_autofree char *output = NULL;
     gboolean allow_lossy = FALSE;
@@ -73,11 +129,19 @@ int model_convert_main(int argc, char **argv) {
          "PREFIX"},
         {"allow-lossy", 0, 0, G_OPTION_ARG_NONE, &allow_lossy,
          "Let constants lose precision or their imaginary parts"},
+        {"python", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &args.selection.pythons,
+         "For --to pir: an interpreter that has Paddle 3", "EXE"},
+        {"paddle", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &args.selection.paddles,
+         "For --to pir: a Paddle version, installed once into a cache", "VERSION"},
+        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &args.selection.timeout,
+         "For --to pir: the time limit (default: 120)", "SECONDS"},
+        {"out", 0, 0, G_OPTION_ARG_FILENAME, &args.out,
+         "For --to pir: where its log and report go (default: reports/)", "DIR"},
         {0},
     };
     g_autoptr(GArray) entries = model_entries(own);
     model_add_options(&options, true, entries);
-    translation_add_options(&translation, entries);
+    model_add_input_options(&inputs, entries);
     g_autoptr(GError) error = NULL;
     if (!command_parse("PATH --to TARGET -o PREFIX",
                        "Rewrites a legacy model for older or newer readers.",
@@ -86,11 +150,11 @@ int model_convert_main(int argc, char **argv) {
         return exit_usage(error);
     ModelFormat format = g_str_equal(target, "pir") ? FORMAT_PIR : FORMAT_LEGACY;
     g_autoptr(Model) model = open_legacy(argv[1], &options, &error);
-    g_autofree char *prefix = model ? publish_prefix(output, model, format, &error) : NULL;
-    if (!prefix || !publish_check(prefix, format, model, &error))
+    Destination to = {0};
+    if (!model || !publish_choose(&to, output, model, format, &error))
         return exit_usage(error);
     if (format == FORMAT_PIR)
-        return translation_run(&translation, model, prefix);
+        return translate(model, &args, &inputs, to);
     return convert_constants(model, g_str_equal(target, "scalar") ? FORM_SCALAR : FORM_NO_SCALAR,
-                             allow_lossy, prefix);
+                             allow_lossy, to);
 }

@@ -1,9 +1,10 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "cli/model/cmd_model.h"
-#include "cli/model/diff_outputs.h"
+#include "cli/run_args.h"
 #include "model/describe.h"
 #include "model/param_diff.h"
+#include "session/models/diff.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -104,8 +105,26 @@ static void print_json(const Model *left, const Model *right, const GPtrArray *d
     model_print_json(object);
 }
 
-static bool check_usage(int argc, bool by_outputs, const OutputOptions *running, GError **error) {
-    const InputOptions *inputs = &running->inputs;
+static void print_outputs(const json_t *answer) {
+    const json_t *same = json_object_get(answer, "same");
+    model_say("A ran under Paddle %s, and B under Paddle %s.", json_get_string(answer, "a_paddle"),
+              json_get_string(answer, "b_paddle"));
+    size_t index;
+    json_t *output;
+    json_array_foreach (json_object_get(answer, "outputs"), index, output)
+        if (json_get_string(output, "difference"))
+            model_say("%s: %s", json_get_string(output, "name"),
+                      json_get_string(output, "difference"));
+    size_t count = json_array_size(json_object_get(answer, "outputs"));
+    const char *note = json_get_string(answer, "note");
+    if (json_is_true(same))
+        model_say("%zu output%s: they agree.", count, text_plural(count));
+    else if (note)
+        model_say("%c%s%s", g_ascii_toupper(*note), note + 1, json_is_null(same) ? "." : "");
+}
+
+static bool check_usage(int argc, bool by_outputs, const Settings *running,
+                        const InputOptions *inputs, GError **error) {
     if (argc != 3)
         return fail(error, "model diff takes two models: A and B");
     if (!(inputs->atol >= 0 || inputs->atol == NOT_GIVEN) ||
@@ -127,7 +146,8 @@ static int status_of(const json_t *outputs, bool same_params) {
 
 int model_diff_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
-    g_auto(OutputOptions) running = {INPUT_DEFAULTS, .timeout = OUTPUTS_TIMEOUT};
+    g_auto(InputOptions) inputs = INPUT_DEFAULTS;
+    g_auto(RunArgs) args = {.selection.timeout = 600};
     gboolean as_json = FALSE;
     gboolean all = FALSE;
     gboolean by_outputs = FALSE;
@@ -136,11 +156,17 @@ int model_diff_main(int argc, char **argv) {
          "Run both models, and judge them by their outputs"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print every parameter in one JSON object"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List equal parameters too"},
+        {"python", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &args.selection.pythons,
+         "For --outputs: an interpreter that has Paddle; repeatable", "[LABEL=]EXE"},
+        {"paddle", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &args.selection.paddles,
+         "For --outputs: versions of Paddle. A prefers the first, and B the last", "VERSION,..."},
+        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &args.selection.timeout,
+         "For --outputs: the time limit (default: 600)", "SECONDS"},
         {0},
     };
     g_autoptr(GArray) entries = model_entries(own);
     model_add_options(&options, true, entries);
-    output_options_add_options(&running, entries);
+    model_add_input_options(&inputs, entries);
     g_autoptr(GError) error = NULL;
     if (!command_parse("A B",
                        "Compares the parameters of two saved models by name, exactly unless --atol "
@@ -148,10 +174,10 @@ int model_diff_main(int argc, char **argv) {
                        "With --outputs it runs both, and names the first op that differs. Exits 1 "
                        "if they differ.",
                        (GOptionEntry *)entries->data, &argc, argv, &error) ||
-        !check_usage(argc, by_outputs, &running, &error))
+        !check_usage(argc, by_outputs, &args.selection, &inputs, &error))
         return exit_usage(error);
-    Tolerance tolerance = {by_outputs ? 0 : MAX(running.inputs.atol, 0),
-                           by_outputs ? 0 : MAX(running.inputs.rtol, 0)};
+    Tolerance tolerance = {by_outputs ? 0 : MAX(inputs.atol, 0),
+                           by_outputs ? 0 : MAX(inputs.rtol, 0)};
     g_autoptr(Model) left = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);
     g_autoptr(Model) right = left ? model_open_typed(argv[2], &options, CHOOSE_SOLE, &error) : NULL;
     /* Paddle can run a model whose parameters only it can read. */
@@ -160,7 +186,9 @@ int model_diff_main(int argc, char **argv) {
                                        : right   ? models_compare(left, right, tolerance, &error)
                                                  : NULL;
     g_autoptr(json_t) outputs =
-        differences && by_outputs ? diff_outputs(&running, left, right, &error) : NULL;
+        differences && by_outputs
+            ? models_diff_outputs(&args.selection, &inputs, left, right, &error)
+            : NULL;
     if (!differences || error)
         return exit_usage(error);
     bool same = true;
@@ -174,7 +202,7 @@ int model_diff_main(int argc, char **argv) {
         if (!is_opaque)
             print_differences(differences, all);
         if (outputs)
-            diff_outputs_print(outputs);
+            print_outputs(outputs);
     }
     return status_of(outputs, same);
 }

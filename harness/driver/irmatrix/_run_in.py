@@ -11,6 +11,10 @@ Result = TypeVar("Result")
 _PROTOCOL = 4
 
 
+class CallFailed(Exception):
+    """The call's process did not get as far as a result or an exception."""
+
+
 def run_in(
     function: Callable[..., Result],
     *args: object,
@@ -22,6 +26,19 @@ def run_in(
 
     `mode` and `paddle` default to the cell's own. The case skips if that Paddle is not in the run.
     """
+    try:
+        return call_in_column(function, args, kwargs, mode, paddle)
+    except CallFailed as failure:
+        raise RuntimeError(f"run_in({function.__name__}): {failure}") from None
+
+
+def call_in_column(
+    function: Callable[..., Result],
+    args: object,
+    kwargs: object,
+    mode: str | None,
+    paddle: str | None,
+) -> Result:
     import pickle
     import unittest
 
@@ -39,7 +56,7 @@ def run_in(
     if "skip" in answer:
         raise unittest.SkipTest(answer["skip"])
     if "error" in answer:
-        raise RuntimeError(f"run_in({function.__name__}): {answer['error']}")
+        raise CallFailed(answer["error"])
     with open(channel.files + ".return", "rb") as returned:
         value, error, trace = pickle.load(returned)
     if error is not None:

@@ -129,6 +129,11 @@ def _runner() -> Channel:
     return channel
 
 
+def answer_command(**fields: object) -> None:
+    """Tells `irmatrix model` what the case has found out. It outlasts a crash."""
+    _runner().ask("answer", fields=fields)
+
+
 def differences(
     name: str, values: dict[str, object], rtol: float | None = None, atol: float | None = None
 ) -> list[str]:

@@ -39,7 +39,7 @@ static void add_loading(json_t *request, const ProcessSpec *spec) {
 
 json_t *driver_request_new(const RunContext *context, const ProcessSpec *spec, const Child *child,
                            const Channel *channel, const char *temporary_folder) {
-    g_autofree char *file = place_absolute(spec->task.file->path);
+    g_autofree char *file = test_file_source(spec->task.file);
     g_autofree char *temporary = g_strconcat("TMPDIR=", temporary_folder, NULL);
     json_t *variables = json_texts(spec->late);
     json_array_insert_new(variables, 0, json_text(temporary));

@@ -172,6 +172,12 @@ static json_t *on_compare(PythonJob *python, json_t *message) {
     return json_pack("{so}", "differences", json_texts(lines));
 }
 
+static json_t *on_answer(PythonJob *python, json_t *message) {
+    g_autofree char *answer = json_dumps(json_object_get(message, "fields"), JSON_COMPACT);
+    python->active->step.answer = g_intern_string(answer);
+    return NULL;
+}
+
 static json_t *on_done(PythonJob *python, json_t *message) {
     python->done = true;
     active_job_begin_step(python->active, PHASE_EXIT, "interpreter exit", "");
@@ -197,6 +203,7 @@ static void on_message(void *data, json_t *message) {
         {"blocked", on_blocked}, {"source", on_source},       {"unknown_flag", on_unknown_flag},
         {"same", on_same},       {"compare", on_compare},     {"done", on_done},
         {"warning", on_warning}, {"compare_ops", on_compare}, {"cannot_share", on_cannot_share},
+        {"answer", on_answer},
     };
     PythonJob *python = data;
     if (child_is_stopping(python->active->child))

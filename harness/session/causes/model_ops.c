@@ -1,20 +1,16 @@
 #include "session/causes/model_ops.h"
 
 #include "base/array.h"
-#include "base/files.h"
-#include "base/places.h"
 #include "record/views/breaks.h"
 #include "session/trial.h"
 
-enum { MAX_CASE_BYTES = 4096 };
-
-static bool is_model_mismatch(const Cell *cell) {
-    if (!cell->differs || !cell_has_failed(cell) || !g_str_has_prefix(cell->name, "Model.") ||
+/* paddle.load runs no op. */
+static bool is_model_mismatch(const Plan *plan, const Cell *cell) {
+    if (!cell->differs || !cell_has_failed(cell) ||
         g_str_equal(cell->name, "Model.test_paddle_load"))
         return false;
-    g_autofree char *path = place_absolute(cell->file);
-    g_autofree char *text = file_read(path, MAX_CASE_BYTES, NULL, NULL);
-    return text && g_str_has_prefix(text, MODEL_CASE_HEADING);
+    const TestFile *file = rerun_task_of(plan, cell).file;
+    return file && file->kind == CASES_MODEL;
 }
 
 static const Cell *reference_cell(const Results *results, const Cell *differing) {
@@ -58,7 +54,7 @@ static bool trace_cell(const CauseSearch *search, Cell *cell, const Cell *refere
 bool model_ops_explain(const CauseSearch *search, GError **error) {
     EACH (Cell, cell, search->results->cells) {
         const Cell *reference =
-            is_model_mismatch(cell) ? reference_cell(search->results, cell) : NULL;
+            is_model_mismatch(search->plan, cell) ? reference_cell(search->results, cell) : NULL;
         const Cell *sibling = reference ? explained_sibling(search->results, cell) : NULL;
         if (sibling) {
             cell->explanation = sibling->explanation;

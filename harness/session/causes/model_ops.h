@@ -3,9 +3,6 @@
 
 #include "session/causes/known_causes.h"
 
-/* The first words of a test file that `irmatrix model` has written. */
-#define MODEL_CASE_HEADING "# Written by `irmatrix model`."
-
-/* Runs such a file's case again for each column whose outputs differ, and gives its cells the op as
+/* Runs a model's case again for each column whose outputs differ, and gives its cells the op as
  * their cause. False only if the runner fails. */
 bool model_ops_explain(const CauseSearch *search, GError **error);

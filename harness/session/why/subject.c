@@ -10,7 +10,7 @@ char *subject_find_name(const Plan *plan, const Results *listing, const char *se
     g_autofree char *literal = glob_literal(selector);
     const char *name = literal ? literal : selector;
     CaseKind kind = ((TestFile *)plan->files->pdata[0])->kind;
-    bool is_one_case = kind != CASES_PYTHON && kind != CASES_CMOCKA;
+    bool is_one_case = kind != CASES_PYTHON && kind != CASES_CMOCKA && kind != CASES_MODEL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (Cell, cell, listing->cells) {
         /* A file that could not be listed has only its own row, which then says why. */

@@ -2,11 +2,10 @@
 
 from __future__ import annotations
 
-import json
-import unittest
 from collections.abc import Iterator
 from typing import Callable, TypeVar
 
+from .._same import answer_command
 from .first_op import first_op
 from .inputs import Inputs, in_order_of
 from .job import Description, Job, obstacles
@@ -85,14 +84,8 @@ def _compare(job: Job) -> Description:
     return answer
 
 
-def _answer(job: Job) -> None:
+def run_case(job: Job, _: str) -> None:
     try:
-        answer = _compare(job)
+        answer_command(**_compare(job))
     except RunFailed as failure:
-        answer = {"error": str(failure)}
-    (job.folder / "answer.json").write_text(json.dumps(answer))
-
-
-def diff_case(test_file: str) -> type[unittest.TestCase]:
-    job = Job(test_file)
-    return type("Model", (unittest.TestCase,), {"test_outputs": lambda _: _answer(job)})
+        answer_command(error=str(failure))

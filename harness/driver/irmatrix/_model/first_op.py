@@ -38,8 +38,9 @@ def _describe(found: Description, runs: list[Run], traces: list[Description]) ->
     }
 
 
-def _sentence(op: Description) -> str:
-    made = "" if op["name"].startswith("the result") else f" and makes {op['name']}"
+def _sentence(op: Description, found: Description, traces: list[Description]) -> str:
+    name = traces[found["side"]]["tensors"][found["tensor"]]["name"]
+    made = f" and makes {name}" if name else ""
     reads = ", ".join(op["inputs"]) or "no tensor"
     return f"{op['type']}, op {op['number']} of {op['in']}, which reads {reads}{made}"
 
@@ -90,11 +91,12 @@ def _find(reference: Reference, run: Run, output: int) -> FirstOp:
     op, counterpart = (_describe(one, runs, traces) for one in (found, answer["counterpart"]))
     measured, error = _measure(found, runs, unordered)
     start = "The error grows slowly, as rounding does, from" if found["gradual"] else None
-    parts = [f"{start or 'The first op that differs is'} {_sentence(op)}."]
+    parts = [f"{start or 'The first op that differs is'} {_sentence(op, found, traces)}."]
     parts += [f"The parameter {name} differs." for name in op["changed_parameters"]]
     parts.append(measured)
     if counterpart["type"] != op["type"]:
-        parts.append(f"On the other side, the same work starts at {_sentence(counterpart)}.")
+        start = _sentence(counterpart, answer["counterpart"], traces)
+        parts.append(f"On the other side, the same work starts at {start}.")
     tensors = traces[found["side"]]["tensors"]
     points = [[tensors[at]["number"], gap, tensors[at]["op"]] for at, gap in answer["errors"]]
     details = {

@@ -4,38 +4,61 @@ from __future__ import annotations
 
 import json
 from pathlib import Path
-from typing import Any
-
-import paddle
+from typing import Any, TypedDict
 
 from .._base.versions import release
 
 Description = dict[str, Any]
 Arrays = dict[str, Any]
 
+_CASES = {
+    "check": ["jit.load", "load_inference_model", "paddle.load", "predictor"],
+    "diff": ["outputs"],
+    "translate": ["translation"],
+}
 
-def pir_api() -> bool:
-    return bool(paddle.get_flags("FLAGS_enable_pir_api")["FLAGS_enable_pir_api"])
+
+class OtherColumn(TypedDict):
+    """The runner has seen that its outputs differ from this column's, and asks for the op."""
+
+    paddle: str
+    mode: str
+    name: str
+    own_name: str
 
 
-def obstacles(model: Description, loader: str, version: str, under_pir: bool) -> list[Description]:
-    """The findings that `model inspect` expects to stop this loader."""
+class KnownFailure(Exception):
+    """With the cell's `cause` and `difference`. The first of its lines says what was `found`."""
+
+    def __init__(
+        self, lines: list[str], cause: Description | None, difference: Description | None = None
+    ) -> None:
+        super().__init__("\n".join(lines))
+        self.found, self.cause, self.difference = lines[0], cause, difference
+
+
+class Unsupported(Exception):
+    """Paddle has no way to do this in this column."""
+
+
+def obstacles(model: Description, loader: str, version: str, under_pir: bool) -> list[int]:
+    """The places of the findings that `model inspect` expects to stop this loader."""
     rows = [row for row in model["loads"] if row["pir_api"] == under_pir]
     reached = [row for row in rows if release(row["paddle"]) <= release(version)]
     row = reached[-1] if reached else rows[0]
-    return [model["findings"][place] for place in row["obstacles"][loader]]
+    return list(row["obstacles"][loader])
 
 
 class Job:
-    def __init__(self, test_file: str) -> None:
-        self.folder = Path(test_file).parent
-        job = json.loads(Path(test_file).with_suffix(".json").read_bytes())
+    def __init__(self, path: str, other_column: OtherColumn | None = None) -> None:
+        job = json.loads(Path(path).read_bytes())
+        self.folder = Path(path).parent
+        self.other_column = other_column
+        self.task: str = job["task"]
+        self.cases = _CASES[self.task]
+        # A and B, or the models that a legacy and a PIR column would pick.
         self.models: list[Description] = job["models"]
         self.seed: int = job["seed"]
         self.rtol: float | None = job["rtol"]
         self.atol: float | None = job["atol"]
         self.interpreters: list[Description] = job["interpreters"]
-
-    def model(self) -> Description:
-        """A prefix that has both formats means the one that this column's Paddle would pick."""
-        return self.models[pir_api()]

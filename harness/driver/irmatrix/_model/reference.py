@@ -108,7 +108,7 @@ class Reference:
             counts = f"{len(self.outputs)} in {self.run.label}, {len(outputs)} in {run.label}"
             return [Mismatch(f"the number of outputs differs: {counts}", None)]
         numbers = self._numbers(outputs, run.model)
-        label = run.label + " again" * (run.label == self.run.label)
+        label = f"{run.label} again" if run.label == self.run.label else run.label
         return [
             Mismatch(line, place)
             for place, other in enumerate(self.places_in(run.model))

@@ -12,8 +12,8 @@ from typing import Any, NamedTuple
 import numpy as np
 import paddle
 
-from .._run_in import run_in
-from .._worker.outcome import cause_of
+from .._base.errors import cause_of
+from .._run_in import CallFailed, call_in_column
 from .inputs import Inputs
 from .job import Description
 from .loaders import LOADERS, Setting, predictor
@@ -31,6 +31,9 @@ class Run(NamedTuple):
     loader: str = "predictor"
     paddle: str | None = None  # these two default to the case's own column
     mode: str | None = None
+
+    def as_users_get_it(self) -> Run:
+        return self._replace(label="the default predictor", settings=(), loader="predictor")
 
 
 class RunFailed(Exception):
@@ -51,10 +54,11 @@ def unpack(packed: bytes) -> Any:
 def call(function: Any, run: Run, *arguments: object) -> Any:
     """Calls `function(run, *arguments)` in the run's column."""
     try:
-        return run_in(function, run, *arguments, paddle=run.paddle, mode=run.mode)
+        return call_in_column(function, (run, *arguments), {}, run.mode, run.paddle)
+    except CallFailed as failure:
+        raise RunFailed(str(failure).partition("\n")[0]) from failure
     except Exception as error:
-        cause = re.sub(r"^RuntimeError: run_in\(\w+\): ", "", cause_of(error))
-        raise RunFailed(cause) from error
+        raise RunFailed(cause_of(error)) from error
 
 
 def _outputs(run: Run, seed: int) -> list[bytes]:

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import json
 import os
 import re
-import shutil
 import tempfile
-import unittest
 from typing import Any
 
 import paddle
 
 from .._base.versions import release
-from .._worker.outcome import KnownFailure
-from .check import predictor_fault, without_reference
+from .._same import answer_command
+from .check import RANDOM, predictor_fault, reference_for
 from .first_op import first_op
 from .inputs import Inputs
-from .job import Description, Job
+from .job import Description, Job, KnownFailure
 from .loaders import static_model
 from .reference import Reference
 from .runs import Run, RunFailed, call, outputs_of
@@ -102,15 +99,14 @@ def _failing_op(legacy: Run, failure: RunFailed) -> str:
 
 def _refusal(reference: Reference, text: str, summary: str, details: Any = None) -> KnownFailure:
     """The ways on are tried, since a predictor under PIR may go through the same translator."""
-    usual = reference.run._replace(label="the default predictor", settings=(), loader="predictor")
     cure = "Keep the legacy model, and load it with FLAGS_enable_pir_api=0, as was done here."
-    if reference.agrees_with(usual._replace(mode="pir")):
+    if reference.agrees_with(reference.run.as_users_get_it()._replace(mode="pir")):
         cure = (
             "Keep the legacy model. Even under PIR, this Paddle's predictor gave the right outputs "
             "from Config(model_file, params_file)."
         )
     cause = {"id": "translation-fails", "summary": summary, "cure": cure}
-    return KnownFailure(f"{text}\n{summary}\nCure: {cure}", cause, details)
+    return KnownFailure([text, summary, f"Cure: {cure}"], cause, details)
 
 
 def _translated(model: Description, prefix: str) -> Description:
@@ -139,36 +135,24 @@ def _verify(reference: Reference, prefix: str) -> Description:
         summary = _failing_op(reference.run, failure)
         raise _refusal(reference, str(failure), summary) from failure.__cause__
     if mismatches and reference.is_random():
-        return {
-            "uncompared": "the outputs were not compared, because the model draws random numbers"
-        }
+        return {"uncompared": RANDOM}
     if mismatches:
         found = first_op(reference, run, mismatches[0])
         raise _refusal(
             reference, mismatches[0].text, found.text or mismatches[0].text, found.details
         )
     answer: Description = {"uncompared": reference.why_blank() if reference.is_blank() else None}
-    usual = run._replace(label="the default predictor", settings=(), loader="predictor")
-    fault = predictor_fault(reference, usual)
+    fault = predictor_fault(reference, run)
     if fault:
-        answer["warning"] = {**(fault.cause or {}), "found": str(fault).partition("\n")[0]}
+        answer["warning"] = {**(fault.cause or {}), "found": fault.found}
     return answer
 
 
-def _convert(job: Job) -> None:
+def run_case(job: Job, _: str) -> None:
     if release(paddle.__version__) < (3, 0):
         raise AssertionError(f"Paddle {paddle.__version__} cannot write PIR; use Paddle 3")
-    legacy = Run("the legacy model", job.model(), Inputs(job.model()["inputs"], job.seed))
-    try:
-        reference = Reference(job, legacy)
-    except RunFailed as failure:
-        raise without_reference(legacy, failure) from failure.__cause__
-    answer = _verify(reference, str(job.folder / "pir/model"))
-    (job.folder / "answer.json").write_text(json.dumps(answer))
-    shutil.rmtree(job.folder / "agreed", ignore_errors=True)
-    os.rename(job.folder / "pir", job.folder / "agreed")
-
-
-def translation_case(test_file: str) -> type[unittest.TestCase]:
-    job = Job(test_file)
-    return type("Model", (unittest.TestCase,), {"test_translation": lambda _: _convert(job)})
+    model = job.models[0]
+    reference = reference_for(
+        job, Run("the legacy model", model, Inputs(model["inputs"], job.seed))
+    )
+    answer_command(**_verify(reference, str(job.folder / "pir/model")))

@@ -103,8 +103,9 @@ def _work(request: Request, reporter: Reporter, paddle: PaddleImport) -> None:
     elif "call" in request:
 
         def load_test_file() -> None:
-            path = Path(reporter.file)
-            import_file(path, Source(path))
+            if request["kind"] != "model":
+                path = Path(reporter.file)
+                import_file(path, Source(path))
             paddle.complete()
 
         serve_call(request["call"], load_test_file)

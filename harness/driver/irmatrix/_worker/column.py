@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import importlib
 import os
-from typing import Any
 
 from .._base.protocol import (
     Request,
@@ -13,8 +12,6 @@ from .._migration import shims
 from .outcome import Outcome
 from .paddle_import import TRUTH
 from .reporter import Reporter
-
-experiment: dict[str, Any] = {}  # what the runner wants to find out, if this is not a usual run
 
 
 def check_file_variables(
@@ -59,8 +56,7 @@ def enter(request: Request, reporter: Reporter) -> Outcome | None:
         importlib.import_module(name)
     if reporter.watcher:
         reporter.watcher.attach_to_paddle()
-    experiment.update(request.get("experiment", {}))
-    if "shims" in experiment:
+    if "shims" in request.get("experiment", {}):
         shims.install(request["experiment"], request["root"])
     if request["static"]:
         importlib.import_module("paddle").enable_static()

@@ -5,9 +5,10 @@ from __future__ import annotations
 import os
 import re
 import traceback
-from collections.abc import Sequence
-from typing import Any, NamedTuple
+from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
+from .._base.errors import STACK_HEADINGS, cause_of, clip
 from .._base.places import DRIVER, is_installed
 from .._base.protocol import (
     Frame,
@@ -26,10 +27,7 @@ _WORST_LAST = (
     ("fail", False),
     ("error", False),
 )
-_MAX_CHARACTERS = 32_000
-_MAX_IN_CAUSE = 1000
 _MAX_CAUSES = 100
-_STACK_HEADINGS = ("In user code", "In transformed code", "In simulate exec")
 
 
 class Outcome(NamedTuple):
@@ -41,26 +39,7 @@ class Outcome(NamedTuple):
     exception: str | None = None
     frames: Sequence[Frame] = ()
     mark: str | None = None
-    facts: object = None
-
-
-class KnownFailure(AssertionError):
-    """From irmatrix's own cases, which find the cell's `cause` and `difference` themselves."""
-
-    def __init__(
-        self, text: str, cause: dict[str, Any] | None, difference: dict[str, Any] | None = None
-    ) -> None:
-        super().__init__(text)
-        self.cause, self.difference = cause, difference
-
-
-class Unsupported(Exception):
-    """From irmatrix's own cases: Paddle has no way to do this in this column."""
-
-
-def clip(text: str) -> str:
-    half = _MAX_CHARACTERS // 2
-    return text if len(text) <= _MAX_CHARACTERS else f"{text[:half]}\n[...]\n{text[-half:]}"
+    facts: Mapping[str, object] | None = None
 
 
 def _rank(outcome: Outcome) -> int:
@@ -81,28 +60,6 @@ def worst(outcomes: list[Outcome]) -> Outcome:
     return first._replace(message=clip("\n\n".join(one.message for one in ordered)), causes=causes)
 
 
-def _type_name(error: BaseException) -> str:
-    return "AssertionError" if isinstance(error, KnownFailure) else type(error).__name__
-
-
-def cause_of(error: BaseException) -> str:
-    """One line. Paddle and NumPy often start their messages with something other than the cause."""
-    try:
-        text = clip(str(error))
-    except Exception:
-        text = "(a message that cannot be printed)"
-    text = text.rpartition("Error Message Summary:")[2]
-    lines = [line.strip() for line in text.splitlines() if line.strip(" \t-=")]
-    if lines and lines[0].startswith(_STACK_HEADINGS):
-        raised = (re.match(r"(?:\w+\.)*(\w*(?:Error|Exception)\b.*)", line) for line in lines)
-        lines = [match[1] for match in raised if match] or lines
-    if len(lines) > 1 and lines[0].startswith("Error occured at:"):  # as Paddle 2 spells it
-        del lines[0]
-    name = _type_name(error)
-    first = [line.removeprefix(f"{name}: ") for line in lines[:1]]
-    return ": ".join([name, *first])[:_MAX_IN_CAUSE]
-
-
 def _is_machinery(filename: str) -> bool:
     folder = os.path.dirname(filename)
     in_unittest = os.path.basename(folder) == "unittest" and not is_installed(filename)
@@ -119,7 +76,7 @@ def _frames(error: BaseException) -> list[Frame]:
         places.append((error.filename, error.lineno or 0, ""))
     # Paddle has the frames of converted code, and those that built an op, only in its message.
     text = error.args[0] if error.args and isinstance(error.args[0], str) else ""
-    if text.lstrip().startswith(_STACK_HEADINGS):
+    if text.lstrip().startswith(STACK_HEADINGS):
         quoted = re.findall(r'File "(.+)", line (\d+), in (\S+)', text)
         places += [(file, int(line), function) for file, line, function in quoted]
     return [
@@ -133,8 +90,6 @@ def from_exception(
     verdict: str, error: BaseException, label: str = "", report: str | None = None
 ) -> Outcome:
     """`report` stands in for Python's own traceback."""
-    if isinstance(error, Unsupported):
-        return Outcome("unsupported", str(error))
     if report is None:
         trace = traceback.TracebackException.from_exception(error)
         trace.stack[:] = [frame for frame in trace.stack if not _is_machinery(frame.filename)]
@@ -142,7 +97,5 @@ def from_exception(
     cause = cause_of(error)
     message = clip("\n".join(filter(None, [cause, label, hint_for(error, cause), report])))
     frames = _frames(error)
-    facts = facts_of(error, frames)
-    if isinstance(error, KnownFailure):
-        facts["known"] = {"cause": error.cause, "difference": error.difference}
-    return Outcome(verdict, message, [cause], _type_name(error), frames, facts=facts)
+    name = type(error).__name__
+    return Outcome(verdict, message, [cause], name, frames, facts=facts_of(error, frames))

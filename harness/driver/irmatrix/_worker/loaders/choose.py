@@ -28,6 +28,10 @@ _PYTEST_FIXTURES = {
 
 def list_without_import(request: Request) -> list[Case] | None:
     """None if the file's source cannot be read."""
+    if request["kind"] == "model":
+        from .model import list_cases
+
+        return list_cases(request)
     if request["kind"] != "python":
         return [{"name": request["kind"]}]
     source = Source(Path(request["file"]))

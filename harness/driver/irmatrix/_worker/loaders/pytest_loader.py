@@ -10,12 +10,13 @@ from typing import Any
 
 import pytest
 
+from ..._base.errors import cause_of, clip
 from ..._base.protocol import (
     Case,
     Request,
 )
 from .. import tracing
-from ..outcome import Outcome, cause_of, clip, from_exception, worst
+from ..outcome import Outcome, from_exception, worst
 from ..reporter import Reporter, Step
 from .pytest_settings import Settings, Wrapper
 from .pytest_subtests import Subtests

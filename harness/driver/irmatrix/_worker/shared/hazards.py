@@ -138,7 +138,10 @@ class Hazards:
             changed = [
                 name for name, measure in self._measures.items() if measure() != self._before[name]
             ]
-            changed += ["changes Paddle's mode"] * self._guard.settle()
-            changed += ["reads sys.argv"] * self._arguments.was_read
-            changed += ["starts a thread"] * (not changed and _has_new_thread(self._threads))
+            if self._guard.settle():
+                changed.append("changes Paddle's mode")
+            if self._arguments.was_read:
+                changed.append("reads sys.argv")
+            if not changed and _has_new_thread(self._threads):
+                changed.append("starts a thread")
         return next(iter(changed), self._asked or logged), uses_folder

@@ -1,37 +1,15 @@
-#include "cli/model/diff_outputs.h"
-
-#include <stdio.h>
+#include "session/models/diff.h"
 
 #include "base/array.h"
 #include "base/files.h"
-#include "base/text.h"
 #include "base/tree.h"
-#include "cli/model/cmd_model.h"
-#include "cli/model/model_case.h"
 #include "env/interpreter.h"
+#include "model/findings.h"
 #include "runner/runner.h"
+#include "session/models/job.h"
 
 /* The last release of each series that the findings tell apart, the newest first. */
 static const char *const SPARE_PADDLES[] = {"3.3.1", "3.2.2", "3.1.1", "3.0.0", "2.6.2", NULL};
-
-void output_options_clear(OutputOptions *options) {
-    input_options_clear(&options->inputs);
-    g_strfreev(options->pythons);
-    g_strfreev(options->paddles);
-}
-
-void output_options_add_options(OutputOptions *options, GArray *entries) {
-    const GOptionEntry table[] = {
-        {"python", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->pythons,
-         "For --outputs: an interpreter that has Paddle; repeatable", "[LABEL=]EXE"},
-        {"paddle", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &options->paddles,
-         "For --outputs: versions of Paddle. A prefers the first, and B the last", "VERSION,..."},
-        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &options->timeout,
-         "For --outputs: the time limit (default: 600)", "SECONDS"},
-    };
-    g_array_append_vals(entries, table, G_N_ELEMENTS(table));
-    input_options_add_options(&options->inputs, entries);
-}
 
 static bool should_load(const Model *model, const char *version) {
     g_autoptr(GPtrArray) findings = model_findings(model);
@@ -66,12 +44,12 @@ static bool check_inputs_pair(const Model *a, const Model *b, GError **error) {
 }
 
 /* The case itself runs in one column, and starts each model in the column that suits it. */
-static bool run_case(const char *file, GPtrArray *interpreters, double timeout, GError **error) {
+static json_t *run_case(char *file, GPtrArray *interpreters, double timeout, GError **error) {
     /* The project's rules are about its tests. */
     g_autofree char *no_rules = g_strconcat(file, ".rules", NULL);
     if (!file_write(no_rules, "", 0, error))
-        return false;
-    Settings selection = {.operands = (char *[]){(char *)file, NULL},
+        return NULL;
+    Settings selection = {.operands = (char *[]){file, NULL},
                           .rules = (char *[]){no_rules, NULL},
                           .modes = (char *[]){"legacy", NULL},
                           .timeout = timeout,
@@ -79,17 +57,25 @@ static bool run_case(const char *file, GPtrArray *interpreters, double timeout, 
     g_autoptr(Plan) plan = plan_new(&selection, error);
     g_autoptr(Runner) runner = plan ? runner_new(false, error) : NULL;
     if (!runner)
-        return false;
+        return NULL;
     g_autoptr(GPtrArray) tasks = plan_tasks(plan, plan->files);
     g_ptr_array_set_size(tasks, 1);
     g_autoptr(json_t) header = json_object();
     g_autoptr(Results) results = results_new(header);
     if (!runner_run(runner, plan, tasks, &(RunOptions){.jobs = 1}, (ResultSinks){results}, error))
-        return false;
-    EACH (Cell, cell, results->cells)
-        if (cell->outcome.verdict != VERDICT_PASS)
-            return fail(error, "the models were not compared: %s", cell->outcome.message);
-    return true;
+        return NULL;
+    EACH (Cell, cell, results->cells) {
+        if (cell->outcome.verdict != VERDICT_PASS) {
+            fail(error, "the models were not compared: %s", cell->outcome.message);
+            return NULL;
+        }
+    }
+    g_autoptr(json_t) answer = model_job_answer(results);
+    const char *failure =
+        answer ? json_get_string(answer, "error") : "the models were not compared";
+    if (failure)
+        fail(error, "%s", failure);
+    return failure ? NULL : g_steal_pointer(&answer);
 }
 
 static json_t *describe_interpreters(const GPtrArray *interpreters, guint named) {
@@ -101,15 +87,16 @@ static json_t *describe_interpreters(const GPtrArray *interpreters, guint named)
     return described;
 }
 
-json_t *diff_outputs(OutputOptions *options, const Model *a, const Model *b, GError **error) {
+json_t *models_diff_outputs(const Settings *options, InputOptions *inputs, const Model *a,
+                            const Model *b, GError **error) {
     g_autoptr(GPtrArray) models = g_ptr_array_new();
     g_ptr_array_add(models, (Model *)a);
     g_ptr_array_add(models, (Model *)b);
+    if (!check_inputs_pair(a, b, error) || !input_options_check(inputs, models, options, error))
+        return NULL;
     g_autoptr(GPtrArray) interpreters =
-        check_inputs_pair(a, b, error)
-            ? interpreters_choose(options->pythons, options->paddles, NULL, error)
-            : NULL;
-    if (!interpreters || !input_options_check(&options->inputs, models, interpreters, error))
+        interpreters_choose(options->pythons, options->paddles, NULL, error);
+    if (!interpreters)
         return NULL;
     guint named = interpreters->len;
     if (!options->pythons && !options->paddles &&
@@ -119,32 +106,9 @@ json_t *diff_outputs(OutputOptions *options, const Model *a, const Model *b, GEr
     if (!scratch)
         return NULL;
     g_autoptr(json_t) described = describe_interpreters(interpreters, named);
-    g_autofree char *file = model_case_write(
-        scratch, "diff", &(ModelCase){"diff_case", {a, b}, &options->inputs, described}, error);
-    bool ran = file && run_case(file, interpreters, options->timeout, error);
-    g_autoptr(json_t) answer = ran ? model_case_answer(scratch) : NULL;
+    ModelJob job = {.task = "diff", .models = {a, b}, .inputs = inputs, .interpreters = described};
+    g_autofree char *file = model_job_write(scratch, "test_diff", &job, error);
+    json_t *answer = file ? run_case(file, interpreters, options->timeout, error) : NULL;
     tree_remove(scratch);
-    const char *failure =
-        answer ? json_get_string(answer, "error") : "the models were not compared";
-    if (ran && failure)
-        fail(error, "%s", failure);
-    return failure ? NULL : g_steal_pointer(&answer);
-}
-
-void diff_outputs_print(const json_t *answer) {
-    const json_t *same = json_object_get(answer, "same");
-    model_say("A ran under Paddle %s, and B under Paddle %s.", json_get_string(answer, "a_paddle"),
-              json_get_string(answer, "b_paddle"));
-    size_t index;
-    json_t *output;
-    json_array_foreach (json_object_get(answer, "outputs"), index, output)
-        if (json_get_string(output, "difference"))
-            model_say("%s: %s", json_get_string(output, "name"),
-                      json_get_string(output, "difference"));
-    size_t count = json_array_size(json_object_get(answer, "outputs"));
-    const char *note = json_get_string(answer, "note");
-    if (json_is_true(same))
-        model_say("%zu output%s: they agree.", count, text_plural(count));
-    else if (note)
-        model_say("%c%s%s", g_ascii_toupper(*note), note + 1, json_is_null(same) ? "." : "");
+    return answer;
 }

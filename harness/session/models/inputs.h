@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 #include "model/model.h"
+#include "plan/plan.h"
 
 typedef struct {
     char **shapes; /* [NAME=]2,3 */
@@ -19,13 +20,10 @@ typedef struct {
 void input_options_clear(InputOptions *inputs);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(InputOptions, input_options_clear)
 
-/* Appends the options to an array of GOptionEntry. */
-void input_options_add_options(InputOptions *inputs, GArray *entries);
-
 /* Fails if a value is out of range, or a shape or an array suits no input of these Models. The
- * first of the Interpreters reads the files. */
-bool input_options_check(InputOptions *inputs, const GPtrArray *models,
-                         const GPtrArray *interpreters, GError **error);
+ * first of the chosen interpreters reads the files. */
+bool input_options_check(InputOptions *inputs, const GPtrArray *models, const Settings *chosen,
+                         GError **error);
 
 /* Puts the given shapes and arrays into the `inputs` of a model's description. */
 void input_options_apply(const InputOptions *inputs, const Model *model, json_t *description);

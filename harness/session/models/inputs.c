@@ -1,4 +1,4 @@
-#include "cli/model/model_inputs.h"
+#include "session/models/inputs.h"
 
 #include <math.h>
 #include <string.h>
@@ -10,21 +10,6 @@ void input_options_clear(InputOptions *inputs) {
     g_strfreev(inputs->shapes);
     g_strfreev(inputs->files);
     json_decref(inputs->arrays);
-}
-
-void input_options_add_options(InputOptions *inputs, GArray *entries) {
-    const GOptionEntry table[] = {
-        {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->files,
-         "Feed an array from a .npy file, or those of a .npz; repeatable", "[NAME=]FILE"},
-        {"shape", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->shapes,
-         "A random input's shape, as in x=1,3,48,192; repeatable", "[NAME=]N,..."},
-        {"seed", 0, 0, G_OPTION_ARG_INT, &inputs->seed, "Seed of random inputs (default: 0)", "N"},
-        {"rtol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->rtol,
-         "Relative tolerance (default for outputs: 1e-4)", "X"},
-        {"atol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->atol,
-         "Absolute tolerance (default for outputs: 1e-5 of the largest element)", "X"},
-    };
-    g_array_append_vals(entries, table, G_N_ELEMENTS(table));
 }
 
 /* The named input, or without a name the only one. NULL if there is none. */
@@ -98,7 +83,12 @@ static bool add_file(InputOptions *inputs, const char *word, json_t *listed, GEr
                          word, name);
 }
 
-static bool add_files(InputOptions *inputs, const Interpreter *python, GError **error) {
+static bool add_files(InputOptions *inputs, const Settings *chosen, GError **error) {
+    g_autoptr(GPtrArray) interpreters =
+        interpreters_choose(chosen->pythons, chosen->paddles, chosen->withs, error);
+    if (!interpreters)
+        return false;
+    const Interpreter *python = interpreters->pdata[0];
     json_t *paths = json_array();
     for (char **word = inputs->files; *word; word++)
         json_array_append_new(paths, json_text(path_in(*word)));
@@ -135,13 +125,12 @@ static bool is_tolerance(double value) {
     return value == NOT_GIVEN || (value >= 0 && isfinite(value));
 }
 
-bool input_options_check(InputOptions *inputs, const GPtrArray *models,
-                         const GPtrArray *interpreters, GError **error) {
+bool input_options_check(InputOptions *inputs, const GPtrArray *models, const Settings *chosen,
+                         GError **error) {
     if (!is_tolerance(inputs->rtol) || !is_tolerance(inputs->atol) || inputs->seed < 0)
         return fail(error, "--seed, --rtol and --atol take a number from 0 up");
     inputs->arrays = json_array();
-    if (!add_shapes(inputs, error) ||
-        (inputs->files && !add_files(inputs, interpreters->pdata[0], error)))
+    if (!add_shapes(inputs, error) || (inputs->files && !add_files(inputs, chosen, error)))
         return false;
     size_t index;
     json_t *array;
