@@ -8,7 +8,7 @@ import pytest
 from project import CHECKOUT, IRMATRIX, environment
 
 SCENES = "offsets errors bad_pointers descriptors locks access_times size_limit small_stack"
-INSTALL = "from irmatrix import _tracing\n_tracing.install(counts_inspection=True)\n"
+INSTALL = "from irmatrix._worker import tracing\ntracing.install(counts_inspection=True)\n"
 
 
 def run(folder, command, traced):
