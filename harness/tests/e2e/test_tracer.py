@@ -1,11 +1,14 @@
 """The tracer by itself, without Paddle: it sees what a process does, and changes none of it."""
 
+import shutil
 import subprocess
 import sys
 import textwrap
 
 import pytest
-from project import CHECKOUT, IRMATRIX, environment
+from project import CHECKOUT, IRMATRIX, conda_package, environment
+
+pytestmark = pytest.mark.xdist_group("tracer")  # so that one worker installs the other Python
 
 SCENES = "offsets errors bad_pointers descriptors locks access_times size_limit small_stack"
 INSTALL = "from irmatrix._worker import tracing\ntracing.install(counts_inspection=True)\n"
@@ -40,12 +43,22 @@ def observed(tmp_path_factory):
     return program
 
 
+@pytest.fixture(params=["ours", "3.12"])
+def python(request):
+    """From 3.12, the tracer finds the functions that run through sys.monitoring."""
+    if request.param == "ours":
+        return sys.executable
+    if not shutil.which("micromamba"):
+        pytest.skip("Python 3.12 comes from conda-forge")
+    return conda_package(f"python={request.param}") / "bin/python"
+
+
 @pytest.mark.parametrize("scene", [*SCENES.split(), "loader_lock"])
 def test_a_program_sees_the_same_when_it_is_traced(tmp_path, observed, scene):
     assert ("R", 0, str(observed)) in assert_undisturbed(tmp_path, [observed, scene])
 
 
-def test_python_sees_the_same_when_it_is_traced(tmp_path):
+def test_python_sees_the_same_when_it_is_traced(tmp_path, python):
     script = """
         import importlib.machinery, importlib.metadata, inspect, os, sys
         from unittest import mock
@@ -69,11 +82,11 @@ def test_python_sees_the_same_when_it_is_traced(tmp_path):
         os.mkdir("gone"), os.chdir("gone"), os.rmdir("../gone")
         print(finder.find_spec("absent"))
     """
-    command = [sys.executable, "-c", INSTALL + textwrap.dedent(script)]
+    command = [python, "-c", INSTALL + textwrap.dedent(script)]
     assert ("M", 0, f"{tmp_path}/observed/late.py") in assert_undisturbed(tmp_path, command)
 
 
-def test_the_functions_that_ran_are_logged(tmp_path):
+def test_the_functions_that_ran_are_logged(tmp_path, python):
     shop = tmp_path / "work/shop.py"
     shop.parent.mkdir()
     names = ["first", "never", "after_a_program", "after_a_failed_exec", "in_a_fork", "inspected"]
@@ -95,7 +108,7 @@ def test_the_functions_that_ran_are_logged(tmp_path):
         shop.inspected.__code__
         os.environ.get("SHOP_OPEN")
     """
-    command = [sys.executable, "-c", INSTALL + textwrap.dedent(script)]
+    command = [python, "-c", INSTALL + textwrap.dedent(script)]
     _, events = run(shop.parent, command, traced=True)
     ran = {names[line - 1] for letter, line, path in events if (letter, path) == ("F", str(shop))}
     assert ran == set(names) - {"never"}
