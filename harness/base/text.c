@@ -118,3 +118,8 @@ char *text_suggest(const char *word, const char *const *candidates) {
     g_autofree char *all = g_strjoinv(", ", (char **)candidates);
     return g_strdup_printf("use one of: %s", all);
 }
+
+const char *text_interned(const char *format, ...) {
+    g_autofree char *text = TEXT_FROM_FORMAT(format);
+    return g_intern_string(text);
+}

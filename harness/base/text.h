@@ -23,6 +23,9 @@ const char *text_nearest(const char *word, const char *const *candidates);
 /* "did you mean 'X'?" if a candidate is near, else "use one of: A, B". */
 char *text_suggest(const char *word, const char *const *candidates);
 
+/* The formatted text, which is never freed. */
+G_GNUC_PRINTF(1, 2) const char *text_interned(const char *format, ...);
+
 /* In a function whose last parameters are `format, ...`: the text that they make. */
 #define TEXT_FROM_FORMAT(format)                                                                   \
     ({                                                                                             \

@@ -4,7 +4,7 @@
 #include "cli/commands.h"
 #include "cli/header.h"
 #include "cli/recorded_run.h"
-#include "session/impact.h"
+#include "reuse/watch/impact.h"
 
 #include <stdio.h>
 
@@ -80,7 +80,7 @@ static bool run_affected(Watch *watch, Plan *plan, gint64 since, GError **error)
     recorded_run_reusing(watch->runner, args, plan, plan->files, results, recorded_explain, reuse);
     if (!results->complete)
         return fail(error, "the run could not start, so watching has ended");
-    if (!impact_learn(watch->impact, plan, reuse_traces(reuse), since, error))
+    if (!impact_learn(watch->impact, plan->rules->texts, reuse_traces(reuse), since, error))
         return false;
     watch->has_run = true;
     watch->shown_files = plan->files->len;

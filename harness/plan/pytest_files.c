@@ -39,13 +39,10 @@ static json_t *recall_answer(Database *database, const Plan *plan, const Interpr
                              MemoKey key) {
     g_autoptr(GPtrArray) pythons = g_ptr_array_new();
     g_ptr_array_add(pythons, python->program);
-    database_begin(database, true);
-    g_autoptr(InputSets) sets = input_sets_new(database, plan->selection->store_folder, pythons);
-    file_digests_remove_stale_bytecode(sets->digests);
+    InputSets *sets = memos_begin(database, plan->selection->store_folder, pythons);
     Memo memo = memo_find(sets, key);
     g_autofree char *content = memo.content;
-    file_digests_save(sets->digests);
-    database_commit(database);
+    memos_commit(sets);
     return content && !memo.obstacle && database_check(database, NULL)
                ? json_loads(content, 0, NULL)
                : NULL;
@@ -54,11 +51,9 @@ static json_t *recall_answer(Database *database, const Plan *plan, const Interpr
 static void keep_answer(Database *database, const Plan *plan, MemoKey key, const json_t *answer,
                         const Trace *trace) {
     g_autofree char *content = json_dumps(answer, JSON_COMPACT);
-    database_begin(database, true);
-    g_autoptr(InputSets) sets = input_sets_new(database, plan->selection->store_folder, NULL);
-    memo_save(sets, key, "", content, trace, NULL);
-    memos_finish(sets);
-    database_commit(database);
+    InputSets *sets = memos_begin(database, plan->selection->store_folder, NULL);
+    memo_save(sets, key, NULL, content, trace, NULL);
+    memos_commit(sets);
 }
 
 static uint64_t question_digest(const ProcessSpec *spec, const json_t *question) {

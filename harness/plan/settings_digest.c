@@ -5,7 +5,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "reuse/digest_key.h"
+#include "reuse/inputs/digest_key.h"
 
 enum { MAX_PROGRAM_BYTES = 256 << 20 };
 

@@ -2,10 +2,26 @@
 
 #include <xxhash.h>
 
+#include "base/array.h"
 #include "base/places.h"
-#include "reuse/digest_key.h"
+#include "reuse/inputs/digest_key.h"
 
 enum { MAX_FOR_ONE_NAME = 4, MAX_AGE_SECONDS = 90 * 24 * 3600, MIN_SETS_TO_PRUNE = 200 };
+
+InputSets *memos_begin(Database *database, const char *out, const GPtrArray *pythons) {
+    database_begin(database, true);
+    InputSets *sets = g_new(InputSets, 1);
+    *sets = (InputSets){.database = database,
+                        .digests = file_digests_new(database),
+                        .out = out,
+                        .pythons = pythons,
+                        .folders = table_by_string((GDestroyNotify)g_hash_table_unref),
+                        .checked = g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
+                        .saved = g_hash_table_new(NULL, NULL),
+                        .servers = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
+    file_digests_remove_stale_bytecode(sets->digests);
+    return sets;
+}
 
 static uint64_t checksum_of(MemoKey key, const char *content, const void *ids, size_t size,
                             const char *obstacle, bool reads_docstrings) {
@@ -55,15 +71,18 @@ Memo memo_find(InputSets *sets, MemoKey key) {
     return memo;
 }
 
-void memo_save(InputSets *sets, MemoKey key, const char *columns, const char *content,
+void memo_save(InputSets *sets, MemoKey key, const GPtrArray *columns, const char *content,
                const Trace *trace, const char *failure) {
+    g_autoptr(GString) lines = g_string_new("\n");
+    EACH (char, column, columns)
+        g_string_append_printf(lines, "%s\n", column);
     SavedSets saved = input_sets_save(sets, trace);
     g_autoptr(GArray) ids = saved.ids;
     size_t size = ids->len * sizeof(uint64_t);
     database_run(sets->database,
                  "REPLACE INTO memos VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, 0, ?, ?)",
-                 "titttbittiii", key.name, key.settings, columns, place_root(), content, ids->data,
-                 size, (int64_t)saved.reads_docstrings, saved.obstacle, failure,
+                 "titttbittiii", key.name, key.settings, lines->str, place_root(), content,
+                 ids->data, size, (int64_t)saved.reads_docstrings, saved.obstacle, failure,
                  checksum_of(key, content, ids->data, size, saved.obstacle, saved.reads_docstrings),
                  g_get_real_time() / G_USEC_PER_SEC, digest_key_id());
     database_run(sets->database,
@@ -104,7 +123,7 @@ static void prune(InputSets *sets) {
                  "");
 }
 
-void memos_finish(InputSets *sets) {
+void memos_commit(InputSets *sets) {
     Database *database = sets->database;
     file_digests_save(sets->digests);
     int64_t count =
@@ -114,4 +133,11 @@ void memos_finish(InputSets *sets) {
         database_query(database, "SELECT value FROM counters WHERE name = 'live sets'", ""));
     if (count > 2 * live + MIN_SETS_TO_PRUNE)
         prune(sets);
+    database_commit(database);
+    file_digests_free(sets->digests);
+    g_hash_table_unref(sets->folders);
+    g_hash_table_unref(sets->checked);
+    g_hash_table_unref(sets->saved);
+    g_hash_table_unref(sets->servers);
+    g_free(sets);
 }

@@ -7,11 +7,10 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "reuse/input_state.h"
+#include "base/text.h"
+#include "reuse/inputs/input_state.h"
 
 enum { MAX_LOG_BYTES = 256 << 20 };
-
-static const gint64 NANOSECONDS = 1000000000;
 
 typedef struct {
     Trace *trace;
@@ -27,7 +26,7 @@ typedef struct {
 gint64 trace_clock(void) {
     struct timespec now;
     clock_gettime(CLOCK_REALTIME_COARSE, &now);
-    return now.tv_sec * NANOSECONDS + now.tv_nsec;
+    return nanoseconds_of(now);
 }
 
 static void path_use_free(void *pointer) {
@@ -38,8 +37,9 @@ static void path_use_free(void *pointer) {
 
 Trace *trace_new(gint64 since) {
     Trace *trace = g_rc_box_new(Trace);
-    *trace = (Trace){g_hash_table_new_full(NULL, NULL, NULL, path_use_free),
-                     g_hash_table_new(NULL, NULL), .since = since,
+    *trace = (Trace){.paths = g_hash_table_new_full(NULL, NULL, NULL, path_use_free),
+                     .variables = g_hash_table_new(NULL, NULL),
+                     .since = since,
                      .inherited = g_ptr_array_new_with_free_func((GDestroyNotify)trace_unref)};
     return trace;
 }
@@ -59,11 +59,20 @@ void trace_unref(Trace *trace) {
     g_rc_box_release_full(trace, trace_clear);
 }
 
-void trace_inherit(Trace *trace, Trace *server) {
-    EACH (Trace, older, server->inherited)
-        trace_inherit(trace, older);
+static void add_server(Trace *trace, Trace *server) {
     if (!g_ptr_array_find(trace->inherited, server, NULL))
         g_ptr_array_add(trace->inherited, trace_ref(server));
+}
+
+void trace_inherit(Trace *trace, Trace *server) {
+    EACH (Trace, older, server->inherited)
+        add_server(trace, older);
+    add_server(trace, server);
+}
+
+PathUses trace_uses(const Trace *trace, const char *absolute) {
+    const PathUse *use = g_hash_table_lookup(trace->paths, g_intern_string(absolute));
+    return use ? use->uses : 0;
 }
 
 static PathUse *use_of(const Trace *trace, const char *interned) {
@@ -99,23 +108,26 @@ static void add_use(LogReader *reader, TraceEvent event, uint64_t number, const 
     bool is_own = use->in_log & USE_WRITTEN;
     PathUses added = 0;
     if (event == EVENT_WRITE) {
-        g_autofree char *shown = use->in_log & USE_READ ? place_in_root(path) : NULL;
-        g_autofree char *text =
-            shown ? g_strdup_printf("it changes %s, which it reads", shown) : NULL;
-        if (text && reader->kind != LOG_OF_SERVER)
-            set_obstacle(reader->trace, text);
         added = USE_WRITTEN;
-    } else if (event == EVENT_READ || event == EVENT_MODULE) {
-        added = is_own ? USE_READ_BACK : event == EVENT_READ ? USE_READ : USE_MODULE;
+        if (use->in_log & USE_READ && reader->kind != LOG_OF_SERVER) {
+            g_autofree char *shown = place_in_root(path);
+            set_obstacle(reader->trace, text_interned("it changes %s, which it reads", shown));
+        }
+    } else if (event == EVENT_READ) {
+        added = is_own ? USE_READ_BACK : USE_READ;
+    } else if (event == EVENT_MODULE) {
+        added = is_own ? USE_READ_BACK : USE_MODULE;
     } else if (event == EVENT_FUNCTION) {
         use->lines = use->lines ? use->lines : g_array_new(FALSE, FALSE, sizeof(int));
         g_array_append_vals(use->lines, &(int){(int)number}, 1);
     } else if (event == EVENT_LOOKUP) {
         added = USE_LOOKED_UP;
-    } else if (!is_own) {
-        added = event == EVENT_PROBE ? USE_PROBED : USE_LISTED;
-        if (!(use->uses & added))
-            *(event == EVENT_PROBE ? &use->probe : &use->listing) = number;
+    } else if (event == EVENT_PROBE && !is_own) {
+        added = USE_PROBED;
+        use->probe = use->uses & added ? use->probe : number;
+    } else if (event == EVENT_LISTING && !is_own) {
+        added = USE_LISTED;
+        use->listing = use->uses & added ? use->listing : number;
     }
     use->uses |= added;
     use->in_log |= added;
@@ -181,8 +193,13 @@ void trace_add_log(Trace *trace, const char *path, LogKind kind, const char *scr
     unlink(path);
     g_autoptr(GHashTable) compiled = table_by_string(NULL);
     g_autoptr(GPtrArray) sources = g_ptr_array_new();
-    LogReader reader = {trace, kind,     scratch, ++count, 0, kind != LOG_OF_FORK,
-                        false, compiled, sources};
+    LogReader reader = {.trace = trace,
+                        .kind = kind,
+                        .scratch = scratch,
+                        .number = ++count,
+                        .unstarted = kind != LOG_OF_FORK,
+                        .compiled = compiled,
+                        .sources = sources};
     for (char *at = log, *text; log && at < log + length; at += strlen(at) + 1) {
         uint64_t number = *at ? strtoull(at + 1, &text, 16) : 0;
         if (*at && *text == ' ')
@@ -206,8 +223,7 @@ void trace_add_log(Trace *trace, const char *path, LogKind kind, const char *scr
 bool path_changed_since(const char *path, gint64 since) {
     struct stat status;
     return stat(path, &status) != 0 ||
-           (!S_ISDIR(status.st_mode) &&
-            status.st_ctim.tv_sec * NANOSECONDS + status.st_ctim.tv_nsec >= since);
+           (!S_ISDIR(status.st_mode) && nanoseconds_of(status.st_ctim) >= since);
 }
 
 bool trace_is_outdated(const Trace *trace) {

@@ -56,6 +56,8 @@ void trace_add_log(Trace *trace, const char *path, LogKind kind, const char *scr
 void trace_add_read(Trace *trace, const char *absolute);
 void trace_inherit(Trace *trace, Trace *server);
 
+PathUses trace_uses(const Trace *trace, const char *absolute);
+
 /* Whether a file that was read has changed or gone since the trace began. */
 bool trace_is_outdated(const Trace *trace);
 bool path_changed_since(const char *path, gint64 since);

@@ -39,6 +39,10 @@ enum { STATE_ABSENT = 0 };
 /* A process that cannot write to the log gives it this mode, which takes no descriptor. */
 enum { MODE_OF_LOG = 0600, MODE_OF_LOG_WITH_GAPS = 0700 };
 
+static inline int64_t nanoseconds_of(struct timespec time) {
+    return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
+}
+
 static inline uint64_t text_digest(const char *text, uint64_t seed) {
     uint64_t digest = seed ^ 0xcbf29ce484222325;
     for (; *text; text++)

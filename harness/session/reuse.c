@@ -5,12 +5,12 @@
 #include "base/places.h"
 #include "plan/settings_digest.h"
 #include "plan/unmatched.h"
-#include "reuse/memos.h"
 
 enum { MAX_KEPT_LOG_BYTES = 1 << 20 };
 
 struct Reuse {
     const Plan *plan;
+    const GPtrArray *files;
     char *folder;
     ReusePolicy policy;
     int repeat;
@@ -18,8 +18,7 @@ struct Reuse {
     GPtrArray *pythons;
     GPtrArray *to_run;
     json_t *reasons;
-    GPtrArray *reused;   /* of TestFile, */
-    GPtrArray *contents; /* and the text of each one's memo */
+    GHashTable *carried; /* the text of its memo, by TestFile */
     GHashTable *traces;
 };
 
@@ -27,56 +26,53 @@ static MemoKey key_of(const Reuse *reuse, const TestFile *file) {
     return (MemoKey){file->path, settings_digest(reuse->plan, file, reuse->repeat)};
 }
 
-static void choose(Reuse *reuse, InputSets *sets, TestFile *file) {
-    Memo memo = memo_find(sets, key_of(reuse, file));
-    g_autofree char *untraced =
-        memo.obstacle ? g_strconcat("its inputs are not all known: ", memo.obstacle, NULL) : NULL;
-    const char *failure = reuse->policy == REUSE_GREEN ? memo.failure : NULL;
-    const char *reason = memo.change ? memo.change : failure ? failure : untraced;
-    if (reason) {
-        g_autofree char *path = g_utf8_make_valid(file->path, -1);
+static void must_run(Reuse *reuse, TestFile *file, const char *reason) {
+    g_ptr_array_add(reuse->to_run, file);
+    g_autofree char *path = g_utf8_make_valid(file->path, -1);
+    if (reuse->reasons)
         json_object_set_new(reuse->reasons, path, json_text(reason));
+}
+
+static void choose(Reuse *reuse, InputSets *sets, TestFile *file) {
+    Memo memo = {.change = "nothing is reused"};
+    if (reuse->policy != REUSE_NOTHING)
+        memo = memo_find(sets, key_of(reuse, file));
+    const char *reason = reuse_reason_to_run(&memo, reuse->policy);
+    if (reason) {
+        must_run(reuse, file, reason);
         g_free(memo.content);
     } else {
-        g_ptr_array_add(reuse->contents, memo.content);
+        g_hash_table_insert(reuse->carried, file, memo.content);
     }
-    g_ptr_array_add(reason ? reuse->to_run : reuse->reused, file);
 }
 
 Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, ReusePolicy policy,
                  int repeat) {
     Reuse *reuse = g_new(Reuse, 1);
-    *reuse = (Reuse){plan,
-                     g_strdup(folder),
-                     policy,
-                     repeat,
-                     database_open(folder, true),
-                     g_ptr_array_new(),
-                     g_ptr_array_new(),
-                     policy ? json_object() : NULL,
-                     g_ptr_array_new(),
-                     array_of_strings()};
+    *reuse = (Reuse){.plan = plan,
+                     .files = files,
+                     .folder = g_strdup(folder),
+                     .policy = policy,
+                     .repeat = repeat,
+                     .database = database_open(folder, true),
+                     .pythons = g_ptr_array_new(),
+                     .to_run = g_ptr_array_new(),
+                     .reasons = policy == REUSE_NOTHING ? NULL : json_object(),
+                     .carried = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     EACH (Interpreter, python, plan->interpreters)
         g_ptr_array_add(reuse->pythons, python->program);
-    database_begin(reuse->database, true);
-    g_autoptr(InputSets) sets = input_sets_new(reuse->database, folder, reuse->pythons);
-    file_digests_remove_stale_bytecode(sets->digests);
-    EACH (TestFile, file, policy ? files : NULL)
+    InputSets *sets = memos_begin(reuse->database, folder, reuse->pythons);
+    EACH (TestFile, file, files)
         choose(reuse, sets, file);
-    bool is_sound = database_check(reuse->database, NULL);
-    if (!policy || !is_sound) {
-        g_ptr_array_set_size(reuse->reused, 0);
-        g_ptr_array_set_size(reuse->to_run, 0);
-        g_ptr_array_extend(reuse->to_run, (GPtrArray *)files, NULL, NULL);
-    }
-    EACH (TestFile, file, reuse->reasons && !is_sound ? files : NULL)
-        json_object_set_new(reuse->reasons, file->path, json_string("the store cannot be used"));
-    file_digests_save(sets->digests);
-    database_commit(reuse->database);
-    if (!is_sound) { /* which replaces a damaged one */
-        database_close(reuse->database);
-        reuse->database = database_open(folder, true);
-    }
+    memos_commit(sets);
+    if (database_check(reuse->database, NULL))
+        return reuse;
+    g_hash_table_remove_all(reuse->carried);
+    g_ptr_array_set_size(reuse->to_run, 0);
+    EACH (TestFile, file, files)
+        must_run(reuse, file, "the store cannot be used");
+    database_close(reuse->database); /* which replaces a damaged one */
+    reuse->database = database_open(folder, true);
     return reuse;
 }
 
@@ -86,8 +82,7 @@ void reuse_free(Reuse *reuse) {
     g_ptr_array_unref(reuse->pythons);
     g_ptr_array_unref(reuse->to_run);
     json_decref(reuse->reasons);
-    g_ptr_array_unref(reuse->reused);
-    g_ptr_array_unref(reuse->contents);
+    g_hash_table_unref(reuse->carried);
     g_clear_pointer(&reuse->traces, g_hash_table_unref);
     g_free(reuse);
 }
@@ -123,9 +118,12 @@ static void note_matches(const Plan *plan, const TestFile *file, const json_t *m
 }
 
 bool reuse_begin(Reuse *reuse, Results *results, Record *record, GError **error) {
-    for (guint i = 0; i < reuse->reused->len; i++) {
-        g_autoptr(json_t) lines = json_loads(reuse->contents->pdata[i], JSON_ALLOW_NUL, NULL);
-        note_matches(reuse->plan, reuse->reused->pdata[i], lines);
+    EACH (TestFile, file, reuse->files) {
+        const char *content = g_hash_table_lookup(reuse->carried, file);
+        if (!content)
+            continue;
+        g_autoptr(json_t) lines = json_loads(content, JSON_ALLOW_NUL, NULL);
+        note_matches(reuse->plan, file, lines);
         for (size_t j = 0; j < json_array_size(lines); j++)
             if (!carry_over(json_array_get(lines, j), results, record, error))
                 return false;
@@ -153,39 +151,26 @@ static json_t *line_to_keep(const Reuse *reuse, const Cell *cell) {
     return line;
 }
 
-static char *task_column(const char *paddle, const char *mode) {
-    return g_strconcat(paddle ? paddle : "", " ", mode, NULL);
-}
-
 static void keep_file(const Reuse *reuse, InputSets *sets, const TestFile *file,
                       const GPtrArray *cells, Trace *trace) {
-    g_autoptr(json_t) lines = json_array();
-    g_autoptr(GString) columns = g_string_new("\n");
-    const char *failure = NULL;
-    bool is_whole = trace && !reuse->plan->selection->failed_in;
-    EACH (Cell, cell, cells) {
-        Verdict verdict = cell->outcome.verdict;
-        g_autofree char *column = task_column(cell->column.paddle, cell->column.mode);
-        g_autofree char *line = g_strconcat("\n", column, "\n", NULL);
-        if (!strstr(columns->str, line))
-            g_string_append(columns, line + 1);
-        is_whole &= verdict != VERDICT_NOTRUN;
-        if (verdict != VERDICT_NOTRUN && (verdict_is_red(verdict) || verdict == VERDICT_FLAKY)) {
-            failure = verdict == VERDICT_FLAKY && !failure ? "it was flaky" : "it was red";
-            memo_forget_green(reuse->database, file->path, column);
-        }
-        json_array_append_new(lines, line_to_keep(reuse, cell));
-    }
+    FileRun run = {
+        .cells = cells, .is_traced = trace, .ran_only_failed = reuse->plan->selection->failed_in};
+    g_auto(Keeping) keeping = reuse_what_to_keep(run);
+    EACH (char, column, keeping.red_columns)
+        memo_forget_green(reuse->database, file->path, column);
     if (reuse->policy != REUSE_UNCHANGED)
         memo_set_pending(reuse->database, file->path, false);
-    if (!is_whole)
+    if (!keeping.makes_memo)
         return;
+    g_autoptr(json_t) lines = json_array();
+    EACH (Cell, cell, cells)
+        json_array_append_new(lines, line_to_keep(reuse, cell));
     /* Its cells have its line numbers, so all of it counts. */
     g_autofree char *own = file->kind == CASES_COMMAND ? NULL : place_absolute(file->path);
     if (own)
         trace_add_read(trace, file->program ? file->program : own);
     g_autofree char *content = json_dumps(lines, JSON_COMPACT);
-    memo_save(sets, key_of(reuse, file), columns->str, content, trace, failure);
+    memo_save(sets, key_of(reuse, file), keeping.columns, content, trace, keeping.failure);
 }
 
 void reuse_take_traces(Reuse *reuse, GHashTable *traces) {
@@ -206,11 +191,9 @@ void reuse_keep(Reuse *reuse, const Results *results) {
             g_hash_table_insert(by_file, (char *)cell->file, g_ptr_array_new());
         g_ptr_array_add(g_hash_table_lookup(by_file, cell->file), cell);
     }
-    database_begin(reuse->database, true);
-    g_autoptr(InputSets) sets = input_sets_new(reuse->database, reuse->folder, reuse->pythons);
+    InputSets *sets = memos_begin(reuse->database, reuse->folder, reuse->pythons);
     EACH (TestFile, file, reuse->to_run)
         keep_file(reuse, sets, file, g_hash_table_lookup(by_file, file->path),
                   g_hash_table_lookup(reuse->traces, file->path));
-    memos_finish(sets);
-    database_commit(reuse->database);
+    memos_commit(sets);
 }

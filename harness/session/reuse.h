@@ -3,16 +3,11 @@
 
 #include "plan/plan.h"
 #include "record/record.h"
+#include "reuse/decisions.h"
 
 typedef struct Reuse Reuse;
 
-typedef enum {
-    REUSE_NOTHING,
-    REUSE_GREEN,     /* --changed */
-    REUSE_UNCHANGED, /* watch: a red file is not run again until something changes for it */
-} ReusePolicy;
-
-/* Divides `files` into those to run and those to carry over. `repeat` is that of the options. */
+/* Divides `files`, which it borrows, into those to run and those to carry over. */
 Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, ReusePolicy policy,
                  int repeat);
 void reuse_free(Reuse *reuse);

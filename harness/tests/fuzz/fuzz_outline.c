@@ -1,5 +1,5 @@
 /* Any text is split or refused, and each function of an outline is found again by its line. */
-#include "reuse/outline.h"
+#include "reuse/inputs/outline.h"
 
 int LLVMFuzzerTestOneInput(const guint8 *data, size_t size) {
     g_autofree char *text = g_strndup("", size);

@@ -1,4 +1,4 @@
-#include "reuse/outline.h"
+#include "reuse/inputs/outline.h"
 #include "tests/unit/testing.h"
 
 typedef struct {

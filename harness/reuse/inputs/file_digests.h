@@ -1,7 +1,7 @@
 /* The digests and outlines of files, each worked out once and then kept in the database. */
 #pragma once
 
-#include "reuse/outline.h"
+#include "reuse/inputs/outline.h"
 #include "store/database.h"
 
 typedef struct FileDigests FileDigests;
@@ -22,5 +22,5 @@ const GArray *stored_outline(FileDigests *digests, uint64_t digest);
  * This removes the bytecode of each known module whose content has changed. */
 void file_digests_remove_stale_bytecode(FileDigests *digests);
 
-/* Within a transaction that writes. */
+/* Once, within a transaction that writes. */
 void file_digests_save(FileDigests *digests);

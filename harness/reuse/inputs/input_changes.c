@@ -6,9 +6,9 @@
 #include "base/places.h"
 #include "base/program.h"
 #include "base/text.h"
-#include "reuse/digest_key.h"
-#include "reuse/input_sets.h"
-#include "reuse/input_state.h"
+#include "reuse/inputs/digest_key.h"
+#include "reuse/inputs/input_sets.h"
+#include "reuse/inputs/input_state.h"
 
 /* The answer for one input or one set, which many files share. */
 typedef struct {
@@ -19,11 +19,6 @@ typedef struct {
     const char *name;
     const GArray *before, *now;
 } Checked;
-
-G_GNUC_PRINTF(1, 2) static const char *words(const char *format, ...) {
-    g_autofree char *text = TEXT_FROM_FORMAT(format);
-    return g_intern_string(text);
-}
 
 /* An error in a function that never runs still breaks the import, and a warning may. */
 static bool compiles(const InputSets *sets, const char *path) {
@@ -37,6 +32,8 @@ static bool compiles(const InputSets *sets, const char *path) {
 
 static uint64_t present_state(InputSets *sets, InputKind kind, const char *path) {
     switch (kind) {
+    case INPUT_VARIABLE:
+        return state_of_variable(path);
     case INPUT_PROBE:
         return state_of_probe(path);
     case INPUT_LISTING:
@@ -50,13 +47,20 @@ static uint64_t present_state(InputSets *sets, InputKind kind, const char *path)
 
 static const char *describe_change(InputKind kind, const char *name, uint64_t before,
                                    uint64_t now) {
+    const char *fate = now == STATE_ABSENT ? "is gone" : "is new";
+    if (kind == INPUT_VARIABLE && g_str_equal(name, "*"))
+        return "it reads every variable or starts a program, and a variable changed";
+    if (kind == INPUT_VARIABLE)
+        return text_interned("the variable %s changed", name);
+    if (kind == INPUT_LOOKUP && g_str_has_suffix(name, "*"))
+        return text_interned("the packages installed in %.*s changed", (int)strlen(name) - 1, name);
     if (kind == INPUT_LOOKUP)
-        return g_str_has_suffix(name, "*")
-                   ? words("the packages installed in %.*s changed", (int)strlen(name) - 1, name)
-                   : words("the module %s %s", name, now == STATE_ABSENT ? "is gone" : "is new");
+        return text_interned("the module %s %s", name, fate);
     if (before == STATE_ABSENT || now == STATE_ABSENT)
-        return words("%s %s", name, now == STATE_ABSENT ? "is gone" : "is new");
-    return words(kind == INPUT_LISTING ? "the names in the folder %s changed" : "%s changed", name);
+        return text_interned("%s %s", name, fate);
+    if (kind == INPUT_LISTING)
+        return text_interned("the names in the folder %s changed", name);
+    return text_interned("%s changed", name);
 }
 
 /* Data beside the old checkout may have been reached as ../, and so be other data beside this one.
@@ -71,9 +75,9 @@ static char *path_beside_new_root(InputKind kind, const char *name, const char *
     return path && g_file_test(path, G_FILE_TEST_EXISTS) ? g_steal_pointer(&path) : NULL;
 }
 
-static void check_path(InputSets *sets, Checked *checked, InputKind kind, const char *name,
-                       uint64_t state, const char *root) {
-    g_autofree char *path = place_absolute(name);
+static void check_state(InputSets *sets, Checked *checked, InputKind kind, const char *name,
+                        uint64_t state, const char *root) {
+    g_autofree char *path = kind == INPUT_VARIABLE ? g_strdup(name) : place_absolute(name);
     g_autofree char *beside = path_beside_new_root(kind, name, root);
     uint64_t now = input_state_keyed(kind, name, present_state(sets, kind, path));
     if (now == state && beside)
@@ -87,9 +91,10 @@ static void check_path(InputSets *sets, Checked *checked, InputKind kind, const 
         return;
     if (g_array_index(before, OutlinePart, PART_OUTSIDE).digest !=
         g_array_index(after, OutlinePart, PART_OUTSIDE).digest)
-        checked->change = words("%s changed outside the bodies of its functions", name);
+        checked->change = text_interned("%s changed outside the bodies of its functions", name);
     else if (compiles(sets, path))
-        *checked = (Checked){checked->key, NULL, g_intern_string(name), before, after};
+        *checked = (Checked){
+            .key = checked->key, .name = g_intern_string(name), .before = before, .now = after};
 }
 
 /* `is_new` says whether it has yet to be filled in. */
@@ -118,14 +123,9 @@ static const Checked *check_input(InputSets *sets, uint64_t id, const char *root
     if (!name || input_id(kind, name, state) != id) {
         database_report_damage(sets->database);
         checked->change = "the store is damaged";
-    } else if (kind != INPUT_VARIABLE) {
+    } else {
         g_autofree char *unsealed = input_name_is_sealed(kind, state) ? keyed_unseal(name) : NULL;
-        check_path(sets, checked, kind, unsealed ? unsealed : name, state, root);
-    } else if (input_state_keyed(kind, name, state_of_variable(name)) != state) {
-        checked->change =
-            g_str_equal(name, "*")
-                ? "it reads every variable or starts a program, and a variable changed"
-                : words("the variable %s changed", name);
+        check_state(sets, checked, kind, unsealed ? unsealed : name, state, root);
     }
     return checked;
 }
@@ -133,14 +133,13 @@ static const Checked *check_input(InputSets *sets, uint64_t id, const char *root
 static const char *changed_part(const Checked *module, const SetCursor *member,
                                 bool reads_docstrings) {
     for (guint place = PART_DOCSTRINGS; place < module->before->len; place++) {
-        bool is_used = place == PART_DOCSTRINGS
-                           ? reads_docstrings
-                           : place / 8 < member->size && member->parts[place / 8] >> place % 8 & 1;
+        bool is_used = place == PART_DOCSTRINGS ? reads_docstrings
+                                                : parts_have(member->parts, member->size, place);
         const OutlinePart *before = &g_array_index(module->before, OutlinePart, place);
         const OutlinePart *now = is_used ? outline_find(module->now, before->key) : before;
         if (!now || now->digest != before->digest)
-            return words("%s changed in %.*s", module->name, (int)sizeof before->name,
-                         place == PART_DOCSTRINGS ? "a docstring" : before->name);
+            return text_interned("%s changed in %.*s", module->name, (int)sizeof before->name,
+                                 place == PART_DOCSTRINGS ? "a docstring" : before->name);
     }
     return NULL;
 }

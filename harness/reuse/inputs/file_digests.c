@@ -1,4 +1,4 @@
-#include "reuse/file_digests.h"
+#include "reuse/inputs/file_digests.h"
 
 #include <fcntl.h>
 #include <unistd.h>
@@ -7,8 +7,8 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "reuse/digest_key.h"
-#include "reuse/trace.h"
+#include "reuse/inputs/digest_key.h"
+#include "reuse/trace_format.h"
 
 enum { PIECE_BYTES = 1 << 18, MAX_SOURCE_BYTES = 16 << 20, SETTLING_SECONDS = 2 };
 
@@ -37,14 +37,16 @@ static void known_outline_free(void *pointer) {
 
 FileDigests *file_digests_new(Database *database) {
     FileDigests *digests = g_new(FileDigests, 1);
-    *digests =
-        (FileDigests){database, g_hash_table_new_full(NULL, NULL, NULL, g_free),
-                      g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, known_outline_free)};
+    digests->database = database;
+    digests->files = g_hash_table_new_full(NULL, NULL, NULL, g_free);
+    digests->outlines =
+        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, known_outline_free);
     Query *rows =
         database_query(database, "SELECT path, signature, digest FROM digests WHERE key_id = ?",
                        "i", digest_key_id());
     while (database_next(database, rows)) {
-        KnownFile known = {sqlite3_column_int64(rows, 1), sqlite3_column_int64(rows, 2)};
+        KnownFile known = {.signature = sqlite3_column_int64(rows, 1),
+                           .digest = sqlite3_column_int64(rows, 2)};
         if (query_text(rows, 0))
             g_hash_table_insert(digests->files, (char *)g_intern_string(query_text(rows, 0)),
                                 g_memdup2(&known, sizeof known));
@@ -78,9 +80,8 @@ static uint64_t read_digest(const char *path) {
 
 /* A file that has only just changed could change again within the same tick of a coarse clock. */
 static uint64_t signature_of(const char *path, const struct stat *status) {
-    const int64_t fields[] = {status->st_size,        (int64_t)status->st_ino,
-                              status->st_mtim.tv_sec, status->st_mtim.tv_nsec,
-                              status->st_ctim.tv_sec, status->st_ctim.tv_nsec};
+    const int64_t fields[] = {status->st_size, (int64_t)status->st_ino,
+                              nanoseconds_of(status->st_mtim), nanoseconds_of(status->st_ctim)};
     bool has_settled =
         status->st_ctim.tv_sec + SETTLING_SECONDS < g_get_real_time() / G_USEC_PER_SEC;
     return has_settled ? XXH64(fields, sizeof fields, strlen(portable_name(path))) : 0;
@@ -101,9 +102,9 @@ uint64_t file_digest(FileDigests *digests, const char *path) {
             digest =
                 keyed_digest(portable_name(path),
                              S_ISREG(status.st_mode) ? read_digest(path) : status.st_mode & S_IFMT);
-        *known =
-            (KnownFile){signature, digest,
-                        .is_unsaved = digest != known->digest || signature != known->signature};
+        known->is_unsaved = digest != known->digest || signature != known->signature;
+        known->signature = signature;
+        known->digest = digest;
     }
     known->is_current = true;
     return known->digest;
@@ -145,7 +146,8 @@ const GArray *file_outline(FileDigests *digests, const char *path) {
         found = add_piece(found, text + at, MIN(length - at, PIECE_BYTES));
     if (text && keyed_digest(portable_name(path), found) == digest) { /* or it has just changed */
         known = g_new(KnownOutline, 1);
-        *known = (KnownOutline){digest, outline_new(text, length), true};
+        *known = (KnownOutline){
+            .digest = digest, .parts = outline_new(text, length), .is_unsaved = true};
         for (guint i = 0; known->parts && i < known->parts->len; i++) {
             OutlinePart *part = &g_array_index(known->parts, OutlinePart, i);
             part->digest = keyed_digest(portable_name(path), part->digest + part->key);
@@ -189,7 +191,6 @@ void file_digests_save(FileDigests *digests) {
         else if (known->is_unsaved)
             database_run(database, "REPLACE INTO digests VALUES (?, ?, ?, ?)", "tiii", path,
                          known->signature, known->digest, digest_key_id());
-        known->is_unsaved = false;
     }
     g_hash_table_iter_init(&iterator, digests->outlines);
     for (void *value; g_hash_table_iter_next(&iterator, NULL, &value);) {
@@ -199,6 +200,5 @@ void file_digests_save(FileDigests *digests) {
         if (known->is_unsaved)
             database_run(database, "REPLACE INTO outlines VALUES (?, ?, ?)", "iib", known->digest,
                          XXH64(bytes, size, known->digest), bytes, size);
-        known->is_unsaved = false;
     }
 }

@@ -1,4 +1,4 @@
-#include "session/impact.h"
+#include "reuse/watch/impact.h"
 
 #include <string.h>
 #include <unistd.h>
@@ -17,8 +17,10 @@ struct Impact {
 
 Impact *impact_new(Monitor *monitor) {
     Impact *impact = g_new(Impact, 1);
-    *impact = (Impact){monitor, g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL),
-                       g_hash_table_new(NULL, NULL)};
+    *impact = (Impact){.monitor = monitor,
+                       .inputs = g_hash_table_new(NULL, NULL),
+                       .listed = g_hash_table_new(NULL, NULL),
+                       .written = g_hash_table_new(NULL, NULL)};
     return impact;
 }
 
@@ -50,7 +52,7 @@ static bool watch_trace(Impact *impact, const Trace *trace, gint64 since, GError
     return true;
 }
 
-bool impact_learn(Impact *impact, const Plan *plan, GHashTable *traces, gint64 since,
+bool impact_learn(Impact *impact, GHashTable *rule_files, GHashTable *traces, gint64 since,
                   GError **error) {
     g_autoptr(GHashTable) all = g_hash_table_new(NULL, NULL);
     GHashTableIter iterator;
@@ -64,7 +66,7 @@ bool impact_learn(Impact *impact, const Plan *plan, GHashTable *traces, gint64 s
     for (void *trace; g_hash_table_iter_next(&iterator, &trace, NULL);)
         if (!watch_trace(impact, trace, since, error))
             return false;
-    g_hash_table_iter_init(&iterator, plan->rules->texts);
+    g_hash_table_iter_init(&iterator, rule_files);
     for (void *name; g_hash_table_iter_next(&iterator, &name, NULL);) {
         g_autofree char *path = place_absolute(name);
         if (!watch_file(impact, path, since, error))

@@ -1,15 +1,16 @@
-#include "session/monitor.h"
+#include "reuse/watch/monitor.h"
 
 #include "base/array.h"
 #include "base/files.h"
-#include "runner/process/system.h"
+#include "reuse/trace_format.h"
 
 #include <errno.h>
+#include <glib-unix.h>
 #include <sys/inotify.h>
-#include <sys/stat.h>
 
 struct Monitor {
-    WatchedFd inotify;
+    int inotify;
+    guint source;
     GHashTable *folders;     /* by watch number, the array of paths that lead to that folder */
     GHashTable *watched;     /* the set of those paths */
     GHashTable *trees;       /* the set of those whose new folders are watched too */
@@ -21,7 +22,7 @@ struct Monitor {
 bool monitor_add_folder(Monitor *monitor, const char *folder, GError **error) {
     if (g_hash_table_contains(monitor->watched, folder))
         return true;
-    int number = inotify_add_watch(monitor->inotify.descriptor, folder,
+    int number = inotify_add_watch(monitor->inotify, folder,
                                    IN_CLOSE_WRITE | IN_MOVE | IN_DELETE | IN_CREATE | IN_MOVE_SELF |
                                        IN_ONLYDIR);
     if (number < 0)
@@ -70,7 +71,7 @@ bool monitor_add_file(Monitor *monitor, const char *path, gint64 since, GError *
     }
     struct stat status;
     if (g_hash_table_add(monitor->files, g_strdup(path)) && stat(path, &status) == 0 &&
-        status.st_ctim.tv_sec * G_USEC_PER_SEC + status.st_ctim.tv_nsec / 1000 > since)
+        nanoseconds_of(status.st_ctim) / 1000 > since)
         g_hash_table_add(monitor->changes, g_strdup(path));
     return true;
 }
@@ -131,18 +132,21 @@ Monitor *monitor_new(GError **error) {
         return NULL;
     }
     Monitor *monitor = g_new(Monitor, 1);
-    *monitor = (Monitor){watched_fd_new(inotify, on_events, monitor),
-                         g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
-                         table_by_string(NULL),
-                         table_by_string(NULL),
-                         table_by_string(NULL),
-                         table_by_string(NULL),
-                         table_by_string(NULL)};
+    *monitor = (Monitor){
+        .inotify = inotify,
+        .source = g_unix_fd_add(inotify, G_IO_IN, on_events, monitor),
+        .folders = g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref),
+        .watched = table_by_string(NULL),
+        .trees = table_by_string(NULL),
+        .files = table_by_string(NULL),
+        .above_files = table_by_string(NULL),
+        .changes = table_by_string(NULL)};
     return monitor;
 }
 
 void monitor_free(Monitor *monitor) {
-    watched_fd_close(&monitor->inotify);
+    g_source_remove(monitor->source);
+    close(monitor->inotify);
     g_hash_table_unref(monitor->folders);
     g_hash_table_unref(monitor->watched);
     g_hash_table_unref(monitor->trees);

@@ -1,4 +1,4 @@
-#include "reuse/input_sets.h"
+#include "reuse/inputs/input_sets.h"
 
 #include <xxhash.h>
 
@@ -6,8 +6,8 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "reuse/digest_key.h"
-#include "reuse/input_state.h"
+#include "reuse/inputs/digest_key.h"
+#include "reuse/inputs/input_state.h"
 
 static const uint64_t MAX_DATA_BYTES = UINT64_C(8) << 30;
 
@@ -29,29 +29,6 @@ typedef struct {
     uint64_t data_bytes;
     SavedSet saved;
 } SetBuilder;
-
-InputSets *input_sets_new(Database *database, const char *out, const GPtrArray *pythons) {
-    InputSets *sets = g_new(InputSets, 1);
-    *sets = (InputSets){database,
-                        file_digests_new(database),
-                        g_strdup(out),
-                        pythons,
-                        lookup_folders_new(),
-                        g_hash_table_new_full(g_int64_hash, g_int64_equal, NULL, g_free),
-                        g_hash_table_new(NULL, NULL),
-                        g_hash_table_new_full(NULL, NULL, NULL, g_free)};
-    return sets;
-}
-
-void input_sets_free(InputSets *sets) {
-    file_digests_free(sets->digests);
-    g_free(sets->out);
-    g_hash_table_unref(sets->folders);
-    g_hash_table_unref(sets->checked);
-    g_hash_table_unref(sets->saved);
-    g_hash_table_unref(sets->servers);
-    g_free(sets);
-}
 
 uint64_t input_state_keyed(InputKind kind, const char *name, uint64_t state) {
     bool is_file = kind == INPUT_CONTENT || kind == INPUT_OUTPUT || kind == INPUT_MODULE;
@@ -104,18 +81,20 @@ static void add_member(SetBuilder *builder, InputKind kind, const char *path, ui
         database_run(builder->sets->database, "INSERT OR IGNORE INTO inputs VALUES (?, ?, ?, ?)",
                      "iiti", id, (int64_t)kind, name, state);
     uint16_t size = parts ? parts->len : 0;
-    GByteArray *member = g_byte_array_sized_new(sizeof id + sizeof size + size);
-    g_byte_array_append(g_byte_array_append(member, (guint8 *)&id, sizeof id), (guint8 *)&size,
-                        sizeof size);
+    GByteArray *member = g_byte_array_new();
+    g_byte_array_append(member, (guint8 *)&id, sizeof id);
+    g_byte_array_append(member, (guint8 *)&size, sizeof size);
     g_byte_array_append(member, parts ? parts->data : NULL, size);
     g_ptr_array_add(builder->members, g_byte_array_free_to_bytes(member));
 }
 
-G_GNUC_PRINTF(2, 3)
-static void block(SetBuilder *builder, const char *format, ...) {
-    g_autofree char *text = TEXT_FROM_FORMAT(format);
-    builder->saved.obstacle =
-        builder->saved.obstacle ? builder->saved.obstacle : g_intern_string(text);
+static void block(SetBuilder *builder, const char *obstacle) {
+    if (!builder->saved.obstacle)
+        builder->saved.obstacle = obstacle;
+}
+
+static void block_as_changed(SetBuilder *builder, const char *path) {
+    block(builder, text_interned("%s changed while it ran", stored_name(INPUT_CONTENT, path, 0)));
 }
 
 static void mark_part(GByteArray *parts, guint place) {
@@ -140,7 +119,7 @@ static GByteArray *parts_used(const GArray *outline, const GArray *lines) {
 static void note_docstring_readers(SetBuilder *builder, const char *path, const GByteArray *parts) {
     const GArray *outline = file_outline(builder->sets->digests, path);
     for (guint i = 0; outline && i < outline->len; i++)
-        if (!parts || (i / 8 < parts->len && parts->data[i / 8] >> i % 8 & 1))
+        if (!parts || parts_have(parts->data, parts->len, i))
             builder->saved.reads_docstrings |=
                 g_array_index(outline, OutlinePart, i).mentions_docstrings;
 }
@@ -149,20 +128,18 @@ static bool is_in_own_folder(const Trace *trace, const char *path) {
     g_autofree char *folder = g_strdup(path);
     for (char *slash; (slash = strrchr(folder, '/')) != folder;) {
         *slash = '\0';
-        const PathUse *use = g_hash_table_lookup(trace->paths, g_intern_string(folder));
-        if (use && use->uses & USE_WRITTEN)
+        if (trace_uses(trace, folder) & USE_WRITTEN)
             return true;
     }
     return false;
 }
 
 /* A module that a fork server imported has only its functions in the child's trace. */
-static bool is_module(const Trace *trace, const char *path) {
-    const PathUse *use = g_hash_table_lookup(trace->paths, path);
-    bool found = use && use->uses & USE_MODULE;
+static bool is_servers_module(const Trace *trace, const char *path) {
     EACH (Trace, server, trace->inherited)
-        found = found || is_module(server, path);
-    return found;
+        if (trace_uses(server, path) & USE_MODULE)
+            return true;
+    return false;
 }
 
 static void add_file(SetBuilder *builder, const char *path, const PathUse *use) {
@@ -173,11 +150,11 @@ static void add_file(SetBuilder *builder, const char *path, const PathUse *use) 
             return;
         /* Code that was made in memory may name a file that never existed. */
         if (stat(path, &status) == 0 || use->uses & USE_READ)
-            block(builder, "%s changed while it ran", stored_name(INPUT_CONTENT, path, 0));
+            block_as_changed(builder, path);
     }
     builder->data_bytes += use->uses & USE_READ && stat(path, &status) == 0 ? status.st_size : 0;
     if (builder->data_bytes > MAX_DATA_BYTES) {
-        block(builder, "it reads more than %d GiB", (int)(MAX_DATA_BYTES >> 30));
+        block(builder, text_interned("it reads more than %d GiB", (int)(MAX_DATA_BYTES >> 30)));
         return;
     }
     bool is_whole = use->uses & USE_READ || !builder->by_function;
@@ -193,14 +170,13 @@ static void add_file(SetBuilder *builder, const char *path, const PathUse *use) 
 static void add_lookup(SetBuilder *builder, const char *path) {
     gint64 newest = 0;
     uint64_t state = state_of_lookup(path, builder->sets->folders, &newest);
-    g_autofree char *source =
-        newest >= builder->trace->since ? g_strconcat(path, ".py", NULL) : NULL;
-    const PathUse *own =
-        source ? g_hash_table_lookup(builder->trace->paths, g_intern_string(source)) : NULL;
-    if (source && ((own && own->uses & USE_WRITTEN) || is_in_own_folder(builder->trace, path)))
-        return;
-    if (source)
-        block(builder, "%s changed while it ran", stored_name(INPUT_LOOKUP, path, 0));
+    if (newest >= builder->trace->since) {
+        g_autofree char *source = g_strconcat(path, ".py", NULL);
+        if (trace_uses(builder->trace, source) & USE_WRITTEN ||
+            is_in_own_folder(builder->trace, path))
+            return;
+        block_as_changed(builder, path);
+    }
     add_member(builder, INPUT_LOOKUP, path, state, NULL);
 }
 
@@ -215,8 +191,8 @@ static void add_path(SetBuilder *builder, const char *path, const PathUse *use) 
                        file_digest(builder->sets->digests, path), NULL);
         return;
     }
-    bool is_read =
-        use->uses & (USE_READ | USE_MODULE) || (use->lines && is_module(builder->trace, path));
+    bool is_read = use->uses & (USE_READ | USE_MODULE) ||
+                   (use->lines && is_servers_module(builder->trace, path));
     if (is_read)
         add_file(builder, path, use);
     /* pytest searches the output folder too, which is new after each run. */
@@ -246,8 +222,12 @@ static int compare_members(const void *a, const void *b) {
 
 static SavedSet save_set(InputSets *sets, const Trace *trace, bool by_function) {
     g_autoptr(GPtrArray) members = g_ptr_array_new_with_free_func((GDestroyNotify)g_bytes_unref);
-    SetBuilder builder = {sets,    trace, by_function,
-                          members, 0,     {0, trace->uses_doctest, trace->obstacle}};
+    SetBuilder builder = {
+        .sets = sets,
+        .trace = trace,
+        .by_function = by_function,
+        .members = members,
+        .saved = {.reads_docstrings = trace->uses_doctest, .obstacle = trace->obstacle}};
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, trace->paths);
     for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);)

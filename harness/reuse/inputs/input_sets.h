@@ -2,7 +2,7 @@
  */
 #pragma once
 
-#include "reuse/file_digests.h"
+#include "reuse/inputs/file_digests.h"
 #include "reuse/trace.h"
 
 typedef enum {
@@ -15,23 +15,18 @@ typedef enum {
     INPUT_VARIABLE = 'v',
 } InputKind;
 
-/* It takes each input as it finds it first, so make a new one after any may have changed. */
+/* It lasts for one transaction, and takes each input as it finds it first. */
 typedef struct {
     Database *database;
     FileDigests *digests;
-    char *out;                /* the output folder */
+    const char *out;          /* the output folder */
     const GPtrArray *pythons; /* the programs that must be able to compile a changed module */
 
-    /* Private. */
     GHashTable *folders; /* for state_of_lookup */
     GHashTable *checked; /* by the id of an input or a set */
     GHashTable *saved;   /* the ids of inputs */
     GHashTable *servers; /* a SavedSet for each inherited Trace */
 } InputSets;
-
-InputSets *input_sets_new(Database *database, const char *out, const GPtrArray *pythons);
-void input_sets_free(InputSets *sets);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(InputSets, input_sets_free)
 
 typedef struct {
     GArray *ids; /* of uint64_t */
@@ -57,6 +52,10 @@ typedef struct {
 } SetCursor;
 
 bool set_cursor_next(SetCursor *cursor);
+
+static inline bool parts_have(const guint8 *parts, guint size, guint place) {
+    return place / 8 < size && parts[place / 8] >> place % 8 & 1;
+}
 
 /* The state of an input as it is stored: keyed, unless it is a file's digest, which is already. */
 uint64_t input_state_keyed(InputKind kind, const char *name, uint64_t state);

@@ -1,4 +1,4 @@
-#include "reuse/outline.h"
+#include "reuse/inputs/outline.h"
 
 #include <string.h>
 #include <xxhash.h>
@@ -53,13 +53,17 @@ static void skip_comment(Splitter *splitter) {
     splitter->at = end ? end : splitter->end;
 }
 
+static int indent_after(char space, int indent) {
+    if (space == '\t')
+        return (indent / TAB_WIDTH + 1) * TAB_WIDTH;
+    return space == '\f' ? 0 : indent + 1;
+}
+
 static bool read_line(Splitter *splitter, LogicalLine *line) {
     *line = (LogicalLine){.start = splitter->at, .line = splitter->line};
     for (; splitter->at < splitter->end && *splitter->at && strchr(" \t\f\r", *splitter->at);
          splitter->at++)
-        line->indent = *splitter->at == '\t'   ? (line->indent / TAB_WIDTH + 1) * TAB_WIDTH
-                       : *splitter->at == '\f' ? 0
-                                               : line->indent + 1;
+        line->indent = indent_after(*splitter->at, line->indent);
     line->code = splitter->at;
     int brackets = 0;
     for (bool is_continued = false; splitter->at < splitter->end && brackets >= 0;) {
@@ -148,11 +152,12 @@ static void open_function(Splitter *splitter, const LogicalLine *line, const cha
     guint outer = splitter->blocks[splitter->depth].part;
     add_statement(splitter, line->start, line->colon);
     guint ordinal = g_array_index(splitter->children, guint, outer)++;
-    splitter->blocks[++splitter->depth] =
-        (Block){line->indent, splitter->parts->len, true, false, name};
-    OutlinePart part = {XXH64(&ordinal, sizeof ordinal, part_at(splitter, outer)->key), 0,
-                        splitter->decorated_from ? splitter->decorated_from : line->line,
-                        line->line};
+    splitter->blocks[++splitter->depth] = (Block){
+        .indent = line->indent, .part = splitter->parts->len, .is_function = true, .name = name};
+    OutlinePart part = {.key = XXH64(&ordinal, sizeof ordinal, part_at(splitter, outer)->key),
+                        .first_line =
+                            splitter->decorated_from ? splitter->decorated_from : line->line,
+                        .def_line = line->line};
     name_part(&part, splitter);
     g_array_append_val(splitter->parts, part);
     g_array_set_size(splitter->children, splitter->parts->len);
@@ -186,8 +191,8 @@ static bool add_line(Splitter *splitter, const LogicalLine *line) {
     else
         add_statement(splitter, line->start, line->end);
     if (class_name)
-        splitter->blocks[++splitter->depth] =
-            (Block){line->indent, splitter->blocks[depth].part, .name = class_name};
+        splitter->blocks[++splitter->depth] = (Block){
+            .indent = line->indent, .part = splitter->blocks[depth].part, .name = class_name};
     if (*line->code != '@' || !splitter->decorated_from)
         splitter->decorated_from = *line->code == '@' ? line->line : 0;
     return true;
@@ -207,7 +212,8 @@ GArray *outline_new(const char *text, size_t length) {
     g_array_set_size(children, FIRST_FUNCTION);
     g_array_index(parts, OutlinePart, PART_DOCSTRINGS).key = 1;
     size_t mark = length >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0 ? 3 : 0;
-    Splitter splitter = {text + mark, text + length, 1, parts, children};
+    Splitter splitter = {
+        .at = text + mark, .end = text + length, .line = 1, .parts = parts, .children = children};
     if (has_lone_carriage_return(text, text + length))
         return NULL;
     for (LogicalLine line; splitter.at < splitter.end;)

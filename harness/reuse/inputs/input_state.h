@@ -9,10 +9,10 @@ uint64_t state_of_probe(const char *path);
 uint64_t state_of_listing(const char *path);
 
 /* Which modules and packages FOLDER/NAME could mean. The name "*" means installed distributions.
- * `folders` caches listings; `newest` is raised to the time of the last change among those found.
+ * `folders` caches a table for each folder; `newest` is raised to the time of the last change among
+ * those found.
  */
 uint64_t state_of_lookup(const char *path, GHashTable *folders, gint64 *newest);
-GHashTable *lookup_folders_new(void);
 
 /* In the runner's own environment. "*" means all that are not volatile, and a name that ends in "*"
  * all that start so. */

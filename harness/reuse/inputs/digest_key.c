@@ -1,4 +1,4 @@
-#include "reuse/digest_key.h"
+#include "reuse/inputs/digest_key.h"
 
 #include <fcntl.h>
 #include <sys/file.h>

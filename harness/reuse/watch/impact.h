@@ -1,8 +1,7 @@
 /* Which file events may affect a test, so that the store is worth asking. */
 #pragma once
 
-#include "plan/plan.h"
-#include "session/monitor.h"
+#include "reuse/watch/monitor.h"
 
 typedef struct Impact Impact;
 
@@ -11,8 +10,9 @@ Impact *impact_new(Monitor *monitor);
 void impact_free(Impact *impact);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Impact, impact_free)
 
-/* After a run that began at `since`: watches the rules and all that its Traces depend on. */
-bool impact_learn(Impact *impact, const Plan *plan, GHashTable *traces, gint64 since,
+/* After a run that began at `since`: watches all that its Traces depend on, and the keys of
+ * `rule_files`. */
+bool impact_learn(Impact *impact, GHashTable *rule_files, GHashTable *traces, gint64 since,
                   GError **error);
 
 /* Takes in the monitor's changes, and returns whether any of them can matter. Those made while

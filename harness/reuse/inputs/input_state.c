@@ -1,8 +1,7 @@
-#include "reuse/input_state.h"
+#include "reuse/inputs/input_state.h"
 
 #include "base/array.h"
 #include "base/files.h"
-#include "base/glob.h"
 #include "base/places.h"
 
 uint64_t state_of_probe(const char *path) {
@@ -16,10 +15,6 @@ uint64_t state_of_listing(const char *path) {
     EACH (char, name, names)
         digest += listed_name_digest(name);
     return digest;
-}
-
-GHashTable *lookup_folders_new(void) {
-    return table_by_string((GDestroyNotify)g_hash_table_unref);
 }
 
 static char *importable_name(const char *entry) {
@@ -58,60 +53,31 @@ uint64_t state_of_lookup(const char *path, GHashTable *folders, gint64 *newest) 
         bool exists = (newest || !strchr(entry, '.')) && stat(file, &status) == 0;
         digest += text_digest(entry, exists && !strchr(entry, '.'));
         if (exists && newest)
-            *newest = MAX(*newest, status.st_ctim.tv_sec * G_GINT64_CONSTANT(1000000000) +
-                                       status.st_ctim.tv_nsec);
+            *newest = MAX(*newest, nanoseconds_of(status.st_ctim));
     }
     return digest;
 }
 
-static bool matches_any(const char *name, const char *const *globs) {
-    for (; *globs; globs++)
-        if (glob_matches(*globs, name))
-            return true;
-    return false;
-}
-
 bool variable_is_overridden(const char *name) {
-    static const char *const names[] = {"PWD",
-                                        "OLDPWD",
-                                        "SHLVL",
-                                        "_",
-                                        "TMPDIR",
-                                        "PYTEST_CURRENT_TEST",
-                                        TRACE_VARIABLE,
-                                        "IRMATRIX_RUN_SCRIPT",
-                                        NULL};
-    return g_strv_contains(names, name);
+    static GRegex *names;
+    if (!names)
+        names = g_regex_new(
+            "^(PWD|OLDPWD|SHLVL|_|TMPDIR|PYTEST_CURRENT_TEST|IRMATRIX_RUN_SCRIPT|" TRACE_VARIABLE
+            ")$",
+            G_REGEX_RAW, 0, NULL);
+    return g_regex_match(names, name, 0, NULL);
 }
 
 bool variable_is_volatile(const char *name) {
-    static const char *const globs[] = {"GITHUB_*",
-                                        "RUNNER_*",
-                                        "ACTIONS_*",
-                                        "CI_*",
-                                        "GITLAB_*",
-                                        "BUILD_*",
-                                        "BUILDKITE_*",
-                                        "CIRCLE_*",
-                                        "JENKINS_*",
-                                        "JOB_*",
-                                        "GIT_*",
-                                        "SSH_*",
-                                        "TMUX*",
-                                        "TERM*",
-                                        "XDG_SESSION_*",
-                                        "VSCODE_*",
-                                        "MAKE*",
-                                        "MFLAGS",
-                                        "HOSTNAME",
-                                        "WINDOWID",
-                                        "INVOCATION_ID",
-                                        "JOURNAL_STREAM",
-                                        "SYSTEMD_EXEC_PID",
-                                        "COLUMNS",
-                                        "LINES",
-                                        NULL};
-    return matches_any(name, globs) || variable_is_overridden(name);
+    static GRegex *names;
+    if (!names)
+        names = g_regex_new(
+            "^(GITHUB|RUNNER|ACTIONS|CI|GITLAB|BUILD|BUILDKITE|CIRCLE|JENKINS|JOB|GIT)_|"
+            "^(SSH_|TMUX|TERM|XDG_SESSION_|VSCODE_|MAKE)|"
+            "^(MFLAGS|HOSTNAME|WINDOWID|COLUMNS|LINES)$|"
+            "^(INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID)$",
+            G_REGEX_RAW, 0, NULL);
+    return g_regex_match(names, name, 0, NULL) || variable_is_overridden(name);
 }
 
 /* The same value in a checkout elsewhere has another root in it. */
