@@ -63,6 +63,9 @@ def _wrap(owner: Any, name: str, explain: Callable[..., object]) -> None:
         pause(1)
         try:
             return original(*args, **kwargs)
+        except SyntaxError as error:  # all of the file counts, though none of it has run
+            _note(_READ, error.filename)
+            raise
         finally:
             pause(-1)
 
@@ -76,7 +79,6 @@ def _on_lookup(finder: Any, name: str, *_: object) -> bool:
 
 
 def _on_code(loader: Any, *_: object) -> bool:
-    """A file that does not compile is never run, which is where the tracer would note it."""
     _imported.add(loader.path)
     _note(_MODULE if loader.path.startswith("/") else _READ, loader.path)
     return True
