@@ -6,30 +6,42 @@ import shutil
 import subprocess
 
 import pytest
-from project import CHECKOUT, IRMATRIX, environment
+from project import CHECKOUT, IRMATRIX, Project, environment
 
 PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 
 
-def commands_of(page):
-    blocks = re.findall(r"^```console\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
-    return [line[2:] for block in blocks for line in block.splitlines() if line.startswith("$ ")]
+def blocks_of(page):
+    return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-@pytest.mark.parametrize("page", list(filter(commands_of, PAGES)), ids=lambda page: page.name)
+def has_commands(page):
+    return any(language == "console" for language, _ in blocks_of(page))
+
+
+@pytest.mark.parametrize("page", list(filter(has_commands, PAGES)), ids=lambda page: page.name)
 def test_every_command_shown_works(page, tmp_path):
+    """A block whose first line is a comment with only a path is a file for the later commands."""
     for folder in ("cases", "rules"):
         shutil.copytree(CHECKOUT / folder, tmp_path / folder)
     shutil.copytree(IRMATRIX.parent / "cases", tmp_path / "build/cases")
+    for language, text in blocks_of(page):
+        if named := re.match(r"# ([\w/]+\.\w+)\n", text):
+            Project(tmp_path).write(named[1], text)
+        elif language == "console":
+            for command in re.findall(r"^\$ (.*)", text, re.MULTILINE):
+                check_command(command, tmp_path)
+
+
+def check_command(command, folder):
     env = environment(PATH=f"{IRMATRIX.parent}:{os.environ['PATH']}")
-    for command in commands_of(page):
-        done = subprocess.run(
-            ["bash", "-c", command], cwd=tmp_path, env=env, capture_output=True, text=True
-        )
-        expected = re.search(r"# exits (\d+)$", command)
-        assert done.returncode == int(expected[1] if expected else 0), (
-            command + done.stdout + done.stderr
-        )
+    done = subprocess.run(
+        ["bash", "-c", command], cwd=folder, env=env, capture_output=True, text=True
+    )
+    expected = re.search(r"# exits (\d+)$", command)
+    assert done.returncode == int(expected[1] if expected else 0), (
+        command + done.stdout + done.stderr
+    )
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
