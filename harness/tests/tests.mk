@@ -1,4 +1,4 @@
-# Targets for working on irmatrix itself: test, test-all, releases, lint, format, fuzz and bench.
+# Targets for working on irmatrix itself: test, test-all, unit, releases, lint, format, fuzz and bench.
 UNIT_TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/unit/*/test_*.c))
 FUZZERS := $(patsubst %.c,$(BUILD)/%,$(wildcard harness/tests/fuzz/fuzz_*.c))
 FUZZ_SECONDS ?= 300
@@ -8,12 +8,13 @@ JOBS := $(shell nproc)
 TOOLS = $$(scripts/python-tools.sh)
 tracked = $(wildcard $(shell git ls-files --cached --others --exclude-standard $(1)))
 
-.PHONY: test test-all releases unit e2e test-packages lint format fuzz run-fuzzers bench
+.PHONY: test test-all releases unit unit-c unit-driver e2e test-packages lint format fuzz \
+	run-fuzzers bench
 
 test: MARKS = not slow
 test test-all: test-packages
 	@$(MAKE) --no-print-directory -j$(JOBS) all unit
-	@$(MAKE) --no-print-directory -j$(JOBS) FLAVOR=sanitize all unit
+	@$(MAKE) --no-print-directory -j$(JOBS) FLAVOR=sanitize all unit-c
 	@$(MAKE) --no-print-directory e2e MARKS='$(MARKS)'
 
 # The bundled cases on the last release of each series, in every IR.
@@ -23,12 +24,21 @@ releases:
 test-packages:
 	@scripts/system-packages.sh build run test
 
-unit: $(UNIT_TESTS)
+unit-driver e2e: export IRMATRIX_UNDER_TEST = $(abspath $(BUILD)/irmatrix)
+
+unit: unit-c unit-driver
+
+unit-c: $(UNIT_TESTS)
 	@for test in $^; do G_SLICE=always-malloc $$test || exit 1; done
 
+# The tests in driver/paddle/ share one import of Paddle, in the environment that irmatrix caches.
+unit-driver: program
+	$(TOOLS)/pytest -q harness/tests/driver --ignore harness/tests/driver/paddle
+	$$(cd harness/tests && python3 -c 'from project import *; print(paddle_python(NEW))') \
+		-m pytest -q harness/tests/driver/paddle
+
 e2e: all
-	IRMATRIX_UNDER_TEST=$(abspath $(BUILD)/irmatrix) \
-		$(TOOLS)/pytest -q -n $(JOBS) --dist loadgroup -m '$(MARKS)' harness/tests/e2e $(PYTEST_FLAGS)
+	$(TOOLS)/pytest -q -n $(JOBS) --dist loadgroup -m '$(MARKS)' harness/tests/e2e $(PYTEST_FLAGS)
 
 lint: all
 	@scripts/system-packages.sh lint
