@@ -139,6 +139,13 @@ class Project:
         source = f"{imports}{textwrap.dedent(header)}\nclass T(unittest.TestCase):\n{methods}"
         return self.write(name, source.encode())
 
+    def program(self, name, header="", **bodies):
+        """Like `cases`, but builds a cmocka program, which runs without the import of Paddle."""
+        tests = "".join(f"void test_{key}(void **state) {{ {bodies[key]} }}\n" for key in bodies)
+        listed = ", ".join(f"cmocka_unit_test(test_{key})" for key in bodies)
+        main = f"struct CMUnitTest T[] = {{{listed}}}; return cmocka_run_group_tests(T, 0, 0);"
+        return self.compile(name, f"{textwrap.dedent(header)}\n{tests}int main(void) {{ {main} }}")
+
     def compile(self, name, source, *flags, link="-lcmocka"):
         """Builds a cmocka program as a user would, and leaves no source beside it."""
         headers = "setjmp stdarg stddef stdint signal stdio stdlib unistd cmocka".split()
