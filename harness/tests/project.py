@@ -1,7 +1,9 @@
 """A scratch project that drives the real binary, for the end-to-end tests and the benchmarks."""
 
+import copy
 import json
 import os
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -75,6 +77,8 @@ class Project:
     def __init__(self, root):
         self.root = Path(root)
         self.reports = self.root / "reports"
+        self.written = []
+        self._files = None
         (self.root / "rules").mkdir(parents=True, exist_ok=True)
 
     def write(self, name, content):
@@ -83,7 +87,19 @@ class Project:
         if isinstance(content, str):
             content = textwrap.dedent(content).lstrip("\n").encode()
         path.write_bytes(content)
+        self.written.append(os.path.normpath(name))
         return path
+
+    def only(self, *files):
+        """The same project, but with only the cells of these files."""
+        view = copy.copy(self)
+        view._files = files
+        return view
+
+    def copy_to(self, other):
+        """Copies the files and the reports as they are now into another project, and returns it."""
+        shutil.copytree(self.root, other.root, dirs_exist_ok=True)
+        return other
 
     def start(self, *arguments, env=None, cwd=".", **options):
         options = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **options}
@@ -112,7 +128,8 @@ class Project:
         )
 
     def cells(self):
-        return read_cells(self.reports)
+        cells = read_cells(self.reports)
+        return [cell for cell in cells if self._files is None or cell["file"] in self._files]
 
     def cell(self, **wanted):
         (found,) = [cell for cell in self.cells() if wanted.items() <= cell.items()]
