@@ -3,7 +3,7 @@
 import textwrap
 
 import pytest
-from irmatrix._loaders.source import Source
+from irmatrix._worker.loaders.source import Source
 
 
 @pytest.fixture

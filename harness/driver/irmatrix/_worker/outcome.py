@@ -64,7 +64,7 @@ def _is_machinery(filename: str) -> bool:
     folder = os.path.dirname(filename)
     in_unittest = os.path.basename(folder) == "unittest" and not is_installed(filename)
     in_pytest = "/_pytest/" in filename or os.path.basename(folder) == "pluggy"
-    in_driver = filename.startswith(DRIVER)
+    in_driver = os.path.normpath(filename).startswith(DRIVER)
     return in_unittest or in_pytest or in_driver or filename.startswith("<frozen importlib")
 
 

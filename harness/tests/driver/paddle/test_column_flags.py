@@ -2,7 +2,7 @@
 
 import pytest
 from irmatrix._modes import IR_FLAGS, read_flag
-from irmatrix._support import check_flags
+from irmatrix._worker.support import check_flags
 
 
 @pytest.mark.parametrize("name", IR_FLAGS)
