@@ -22,13 +22,23 @@ typedef void *Function(void *, void *, void *, void *, void *, void *);
 
 #define NUMBER(word) ((int)(intptr_t)(word))
 
-/* Since glibc 2.33, the old __xstat and its kin can be found only by their version. */
+static void *find_version(const char *name, const char *one, const char *other) {
+    void *found = dlvsym(RTLD_NEXT, name, one);
+    return found ? found : dlvsym(RTLD_NEXT, name, other);
+}
+
+/* Since glibc 2.33, the old __xstat and its kin can be found only by their version. And dlsym of an
+ * older glibc gives the first nftw and posix_spawn, which do not behave as today's. */
 static Function *find_real(const char *name) {
-    static const char *const versions[] = {"GLIBC_2.2.5", "GLIBC_2.4", "GLIBC_2.17"};
     int saved = errno;
     void *real = dlsym(RTLD_NEXT, name);
-    for (size_t i = 0; !real && i < sizeof versions / sizeof *versions; i++)
-        real = dlvsym(RTLD_NEXT, name, versions[i]);
+    void *first = find_version(name, "GLIBC_2.2.5", "GLIBC_2.17");
+    if (!real || real == first) {
+        void *newer = find_version(name, "GLIBC_2.3.3", "GLIBC_2.15");
+        real = newer ? newer : first;
+    }
+    if (!real)
+        real = dlvsym(RTLD_NEXT, name, "GLIBC_2.4");
     dlerror(); /* or the program would be told of this search */
     errno = saved;
     return (Function *)real;

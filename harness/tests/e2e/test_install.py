@@ -39,11 +39,25 @@ def assert_runs_a_user_s_test(irmatrix, folder, *more):
 
 def new_environment(folder):
     """It sees the cached Paddle, which saves installing it again."""
-    call(paddle_python(NEW), "-m", "venv", folder)
+    call(paddle_python(NEW), "-m", "venv", "--without-pip", folder)
     (site,) = folder.glob("lib/python*/site-packages")
     (paddle_site,) = paddle_python(NEW).parents[1].glob("lib/python*/site-packages")
     (site / "paddle.pth").write_text(str(paddle_site))
     return site
+
+
+def pip_install(folder, *arguments, **env):
+    call(
+        sys.executable, "-m", "pip", "--python", folder / "bin/python", "install", *arguments, **env
+    )
+
+
+def assert_the_tracer_suits(old_glibc, tracer, folder):
+    compiler = CACHE / "wheel-toolchain/bin/x86_64-conda-linux-gnu-gcc"
+    source = CHECKOUT / "harness/tests/tracer/observed.c"
+    call(compiler, source, "-w", "-D_GNU_SOURCE", "-pthread", "-ldl", "-o", folder / "observed")
+    command = [*old_glibc, folder / "observed", "versions"]
+    assert call(*command, cwd=folder, LD_PRELOAD=str(tracer)) == call(*command, cwd=folder) != ""
 
 
 @pytest.fixture
@@ -65,7 +79,7 @@ def test_the_wheel(repository, tmp_path):
     (wheel,) = tmp_path.glob(f"dist/irmatrix-{VERSION}-py3-none-manylinux*.whl")
     call("rm", "-rf", repository)
     site = new_environment(tmp_path / "env")
-    call(tmp_path / "env/bin/pip", "install", "--no-index", wheel)
+    pip_install(tmp_path / "env", "--no-index", wheel)
     assert_runs_a_user_s_test(tmp_path / "env/bin/irmatrix", tmp_path / "empty")
 
     linked = dict(re.findall(r"(\S+) => (\S+)", call("ldd", site / "irmatrix/_program/irmatrix")))
@@ -79,6 +93,9 @@ def test_the_wheel(repository, tmp_path):
         (loader,) = CACHE.glob("wheel-toolchain/*/sysroot/lib64/ld-linux-x86-64.so.2")
         old_glibc = [loader, "--library-path", loader.parent]
         assert VERSION in call(*old_glibc, site / "irmatrix/_program/irmatrix", "--version")
+        assert_the_tracer_suits(
+            old_glibc, site / "irmatrix/_program/libirmatrix-tracer.so", tmp_path
+        )
     (tmp_path / "typed.py").write_text("import irmatrix\nname: int = irmatrix.mode()\n")
     mypy = [
         sys.executable,
@@ -94,7 +111,7 @@ def test_the_wheel(repository, tmp_path):
 @pytest.mark.slow
 def test_a_git_url(repository, tmp_path):
     new_environment(tmp_path / "env")
-    call(tmp_path / "env/bin/pip", "install", f"git+file://{repository}", CFLAGS="-O0")
+    pip_install(tmp_path / "env", f"git+file://{repository}", CFLAGS="-O0")
     assert_runs_a_user_s_test(tmp_path / "env/bin/irmatrix", tmp_path / "empty")
 
 

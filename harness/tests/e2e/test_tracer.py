@@ -53,7 +53,7 @@ def python(request):
     return conda_package(f"python={request.param}") / "bin/python"
 
 
-@pytest.mark.parametrize("scene", [*SCENES.split(), "loader_lock"])
+@pytest.mark.parametrize("scene", [*SCENES.split(), "loader_lock", "versions"])
 def test_a_program_sees_the_same_when_it_is_traced(tmp_path, observed, scene):
     assert ("R", 0, str(observed)) in assert_undisturbed(tmp_path, [observed, scene])
 

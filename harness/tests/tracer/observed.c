@@ -3,9 +3,11 @@
 #include <dlfcn.h>
 #include <errno.h>
 #include <fcntl.h>
+#include <ftw.h>
 #include <link.h>
 #include <pthread.h>
 #include <signal.h>
+#include <spawn.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -47,8 +49,8 @@ static void errors(void) {
     SHOW(getenv("ABSENT"));
     SHOW(execv("absent", NO_WORDS));
     SHOW(dlerror());
-    dlopen("absent.so", RTLD_NOW);
-    access("empty", R_OK);
+    SHOW(dlopen("absent.so", RTLD_NOW));
+    (void)access("empty", R_OK);
     SHOW(dlerror() != NULL);
 }
 
@@ -119,12 +121,25 @@ static void size_limit(void) {
     setrlimit(RLIMIT_FSIZE, &usual);
 }
 
+static int skip_all(const char *path, const struct stat *found, int kind, struct FTW *place) {
+    return FTW_SKIP_SUBTREE;
+}
+
+/* glibc also keeps older versions of these two, which give other results. */
+static void versions(void) {
+    int script = creat("no program", 0700);
+    write(script, "true", 4);
+    close(script);
+    SHOW(posix_spawn(&(pid_t){0}, "no program", NULL, NULL, NO_WORDS, NO_WORDS));
+    SHOW(nftw(".", skip_all, 1, FTW_ACTIONRETVAL));
+}
+
 static char *top_of_handler;
 
 static void on_signal(int number) {
     top_of_handler = __builtin_frame_address(0);
     open(".", O_RDONLY);
-    access("absent", F_OK);
+    (void)access("absent", F_OK);
 }
 
 static void small_stack(void) {
@@ -171,7 +186,8 @@ int main(int count, char **words) {
                   {"access_times", access_times},
                   {"size_limit", size_limit},
                   {"small_stack", small_stack},
-                  {"loader_lock", loader_lock}};
+                  {"loader_lock", loader_lock},
+                  {"versions", versions}};
     for (size_t i = 0; i < sizeof scenes / sizeof *scenes; i++)
         if (strcmp(scenes[i].name, words[1]) == 0)
             scenes[i].play();
