@@ -1,6 +1,5 @@
 """`run --changed` runs what a change can affect, and never carries a stale green over."""
 
-import json
 import os
 import random
 import re
@@ -9,7 +8,7 @@ import signal
 import sqlite3
 
 import pytest
-from project import NEW, OLD, OLD_HAS_SOT, Project, python_with, read_record, wait_until
+from project import NEW, OLD, OLD_HAS_SOT, Project, read_cells, read_record, wait_until
 
 LIBRARY = '''
 import functools
@@ -53,13 +52,35 @@ def never():
 '''
 
 
+def by_stem(reasons):
+    return {path.rpartition("test_")[2].removesuffix(".py"): why for path, why in reasons.items()}
+
+
 def changed(project, *options, status=0, **more):
     """Why each file ran, by its stem."""
     project.run("--changed", "--mode", "pir", *options, status=status, **more)
     reasons = read_record(project.reports)[0]["changed"]
     for cell in project.cells():
         assert cell.get("reused", False) == (cell["file"] not in reasons)
-    return {path.rpartition("test_")[2].removesuffix(".py"): why for path, why in reasons.items()}
+    return by_stem(reasons)
+
+
+def reasons_to_run(project, *options, **more):
+    """The same from a copy of the store, in a run that is stopped once it has chosen its files."""
+    out = project.root.parent / "trial"
+    shutil.rmtree(out, ignore_errors=True)
+    out.mkdir()
+    shutil.copy(project.reports / "store.sqlite", out)
+    record = out / "results.jsonl"
+    with project.start("run", "--changed", "--out", out, *options, **more) as process:
+        wait_until(lambda: record.exists() and b"\n" in record.read_bytes())
+        process.send_signal(signal.SIGINT)
+        process.communicate()
+    return by_stem(read_record(out)[0]["changed"])
+
+
+def would_run(project, *options, **more):
+    return reasons_to_run(project, *options, **more).keys()
 
 
 def edit(project, name, old, new):
@@ -71,40 +92,57 @@ def edit(project, name, old, new):
     os.utime(path, ns=(status.st_atime_ns, status.st_mtime_ns))
 
 
-def with_library(project, **bodies):
-    project.write("lib/shop.py", LIBRARY)
+def with_library(project, library="shop", **bodies):
+    """A copy of LIBRARY for each kind of edit lets one run try them all."""
+    project.write(f"lib/{library}.py", LIBRARY)
     project.write("rules/a.rules", "path * lib\n")
     for name, body in bodies.items():
-        project.cases(f"cases/test_{name}.py", "import shop", a=body)
+        project.cases(f"cases/test_{name}.py", f"import {library} as shop", a=body)
 
 
-@pytest.mark.parametrize("loader", ["unittest", "pytest"])
-def test_a_file_depends_on_the_functions_that_it_ran(project, loader):
-    with_library(
-        project,
-        one="assert shop.one() == 1",
-        two="assert shop.two() == 2",
-        box="assert shop.Box().area() == 4",
-    )
-    project.write("rules/b.rules", f"loader * {loader}")
-    options = ["--python", python_with(NEW, "pytest")]
-    project.run("--mode", "pir", *options, status=0)
-    assert changed(project, *options) == {} and len(project.cells()) == 3
-    edit(project, "lib/shop.py", 'return "box"', 'size = 1\n        return "crate"')
+def red_files(project):
+    return {
+        cell["file"][len("cases/test_") : -3]
+        for cell in project.cells()
+        if cell["verdict"] != "pass"
+    }
+
+
+def test_a_file_depends_on_the_functions_that_it_ran(project):
+    bodies = {
+        "one": "assert shop.one() == 1",
+        "two": "assert shop.two() == 2",
+        "box": "assert shop.Box().area() == 4",
+    }
+    edits = {
+        "unused": ('return "box"', 'size = 1\n        return "crate"'),
+        "wrapper": ("+ 0", "+ 1"),
+        "inline": (": return x\n", ": return 2\n"),
+        "outside": ("SIZE = 2", "SIZE = 3"),
+        "broken": ("return None", "return return"),
+    }
+
+    def files(library, *names):
+        return {f"{loader}_{library}_{name}" for loader in ("ut", "py") for name in names or bodies}
+
+    for library in edits:
+        with_library(project, library, **{name: bodies[name[-3:]] for name in files(library)})
+    project.write("rules/b.rules", "loader test_ut_* unittest\nloader test_py_* pytest")
+    project.run("--mode", "pir", status=0)
+    assert changed(project) == {} and len(project.cells()) == 30
+
+    for library, (old, new) in edits.items():
+        edit(project, f"lib/{library}.py", old, new)
     project.cases("cases/test_new.py", a="pass")
-    assert changed(project, *options) == {"new": "the store does not know it"}
-    edit(project, "lib/shop.py", "+ 0", "+ 1")
-    assert changed(project, *options, status=1) == {"one": "lib/shop.py changed in traced.wrapper"}
-    assert changed(project, *options, status=1) == {"one": "it was red"}
-    edit(project, "lib/shop.py", "+ 1", "+ 0")
-    edit(project, "lib/shop.py", ": return x\n", ": return 2\n")
-    assert changed(project, *options).keys() == {"one", "two"}
-    edit(project, "lib/shop.py", "SIZE = 2", "SIZE = 3")
-    assert changed(project, *options, status=1).keys() == {"one", "two", "box"}
-    edit(project, "lib/shop.py", "SIZE = 3", "SIZE = 2")
-    changed(project, *options)
-    edit(project, "lib/shop.py", "return None", "return return")
-    assert len(changed(project, *options, status=1)) == 3
+    reasons = changed(project, status=1)
+    assert reasons.pop("new") == "the store does not know it"
+    for name in files("wrapper", "one"):
+        assert reasons.pop(name) == "lib/wrapper.py changed in traced.wrapper"
+    assert reasons.keys() == files("inline", "two") | files("outside") | files("broken")
+
+    red = files("wrapper", "one") | files("outside", "box") | files("broken")
+    assert red_files(project) == red
+    assert reasons_to_run(project, "--mode", "pir") == dict.fromkeys(red, "it was red")
 
 
 @pytest.mark.parametrize("paddle", [OLD, NEW] if OLD_HAS_SOT else [NEW])
@@ -112,8 +150,7 @@ def test_a_function_that_is_converted_or_runs_elsewhere_counts_as_run(project, p
     converted = (
         "assert int(paddle.jit.to_static(shop.scaled, full_graph={})(paddle.ones([1]))[0]) == 5"
     )
-    with_library(
-        project,
+    bodies = dict(
         ast=converted.format(True),
         sot=converted.format(False),
         sot_inner="f = paddle.jit.to_static(lambda x: shop.scaled(x), "
@@ -128,39 +165,19 @@ def test_a_function_that_is_converted_or_runs_elsewhere_counts_as_run(project, p
         "'-c', 'import shop'], check=True)",
         run_in="irmatrix.run_in(shop.scaled, 1)",
         later="os.system('true'); shop.scaled(1)",
-        other="shop.one()",
     )
-    options = ["--paddle", paddle, "--mode", "default"]
-    project.run(*options, "--mode", "pir" if paddle == NEW else "default", status=0)
-
-    def ran():
-        project.run("--changed", *options, "--mode", "pir" if paddle == NEW else "default")
-        return {
-            path[len("cases/test_") : -3] for path in read_record(project.reports)[0]["changed"]
-        }
-
+    with_library(project, **bodies, other="shop.one()")
+    options = ["--paddle", paddle, "--mode", "pir" if paddle == NEW else "default"]
+    project.run(*options, status=0)
     edit(project, "lib/shop.py", "return None", "return False")
-    assert ran() <= {"pool", "child"}
+    assert would_run(project, *options) <= {"pool", "child"}
     edit(project, "lib/shop.py", "x * 5", "5 * x")
-    assert ran() == {
-        "ast",
-        "sot",
-        "sot_inner",
-        "source",
-        "thread",
-        "fork",
-        "pool",
-        "child",
-        "run_in",
-        "later",
-    }
+    assert would_run(project, *options) == bodies.keys()
 
 
-def test_a_function_that_runs_during_an_import_or_a_fork_counts_as_run(project):
-    """The tracer's log is off at those moments."""
-    project.write(
-        "lib/hooks.py",
-        """
+def test_functions_that_run_while_the_log_is_off_and_docstrings(project):
+    """The tracer's log is off during an import and a fork."""
+    hooks = """
         import os
         from importlib.machinery import SourceFileLoader
 
@@ -174,10 +191,10 @@ def test_a_function_that_runs_during_an_import_or_a_fork_counts_as_run(project):
         class Loader(SourceFileLoader):
             def source_to_code(self, data, path):
                 return compile(data.replace(b"ONE", b"1"), path, "exec")
-        """,
-    )
+        """
+    project.write("lib/hooks.py", hooks)
     project.write("lib/template.txt", "value = ONE")
-    project.write("rules/a.rules", "path * lib\n")
+    with_library(project, reader="assert 'one' in shop.one.__doc__", other="shop.two()")
     for name in "ab":
         project.cases(f"cases/test_{name}.py", "import hooks", a="assert hooks.STATE['seed'] == 1")
     code = f"hooks.Loader('template', {str(project.root / 'lib/template.txt')!r})"
@@ -188,16 +205,14 @@ def test_a_function_that_runs_during_an_import_or_a_fork_counts_as_run(project):
     )
     changed(project)
     edit(project, "lib/hooks.py", 'b"1"', 'b"2"')
-    assert changed(project, status=1) == {"loads": "lib/hooks.py changed in Loader.source_to_code"}
-    edit(project, "lib/hooks.py", '["seed"] = 1', '["seed"] = 2')
-    assert changed(project, status=1).keys() == {"a", "b", "loads"}
-
-
-def test_a_docstring_counts_for_a_file_that_reads_docstrings(project):
-    with_library(project, reader="assert 'one' in shop.one.__doc__", other="shop.two()")
-    changed(project)
     edit(project, "lib/shop.py", "Gives one.", "Gives 1.")
-    assert changed(project, status=1) == {"reader": "lib/shop.py changed in a docstring"}
+    assert changed(project, status=1) == {
+        "loads": "lib/hooks.py changed in Loader.source_to_code",
+        "reader": "lib/shop.py changed in a docstring",
+    }
+    assert red_files(project) == {"loads", "reader"}
+    edit(project, "lib/hooks.py", '["seed"] = 1', '["seed"] = 2')
+    assert would_run(project, "--mode", "pir") == {"a", "b", "loads", "reader"}
 
 
 def test_inputs_other_than_code(project):
@@ -208,7 +223,7 @@ def test_inputs_other_than_code(project):
         "linked": "open('../data/link').read()",
         "shell": "assert os.system('cat ../data/c.txt') == 0",
         "listing": "os.listdir('../data/many')",
-        "absent": "assert not os.path.exists('../data/later')",
+        "absent": "assert not os.path.lexists('../data/later')",
         "optional": "import importlib.util as u; u.find_spec('extras')",
         "variable": "os.environ.get('SHOP_OPEN')",
         "c_variable": libc + "libc.getenv(b'SHOP_CLOSED')",
@@ -222,30 +237,30 @@ def test_inputs_other_than_code(project):
         project.write(f"data/{name}", "1")
     (project.root / "data/link").symlink_to("d.txt")
     project.compile("data/libshop.so", "int x = 1;", "-shared", link="")
-    assert len(changed(project, env={"SHOP_OTHER": "1"})) == len(bodies)
-    assert changed(project).keys() == {"shell"}
-    for name, reader in [
-        ("a.txt", "data"),
-        ("b.txt", "native"),
-        ("c.txt", "shell"),
-        ("d.txt", "linked"),
-    ]:
-        edit(project, f"data/{name}", "1", "2")
-        assert changed(project).keys() == {reader}
+    assert len(changed(project)) == len(bodies)
+
+    def affected(**env):
+        return would_run(project, "--mode", "pir", env=env)
+
+    assert affected(SHOP_OTHER="1") == {"shell"}
+    assert affected(GITHUB_RUN_ID="7") == set()
+    assert affected(SHOP_OPEN="1", SHOP_CLOSED="1") == {"variable", "c_variable", "shell"}
+    for name, reader in {"a": "data", "b": "native", "c": "shell", "d": "linked"}.items():
+        edit(project, f"data/{name}.txt", "1", "2")
+        assert affected() == {reader}
+        edit(project, f"data/{name}.txt", "2", "1")
     project.write("data/many/2", "")
     project.write("cases/extras.py", "")
     project.write("cases/kept", "2")
     project.compile("data/libshop.so", "int x = 2;", "-shared", link="")
-    assert changed(project).keys() == {"listing", "optional", "cached", "library"}
-    assert changed(project, env={"GITHUB_RUN_ID": "7"}) == {}
-    reasons = changed(project, env={"SHOP_OPEN": "1", "SHOP_CLOSED": "1"})
-    assert reasons.keys() == {"variable", "c_variable", "shell"}
-    assert reasons["variable"] == "the variable SHOP_OPEN changed"
+    assert affected() == {"listing", "optional", "cached", "library"}
     project.write("data/later", "")
-    assert changed(project, status=1)["absent"] == "data/later is new"
+    reasons = changed(project, status=1, env={"SHOP_OPEN": "1"})
+    assert reasons["variable"] == "the variable SHOP_OPEN changed"
+    assert reasons["absent"] == "data/later is new"
 
 
-def test_what_cannot_be_traced_runs_every_time(project):
+def test_what_cannot_be_traced_or_is_edited_during_its_run_is_not_reused(project):
     project.compile("cases/tool", "int main(void) { return 0; }", "-static", link="")
     project.write("cases/count", "1")
     listen = "import socket; s = socket.create_server(('127.0.0.1', 0)); "
@@ -253,28 +268,35 @@ def test_what_cannot_be_traced_runs_every_time(project):
         "static": "assert os.system('./tool') == 0",
         "bare": "import subprocess; subprocess.run(['/bin/true'], env={})",
         "socket": listen + "socket.socket().connect(s.getsockname())",
-        "limited": "import subprocess; subprocess.run('ulimit -f 0; cat count', shell=True, "
-        "stdout=subprocess.DEVNULL, check=True)",
+        "limited": "assert os.system('ulimit -f 0; cat tool >/dev/null') == 0",
         "counter": "n = open('count').read(); open('count', 'w').write(n)",
         "flaky": "assert os.path.exists('seen') or open('seen', 'w').close()",
     }
     for name, body in bodies.items():
         project.cases(f"cases/test_{name}.py", a=body)
-    changed(project, "--retries", "1")
-    reasons = changed(project)
+    os.mkfifo(project.root / "gate")
+    with_library(project, edited="shop.one(); open('../gate').read()")
+    with project.start("run", "--mode", "pir", "--retries", "1") as process:
+        with open(project.root / "gate", "w"):
+            edit(project, "lib/shop.py", "return 1", "return 7")
+        process.communicate()
+    assert process.returncode == 0
+    reasons = reasons_to_run(project, "--mode", "pir")
+    assert re.search(r"lib/shop(\.py)? changed while it ran", reasons.pop("edited"))
     assert reasons.keys() == bodies.keys() and reasons["flaky"] == "it was flaky"
     assert "linked statically" in reasons["static"] and "network" in reasons["socket"]
+    assert "could not log" in reasons["limited"]
+
+
+def reads(name):
+    """The body of a C case that passes if the file starts with 1."""
+    return f"""assert_int_equal(fgetc(fopen("{name}", "r")), '1');"""
 
 
 def test_rules_options_and_programs(project):
-    with_library(project, one="shop.one()", two="shop.two()")
-    source = """
-        static void reads(void **state) { assert_int_equal(fgetc(fopen("data", "r")), '1'); }
-        int main(void) {
-            const struct CMUnitTest tests[] = {cmocka_unit_test(reads)};
-            return cmocka_run_group_tests(tests, NULL, NULL);
-        }"""
-    project.compile("cases/test_program", source)
+    for name in ("one", "two"):
+        project.program(f"cases/test_{name}", a="")
+    project.program("cases/test_program", a=reads("data"))
     project.write("cases/data", "1")
     changed(project)
     assert changed(project) == {}
@@ -290,10 +312,9 @@ def test_a_checkout_elsewhere_with_a_restored_store(project, tmp_path):
     with_library(project, one="shop.one()", two="shop.two(); open('data').read()")
     project.write("cases/data", "1")
     project.write("pytest.ini", "[pytest]")
-    project.write("conftest.py", "import os, paddle\nopen(os.environ['MARK'], 'a').write('x')")
+    project.write("conftest.py", "import os\nopen(os.environ['MARK'], 'a').write('x')")
     options = {"env": {"MARK": str(tmp_path / "mark")}}
-    python = ["--python", python_with(NEW, "pytest")]
-    changed(project, *python, **options)
+    changed(project, **options)
     other = Project(tmp_path / "deeper/checkout")
     skipped = shutil.ignore_patterns("reports", "__pycache__")
     shutil.copytree(
@@ -302,51 +323,55 @@ def test_a_checkout_elsewhere_with_a_restored_store(project, tmp_path):
     other.write("reports/store.sqlite", (project.reports / "store.sqlite").read_bytes())
     shutil.rmtree(project.root)
     (tmp_path / "mark").write_text("")
-    assert changed(other, *python, **options) == {} and len(other.cells()) == 2
-    assert (tmp_path / "mark").read_text() == "", "Paddle was imported"
+    assert changed(other, **options) == {} and len(other.cells()) == 2
+    assert (tmp_path / "mark").read_text() == "", "conftest.py was imported"
     other.write("cases/data", "2")
-    assert changed(other, *python, **options).keys() == {"two"}
+    assert would_run(other, "--mode", "pir", **options) == {"two"}
 
 
 def test_narrowed_and_killed_runs_leave_the_store_true(project):
-    with_library(project, other="pass")
-    hangs = "open('../begun', 'w'); time.sleep(float(open('/proc/self/cwd/../pause').read()))"
-    project.cases(
-        "cases/test_a.py",
-        "import shop",
-        one="assert shop.one() == 1",
-        two="assert shop.two() == 2",
-        wait=hangs,
+    """The tracer takes nothing below /proc for an input."""
+    waits = 'if (access("/proc/self/cwd/hang", F_OK) == 0) { fopen("begun", "w"); pause(); }'
+    project.program(
+        "cases/test_a", one=reads("/proc/self/cwd/unseen"), two=reads("two"), wait=waits
     )
-    project.write("pause", "0")
+    project.write("cases/unseen", "1")
+    project.write("cases/two", "1")
     changed(project)
-    edit(project, "lib/shop.py", ": return x\n", ": return 3\n")
-    project.run("--mode", "pir", "-k", "test_one", status=0)
+
+    project.write("cases/two", "2")
+    changed(project, "-k", "test_one")
     assert changed(project, status=1).keys() == {"a"}
-    edit(project, "lib/shop.py", ": return 3\n", ": return x\n")
+    project.write("cases/two", "1")
     changed(project)
-    (project.root / "begun").unlink()
-    project.write("pause", "60")
+
+    project.write("cases/unseen", "2")
+    project.run("--mode", "pir", "-k", "test_one", status=1)
+    assert changed(project, status=1).keys() == {"a"}, "a green outlived a red of the same cell"
+    project.write("cases/unseen", "1")
+    changed(project)
+
+    project.write("cases/hang", "")
     with project.start("run", "--mode", "pir") as process:
-        wait_until((project.root / "begun").exists)
+        wait_until((project.root / "cases/begun").exists)
         process.send_signal(signal.SIGKILL)
-    project.write("pause", "0")
+    (project.root / "cases/hang").unlink()
     wait_until(lambda: not project.survivors())
     assert changed(project)["a"] == "its last run was cut short"
 
 
-def test_a_file_that_is_edited_during_its_run_is_not_reused(project):
-    with_library(project, a="shop.one(); open('../begun', 'w'); time.sleep(1)")
-    with project.start("run", "--mode", "pir") as process:
-        wait_until((project.root / "begun").exists)
-        edit(project, "lib/shop.py", "return 1", "return 7")
-        process.communicate()
-    assert process.returncode == 0
-    assert re.search(r"lib/shop(\.py)? changed while it ran", changed(project)["a"])
+def test_a_run_of_the_failed_cells_does_not_stand_for_the_whole_file(project):
+    project.cases("cases/test_a.py", one="assert open('data').read() == '1'", two="pass")
+    project.write("cases/data", "2")
+    project.run("--mode", "pir", status=1)
+    project.write("cases/data", "1")
+    project.run("--mode", "pir", "--failed", status=0)
+    assert project.verdicts() == {"T.test_one": "pass"}
+    assert would_run(project, "--mode", "pir") == {"a"}
 
 
 def test_a_damaged_store_means_a_full_run_and_a_message(project):
-    with_library(project, one="shop.one()")
+    project.program("cases/test_one", a="")
     store = project.reports / "store.sqlite"
 
     def tamper():
@@ -361,35 +386,29 @@ def test_a_damaged_store_means_a_full_run_and_a_message(project):
         changed(project)
         damage()
         assert "damaged" in project.run("--changed", "--mode", "pir", status=0).err
-        assert project.verdicts() == {"T.test_a": "pass"} and "reused" not in project.cell()
+        assert project.cell()["verdict"] == "pass" and "reused" not in project.cell()
     assert changed(project) == {}
 
 
 def test_seeded_mutations_give_the_verdicts_of_a_full_run(project):
-    with_library(
-        project,
-        one="assert shop.one() == 1",
-        two="assert shop.two() + shop.LIMIT == 5",
-        box="assert shop.Box().area() == 4",
-        data="assert shop.scaled(int(open('data').read())) == 10",
-    )
-    project.write("cases/data", "2")
+    for copy in range(6):
+        bodies = {
+            f"one{copy}": "assert shop.one() == 1",
+            f"two{copy}": "assert shop.two() + shop.LIMIT == 5",
+            f"box{copy}": "assert shop.Box().area() == 4",
+            f"data{copy}": f"assert shop.scaled(int(open('data{copy}').read())) == 10",
+        }
+        with_library(project, f"shop{copy}", **bodies)
+        project.write(f"cases/data{copy}", "2")
+    changed(project)
     generator = random.Random(18)
-    reused = red = 0
-    for _ in range(6):
-        path = project.root / generator.choice(["lib/shop.py"] * 4 + ["cases/data"])
+    for copy in range(6):
+        path = project.root / generator.choice([f"lib/shop{copy}.py"] * 4 + [f"cases/data{copy}"])
         text = path.read_text()
         place = generator.choice([at for at, letter in enumerate(text) if letter.isdigit()])
-        project.run("--changed", "--mode", "pir", status=0)
         path.write_text(text[:place] + str((int(text[place]) + 1) % 10) + text[place + 1 :])
-        project.run("--changed", "--mode", "pir")
-        verdicts = project.verdicts("file")
-        reused += sum("reused" in cell for cell in project.cells())
-        red += "fail" in verdicts.values()
-        project.run("--mode", "pir", "--no-trace", "--out", "full")
-        lines = map(json.loads, (project.root / "full/results.jsonl").read_text().splitlines())
-        assert {
-            line["file"]: line["verdict"] for line in lines if line["type"] == "cell"
-        } == verdicts
-        path.write_text(text)
-    assert reused and red
+    changed(project, status=1)
+    assert any("reused" in cell for cell in project.cells())
+    project.run("--mode", "pir", "--no-trace", "--out", "full")
+    full = {cell["file"]: cell["verdict"] for cell in read_cells(project.root / "full")}
+    assert project.verdicts("file") == full
