@@ -331,11 +331,9 @@ def test_a_checkout_elsewhere_with_a_restored_store(project, tmp_path):
 
 def test_narrowed_and_killed_runs_leave_the_store_true(project):
     """The tracer takes nothing below /proc for an input."""
+    unseen = 'assert_true(access("/proc/self/cwd/broken", F_OK));'
     waits = 'if (access("/proc/self/cwd/hang", F_OK) == 0) { fopen("begun", "w"); pause(); }'
-    project.program(
-        "cases/test_a", one=reads("/proc/self/cwd/unseen"), two=reads("two"), wait=waits
-    )
-    project.write("cases/unseen", "1")
+    project.program("cases/test_a", one=unseen, two=reads("two"), wait=waits)
     project.write("cases/two", "1")
     changed(project)
 
@@ -345,10 +343,11 @@ def test_narrowed_and_killed_runs_leave_the_store_true(project):
     project.write("cases/two", "1")
     changed(project)
 
-    project.write("cases/unseen", "2")
+    broken = project.write("cases/broken", "")
+    assert changed(project) == {}
     project.run("--mode", "pir", "-k", "test_one", status=1)
     assert changed(project, status=1).keys() == {"a"}, "a green outlived a red of the same cell"
-    project.write("cases/unseen", "1")
+    broken.unlink()
     changed(project)
 
     project.write("cases/hang", "")
