@@ -61,6 +61,10 @@ static inline char **json_get_vector(const json_t *object, const char *key) {
     return vector;
 }
 
+static inline const char *json_get_interned(const json_t *object, const char *key) {
+    return g_intern_string(json_get_string(object, key));
+}
+
 /* Leaves the key out if the text is NULL. */
 static inline void json_put_text(json_t *object, const char *key, const char *text) {
     if (text)

@@ -1,10 +1,11 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/recorded_run.h"
-#include "cli/shard_header.h"
+#include "cli/run_args.h"
 #include "plan/unmatched.h"
 #include "record/views/matrix.h"
+#include "session/describe.h"
+#include "session/session.h"
 
 #include <stdio.h>
 
@@ -15,9 +16,9 @@ static void print_row(const Row *row) {
     EACH (Cell, cell, row->cells) {
         const Attempt *outcome = &cell->outcome;
         g_string_append_printf(line, "%s%s", separator, column_name(cell->column));
+        g_autofree char *headline = attempt_headline(outcome);
         if (outcome->verdict != VERDICT_NOTRUN)
-            g_string_append_printf(line, " [%s: %.*s]", verdict_name(outcome->verdict),
-                                   (int)strcspn(outcome->message, "\n"), outcome->message);
+            g_string_append_printf(line, " [%s: %s]", verdict_name(outcome->verdict), headline);
         separator = ", ";
     }
     g_autofree char *safe = text_one_line(line->str);
@@ -32,8 +33,7 @@ static void print_json(const Row *row) {
     }
 }
 
-static int exit_status(const Results *listing, const json_t *header) {
-    bool may_be_empty = json_get_bool(json_object_get(header, "shard"), "may_be_empty");
+static int exit_status(const Results *listing, bool may_be_empty) {
     int status = may_be_empty ? EXIT_GREEN : EXIT_NOTHING_RAN;
     EACH (Cell, cell, listing->cells) {
         if (verdict_is_red(cell->outcome.verdict) && cell->outcome.verdict != VERDICT_NOTRUN)
@@ -51,27 +51,25 @@ int list_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    g_auto(RunArgs) args;
-    if (!run_args_parse(&args, "[PATH[::CASE]...]",
+    Settings settings;
+    if (!run_args_parse(&settings, "[PATH[::CASE]...]",
                         "Lists the cases that run would select, each with its columns.\n"
                         "Files are imported in each mode, but no case runs and nothing is written.",
-                        OPTIONS_SHARD, own, argc, argv, &error))
+                        FOR_SHARDS, own, argc, argv, &error))
         return exit_usage(error);
-    g_autoptr(Plan) plan = plan_new(&args.selection, &error);
-    g_autoptr(json_t) header = json_object();
-    g_autoptr(GPtrArray) files = plan ? shard_choose_files(&args, plan, header, &error) : NULL;
-    g_autoptr(Runner) runner = files ? runner_new(false, &error) : NULL;
-    g_autoptr(Results) results = runner && recorded_choose_expressions(runner, &args, plan, &error)
-                                     ? recorded_listing(runner, &args, plan, files, &error)
-                                     : NULL;
-    if (!results)
+    settings.no_trace = true;
+    g_autoptr(Session) session = session_new(&(PlanRequest){.settings = settings}, NULL, &error);
+    if (!session)
         return exit_usage(error);
-    if (runner_signal(runner))
-        return EXIT_SIGNALLED + runner_signal(runner);
+    RunInfo info = describe_run(session->plan);
+    g_autoptr(GPtrArray) files = describe_shard(&info, session->plan, &session->error);
+    g_autoptr(Results) results = session_list(session, files);
+    if (!session_is_sound(session))
+        return session_exit(session);
     g_autoptr(Matrix) matrix = matrix_new(results);
     EACH (Row, row, matrix->rows)
         (as_json ? print_json : print_row)(row);
-    int status = exit_status(results, header);
-    bool matched = unmatched_report(plan, files, results);
+    int status = exit_status(results, info.shard.may_be_empty);
+    bool matched = unmatched_report(session->sinks.matches, session->plan, files, results);
     return matched || status != EXIT_GREEN ? status : EXIT_USAGE;
 }

@@ -1,29 +1,11 @@
-#include "cli/cmd_merge.h"
-
 #include "base/array.h"
 #include "base/places.h"
 #include "cli/commands.h"
-#include "cli/recorded_run.h"
-#include "report/coverage/coverage.h"
-#include "store/history.h"
+#include "session/recorded_run.h"
 
 #define SUMMARY                                                                                    \
     "Joins the results, logs and coverage of several runs or shards into one.\n"                   \
     "It is red if a shard is missing or was cut short."
-
-int merge_into(MergeInputs *parts, json_t *header, const char *folder) {
-    g_autoptr(GError) error = NULL;
-    history_catch_up(folder);
-    g_autoptr(Record) record = record_open(folder, header, &error);
-    g_autoptr(Results) whole = results_new(header);
-    if (!record || !merge_inputs_join(parts, record, whole, &error) ||
-        !coverage_join((const char *const *)array_vector(parts->folders), folder, &error))
-        return exit_usage(error);
-    int status = recorded_finish(record, whole, merge_inputs_judge(parts, whole), false);
-    EACH (char, gap, parts->gaps)
-        print_error("%s", gap);
-    return status;
-}
 
 static bool spares_inputs(const MergeInputs *parts, const char *out, GError **error) {
     g_autofree char *real_out = realpath(out, NULL);
@@ -55,6 +37,6 @@ int merge_main(int argc, char **argv) {
     g_autoptr(MergeInputs) parts = merge_inputs_read(argv + 1, &error);
     if (!parts || !spares_inputs(parts, folder, &error))
         return exit_usage(error);
-    g_autoptr(json_t) header = merge_inputs_header(parts);
-    return merge_into(parts, header, folder);
+    RunInfo info = merge_inputs_info(parts);
+    return recorded_merge(parts, &info, folder);
 }

@@ -3,6 +3,7 @@
 #include "base/places.h"
 #include "base/text.h"
 #include "record/record_reader.h"
+#include "record/views/breaks.h"
 #include "report/reports.h"
 
 #include <stdio.h>
@@ -32,5 +33,5 @@ int report_main(int argc, char **argv) {
     printf("Wrote %s/index.html and junit.xml\n", shown);
     if (!results->complete)
         print_error("the record has no end line: the run was killed or is still going");
-    return results->exit_status == EXIT_GREEN ? results_judge(results) : results->exit_status;
+    return results->exit_status == EXIT_GREEN ? run_judge(results) : results->exit_status;
 }

@@ -1,10 +1,11 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "cli/commands.h"
-#include "cli/paddle_pair.h"
+#include "cli/run_args.h"
 #include "report/terminal/terminal.h"
 #include "report/terminal/terminal_work.h"
 #include "session/causes/source_scan.h"
+#include "session/paddle_pair.h"
 
 #include <stdio.h>
 
@@ -25,21 +26,22 @@ static void print_items(const GPtrArray *items, guint skipped) {
 }
 
 int scan_main(int argc, char **argv) {
-    g_auto(PaddlePair) pair = {0};
     gboolean as_json = FALSE;
     const GOptionEntry entries[] = {
-        PADDLE_PAIR_OPTIONS(pair),
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print the items as JSON"},
         {0},
     };
     g_autoptr(GError) error = NULL;
-    if (!command_parse("[PATH...] --from OLD --to NEW", SUMMARY, entries, &argc, argv, &error))
+    Settings settings;
+    if (!run_args_parse_only(&settings, "[PATH...] --from OLD --to NEW", SUMMARY,
+                             (const char *[]){"from", "to", NULL}, entries, argc, argv, &error))
         return exit_usage(error);
-    g_autoptr(GPtrArray) interpreters = paddle_pair_choose(&pair, NULL, &error);
+    g_autoptr(GPtrArray) interpreters = paddle_pair_choose(&settings, &error);
     char *here[] = {".", NULL};
     guint skipped;
     g_autoptr(json_t) suspects =
-        interpreters ? source_scan(interpreters, argc > 1 ? argv + 1 : here, &skipped, &error)
+        interpreters ? source_scan(interpreters, settings.operands ? settings.operands : here,
+                                   &skipped, &error)
                      : NULL;
     if (!suspects)
         return exit_usage(error);

@@ -1,75 +1,79 @@
 #include "cli/run_args.h"
 
-#include "base/places.h"
 #include "cli/command.h"
-#include "cli/run_option_tables.h"
-#include "env/cores.h"
 
-enum { DEFAULT_MAX_RETRIED = 50, MAX_JOBS = 1024, MAX_TRIES = 10000 };
+enum { MAX_OPTIONS = 8 * sizeof DEFAULT_SETTINGS.typed };
 
-static bool within(int value, int least, int most, const char *option, GError **error) {
-    return (value >= least && value <= most) ||
-           fail(error, "%s takes a number from %d to %d", option, least, most);
-}
+/* Where GLib puts what was typed for one option. */
+typedef struct {
+    GOptionEntry entries[2];
+    gboolean is_on;
+    char **values;
+} TypedOption;
 
-bool run_args_finish(RunArgs *args, GError **error) {
-    RunOptions *options = &args->options;
-    if (args->wrap && !g_shell_parse_argv(args->wrap, NULL, &options->wrapper, error))
-        return false;
-    options->debug |= args->wrap != NULL;
-    args->failed |= args->still_failing;
-    Settings *selection = &args->selection;
-    if (selection->changed && (selection->no_trace || args->failed || options->debug ||
-                               args->hosts || args->coverage || args->cover))
+static bool check(Settings *settings, GError **error) {
+    settings->run.debug |= settings->wrap != NULL;
+    settings->failed |= settings->still_failing;
+    if (settings->changed &&
+        (!settings_are_traced(settings) || settings->failed || settings->hosts))
         return fail(
             error,
             "--changed does not go with --failed, --still-failing, --debug, --hosts, --coverage or "
             "--no-trace; leave one of them out");
-    selection->no_trace |= options->debug || args->coverage || args->cover;
-    options->traces_programs = selection->changed;
-    args->out_folder = place_out(args->out);
-    return within(options->jobs, 1, MAX_JOBS, "-j", error) &&
-           within(options->retries, 0, MAX_TRIES, "--retries", error) &&
-           within(options->max_retried, 0, G_MAXINT, "--most-retried", error) &&
-           within(options->repeat, 1, MAX_TRIES, "--repeat", error);
+    if (settings->hosts && (settings->shard || settings->failed || settings->run.debug))
+        return fail(error, "--hosts cannot be combined with --shard, --failed or --debug");
+    if (settings->is_upgrade && (settings->pythons || settings->paddles))
+        return fail(error,
+                    "upgrade takes its two Paddles from --from and --to, not --python or --paddle");
+    return true;
 }
 
-RunArgs run_args_defaults(void) {
-    return (RunArgs){
-        .selection.timeout = DEFAULT_TIMEOUT,
-        .options = {.jobs = cores_available(), .max_retried = DEFAULT_MAX_RETRIED, .repeat = 1}};
+/* `only` names the options that are taken, or is NULL. */
+static bool parse(Settings *settings, const char *operands, const char *summary, unsigned takes,
+                  const char *const *only, const GOptionEntry *own, int argc, char **argv,
+                  GError **error) {
+    TypedOption typed[MAX_OPTIONS] = {0};
+    OptionTable tables[MAX_OPTIONS + 2] = {{"Options of this command:", own}};
+    const char *heading = NULL;
+    EACH_OPTION (option) {
+        TypedOption *slot = &typed[option - OPTIONS];
+        bool is_switch = option->type == OPTION_SWITCH;
+        slot->entries[0] =
+            (GOptionEntry){.long_name = option->name,
+                           .short_name = option->letter,
+                           .arg = is_switch ? G_OPTION_ARG_NONE : G_OPTION_ARG_FILENAME_ARRAY,
+                           .arg_data = is_switch ? (void *)&slot->is_on : &slot->values,
+                           .description = option->help,
+                           .arg_description = option->placeholder};
+        heading = option->heading ? option->heading : heading;
+        bool is_taken =
+            only ? g_strv_contains(only, option->name) : !(option->flags & FOR_SOME & ~takes);
+        tables[1 + (option - OPTIONS)] = (OptionTable){heading, is_taken ? slot->entries : NULL};
+    }
+    bool is_sound = command_parse_tables(operands, summary, tables, &argc, argv, error);
+    *settings = DEFAULT_SETTINGS;
+    settings->is_upgrade = takes & FOR_UPGRADE;
+    EACH_OPTION (option) {
+        g_auto(GStrv) values = typed[option - OPTIONS].values;
+        if (typed[option - OPTIONS].is_on)
+            settings_set(settings, option, NULL, NULL);
+        EACH_TEXT (value, values)
+            is_sound = is_sound && settings_set(settings, option, *value, error);
+    }
+    g_autoptr(GPtrArray) rest = g_ptr_array_new();
+    for (int i = 1; i < argc; i++)
+        g_ptr_array_add(rest, argv[i]);
+    settings->operands = rest->len ? texts_intern(rest) : NULL;
+    return is_sound && check(settings, error);
 }
 
-bool run_args_parse(RunArgs *args, const char *operands, const char *summary, OptionGroups groups,
+bool run_args_parse(Settings *settings, const char *operands, const char *summary, unsigned takes,
                     const GOptionEntry *own, int argc, char **argv, GError **error) {
-    *args = run_args_defaults();
-    args->argv = g_strdupv(argv + 1);
-    if (!run_option_tables_parse(args, operands, summary, groups, own, &argc, argv, error))
-        return false;
-    args->selection.operands = argc > 1 ? g_strdupv(argv + 1) : NULL;
-    return run_args_finish(args, error);
+    return parse(settings, operands, summary, takes, NULL, own, argc, argv, error);
 }
 
-void run_args_clear(RunArgs *args) {
-    Settings *selection = &args->selection;
-    char **vectors[] = {selection->operands,
-                        selection->rules,
-                        selection->pythons,
-                        selection->paddles,
-                        selection->modes,
-                        selection->to_static,
-                        selection->keywords,
-                        args->options.wrapper,
-                        args->argv,
-                        args->cover,
-                        selection->withs,
-                        selection->paths,
-                        selection->pytest_arguments};
-    char *texts[] = {selection->platform, selection->isolation, args->out,       args->shard,
-                     args->timings,       args->hosts,          args->wrap,      args->baseline,
-                     selection->marks,    selection->cwd,       args->out_folder};
-    for (size_t i = 0; i < G_N_ELEMENTS(vectors); i++)
-        g_strfreev(vectors[i]);
-    for (size_t i = 0; i < G_N_ELEMENTS(texts); i++)
-        g_free(texts[i]);
+bool run_args_parse_only(Settings *settings, const char *operands, const char *summary,
+                         const char *const *only, const GOptionEntry *own, int argc, char **argv,
+                         GError **error) {
+    return parse(settings, operands, summary, 0, only, own, argc, argv, error);
 }

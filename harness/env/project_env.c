@@ -96,7 +96,10 @@ char *project_env_python(const char *version, const Requirements *requirements, 
                                             g_checksum_get_string(requirements->digest));
     char *python =
         env_cache_python(name, make, &(ProjectEnvironment){version, plain, requirements}, error);
-    if (!python)
+    if (!python) {
         g_prefix_error(error, "cannot install the requirements for Paddle %s: ", version);
+        if (error)
+            (*error)->code = ERROR_OF_REQUIREMENTS;
+    }
     return python;
 }

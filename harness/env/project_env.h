@@ -4,5 +4,8 @@
 
 #include "env/requirements.h"
 
+/* The code of the GError that says that they could not be installed. */
+enum { ERROR_OF_REQUIREMENTS = 1000 };
+
 /* Its interpreter, installing what is missing. The caller frees the path. */
 char *project_env_python(const char *version, const Requirements *requirements, GError **error);

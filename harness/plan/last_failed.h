@@ -5,6 +5,7 @@
 
 typedef struct {
     Results *results;
+    bool is_upgrade;     /* it is an upgrade that reruns them */
     GPtrArray *operands; /* absolute, as PATH[::CASE]; empty if there is nothing to run */
     char **keywords;     /* to narrow the unfinished files as that run did; or NULL */
     char **to_static;
@@ -14,7 +15,7 @@ typedef struct {
 } LastFailed;
 
 /* Takes the last run's results, or the history's latest verdicts. */
-LastFailed *last_failed_new(Results *results);
+LastFailed *last_failed_new(Results *results, bool is_upgrade);
 void last_failed_free(LastFailed *last);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(LastFailed, last_failed_free)
 

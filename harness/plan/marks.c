@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "plan/unmatched.h"
 #include "rules/arguments.h"
 
 static bool is_kind(const json_t *mark, const char *kind) {
@@ -18,8 +17,8 @@ static const char *place_of(const json_t *mark) {
 }
 
 /* `word` is a condition as a rule has it: "mode=legacy,pt". */
-static bool test_word(const json_t *word, const json_t *mark, const Plan *plan,
-                      const ConditionContext *context, bool *holds, GError **error) {
+static bool test_word(const json_t *word, const Plan *plan, const ConditionContext *context,
+                      bool *holds, GError **error) {
     g_autoptr(Condition) condition =
         condition_parse(json_is_string(word) ? json_string_value(word) : "", error);
     if (!condition)
@@ -27,8 +26,6 @@ static bool test_word(const json_t *word, const json_t *mark, const Plan *plan,
     for (char **name = condition->values; condition->key == KEY_MODE && *name; name++)
         if (!rules_mode(plan->rules, *name, error))
             return false;
-    if (condition->key == KEY_PADDLE)
-        unmatched_check_labels(plan, condition, place_of(mark));
     *holds |= condition_holds(condition, context);
     return true;
 }
@@ -42,7 +39,7 @@ static bool test_mark(const json_t *mark, const Plan *plan, const ConditionConte
     json_array_foreach (json_object_get(mark, "conditions"), index, alternatives) {
         bool any = false;
         for (size_t i = 0; i < json_array_size(alternatives); i++) {
-            if (!test_word(json_array_get(alternatives, i), mark, plan, context, &any, error)) {
+            if (!test_word(json_array_get(alternatives, i), plan, context, &any, error)) {
                 g_prefix_error(error, "%s: ", place_of(mark));
                 return false;
             }
@@ -110,6 +107,23 @@ bool marks_decide(const CollectedCase *collected, const Plan *plan, const Condit
             xfails_add(&marks->xfails, expectation);
     }
     return true;
+}
+
+void marks_check_labels(const CollectedCase *collected, const Plan *plan, Matches *matches) {
+    size_t index;
+    json_t *mark;
+    json_array_foreach (collected->marks, index, mark) {
+        const json_t *conditions = json_object_get(mark, "conditions");
+        for (size_t i = 0; i < json_array_size(conditions); i++) {
+            const json_t *alternatives = json_array_get(conditions, i);
+            for (size_t j = 0; j < json_array_size(alternatives); j++) {
+                const char *word = json_string_value(json_array_get(alternatives, j));
+                g_autoptr(Condition) condition = word ? condition_parse(word, NULL) : NULL;
+                if (condition && condition->key == KEY_PADDLE)
+                    matches_check_labels(matches, plan, condition, place_of(mark));
+            }
+        }
+    }
 }
 
 void marks_clear(Marks *marks) {

@@ -1,8 +1,7 @@
 /* What a case's decorators say. */
 #pragma once
 
-#include "plan/collection.h"
-#include "plan/plan.h"
+#include "plan/matches.h"
 
 /* An expectation that no decorator has set has SOURCE_NONE. */
 typedef struct {
@@ -20,3 +19,6 @@ GPtrArray *marks_to_static(const CollectedCase *collected, const Plan *plan, GEr
 /* Fills in marks that start as zeros. */
 bool marks_decide(const CollectedCase *collected, const Plan *plan, const ConditionContext *context,
                   Marks *marks, GError **error);
+
+/* Warns of each label in its decorators that no interpreter has. */
+void marks_check_labels(const CollectedCase *collected, const Plan *plan, Matches *matches);

@@ -7,38 +7,10 @@
 #include "record/results.h"
 #include "rules/rules.h"
 
-/* As typed; each vector may be NULL. The plan borrows them. */
 typedef struct {
-    char **operands;
-    char **rules;
-    char **pythons;
-    char **paddles;
-    char **modes;
-    char **to_static;
-    char **keywords;
-    char **withs;
-    char **paths;
-    char **pytest_arguments; /* each a shell-quoted list */
-    char *marks;
-    char *cwd;
-    char *platform;
-    char *isolation;
-    double timeout;
-    gboolean run_disabled;
-    gboolean compare_values;
-    gboolean no_trace;
-    gboolean changed;
-    const char *store_folder;    /* if set, pytest's choice of files is remembered there */
-    const char *usual_mode;      /* if set, the one mode of a file without a modes rule */
-    bool ignores_cases;          /* with no operand, cases/ is a folder like any other */
+    Settings settings;
     const LastFailed *failed_in; /* with --failed */
-    GPtrArray *interpreters;     /* if set, in place of pythons and paddles */
-} Settings;
-
-typedef struct Matches Matches;
-
-typedef struct {
-    const Settings *selection;
+    const char *store_folder;    /* if set, pytest's choice of files is remembered there */
     Rules *rules;
     GPtrArray *files;        /* of TestFile */
     GPtrArray *interpreters; /* of Interpreter; NULL if no file is Python */
@@ -49,8 +21,6 @@ typedef struct {
     GHashTable *left_out;        /* as in TestFiles */
     GPtrArray *searched;         /* as in Discovery */
     GPtrArray *pytest_arguments; /* the words of -m and --pytest-args */
-    GPtrArray *expressions;      /* the -k patterns that are read as expressions, borrowed */
-    Matches *matches;            /* filled in as files are listed: see plan/unmatched.h */
 } Plan;
 
 /* One file under one interpreter and mode. Its cases are known only once it has been loaded. */
@@ -65,9 +35,11 @@ typedef struct {
     bool failed_last;
 } Task;
 
-Plan *plan_new(const Settings *selection, GError **error);
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)
+
+/* By its interned path; NULL if the plan has no such file. */
+const TestFile *plan_file(const Plan *plan, const char *path);
 
 /* An array of Task for the given files of the plan. */
 GPtrArray *plan_tasks(const Plan *plan, const GPtrArray *files);

@@ -42,7 +42,7 @@ static void choose_variables(ProcessSpec *spec, GPtrArray *sources) {
     if (case_kind_action(spec->task.file->kind) != ACTION_COUNT)
         set_variable(variables, "MPLBACKEND=Agg");
     /* Or a set of strings would have another order in each column. */
-    if (spec->plan->selection->compare_values && !g_getenv("PYTHONHASHSEED"))
+    if (spec->plan->settings.compare_values && !g_getenv("PYTHONHASHSEED"))
         set_variable(variables, "PYTHONHASHSEED=0");
     g_autoptr(GPtrArray) from_rules = gather_arguments(spec, ACTION_ENV, sources);
     EACH (char, assignment, from_rules)
@@ -84,13 +84,13 @@ static void choose_paths(ProcessSpec *spec, GPtrArray *sources) {
     g_ptr_array_add(spec->paths, g_path_get_dirname(file));
     EACH (char, folder, folders)
         g_ptr_array_add(spec->paths, place_absolute(folder));
-    for (char **typed = spec->plan->selection->paths; typed && *typed; typed++)
+    for (char **typed = spec->plan->settings.paths; typed && *typed; typed++)
         g_ptr_array_add(spec->paths, g_canonicalize_filename(*typed, NULL));
 }
 
 static char *choose_cwd(const ProcessSpec *spec) {
     const Rule *rule = policy_rule(&spec->policy, ACTION_CWD);
-    const char *choice = rule ? rule->arguments->pdata[0] : spec->plan->selection->cwd;
+    const char *choice = rule ? rule->arguments->pdata[0] : spec->plan->settings.cwd;
     if (!choice || g_str_equal(choice, "file"))
         return g_strdup(spec->paths->pdata[0]);
     if (g_str_equal(choice, "root"))
@@ -156,7 +156,7 @@ ProcessSpec *process_spec_new(const Plan *plan, const Task *task, const char *to
     ConditionContext context = plan_condition_context(plan, task->python, spec->column);
     spec->policy = policy_decide(task->file->patterns, &context, NULL);
     const Rule *timeout = policy_rule(&spec->policy, ACTION_TIMEOUT);
-    spec->timeout = timeout ? timeout->seconds : plan->selection->timeout;
+    spec->timeout = timeout ? timeout->seconds : plan->settings.timeout;
 
     g_autoptr(GPtrArray) sources = array_of_strings();
     spec->preload = gather_arguments(spec, ACTION_PRELOAD, sources);

@@ -6,7 +6,6 @@
 #include "base/tree.h"
 #include "plan/process_spec.h"
 #include "plan/settings_digest.h"
-#include "plan/unmatched.h"
 #include "reuse/memos.h"
 
 enum { MIN_SECONDS = 120 };
@@ -39,7 +38,7 @@ static json_t *recall_answer(Database *database, const Plan *plan, const Interpr
                              MemoKey key) {
     g_autoptr(GPtrArray) pythons = g_ptr_array_new();
     g_ptr_array_add(pythons, python->program);
-    InputSets *sets = memos_begin(database, plan->selection->store_folder, pythons);
+    InputSets *sets = memos_begin(database, plan->store_folder, pythons);
     Memo memo = memo_find(sets, key);
     g_autofree char *content = memo.content;
     memos_commit(sets);
@@ -51,7 +50,7 @@ static json_t *recall_answer(Database *database, const Plan *plan, const Interpr
 static void keep_answer(Database *database, const Plan *plan, MemoKey key, const json_t *answer,
                         const Trace *trace) {
     g_autofree char *content = json_dumps(answer, JSON_COMPACT);
-    InputSets *sets = memos_begin(database, plan->selection->store_folder, NULL);
+    InputSets *sets = memos_begin(database, plan->store_folder, NULL);
     memo_save(sets, key, NULL, content, trace, NULL);
     memos_commit(sets);
 }
@@ -90,12 +89,12 @@ static json_t *ask(const Plan *plan, const Interpreter *python, const PytestFold
         "{so so sb so so si}", "root", json_text(place_root()), "folder", json_text(folder->path),
         "testpaths", folder->testpaths, "paths", paths, "arguments",
         json_texts(plan->pytest_arguments), "seconds", (int)MAX(spec->timeout, MIN_SECONDS));
-    if (!plan->selection->store_folder)
+    if (!plan->store_folder)
         return run_pytest(spec, question, scratch, NULL);
     g_autofree char *relative = path_relative(folder->path, place_root());
     g_autofree char *name = g_strconcat("pytest ", python->label, " ", relative, NULL);
     MemoKey key = {name, question_digest(spec, question)};
-    g_autoptr(Database) database = database_open(plan->selection->store_folder, true);
+    g_autoptr(Database) database = database_open(plan->store_folder, true);
     json_t *answer = recall_answer(database, plan, python, key);
     if (answer)
         return answer;
@@ -119,12 +118,13 @@ static void pytest_choice_free(void *pointer) {
     g_free(choice);
 }
 
-static bool note_failure(const Plan *plan, TestFiles *found, PytestChoice *choice,
-                         const char *folder, GError **error) {
+static bool note_failure(TestFiles *found, PytestChoice *choice, const char *folder,
+                         GError **error) {
     g_autofree char *shown = path_relative(folder, place_root());
     g_ptr_array_add(choice->undecided, g_strdup(folder));
-    unmatched_warn(plan, folder,
-                   "pytest could not search %s, so only its test_*.py files are taken", shown);
+    if (g_hash_table_add(found->unsearched, g_strdup(folder)))
+        print_error("warning: pytest could not search %s, so only its test_*.py files are taken",
+                    shown);
     EACH (TestFile, file, found->files)
         if (is_within(file, folder))
             return true;
@@ -136,10 +136,10 @@ static bool note_failure(const Plan *plan, TestFiles *found, PytestChoice *choic
                 shown);
 }
 
-static bool hear_answer(const Plan *plan, TestFiles *found, PytestChoice *choice,
-                        const PytestFolder *folder, const json_t *answer, GError **error) {
+static bool hear_answer(TestFiles *found, PytestChoice *choice, const PytestFolder *folder,
+                        const json_t *answer, GError **error) {
     if (!answer)
-        return note_failure(plan, found, choice, folder->path, error);
+        return note_failure(found, choice, folder->path, error);
     if (!json_object_size(answer))
         g_ptr_array_add(choice->undecided, g_strdup(folder->path));
     const char *relative;
@@ -150,7 +150,7 @@ static bool hear_answer(const Plan *plan, TestFiles *found, PytestChoice *choice
     }
     g_auto(GStrv) failed = json_get_vector(answer, "failed");
     for (char **path = failed; path && *path; path++)
-        if (!note_failure(plan, found, choice, *path, error))
+        if (!note_failure(found, choice, *path, error))
             return false;
     return true;
 }
@@ -205,7 +205,7 @@ static bool ask_all(const Plan *plan, const Discovery *discovery, GPtrArray *cho
         EACH (PytestFolder, folder, discovery->pytest_folders) {
             const char *like = first_path(discovery->found, folder->path);
             g_autoptr(json_t) answer = ask(plan, python, folder, like, scratch);
-            if (!hear_answer(plan, discovery->found, choice, folder, answer, error))
+            if (!hear_answer(discovery->found, choice, folder, answer, error))
                 return false;
         }
     }

@@ -28,7 +28,7 @@ static void set_expectations(PlannedCell *cell, const Plan *plan, const Policy *
                         : disable                 ? policy_expectation(disable)
                                                   : marks->disable;
     cell->run_disabled =
-        expected->disable.source && !marks->other_modes.source && plan->selection->run_disabled;
+        expected->disable.source && !marks->other_modes.source && plan->settings.run_disabled;
     /* Rules and decorators add up. */
     expected->xfails = g_steal_pointer(&marks->xfails);
     if (rule_xfails && !expected->xfails)
@@ -53,11 +53,11 @@ static PlannedCell *resolve(const ProcessSpec *spec, const CollectedCase *collec
     Policy policy = policy_decide(patterns, &context, collected->name);
     const Rule *timeout = policy_rule(&policy, ACTION_TIMEOUT);
     const Rule *isolate = policy_rule(&policy, ACTION_ISOLATE);
-    cell->timeout = timeout ? timeout->seconds : plan->selection->timeout;
+    cell->timeout = timeout ? timeout->seconds : plan->settings.timeout;
     cell->values = policy_rule(&policy, ACTION_VALUES);
     cell->isolation = isolate ? isolate->isolation : plan->isolation;
     /* A load leaves name counters and scopes behind, which change how the next one goes. */
-    if (spec->task.file->kind == CASES_MODEL && !isolate && !plan->selection->isolation)
+    if (spec->task.file->kind == CASES_MODEL && !isolate && !plan->settings.isolation)
         cell->isolation = ISOLATE_CASE;
     g_autoptr(GArray) xfails = policy_xfails(patterns, &context);
     g_autoptr(GError) error = NULL;
@@ -187,7 +187,7 @@ GPtrArray *resolve_failing_rows(const ProcessSpec *spec, const GPtrArray *collec
 }
 
 const Pattern *resolve_file_disable(const ProcessSpec *spec) {
-    if (spec->plan->selection->run_disabled)
+    if (spec->plan->settings.run_disabled)
         return NULL;
     ConditionContext context = plan_condition_context(spec->plan, spec->task.python, spec->column);
     bool suffixed = spec->policy.by[ACTION_SUFFIXED];

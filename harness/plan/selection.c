@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/glob.h"
 #include "plan/expression.h"
-#include "plan/unmatched.h"
 
 /* A selector that is no case's exact name is a glob, a class, or a parametrised function. It may
  * be written with "::" between the class and the method, as for pytest. */
@@ -68,50 +67,54 @@ static bool word_selects(const char *word, const void *data) {
 
 /* pytest has applied -m to its own cases. The others have no marks. */
 static bool marks_select(const Plan *plan, const CollectedCase *collected) {
-    const char *marks = plan->selection->marks;
+    const char *marks = plan->settings.marks;
     if (collected->keywords || !marks || !*marks)
         return !collected->deselected;
     return expression_evaluate(marks, NULL, NULL).value;
 }
 
-static bool keywords_select(const Plan *plan, const char *path, const CollectedCase *collected) {
-    char **keywords = plan->selection->keywords;
-    bool any = !keywords;
-    for (; keywords && *keywords; keywords++) {
-        if (g_ptr_array_find(plan->expressions, *keywords, NULL)
-                ? expression_evaluate(*keywords, word_selects, &(KeywordSubject){path, collected})
-                      .value
-                : keyword_selects(*keywords, path, collected)) {
-            matches_add(plan->matches, *keywords);
-            any = true;
-        }
+/* `matches` may be NULL. */
+static bool keywords_select(const Plan *plan, const char *path, const CollectedCase *collected,
+                            Matches *matches) {
+    bool any = !plan->settings.keywords;
+    EACH_TEXT (keyword, plan->settings.keywords) {
+        ExpressionResult read =
+            expression_evaluate(*keyword, word_selects, &(KeywordSubject){path, collected});
+        bool selects = read.valid && read.has_operator ? read.value
+                                                       : keyword_selects(*keyword, path, collected);
+        if (selects && matches)
+            matches_add(matches, *keyword);
+        any |= selects;
     }
     return any;
 }
 
-GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *collection) {
+GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *collection,
+                           Matches *matches) {
     const TestFile *file = task->file;
     g_autoptr(GHashTable) picked = g_hash_table_new(NULL, NULL);
     EACH (char, selector, file->selectors)
-        select_by(selector, collection, picked, plan->matches);
+        select_by(selector, collection, picked, matches);
     GPtrArray *selected = g_ptr_array_new();
     EACH (CollectedCase, collected, collection)
         if ((!file->selectors || g_hash_table_contains(picked, collected)) &&
-            keywords_select(plan, file->path, collected) && marks_select(plan, collected) &&
+            keywords_select(plan, file->path, collected, matches) &&
+            marks_select(plan, collected) &&
             (!task->names || g_hash_table_contains(task->names, collected->name)))
             g_ptr_array_add(selected, collected);
     return selected;
 }
 
-void selection_note_source(const Plan *plan, const Task *task, const GPtrArray *collection) {
-    unmatched_note_cases(plan, task, collection, false);
-    g_ptr_array_unref(selection_cases(plan, task, collection));
+void selection_note_source(const Plan *plan, const Task *task, const GPtrArray *collection,
+                           Matches *matches) {
+    matches_note_cases(matches, plan, task, collection, false);
+    g_ptr_array_unref(selection_cases(plan, task, collection, matches));
     /* Parameters and the numbers of repeated names are not in the source. */
     EACH (char, selector, task->file->selectors) {
         g_autofree char *bare = g_strndup(selector, strcspn(selector, "[#"));
         EACH (CollectedCase, collected, collection)
             if (loosely_selects(bare, collected))
-                matches_add(plan->matches, selector);
+                matches_add(matches, selector);
     }
 }
 
@@ -124,11 +127,12 @@ static bool has_column(const Plan *plan, Column column, const char *process_mode
 
 bool selection_has_cell(const Plan *plan, const Task *task, const CollectedCase *collected,
                         Column column) {
-    const LastFailed *last = plan->selection->failed_in;
+    const LastFailed *last = plan->failed_in;
     return (!task->only || column_equal(*task->only, column)) &&
            has_column(plan, column, task->mode) &&
-           (!last || last_failed_has(last, task->file->path, collected->name, collected->group,
-                                     column, task->mode));
+           (!last || task->names ||
+            last_failed_has(last, task->file->path, collected->name, collected->group, column,
+                            task->mode));
 }
 
 bool selection_covers(const Plan *plan, const TestFile *file, const Cell *cell) {
@@ -142,10 +146,10 @@ bool selection_covers(const Plan *plan, const TestFile *file, const Cell *cell) 
         picked |= loosely_selects(selector, &collected);
     return has_paddle && picked &&
            has_column(plan, cell->column, plan_process_mode(plan, file, cell->column)) &&
-           keywords_select(plan, file->path, &collected);
+           keywords_select(plan, file->path, &collected, NULL);
 }
 
 bool selection_is_whole(const Plan *plan, const Task *task) {
-    return !task->names && !task->file->selectors && !plan->selection->keywords &&
-           !plan->selection->failed_in && !plan->to_static && !plan->selection->marks;
+    return !task->names && !task->file->selectors && !plan->settings.keywords && !plan->failed_in &&
+           !plan->to_static && !plan->settings.marks;
 }

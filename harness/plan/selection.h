@@ -1,15 +1,16 @@
 /* Which cases and columns the command line picks. */
 #pragma once
 
-#include "plan/collection.h"
-#include "plan/plan.h"
+#include "plan/matches.h"
 
 /* The CollectedCase cases that PATH::CASE, -k and the task's names pick, borrowed. What picks one
- * is noted in the plan's matches. */
-GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *collection);
+ * is noted in `matches`. */
+GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *collection,
+                           Matches *matches);
 
 /* Notes what would pick one of these cases, which were read from a file that was not imported. */
-void selection_note_source(const Plan *plan, const Task *task, const GPtrArray *collection);
+void selection_note_source(const Plan *plan, const Task *task, const GPtrArray *collection,
+                           Matches *matches);
 
 /* Whether --mode, --to-static and --failed leave this cell in. */
 bool selection_has_cell(const Plan *plan, const Task *task, const CollectedCase *collected,

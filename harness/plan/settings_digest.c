@@ -40,18 +40,10 @@ static void add_rules(GString *text, const TestFile *file) {
 }
 
 static void add_options(GString *text, const Plan *plan) {
-    const Settings *selection = plan->selection;
-    g_string_append_printf(text, "%s %d %g %d %d\n", plan->platform, plan->isolation,
-                           selection->timeout, selection->run_disabled, selection->compare_values);
-    add_vector(text, (const char *const *)selection->keywords);
-    add_array(text, plan->expressions);
-    add_array(text, plan->to_static);
-    add_array(text, plan->modes);
-    add_array(text, plan->pytest_arguments);
-    g_autofree char *working = selection->cwd || selection->paths ? g_get_current_dir() : NULL;
+    const Settings *settings = &plan->settings;
+    add_vector(text, (const char *const *)settings_words_with(settings, IN_REUSE));
+    g_autofree char *working = settings->cwd || settings->paths ? g_get_current_dir() : NULL;
     add_word(text, working);
-    add_word(text, selection->cwd);
-    add_vector(text, (const char *const *)selection->paths);
 }
 
 uint64_t settings_text_digest(const char *text) {
@@ -65,10 +57,9 @@ uint64_t settings_text_digest(const char *text) {
     return keyed_digest(rootless->str, build);
 }
 
-uint64_t settings_digest(const Plan *plan, const TestFile *file, int repeat) {
+uint64_t settings_digest(const Plan *plan, const TestFile *file) {
     g_autoptr(GString) text = g_string_new(NULL);
-    g_string_printf(text, "%d %d %d %d\n", repeat, file->kind, file->pytest_configured,
-                    file->plugins_only);
+    g_string_printf(text, "%d %d %d\n", file->kind, file->pytest_configured, file->plugins_only);
     add_word(text, file->program);
     add_array(text, file->selectors);
     add_options(text, plan);

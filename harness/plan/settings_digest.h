@@ -6,7 +6,7 @@
 #include "plan/plan.h"
 
 /* It is the same for a checkout in another folder. */
-uint64_t settings_digest(const Plan *plan, const TestFile *file, int repeat);
+uint64_t settings_digest(const Plan *plan, const TestFile *file);
 
 /* The same for any text, together with irmatrix's own build. */
 uint64_t settings_text_digest(const char *text);

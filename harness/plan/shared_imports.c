@@ -56,7 +56,7 @@ static void choose_for(const Plan *plan, const GPtrArray *tasks, const Interpret
     json_array_foreach (groups, index, group) {
         json_t *settings = json_object_get(group, "shared");
         json_object_set_new(settings, "compare_values",
-                            json_boolean(plan->selection->compare_values));
+                            json_boolean(plan->settings.compare_values));
         g_autofree char *shared = json_dumps(settings, JSON_COMPACT);
         const json_t *places = json_object_get(group, "files");
         for (size_t i = 0; i < json_array_size(places); i++)

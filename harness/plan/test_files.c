@@ -43,7 +43,7 @@ static void test_file_free(void *pointer) {
 TestFiles *test_files_new(void) {
     TestFiles *found = g_new(TestFiles, 1);
     *found = (TestFiles){g_ptr_array_new_with_free_func(test_file_free), table_by_string(NULL),
-                         g_hash_table_new(NULL, NULL)};
+                         g_hash_table_new(NULL, NULL), table_by_string(NULL)};
     return found;
 }
 
@@ -51,6 +51,7 @@ void test_files_free(TestFiles *found) {
     g_ptr_array_unref(found->files);
     g_hash_table_unref(found->by_identity);
     g_hash_table_unref(found->left_out);
+    g_hash_table_unref(found->unsearched);
     g_free(found);
 }
 

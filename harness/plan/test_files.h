@@ -29,6 +29,7 @@ typedef struct {
     GPtrArray *files;        /* of TestFile */
     GHashTable *by_identity; /* the same, by absolute path; empty once finished */
     GHashTable *left_out;    /* a reason for each interned path */
+    GHashTable *unsearched;  /* the folders that pytest has failed to search */
 } TestFiles;
 
 TestFiles *test_files_new(void);

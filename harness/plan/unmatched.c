@@ -1,145 +1,27 @@
 #include "plan/unmatched.h"
 
 #include "base/array.h"
-#include "base/glob.h"
 #include "base/places.h"
-#include "base/text.h"
 #include "plan/selection.h"
-#include "rules/policy.h"
 
 enum { MAX_WARNINGS = 20, MAX_LEFT_OUT = 8 };
 
-typedef enum { NOT_LISTED, READ_FROM_SOURCE, IMPORTED } Listing;
-
-struct Matches {
-    GHashTable *matched;
-    GHashTable *listings; /* the best Listing of each TestFile */
-    GPtrArray *tried;     /* the Patterns that were held against a file's cases, in order, */
-    GHashTable *tried_on; /* and that file's path */
-    GHashTable *warned;   /* keys */
-    GPtrArray *warnings;
-    GHashTable *in_source; /* names of the cases and classes of files that were not imported */
-};
-
-Matches *matches_new(void) {
-    Matches *matches = g_new(Matches, 1);
-    *matches =
-        (Matches){g_hash_table_new(NULL, NULL), g_hash_table_new(NULL, NULL), g_ptr_array_new(),
-                  g_hash_table_new(NULL, NULL), table_by_string(NULL),        array_of_strings(),
-                  table_by_string(NULL)};
-    return matches;
-}
-
-void matches_free(Matches *matches) {
-    g_hash_table_unref(matches->matched);
-    g_hash_table_unref(matches->listings);
-    g_ptr_array_unref(matches->tried);
-    g_hash_table_unref(matches->tried_on);
-    g_hash_table_unref(matches->warned);
-    g_ptr_array_unref(matches->warnings);
-    g_hash_table_unref(matches->in_source);
-    g_free(matches);
-}
-
-void matches_add(Matches *matches, const void *typed) {
-    g_hash_table_add(matches->matched, (void *)typed);
-}
-
-bool matches_has(const Matches *matches, const void *typed) {
-    return g_hash_table_contains(matches->matched, typed);
-}
-
-static Listing listing_of(const Plan *plan, const TestFile *file) {
-    return GPOINTER_TO_INT(g_hash_table_lookup(plan->matches->listings, file));
-}
-
-static void match_name(Matches *matches, const GlobIndex *patterns, const char *name) {
-    g_autoptr(GPtrArray) found = glob_index_find(patterns, name);
-    EACH (Pattern, pattern, found)
-        matches_add(matches, pattern);
-}
-
-/* A rule for many files may well be about one that is not in this run. */
-static void try_case_patterns(const Plan *plan, const Task *task, const GPtrArray *collection) {
-    Matches *matches = plan->matches;
-    ConditionContext context =
-        plan_condition_context(plan, task->python, (Column){.mode = task->mode});
-    g_autoptr(GPtrArray) open = g_ptr_array_new();
-    EACH (Pattern, pattern, task->file->patterns) {
-        g_autofree char *one_file = pattern->case_glob ? glob_literal(pattern->file_glob) : NULL;
-        if (!one_file || g_hash_table_contains(matches->matched, pattern))
-            continue;
-        g_ptr_array_add(open, pattern);
-        if (conditions_hold(pattern->rule->conditions, &context) &&
-            g_hash_table_insert(matches->tried_on, pattern, (char *)task->file->path))
-            g_ptr_array_add(matches->tried, pattern);
-    }
-    g_autoptr(GlobIndex) patterns = patterns_by_case(open);
-    match_name(matches, patterns, "");
-    EACH (CollectedCase, collected, open->len ? collection : NULL) {
-        match_name(matches, patterns, collected->name);
-        match_name(matches, patterns, collected->group);
-    }
-}
-
-void unmatched_note_cases(const Plan *plan, const Task *task, const GPtrArray *collection,
-                          bool imported) {
-    Listing listing = MAX(listing_of(plan, task->file), imported ? IMPORTED : READ_FROM_SOURCE);
-    g_hash_table_insert(plan->matches->listings, (void *)task->file, GINT_TO_POINTER(listing));
-    if (imported)
-        try_case_patterns(plan, task, collection);
-    EACH (CollectedCase, collected, imported ? NULL : collection) {
-        g_hash_table_add(plan->matches->in_source, g_strdup(collected->name));
-        g_hash_table_add(plan->matches->in_source, g_strdup(collected->group));
-    }
-}
-
-bool unmatched_source_has(const Plan *plan, const char *name) {
-    g_autofree char *bare = g_strndup(name, strcspn(name, "[#"));
-    return g_hash_table_contains(plan->matches->in_source, bare);
-}
-
-void unmatched_warn(const Plan *plan, const char *key, const char *format, ...) {
-    if (key && !g_hash_table_add(plan->matches->warned, g_strdup(key)))
-        return;
-    g_ptr_array_add(plan->matches->warnings, TEXT_FROM_FORMAT(format));
-}
-
-void unmatched_check_labels(const Plan *plan, const Condition *condition, const char *place) {
-    if (condition->key != KEY_PADDLE || !array_at(plan->interpreters, 0))
-        return;
-    for (char **value = condition->values; *value; value++) {
-        if (condition_is_version(*value))
-            continue;
-        g_autoptr(GPtrArray) labels = g_ptr_array_new();
-        EACH (Interpreter, python, plan->interpreters)
-            g_ptr_array_add(labels, (char *)python->label);
-        g_autofree char *known = array_join(labels, ", ");
-        g_autofree char *key = g_strconcat(place, *value, NULL);
-        if (!array_has_string(labels, *value))
-            unmatched_warn(plan, key,
-                           "%s: no interpreter has the label '%s'; this run has %s, and --python "
-                           "LABEL=EXE names one",
-                           place, *value, known);
-    }
-}
-
-static void check_rules(const Plan *plan) {
+static void check_rules(Matches *matches, const Plan *plan) {
     EACH (Rule, rule, plan->rules->rules)
         EACH (Condition, condition, rule->conditions)
             if (condition->key == KEY_PADDLE)
-                unmatched_check_labels(plan, condition, location_name(rule->where));
-    EACH (Pattern, pattern, plan->matches->tried)
-        if (!g_hash_table_contains(plan->matches->matched, pattern))
-            unmatched_warn(plan, NULL,
-                           "%s: '%s' matches no case of %s; 'irmatrix list' shows the names",
-                           location_name(pattern->where), pattern->case_glob,
-                           (char *)g_hash_table_lookup(plan->matches->tried_on, pattern));
+                matches_check_labels(matches, plan, condition, location_name(rule->where));
+    EACH (Pattern, pattern, matches->tried)
+        if (!g_hash_table_contains(matches->matched, pattern))
+            matches_warn(matches, NULL,
+                         "%s: '%s' matches no case of %s; 'irmatrix list' shows the names",
+                         location_name(pattern->where), pattern->case_glob,
+                         (char *)g_hash_table_lookup(matches->tried_on, pattern));
 }
 
 /* Only a run of the whole project can tell. */
-static void check_declared_cases(const Plan *plan) {
-    if (plan->selection->operands && !array_has_string(plan->searched, place_root()))
+static void check_declared_cases(Matches *matches, const Plan *plan) {
+    if (plan->settings.operands && !array_has_string(plan->searched, place_root()))
         return;
     g_autoptr(GHashTable) used = g_hash_table_new(NULL, NULL);
     EACH (TestFile, file, plan->files)
@@ -152,11 +34,11 @@ static void check_declared_cases(const Plan *plan) {
         if ((rule->action == ACTION_SCRIPT || rule->action == ACTION_NOTEBOOK ||
              rule->action == ACTION_COMMAND) &&
             !g_hash_table_contains(used, rule))
-            unmatched_warn(plan, NULL, "%s: %s '%s' %s", location_name(rule->where),
-                           ACTION_NAMES[rule->action], rule->subject,
-                           is_whole ? "matches no file"
-                                    : "is not under cases/, so it did not run; 'irmatrix run .' "
-                                      "takes the whole root");
+            matches_warn(matches, NULL, "%s: %s '%s' %s", location_name(rule->where),
+                         ACTION_NAMES[rule->action], rule->subject,
+                         is_whole ? "matches no file"
+                                  : "is not under cases/, so it did not run; 'irmatrix run .' "
+                                    "takes the whole root");
 }
 
 static void check_left_out(const Plan *plan) {
@@ -180,7 +62,7 @@ static GHashTable *files_by_path(const GPtrArray *files) {
     return by_path;
 }
 
-static void check_columns(const Plan *plan, const Results *results) {
+static void check_columns(Matches *matches, const Plan *plan, const Results *results) {
     g_autoptr(GHashTable) modes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
     const char *none = g_intern_static_string("none");
@@ -196,33 +78,34 @@ static void check_columns(const Plan *plan, const Results *results) {
     }
     EACH (char, mode, plan->modes)
         if (!g_hash_table_contains(modes, mode))
-            unmatched_warn(plan, NULL, "--mode %s: no selected case runs in that mode", mode);
+            matches_warn(matches, NULL, "--mode %s: no selected case runs in that mode", mode);
     EACH (char, kind, plan->to_static)
         if (!g_hash_table_contains(kinds, kind))
-            unmatched_warn(plan, NULL, "--to-static %s: no selected case has that kind", kind);
+            matches_warn(matches, NULL, "--to-static %s: no selected case has that kind", kind);
 }
 
 /* The other shards, or the files that a stopped run never loaded, may hold what this run lacks. */
-static void check_options(const Plan *plan, const GPtrArray *files, const Results *results) {
-    if (files->len < plan->files->len || plan->selection->failed_in)
+static void check_options(Matches *matches, const Plan *plan, const GPtrArray *files,
+                          const Results *results) {
+    if (files->len < plan->files->len || plan->failed_in)
         return;
-    for (char **keyword = plan->selection->keywords; keyword && *keyword; keyword++)
-        if (!g_hash_table_contains(plan->matches->matched, *keyword))
-            unmatched_warn(plan, NULL, "-k '%s' matches no case", *keyword);
-    if (plan->selection->marks && !results->cells->len)
-        unmatched_warn(plan, NULL, "-m '%s' matches no case", plan->selection->marks);
+    for (char **keyword = plan->settings.keywords; keyword && *keyword; keyword++)
+        if (!g_hash_table_contains(matches->matched, *keyword))
+            matches_warn(matches, NULL, "-k '%s' matches no case", *keyword);
+    if (plan->settings.marks && !results->cells->len)
+        matches_warn(matches, NULL, "-m '%s' matches no case", plan->settings.marks);
     if (results->cells->len)
-        check_columns(plan, results);
+        check_columns(matches, plan, results);
 }
 
-static bool check_selectors(const Plan *plan, const TestFile *file, bool has_own_row) {
-    Listing listing = listing_of(plan, file);
+static bool check_selectors(const Matches *matches, const TestFile *file, bool has_own_row) {
+    Listing listing = matches_listing(matches, file);
     /* Its row says why nothing is known of its cases. */
     if (listing == NOT_LISTED && has_own_row)
         return true;
     bool all = true;
     EACH (char, selector, file->selectors) {
-        if (g_hash_table_contains(plan->matches->matched, selector))
+        if (g_hash_table_contains(matches->matched, selector))
             continue;
         all = false;
         if (listing == READ_FROM_SOURCE)
@@ -238,7 +121,7 @@ static bool check_selectors(const Plan *plan, const TestFile *file, bool has_own
 
 /* A red case that has been renamed or removed has not been shown to pass. */
 static bool check_last_failed(const Plan *plan, const GPtrArray *files, const Results *results) {
-    const LastFailed *last = plan->selection->failed_in;
+    const LastFailed *last = plan->failed_in;
     if (!last)
         return true;
     g_autoptr(GHashTable) by_path = files_by_path(files);
@@ -255,7 +138,11 @@ static bool check_last_failed(const Plan *plan, const GPtrArray *files, const Re
     EACH (Cell, cell, last->results->cells) {
         const TestFile *file = g_hash_table_lookup(by_path, cell->file);
         g_autofree char *id = cell_id(cell);
-        if (!file || !results_is_red(last->results, cell) || !selection_covers(plan, file, cell) ||
+        /* An upgrade tries legacy IR only while a case breaks. */
+        bool is_extra =
+            last->is_upgrade && !plan->modes && g_str_equal(cell->column.mode, "legacy");
+        if (!file || is_extra || !results_is_red(last->results, cell) ||
+            !selection_covers(plan, file, cell) ||
             results_find(results, cell->file, cell->name, cell->column) ||
             ((!*cell->name || cell->outcome.phase != PHASE_CASE) &&
              g_hash_table_contains(rerun, id)))
@@ -267,7 +154,8 @@ static bool check_last_failed(const Plan *plan, const GPtrArray *files, const Re
     return all;
 }
 
-bool unmatched_report(const Plan *plan, const GPtrArray *files, const Results *results) {
+bool unmatched_report(Matches *matches, const Plan *plan, const GPtrArray *files,
+                      const Results *results) {
     g_autoptr(GHashTable) has_cell = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) has_own_row = g_hash_table_new(NULL, NULL);
     EACH (Cell, cell, results->cells) {
@@ -276,19 +164,18 @@ bool unmatched_report(const Plan *plan, const GPtrArray *files, const Results *r
             g_hash_table_add(has_own_row, (char *)cell->file);
     }
     bool all = check_last_failed(plan, files, results);
-    bool narrowed =
-        plan->selection->keywords || plan->pytest_arguments->len || plan->selection->failed_in;
+    bool narrowed = plan->settings.keywords || plan->pytest_arguments->len || plan->failed_in;
     EACH (TestFile, file, files) {
-        if (!check_selectors(plan, file, g_hash_table_contains(has_own_row, file->path)))
+        if (!check_selectors(matches, file, g_hash_table_contains(has_own_row, file->path)))
             all = false;
         else if (file->named && !narrowed && !g_hash_table_contains(has_cell, file->path))
-            unmatched_warn(plan, NULL, "%s has no selected case in these columns", file->path);
+            matches_warn(matches, NULL, "%s has no selected case in these columns", file->path);
     }
-    check_options(plan, files, results);
-    check_rules(plan);
-    check_declared_cases(plan);
+    check_options(matches, plan, files, results);
+    check_rules(matches, plan);
+    check_declared_cases(matches, plan);
     check_left_out(plan);
-    GPtrArray *warnings = plan->matches->warnings;
+    GPtrArray *warnings = matches->warnings;
     for (guint i = 0; i < MIN(warnings->len, MAX_WARNINGS); i++)
         print_error("warning: %s", (char *)warnings->pdata[i]);
     if (warnings->len > MAX_WARNINGS)

@@ -92,9 +92,10 @@ json_t *attempt_to_json(const Attempt *attempt, json_t *object) {
         json_object_set_new(object, "round", json_integer(attempt->round));
     if (attempt->retry)
         json_object_set_new(object, "retry", json_true());
-    json_put_text(object, "observed",
-                  attempt->expected_by ? verdict_name(attempt->observed) : NULL);
-    json_put_text(object, "expected_by", expectation_source_name(attempt->expected_by));
+    if (attempt_observed(attempt) != attempt->verdict) {
+        json_put_text(object, "observed", verdict_name(attempt->observed));
+        json_put_text(object, "expected_by", expectation_source_name(attempt->expected_by));
+    }
     json_put_text(object, "phase", phase_name(attempt->phase));
     json_put_text(object, "exception", attempt->exception);
     if (attempt->site.file)

@@ -60,7 +60,7 @@ int cell_compare(const Cell *a, const Cell *b) {
 }
 
 guint cell_hash(const void *pointer) {
-    const Cell *cell = pointer;
+    const CellPlace *cell = pointer;
     const void *parts[] = {cell->file, cell->column.paddle, cell->column.mode,
                            cell->column.to_static};
     guint hash = g_str_hash(cell->name);
@@ -70,8 +70,8 @@ guint cell_hash(const void *pointer) {
 }
 
 gboolean cell_same_place(const void *first, const void *second) {
-    const Cell *a = first;
-    const Cell *b = second;
+    const CellPlace *a = first;
+    const CellPlace *b = second;
     return a->file == b->file && column_equal(a->column, b->column) &&
            g_str_equal(a->name, b->name);
 }

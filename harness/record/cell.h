@@ -9,6 +9,17 @@ typedef struct {
     const char *file; /* interned, relative to the root */
     char *name;       /* "" for the file's own row */
     Column column;
+} CellPlace;
+
+typedef struct {
+    union {
+        CellPlace place;
+        struct {
+            const char *file;
+            char *name;
+            Column column;
+        };
+    };
     Attempt outcome; /* the verdict, with the details of the attempt that explains it */
     Explanation explanation;
     GPtrArray *attempts;   /* of Attempt, if there was more than one; else NULL */
@@ -40,7 +51,7 @@ char *cell_id(const Cell *cell);
 /* Reading order: by file, name and column. */
 int cell_compare(const Cell *a, const Cell *b);
 
-/* For tables of cells, by file, name and column. */
+/* For tables of cells or of their places. */
 guint cell_hash(const void *cell);
 gboolean cell_same_place(const void *a, const void *b);
 

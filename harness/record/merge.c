@@ -3,22 +3,43 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "record/record_reader.h"
-#include "record/shard_settings.h"
 #include "record/views/baseline.h"
+#include "record/views/breaks.h"
 
-static const json_t *shard_of(const Results *part) {
-    return json_object_get(part->header, "shard");
+static const ShardInfo *shard_of(const Results *part) {
+    return part->info.shard.count ? &part->info.shard : NULL;
+}
+
+static bool has_versions_of(const RunInfo *info, const RunInfo *other) {
+    EACH_PADDLE (paddle, other)
+        if (run_info_paddle(info, paddle->label).version != paddle->version)
+            return false;
+    return true;
+}
+
+/* What two shards disagree on, or NULL. What only one of them records is passed over. */
+static const char *find_difference(const RunInfo *a, const RunInfo *b) {
+    if (!has_versions_of(a, b) || !has_versions_of(b, a))
+        return "Paddle versions";
+    if (a->platform != b->platform)
+        return "platform";
+    if (a->from != b->from || a->to != b->to)
+        return "--from and --to";
+    EACH_PAIR (own, a->shard.agreed)
+        EACH_PAIR (other, b->shard.agreed)
+            if (own[0] == other[0] && own[1] != other[1])
+                return own[0];
+    return NULL;
 }
 
 static char *describe_misfit(const Results *part, const char *folder, const Results *first,
                              const char *first_folder) {
-    const json_t *shard = shard_of(part);
-    if (json_get_integer(shard, "count") != json_get_integer(shard_of(first), "count") ||
-        g_strcmp0(json_get_string(shard, "split"), json_get_string(shard_of(first), "split")) != 0)
+    if (shard_of(part)->count != shard_of(first)->count ||
+        shard_of(part)->split != shard_of(first)->split)
         return g_strdup_printf(
             "%s split the files in another way; give every shard the same files, N and --timings",
             folder);
-    const char *setting = shard_settings_difference(first->header, part->header);
+    const char *setting = find_difference(&first->info, &part->info);
     return setting
                ? g_strdup_printf("%s and %s are not shards of one run: they differ in their %s; "
                                  "run every shard on the same tree with the same options",
@@ -35,7 +56,7 @@ static bool check_shards(MergeInputs *parts, GError **error) {
         char *folder = parts->folders->pdata[i];
         if (!shard_of(part))
             continue;
-        void *index = GINT_TO_POINTER(json_get_integer(shard_of(part), "index"));
+        void *index = GINT_TO_POINTER(shard_of(part)->index);
         first_folder = first ? first_folder : folder;
         first = first ? first : part;
         char *misfit = describe_misfit(part, folder, first, first_folder);
@@ -48,7 +69,7 @@ static bool check_shards(MergeInputs *parts, GError **error) {
         else
             g_hash_table_insert(folders, index, folder);
     }
-    int count = first ? (int)MIN(json_get_integer(shard_of(first), "count"), G_MAXINT16) : 0;
+    int count = first ? MIN(shard_of(first)->count, G_MAXINT16) : 0;
     for (int index = 1; index <= count; index++)
         if (!g_hash_table_contains(folders, GINT_TO_POINTER(index)))
             g_ptr_array_add(parts->gaps, g_strdup_printf("shard %d/%d is missing", index, count));
@@ -66,10 +87,8 @@ static void add_part(MergeInputs *parts, const char *path) {
     g_ptr_array_add(parts->folders, results_folder(path));
     if (!part->complete || part->exit_status == EXIT_USAGE || part->exit_status > EXIT_SIGNALLED)
         g_ptr_array_add(parts->gaps, g_strdup_printf("the run in %s was cut short", path));
-    size_t index;
-    json_t *gap;
-    json_array_foreach (json_object_get(part->header, "gaps"), index, gap)
-        g_ptr_array_add(parts->gaps, g_strdup(json_is_string(gap) ? json_string_value(gap) : ""));
+    EACH_TEXT (gap, part->info.gaps)
+        g_ptr_array_add(parts->gaps, g_strdup(*gap));
 }
 
 static MergeInputs *merge_inputs_new(void) {
@@ -97,33 +116,31 @@ void merge_inputs_free(MergeInputs *parts) {
     g_free(parts);
 }
 
-json_t *merge_inputs_header(const MergeInputs *parts) {
-    json_t *header = json_deep_copy(((Results *)parts->parts->pdata[0])->header);
-    json_object_del(header, "shard");
-    json_object_del(header, "selection");
-    json_object_set_new(header, "gaps", json_texts(parts->gaps));
-    json_t *identities = json_array();
-    json_object_set_new(header, "parts", identities);
+RunInfo merge_inputs_info(const MergeInputs *parts) {
+    RunInfo whole = ((Results *)parts->parts->pdata[0])->info;
+    whole.shard = (ShardInfo){0};
+    whole.files = whole.cases = whole.parts = NULL;
+    whole.settings.shard = NULL;
+    whole.gaps = texts_intern(parts->gaps);
     EACH (Results, part, parts->parts) {
         g_autofree char *identity = results_identity(part);
         if (shard_of(part))
-            json_array_append_new(identities, json_string(identity));
-        if (!json_equal(json_object_get(header, "searched"),
-                        json_object_get(part->header, "searched")))
-            json_object_del(header, "searched");
-        if (!json_get_bool(part->header, "reran_failed"))
-            json_object_del(header, "reran_failed");
-        json_object_update_missing(json_object_get(header, "environments"),
-                                   json_object_get(part->header, "environments"));
-        json_object_update_missing(json_object_get(header, "versions"),
-                                   json_object_get(part->header, "versions"));
-        json_object_update_missing(
-            json_object_get(json_object_get(header, "rerun"), "paddles"),
-            json_object_get(json_object_get(part->header, "rerun"), "paddles"));
-        if (json_get_bool(part->header, "fail_on_flaky"))
-            json_object_set_new(header, "fail_on_flaky", json_true());
+            whole.parts = texts_with(whole.parts, identity);
+        if (part->info.searched != whole.searched)
+            whole.searched = NULL;
+        /* The red cells of a plain run must not be judged as an upgrade's. */
+        if (whole.kind == RUN_UPGRADE &&
+            (part->info.from != whole.from || part->info.to != whole.to)) {
+            whole.kind = RUN_PLAIN;
+            whole.from = whole.to = NULL;
+        }
+        whole.reran_failed &= part->info.reran_failed;
+        whole.settings.fail_on_flaky |= part->info.settings.fail_on_flaky;
+        EACH_PADDLE (paddle, &part->info)
+            if (!run_info_paddle(&whole, paddle->label).label)
+                run_info_put_paddle(&whole, paddle);
     }
-    return header;
+    return whole;
 }
 
 /* `copies` maps a part's log names to the whole's, since a cell and its attempt share a log. */
@@ -151,8 +168,8 @@ static bool move_cells(Results *part, const char *folder, Record *record, Result
         const Cell *twin = results_find(whole, cell->file, cell->name, cell->column);
         if (twin && !verdict_is_worse(cell->outcome.verdict, twin->outcome.verdict))
             continue;
-        EACH (Attempt, attempt, record ? cell->attempts : NULL)
-            if (!move_log(attempt, cell, folder, record, copies, error))
+        EACH (Attempt, attempt, cell->attempts)
+            if (record && !move_log(attempt, cell, folder, record, copies, error))
                 return false;
         if (record && (!move_log(&cell->outcome, cell, folder, record, copies, error) ||
                        !record_cell(record, cell, error)))
@@ -182,18 +199,18 @@ bool merge_inputs_join(MergeInputs *parts, Record *record, Results *whole, GErro
 }
 
 int merge_inputs_judge(const MergeInputs *parts, const Results *whole) {
-    return parts->gaps->len ? EXIT_RED : results_judge(whole);
+    return parts->gaps->len ? EXIT_RED : run_judge(whole);
 }
 
 static bool is_further_shard(const GPtrArray *shards, const char *path) {
     g_autoptr(Results) next = results_read(path, NULL);
-    g_autofree char *misfit =
-        next && shard_of(next) ? describe_misfit(next, "", shards->pdata[0], "") : NULL;
-    bool fits = next && shard_of(next) && !misfit;
-    EACH (Results, shard, fits ? shards : NULL)
-        fits &=
-            json_get_integer(shard_of(shard), "index") != json_get_integer(shard_of(next), "index");
-    return fits;
+    if (!next || !shard_of(next))
+        return false;
+    EACH (Results, shard, shards)
+        if (shard_of(shard)->index == shard_of(next)->index)
+            return false;
+    g_autofree char *misfit = describe_misfit(next, "", shards->pdata[0], "");
+    return !misfit;
 }
 
 Results *merge_read_next_run(char **paths, guint *taken, GError **error) {
@@ -207,8 +224,8 @@ Results *merge_read_next_run(char **paths, guint *taken, GError **error) {
     for (; paths[*taken] && is_further_shard(parts->parts, paths[*taken]); ++*taken)
         add_part(parts, paths[*taken]);
     check_shards(parts, NULL);
-    g_autoptr(json_t) header = merge_inputs_header(parts);
-    Results *whole = results_new(header);
+    RunInfo info = merge_inputs_info(parts);
+    Results *whole = results_new(&info);
     merge_inputs_join(parts, NULL, whole, NULL);
     whole->complete = true;
     whole->exit_status = merge_inputs_judge(parts, whole);

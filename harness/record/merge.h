@@ -14,8 +14,8 @@ MergeInputs *merge_inputs_read(char **paths, GError **error);
 void merge_inputs_free(MergeInputs *parts);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(MergeInputs, merge_inputs_free)
 
-/* A header for the whole, with the gaps under "gaps". */
-json_t *merge_inputs_header(const MergeInputs *parts);
+/* The description of the whole. */
+RunInfo merge_inputs_info(const MergeInputs *parts);
 
 /* Moves the cells, times and logs into the record and the results. A cell that two parts have keeps
  * its worse verdict. Without a record, only the results get them. */

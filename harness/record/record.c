@@ -1,6 +1,7 @@
 #include "record/record.h"
 
 #include "base/files.h"
+#include "record/run_line.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -55,14 +56,16 @@ bool record_line(Record *record, const json_t *line, GError **error) {
     return false;
 }
 
-Record *record_open(const char *folder, const json_t *header, GError **error) {
+Record *record_open(const char *folder, const RunInfo *info, GError **error) {
     g_autoptr(Record) record = g_new0(Record, 1);
     record->folder = g_strdup(folder);
     record->path = g_build_filename(folder, RECORD_NAME, NULL);
     record->file = -1;
     record->lock = record_lock(folder, error);
     /* A stale green report must not outlive a run that is killed. */
-    if (record->lock < 0 || !output_clear(folder, error))
+    if (record->lock < 0 ||
+        (info->kind == RUN_UPGRADE && !output_check(folder, "upgrade.json", error)) ||
+        !output_clear(folder, error))
         return NULL;
     record->file = open(record->path, O_WRONLY | O_CREAT | O_EXCL | O_APPEND | O_CLOEXEC, 0666);
     if (record->file < 0) {
@@ -70,8 +73,9 @@ Record *record_open(const char *folder, const json_t *header, GError **error) {
         return NULL;
     }
     g_autofree char *logs = g_build_filename(folder, "logs", NULL);
-    return record_line(record, header, error) && folder_make(logs, error) ? g_steal_pointer(&record)
-                                                                          : NULL;
+    g_autoptr(json_t) line = run_line_write(info);
+    return record_line(record, line, error) && folder_make(logs, error) ? g_steal_pointer(&record)
+                                                                        : NULL;
 }
 
 void record_close(Record *record) {

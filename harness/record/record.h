@@ -4,16 +4,14 @@
 #include "record/output.h"
 #include "record/results.h"
 
-#define RECORD_FORMAT 1
-
 typedef struct Record Record;
 
 /* Keeps other runs out of the folder, which it makes if need be, until the descriptor that it
  * returns is closed; -1 on failure. */
 int record_lock(const char *folder, GError **error);
 
-/* Locks the folder, removes the last run's output and writes the header. */
-Record *record_open(const char *folder, const json_t *header, GError **error);
+/* Locks the folder, removes the last run's output and writes the first line. */
+Record *record_open(const char *folder, const RunInfo *info, GError **error);
 void record_close(Record *record);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Record, record_close)
 

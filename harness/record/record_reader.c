@@ -1,6 +1,8 @@
 #include "record/record_reader.h"
 
 #include "base/files.h"
+#include "record/old_records.h"
+#include "record/run_line.h"
 #include "record/views/baseline.h"
 
 #include <stdio.h>
@@ -12,7 +14,8 @@ static bool read_header(Results **results, json_t *line, GError **error) {
     if (json_get_integer(line, "format") > RECORD_FORMAT)
         return fail(error, "format %lld is newer than this irmatrix reads; upgrade irmatrix",
                     json_get_integer(line, "format"));
-    *results = results_new(line);
+    RunInfo info = run_line_read(line);
+    *results = results_new(&info);
     return true;
 }
 
@@ -23,6 +26,7 @@ static bool read_entry(Results *results, const json_t *line, GError **error) {
         Cell *cell = cell_from_json(line, error);
         if (!cell)
             return false;
+        old_records_update_cell(cell);
         if (is_baseline)
             baseline_put(results, cell);
         else

@@ -7,9 +7,9 @@
 #include <math.h>
 #include <xxhash.h>
 
-Results *results_new(json_t *header) {
+Results *results_new(const RunInfo *info) {
     Results *results = g_new0(Results, 1);
-    results->header = json_incref(header);
+    results->info = info ? *info : (RunInfo){.settings = DEFAULT_SETTINGS};
     results->cells = g_ptr_array_new_with_free_func((GDestroyNotify)cell_free);
     results->times = g_array_new(FALSE, FALSE, sizeof(FileTime));
     results->index = g_hash_table_new(cell_hash, cell_same_place);
@@ -18,7 +18,6 @@ Results *results_new(json_t *header) {
 }
 
 void results_free(Results *results) {
-    json_decref(results->header);
     json_decref(results->suspects);
     g_clear_pointer(&results->baseline, results_free);
     g_hash_table_unref(results->index);
@@ -28,7 +27,7 @@ void results_free(Results *results) {
 }
 
 Cell *results_find(const Results *results, const char *file, const char *name, Column column) {
-    Cell place = {.file = g_intern_string(file), .name = (char *)name, .column = column};
+    CellPlace place = {.file = g_intern_string(file), .name = (char *)name, .column = column};
     return g_hash_table_lookup(results->index, &place);
 }
 
@@ -47,17 +46,14 @@ Cell *results_put(Results *results, Cell *cell) {
 }
 
 bool results_is_red(const Results *results, const Cell *cell) {
-    Verdict verdict = cell->outcome.verdict;
-    bool fail_on_flaky =
-        verdict == VERDICT_FLAKY && json_get_bool(results->header, "fail_on_flaky");
     const Cell *known =
         results->baseline ? g_hash_table_lookup(results->baseline->index, cell) : NULL;
-    return verdict_fails_run(verdict, known ? &known->outcome.verdict : NULL, fail_on_flaky);
+    return verdict_fails_run(cell->outcome.verdict, known ? &known->outcome.verdict : NULL,
+                             results->info.settings.fail_on_flaky);
 }
 
 int results_judge(const Results *results) {
-    bool may_be_empty = json_get_bool(json_object_get(results->header, "shard"), "may_be_empty");
-    int status = may_be_empty ? EXIT_GREEN : EXIT_NOTHING_RAN;
+    int status = results->info.shard.may_be_empty ? EXIT_GREEN : EXIT_NOTHING_RAN;
     EACH (Cell, cell, results->cells) {
         if (results_is_red(results, cell))
             return EXIT_RED;
@@ -69,7 +65,7 @@ int results_judge(const Results *results) {
 
 bool results_were_cut_short(const Results *results) {
     return !results->complete || results->exit_status == EXIT_USAGE ||
-           json_array_size(json_object_get(results->header, "gaps"));
+           (results->info.gaps && *results->info.gaps);
 }
 
 /* A run keeps the time of a file only if it ran all of it. */
@@ -85,10 +81,9 @@ GPtrArray *results_unfinished_files(const Results *results) {
     if (!results_were_cut_short(results))
         return unfinished;
     g_autoptr(GHashTable) seen = results_whole_files(results);
-    g_auto(GStrv) files = json_get_vector(json_object_get(results->header, "selection"), "files");
-    for (char **file = files; file && *file; file++)
-        if (g_hash_table_add(seen, (char *)g_intern_string(*file)))
-            g_ptr_array_add(unfinished, (char *)g_intern_string(*file));
+    EACH_TEXT (file, results->info.files)
+        if (g_hash_table_add(seen, *file))
+            g_ptr_array_add(unfinished, *file);
     return unfinished;
 }
 
@@ -97,9 +92,8 @@ static uint64_t digest_text(const char *text, uint64_t seed) {
 }
 
 char *results_identity(const Results *results) {
-    uint64_t sum = digest_text(json_get_string(results->header, "id"),
-                               digest_text(json_get_string(results->header, "started"), 0));
-    sum += json_get_integer(json_object_get(results->header, "shard"), "index");
+    const RunInfo *info = &results->info;
+    uint64_t sum = digest_text(info->id, digest_text(info->started, 0)) + info->shard.index;
     EACH (Cell, cell, results->cells) {
         uint64_t outcome =
             (uint64_t)llround(cell->outcome.seconds * 1e6) * 256 + cell->outcome.verdict;
@@ -114,16 +108,12 @@ static void add_word(GString *command, const char *word) {
     g_string_append_printf(command, "%s%s", command->len ? " " : "", quoted);
 }
 
-static void add_words(GString *command, const json_t *words) {
-    size_t index;
-    json_t *word;
-    json_array_foreach (words, index, word)
-        if (json_is_string(word))
-            add_word(command, json_string_value(word));
+static void add_words(GString *command, char **words) {
+    EACH_TEXT (word, words)
+        add_word(command, *word);
 }
 
-static void add_selector(GString *command, const json_t *header, const Cell *cell) {
-    const char *working = json_get_string(header, "cwd");
+static void add_selector(GString *command, const char *working, const Cell *cell) {
     g_autofree char *file = g_build_filename("/", cell->file, NULL);
     g_autofree char *base = g_canonicalize_filename(working ? working : ".", "/");
     g_autofree char *path = path_relative(file, base);
@@ -134,14 +124,14 @@ static void add_selector(GString *command, const json_t *header, const Cell *cel
 }
 
 char *results_rerun_command(const Results *results, const Cell *cell) {
-    const json_t *rerun = json_object_get(results->header, "rerun");
+    const RunInfo *info = &results->info;
     GString *command = g_string_new(NULL);
-    add_words(command, json_object_get(rerun, "command"));
+    add_words(command, info->command);
     if (!command->len)
         g_string_assign(command, "irmatrix run");
-    add_selector(command, results->header, cell);
+    add_selector(command, info->cwd, cell);
     if (cell->differs) {
-        add_words(command, json_object_get(rerun, "all_columns"));
+        add_words(command, run_info_column_words(info, NULL));
     } else {
         add_word(command, "--mode");
         add_word(command, cell->column.mode);
@@ -149,10 +139,9 @@ char *results_rerun_command(const Results *results, const Cell *cell) {
             add_word(command, "--to-static");
             add_word(command, cell->column.to_static);
         }
-        if (cell->column.paddle)
-            add_words(command,
-                      json_object_get(json_object_get(rerun, "paddles"), cell->column.paddle));
+        PaddleInfo paddle = run_info_paddle(info, cell->column.paddle);
+        add_words(command, run_info_column_words(info, &paddle));
     }
-    add_words(command, json_object_get(rerun, "options"));
+    add_words(command, settings_words_with(&info->settings, IN_RERUN));
     return g_string_free(command, FALSE);
 }

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "record/cell.h"
+#include "record/run_info.h"
 
 /* The time that one file took in one mode, import and exit included. */
 typedef struct {
@@ -12,7 +13,7 @@ typedef struct {
 } FileTime;
 
 typedef struct Results {
-    json_t *header;   /* the "run" line */
+    RunInfo info;
     GPtrArray *cells; /* of Cell, in the order of their first lines */
     GArray *times;    /* of FileTime */
     bool complete;    /* it has its "end" line */
@@ -23,8 +24,8 @@ typedef struct Results {
     GHashTable *index;        /* private */
 } Results;
 
-/* Takes a reference to the header. */
-Results *results_new(json_t *header);
+/* `info` may be NULL. */
+Results *results_new(const RunInfo *info);
 void results_free(Results *results);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Results, results_free)
 

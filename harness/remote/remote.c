@@ -11,17 +11,13 @@
 
 enum { PASSES = 2 };
 
-static bool run_quietly(const char *const *argv, GError **error) {
-    g_autofree char *output = program_output(argv, NULL, error);
-    return output != NULL;
-}
-
 /* What shard_job.sh sources: where to run, and with which arguments. */
 static bool write_order(const RemoteRun *remote, GError **error) {
     g_autofree char *working = place_in_root(".");
     g_autofree char *folder = g_shell_quote(working);
     g_autoptr(GString) order = g_string_new(NULL);
-    g_string_printf(order, "folder=%s count=%u\nset --", folder, remote->logins->len);
+    g_string_printf(order, "folder=%s count=%u\nset -- %s", folder, remote->logins->len,
+                    remote->command);
     EACH (char, argument, remote->arguments) {
         g_autofree char *quoted = g_shell_quote(argument);
         g_string_append_printf(order, " %s", quoted);
@@ -41,9 +37,9 @@ static bool make_bundle(const RemoteRun *remote, const char *bundle, GError **er
     g_autofree char *script = place_support("bundle.sh");
     g_autofree char *out = path_relative(remote->out, place_root());
     return write_order(remote, error) &&
-           run_quietly((const char *[]){"sh", script, bundle, place_root(), out, remote->staging,
+           program_run((const char *[]){"sh", script, bundle, place_root(), out, remote->staging,
                                         remote->timings ? remote->timings : "", NULL},
-                       error);
+                       NULL, error);
 }
 
 static void follow_the_runner(void *unused) {
@@ -87,8 +83,9 @@ static bool run_parallel(const RemoteRun *remote, const char *name, const GPtrAr
 static char *unpack(const RemoteRun *remote, const char *name, const char *shard) {
     g_autofree char *archive = g_strdup_printf("%s/%s-%s.out.tar", remote->staging, name, shard);
     g_autofree char *folder = g_strdup_printf("%s/shard-%s", remote->staging, shard);
-    bool whole = folder_make(folder, NULL) &&
-                 run_quietly((const char *[]){"tar", "-xf", archive, "-C", folder, NULL}, NULL);
+    bool whole =
+        folder_make(folder, NULL) &&
+        program_run((const char *[]){"tar", "-xf", archive, "-C", folder, NULL}, NULL, NULL);
     return whole ? g_steal_pointer(&folder) : NULL;
 }
 

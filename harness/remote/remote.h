@@ -10,6 +10,7 @@ typedef struct {
     const char *timings;  /* a file to balance the shards by, or NULL */
     const char *out;      /* left out of the copy */
     const char *staging;  /* an empty folder */
+    const char *command;  /* "run" or "upgrade" */
 } RemoteRun;
 
 /* The folders of the shards that came back. */

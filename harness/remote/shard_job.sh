@@ -12,10 +12,10 @@ folder='' count=''
 # shellcheck source=/dev/null
 . "$top/order"
 mkdir -p "$top/project/$folder" && cd "$top/project/$folder" || exit
-"$top/tool/irmatrix" run --shard "$index/$count" --out "$top/out" "$@" >"$top/said" 2>&1 </dev/null
+"$top/tool/irmatrix" "$@" --shard "$index/$count" --out "$top/out" >"$top/said" 2>&1 </dev/null
 case $? in
 0 | 1 | 5)
-    echo "shard $index/$count on $(uname -n): $(grep -E '^(GREEN|RED|NO CASE RAN):' "$top/said")"
+    echo "shard $index/$count on $(uname -n): $(grep -B1 '^Page: ' "$top/said" | head -n 1)"
     tar -cf "$name.out.tar" -C "$top/out" .
     ;;
 *)

@@ -1,4 +1,5 @@
 #include "base/array.h"
+#include "record/run_line.h"
 #include "report/terminal/history_report.h"
 
 #include <math.h>
@@ -13,16 +14,15 @@ static json_t *seconds_json(double seconds) {
 }
 
 static json_t *run_json(const StoredRun *run) {
-    json_t *object = json_pack("{sI sb sb sI}", "id", (json_int_t)run->id, "modified",
-                               json_get_bool(run->header, "modified"), "partial",
-                               stored_run_is_partial(run), "total", (json_int_t)run->cells);
-    static const char *const keys[] = {"started",  "commit", "versions", "environments",
-                                       "complete", "exit",   "seconds",  "counts"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        json_object_set_new(object, keys[i], member(run->header, keys[i]));
-    json_object_set_new(object, "columns", member(run->progress, "columns"));
-    json_object_set_new(object, "left_to_migrate", member(run->progress, "left_to_migrate"));
-    return object;
+    g_autoptr(json_t) line = run_line_write(&run->info);
+    return json_pack(
+        "{sI sb sb sI so so so so sb si sf so so so}", "id", (json_int_t)run->id, "modified",
+        run->info.modified, "partial", stored_run_is_partial(run), "total", (json_int_t)run->cells,
+        "started", member(line, "started"), "commit", member(line, "commit"), "versions",
+        member(line, "versions"), "environments", member(line, "environments"), "complete",
+        run->complete, "exit", run->exit_status, "seconds", run->seconds, "counts",
+        stored_run_counts_json(run->counts), "columns", member(run->progress, "columns"),
+        "left_to_migrate", member(run->progress, "left_to_migrate"));
 }
 
 static json_t *place_json(const Cell *place) {

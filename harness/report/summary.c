@@ -46,7 +46,7 @@ static bool has_mode(const Matrix *matrix, const char *mode) {
 static const char *find_trouble(const Results *results, int judged) {
     if (!results->complete)
         return "The run is incomplete: it was killed or is still going, so cells may be missing";
-    if (json_array_size(json_object_get(results->header, "gaps")))
+    if (results->info.gaps && *results->info.gaps)
         return "The run is incomplete: a shard is missing, was cut short or is from another run";
     if (results->exit_status > EXIT_SIGNALLED)
         return "The run was stopped by a signal";
@@ -54,7 +54,8 @@ static const char *find_trouble(const Results *results, int judged) {
         return "The run ended on an error of its own; see its output";
     if (judged == EXIT_NOTHING_RAN)
         return "No case ran";
-    if (judged == EXIT_GREEN && results->exit_status != EXIT_GREEN)
+    if (judged == EXIT_GREEN && results->exit_status != EXIT_GREEN &&
+        run_judge(results) == EXIT_GREEN)
         return "The run failed although no cell is red; see its output";
     return NULL;
 }
@@ -100,11 +101,9 @@ Summary *summary_new(const Results *results) {
     }
     summary->trouble = find_trouble(results, results_judge(results));
     summary->breaks = breaks_new(results);
-    summary->is_upgrade = summary->breaks && json_object_get(results->header, "upgrade");
+    summary->is_upgrade = summary->breaks && results->info.kind == RUN_UPGRADE;
     summary->compares_irs &= !summary->is_upgrade;
-    summary->green = !summary->trouble && (summary->is_upgrade ? summary->breaks->passed->len &&
-                                                                     !summary->breaks->breaks->len
-                                                               : !summary->total.red);
+    summary->green = !summary->trouble && run_judge(results) == EXIT_GREEN;
     summary->headline = make_headline(summary);
     return summary;
 }

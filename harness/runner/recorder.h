@@ -1,16 +1,18 @@
 /* Gathers a run's observations, has their verdicts derived, and writes the cells down. */
 #pragma once
 
+#include "plan/matches.h"
 #include "record/observer.h"
 #include "record/record.h"
+#include "record/settings.h"
 #include "runner/job.h"
-#include "runner/run_options.h"
 
 typedef struct Recorder Recorder;
 
-/* Where a run's cells go. Only `results` is needed. */
+/* Where a run's cells go. The runner needs `results` and `matches`. */
 typedef struct {
     Results *results;
+    Matches *matches;
     Record *record;
     const Observer *observer;
 } ResultSinks;

@@ -11,6 +11,7 @@ typedef struct {
     Pool *pool;
     Queue *queue;
     Recorder *recorder;
+    Matches *matches;
     GHashTable *unsupported_reasons; /* Paddle's reason or "", by fork server and to-static mode */
     GHashTable *traces;  /* a Trace for each test file's interned path; NULL if nothing is traced */
     gint64 began;        /* by trace_clock */

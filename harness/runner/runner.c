@@ -184,6 +184,7 @@ bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const 
     context->options = options;
     context->began = trace_clock();
     context->recorder = recorder_new(options, sinks);
+    context->matches = sinks.matches;
     context->stopped = runner->signal ? "the run was interrupted" : NULL;
     runner->observer = sinks.observer;
     int rank = 0;

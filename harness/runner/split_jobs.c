@@ -1,8 +1,8 @@
 #include "runner/split_jobs.h"
 
 #include "base/array.h"
+#include "plan/marks.h"
 #include "plan/selection.h"
-#include "plan/unmatched.h"
 
 /* Cells with the same key share a process. */
 static char *process_key(const Job *job, const PlannedCell *cell, bool process_each) {
@@ -87,11 +87,14 @@ void split_jobs(ActiveJob *active, FileListing listing) {
         active_job_observe_row(active, "", (Observation){VERDICT_PASS});
         job->retry = 0;
     }
-    g_autoptr(GPtrArray) selected = selection_cases(spec->plan, &spec->task, listing.cases);
+    g_autoptr(GPtrArray) selected =
+        selection_cases(spec->plan, &spec->task, listing.cases, context->matches);
+    EACH (CollectedCase, collected, selected)
+        marks_check_labels(collected, spec->plan, context->matches);
     if (listing.imported)
-        unmatched_note_cases(spec->plan, &spec->task, listing.cases, true);
+        matches_note_cases(context->matches, spec->plan, &spec->task, listing.cases, true);
     else
-        selection_note_source(spec->plan, &spec->task, listing.cases);
+        selection_note_source(spec->plan, &spec->task, listing.cases, context->matches);
     account_for_file(active, listing, selected);
     g_autoptr(GPtrArray) cells = resolve_cases(spec, selected);
     job->cells = planned_cells_new();

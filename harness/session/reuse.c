@@ -3,8 +3,8 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
+#include "plan/matches.h"
 #include "plan/settings_digest.h"
-#include "plan/unmatched.h"
 
 enum { MAX_KEPT_LOG_BYTES = 1 << 20 };
 
@@ -13,24 +13,22 @@ struct Reuse {
     const GPtrArray *files;
     char *folder;
     ReusePolicy policy;
-    int repeat;
     Database *database;
     GPtrArray *pythons;
     GPtrArray *to_run;
-    json_t *reasons;
+    GPtrArray *reasons;  /* as RunInfo.changed */
     GHashTable *carried; /* the text of its memo, by TestFile */
     GHashTable *traces;
 };
 
 static MemoKey key_of(const Reuse *reuse, const TestFile *file) {
-    return (MemoKey){file->path, settings_digest(reuse->plan, file, reuse->repeat)};
+    return (MemoKey){file->path, settings_digest(reuse->plan, file)};
 }
 
 static void must_run(Reuse *reuse, TestFile *file, const char *reason) {
     g_ptr_array_add(reuse->to_run, file);
-    g_autofree char *path = g_utf8_make_valid(file->path, -1);
-    if (reuse->reasons)
-        json_object_set_new(reuse->reasons, path, json_text(reason));
+    g_ptr_array_add(reuse->reasons, (char *)file->path);
+    g_ptr_array_add(reuse->reasons, (char *)g_intern_string(reason));
 }
 
 static void choose(Reuse *reuse, InputSets *sets, TestFile *file) {
@@ -46,18 +44,18 @@ static void choose(Reuse *reuse, InputSets *sets, TestFile *file) {
     }
 }
 
-Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, ReusePolicy policy,
-                 int repeat) {
+Reuse *reuse_new(const Plan *plan, const GPtrArray *files, ReusePolicy policy) {
+    const char *folder = settings_out(&plan->settings);
     Reuse *reuse = g_new(Reuse, 1);
     *reuse = (Reuse){.plan = plan,
                      .files = files,
                      .folder = g_strdup(folder),
                      .policy = policy,
-                     .repeat = repeat,
+
                      .database = database_open(folder, true),
                      .pythons = g_ptr_array_new(),
                      .to_run = g_ptr_array_new(),
-                     .reasons = policy == REUSE_NOTHING ? NULL : json_object(),
+                     .reasons = g_ptr_array_new(),
                      .carried = g_hash_table_new_full(NULL, NULL, NULL, g_free)};
     EACH (Interpreter, python, plan->interpreters)
         g_ptr_array_add(reuse->pythons, python->program);
@@ -69,6 +67,7 @@ Reuse *reuse_new(const Plan *plan, const GPtrArray *files, const char *folder, R
         return reuse;
     g_hash_table_remove_all(reuse->carried);
     g_ptr_array_set_size(reuse->to_run, 0);
+    g_ptr_array_set_size(reuse->reasons, 0);
     EACH (TestFile, file, files)
         must_run(reuse, file, "the store cannot be used");
     database_close(reuse->database); /* which replaces a damaged one */
@@ -81,7 +80,7 @@ void reuse_free(Reuse *reuse) {
     g_free(reuse->folder);
     g_ptr_array_unref(reuse->pythons);
     g_ptr_array_unref(reuse->to_run);
-    json_decref(reuse->reasons);
+    g_ptr_array_unref(reuse->reasons);
     g_hash_table_unref(reuse->carried);
     g_clear_pointer(&reuse->traces, g_hash_table_unref);
     g_free(reuse);
@@ -91,8 +90,8 @@ const GPtrArray *reuse_files_to_run(const Reuse *reuse) {
     return reuse->to_run;
 }
 
-json_t *reuse_reasons(const Reuse *reuse) {
-    return reuse->reasons;
+char **reuse_reasons(const Reuse *reuse) {
+    return reuse->policy ? texts_intern(reuse->reasons) : NULL;
 }
 
 static bool carry_over(const json_t *line, Results *results, Record *record, GError **error) {
@@ -109,23 +108,24 @@ static bool carry_over(const json_t *line, Results *results, Record *record, GEr
 
 /* So that a -k or a FILE::CASE is not said to match nothing, when it matched what is carried over.
  */
-static void note_matches(const Plan *plan, const TestFile *file, const json_t *matched) {
+static void note_matches(Matches *matches, const Plan *plan, const TestFile *file,
+                         const json_t *matched) {
     EACH (char, selector, file->selectors)
-        matches_add(plan->matches, selector);
-    for (char **keyword = plan->selection->keywords;
-         json_array_size(matched) && keyword && *keyword; keyword++)
-        matches_add(plan->matches, *keyword);
+        matches_add(matches, selector);
+    for (char **keyword = plan->settings.keywords; json_array_size(matched) && keyword && *keyword;
+         keyword++)
+        matches_add(matches, *keyword);
 }
 
-bool reuse_begin(Reuse *reuse, Results *results, Record *record, GError **error) {
+bool reuse_begin(Reuse *reuse, ResultSinks sinks, GError **error) {
     EACH (TestFile, file, reuse->files) {
         const char *content = g_hash_table_lookup(reuse->carried, file);
         if (!content)
             continue;
         g_autoptr(json_t) lines = json_loads(content, JSON_ALLOW_NUL, NULL);
-        note_matches(reuse->plan, file, lines);
+        note_matches(sinks.matches, reuse->plan, file, lines);
         for (size_t j = 0; j < json_array_size(lines); j++)
-            if (!carry_over(json_array_get(lines, j), results, record, error))
+            if (!carry_over(json_array_get(lines, j), sinks.results, sinks.record, error))
                 return false;
     }
     /* watch must be quick, and starts with a full run anyway. */
@@ -153,8 +153,7 @@ static json_t *line_to_keep(const Reuse *reuse, const Cell *cell) {
 
 static void keep_file(const Reuse *reuse, InputSets *sets, const TestFile *file,
                       const GPtrArray *cells, Trace *trace) {
-    FileRun run = {
-        .cells = cells, .is_traced = trace, .ran_only_failed = reuse->plan->selection->failed_in};
+    FileRun run = {.cells = cells, .is_traced = trace, .ran_only_failed = reuse->plan->failed_in};
     g_auto(Keeping) keeping = reuse_what_to_keep(run);
     EACH (char, column, keeping.red_columns)
         memo_forget_green(reuse->database, file->path, column);

@@ -2,60 +2,58 @@
 
 #include "base/array.h"
 
-/* An OpTest case that lacks its neighbour passes, and it is the class's teardown that fails. */
-static bool concerns(const RerunTarget *target, const Cell *cell) {
-    return case_is_in_class(target->name, cell->name) || g_str_equal(cell->name, target->name);
+void trial_add(Trial *trial, const char *file, const char *name, Column column) {
+    if (!trial->places)
+        trial->places = g_array_new(FALSE, FALSE, sizeof(CellPlace));
+    g_array_append_vals(trial->places, &(CellPlace){file, (char *)name, column}, 1);
 }
 
-Task rerun_task_of(const Plan *plan, const Cell *cell) {
-    Task task = {.mode = cell->column.mode, .only = &cell->column};
-    EACH (TestFile, file, plan->files)
-        task.file = file->path == cell->file ? file : task.file;
+static void task_free(void *task) {
+    g_hash_table_unref(((Task *)task)->names);
+    g_free(task);
+}
+
+static Task *task_new(const Session *session, const CellPlace *place, json_t *experiment) {
+    const Plan *plan = session->plan;
+    Task task = {.file = plan_file(plan, place->file),
+                 .names = g_hash_table_new(g_str_hash, g_str_equal),
+                 .only = &place->column,
+                 .experiment = experiment};
     EACH (Interpreter, python, plan->interpreters)
-        task.python = python->label == cell->column.paddle ? python : task.python;
-    return task;
+        if (python->label == place->column.paddle)
+            task.python = python;
+    task.mode = plan_process_mode(plan, task.file, place->column);
+    /* An experiment must be in place before any of the project is imported. */
+    EACH (Task, first, session->tasks)
+        if (!experiment && first->file == task.file && first->python == task.python &&
+            first->mode == task.mode)
+            task.shared = first->shared;
+    return g_memdup2(&task, sizeof task);
 }
 
-Results *rerun_results(RerunTarget *target, const GPtrArray *neighbours) {
-    g_autoptr(GHashTable) names = g_hash_table_new(g_str_hash, g_str_equal);
-    g_hash_table_add(names, (char *)target->name);
-    EACH (char, name, neighbours)
-        g_hash_table_add(names, name);
-    Task task = *target->task;
-    task.names = names;
-    task.only = &target->column;
-    g_autoptr(GPtrArray) tasks = g_ptr_array_new();
-    g_ptr_array_add(tasks, &task);
-    Task beside = target->beside ? *target->beside : task;
-    beside.names = names;
-    if (target->beside)
-        g_ptr_array_add(tasks, &beside);
-    g_autoptr(json_t) header = json_object();
-    Results *results = results_new(header);
-    if (!target->error &&
-        runner_run(target->runner, target->plan, tasks, &(RunOptions){.jobs = (int)tasks->len},
-                   (ResultSinks){results}, &target->error) &&
-        runner_signal(target->runner))
-        fail(&target->error, "interrupted");
+static void add_place(GPtrArray *tasks, const Session *session, const CellPlace *place,
+                      json_t *experiment) {
+    Task *own = NULL;
+    EACH (Task, task, tasks)
+        if (task->file->path == place->file && column_equal(*task->only, place->column))
+            own = task;
+    if (!own)
+        g_ptr_array_add(tasks, own = task_new(session, place, experiment));
+    g_hash_table_add(own->names, place->name);
+}
+
+Results *trial_run(Session *session, Trial *trial) {
+    g_autoptr(GArray) places = g_steal_pointer(&trial->places);
+    g_autoptr(GPtrArray) tasks = g_ptr_array_new_with_free_func(task_free);
+    for (guint i = 0; places && i < places->len; i++)
+        add_place(tasks, session, &g_array_index(places, CellPlace, i), trial->experiment);
+    if (trial->beside)
+        add_place(tasks, session, &trial->beside->place, NULL);
+    Results *results = results_new(NULL);
+    ResultSinks apart = {.results = results, .matches = session->sinks.matches};
+    if (session_is_sound(session))
+        runner_run(session->runner, session->plan, tasks,
+                   &(RunOptions){.jobs = session->options.jobs},
+                   trial->joins_run ? session->sinks : apart, &session->error);
     return results;
-}
-
-bool rerun_is_red(RerunTarget *target, const GPtrArray *neighbours) {
-    g_autoptr(Results) results = rerun_results(target, neighbours);
-    bool red = false;
-    EACH (Cell, cell, results->cells) {
-        const Attempt *outcome = &cell->outcome;
-        if (!concerns(target, cell))
-            continue;
-        Verdict verdict = target->ignores_xfail ? attempt_observed(outcome) : outcome->verdict;
-        red |= verdict_is_red(verdict);
-        if (!verdict_is_red(verdict))
-            target->verdict = verdict;
-        else if (!target->failure)
-            target->failure = g_strdup_printf(
-                "%s%s: %.*s", verdict_name(verdict),
-                g_str_equal(cell->name, target->name) ? "" : " in its class's teardown",
-                (int)strcspn(outcome->message, "\n"), outcome->message);
-    }
-    return red;
 }

@@ -70,27 +70,20 @@ static bool is_try(const HistoryEntry *entry) {
            (verdict_is_pass(entry->observed) || verdict_is_failure(entry->observed));
 }
 
-static bool have_equal(const StoredRun *a, const StoredRun *b, const char *key, const char *label) {
-    json_t *first = json_object_get(json_object_get(a->header, key), label);
-    json_t *second = json_object_get(json_object_get(b->header, key), label);
-    return first == second || json_equal(first, second);
-}
-
-static const char *clean_commit(const StoredRun *run) {
-    return json_get_bool(run->header, "modified") ? NULL : json_get_string(run->header, "commit");
+static bool are_alike(const RunInfo *a, const RunInfo *b, const char *label) {
+    PaddleInfo paddles[] = {run_info_paddle(a, label), run_info_paddle(b, label)};
+    return a->commit == b->commit && !a->modified && !b->modified &&
+           memcmp(&paddles[0], &paddles[1], sizeof *paddles) == 0 &&
+           settings_words_with(&a->settings, IN_RERUN) ==
+               settings_words_with(&b->settings, IN_RERUN);
 }
 
 /* A run of other cells, or of the same ones with other options, may well have another verdict. */
 static bool passed_at_that_commit(const CellHistory *history, const StoredRun *run) {
-    const char *commit = clean_commit(run);
-    const char *label = history->place->column.paddle ? history->place->column.paddle : "";
-    for (guint i = 0; commit && i < history->sightings->len; i++) {
+    for (guint i = 0; run->info.commit && i < history->sightings->len; i++) {
         const Sighting *other = sighting_at(history, i);
         if (is_try(&other->entry) && verdict_is_pass(other->entry.observed) &&
-            g_strcmp0(clean_commit(other->run), commit) == 0 &&
-            have_equal(run, other->run, "versions", label) &&
-            have_equal(run, other->run, "environments", label) &&
-            have_equal(run, other->run, "rerun", "options"))
+            are_alike(&run->info, &other->run->info, history->place->column.paddle))
             return true;
     }
     return false;
@@ -100,8 +93,10 @@ static void find_failing_since(const CellHistory *history, CellTrend *trend) {
     for (guint i = 0; i < history->sightings->len && !trend->before; i++) {
         const Sighting *sighting = sighting_at(history, i);
         Verdict verdict = sighting->entry.verdict;
-        if (verdict != VERDICT_NOTRUN)
-            *(verdict_is_red(verdict) ? &trend->failing_since : &trend->before) = sighting;
+        if (!verdict_is_red(verdict))
+            trend->before = sighting;
+        else if (verdict != VERDICT_NOTRUN)
+            trend->failing_since = sighting;
     }
 }
 

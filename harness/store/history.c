@@ -31,11 +31,10 @@ static int64_t run_with(Database *database, const char *identity) {
 }
 
 /* A merged run stands for its shards, and each round of `watch` for the round before. */
-static void remove_replaced_runs(Database *database, const json_t *header) {
-    g_auto(GStrv) parts = json_get_vector(header, "parts");
-    for (char **part = parts; part && *part; part++)
+static void remove_replaced_runs(Database *database, const RunInfo *info) {
+    EACH_TEXT (part, info->parts)
         remove_run(database, run_with(database, *part));
-    if (json_get_bool(header, "watched") && json_object_get(header, "changed"))
+    if (info->kind == RUN_WATCHED && info->changed)
         remove_run(
             database,
             database_number(
@@ -55,8 +54,8 @@ static void save_progress(Database *database, const Latest *latest, int64_t run)
 /* Also if a stored run has all its shards and more. */
 static bool is_stored(Database *database, const Results *results) {
     g_autofree char *identity = results_identity(results);
-    g_auto(GStrv) parts = json_get_vector(results->header, "parts");
-    int64_t merged = parts ? run_with(database, parts[0]) : 0;
+    char **parts = results->info.parts;
+    int64_t merged = parts && *parts ? run_with(database, parts[0]) : 0;
     for (char **part = parts; merged && *part; part++)
         merged = run_with(database, *part) == merged ? merged : 0;
     return run_with(database, identity) ||
@@ -69,17 +68,17 @@ static bool is_stored(Database *database, const Results *results) {
 static bool add_run(Database *database, const Results *results) {
     if (is_stored(database, results))
         return false;
-    remove_replaced_runs(database, results->header);
+    remove_replaced_runs(database, &results->info);
     g_autoptr(CellIds) ids = cell_ids_load(database);
     g_autoptr(Latest) latest = latest_load(database, ids, AFTER_ALL_RUNS);
     g_autoptr(GArray) entries = history_entries_new();
-    g_autoptr(json_t) header = stored_run_header(results);
-    int64_t run = stored_run_insert(database, results, header, &(RunCells){ids, latest, entries});
+    RunInfo info = stored_run_info(results);
+    int64_t run = stored_run_insert(database, results, &info, &(RunCells){ids, latest, entries});
     if (database_number(
             database, database_query(database, "SELECT id FROM runs ORDER BY started DESC, id DESC",
                                      "")) != run)
         set_counter(database, "out of order", true);
-    latest_advance(latest, header, entries);
+    latest_advance(latest, &info, entries);
     latest_save(database, latest, AFTER_ALL_RUNS);
     save_progress(database, latest, run);
     return true;
@@ -88,7 +87,7 @@ static bool add_run(Database *database, const Results *results) {
 static void advance_by(Database *database, Latest *latest, const StoredRun *run) {
     g_autoptr(GArray) entries = history_entries_new();
     history_entries_load(database, run->id, entries);
-    latest_advance(latest, run->header, entries);
+    latest_advance(latest, &run->info, entries);
 }
 
 /* An imported run may be older than others, whose progress then has to be worked out again. */

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "record/run_line.h"
 
 /* What a run has shown about the cells that it lacks. */
 typedef struct {
@@ -18,8 +19,8 @@ Latest *latest_load(Database *database, const CellIds *ids, LatestPoint point) {
     Latest *latest = g_new(Latest, 1);
     Query *row =
         database_query(database, "SELECT header FROM latest WHERE id = ?", "i", (int64_t)point);
-    json_t *header = database_next(database, row) ? query_json(row, 0) : NULL;
-    *latest = (Latest){ids, history_entries_new(), header ? header : json_object()};
+    g_autoptr(json_t) line = database_next(database, row) ? query_json(row, 0) : NULL;
+    *latest = (Latest){ids, history_entries_new(), run_line_read(line)};
     g_autoptr(GArray) entries = history_entries_new();
     history_entries_load(database, point, entries);
     latest_advance(latest, NULL, entries);
@@ -32,13 +33,13 @@ void latest_save(Database *database, const Latest *latest, LatestPoint point) {
         if (latest_find(latest, id))
             g_array_append_vals(entries, latest_find(latest, id), 1);
     history_entries_save(database, point, entries);
-    g_autofree char *header = json_dumps(latest->header, JSON_COMPACT);
+    g_autoptr(json_t) line = run_line_write(&latest->info);
+    g_autofree char *header = json_dumps(line, JSON_COMPACT);
     database_run(database, "REPLACE INTO latest VALUES (?, ?)", "it", (int64_t)point, header);
 }
 
 void latest_free(Latest *latest) {
     g_array_unref(latest->entries);
-    json_decref(latest->header);
     g_free(latest);
 }
 
@@ -84,17 +85,21 @@ static bool is_gone(const RunScope *scope, const Cell *cell) {
            !g_hash_table_contains(scope->groups_left, key);
 }
 
-static void forget_gone_cells(Latest *latest, const json_t *header, const GArray *entries) {
+static void forget_gone_cells(Latest *latest, const RunInfo *info, const GArray *entries) {
     g_autoptr(GHashTable) cells = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) columns = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) files = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) whole_files = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) groups_run = table_by_string(NULL);
     g_autoptr(GHashTable) groups_left = table_by_string(NULL);
-    g_auto(GStrv) searched = json_get_vector(header, "searched");
-    RunScope scope = {cells,       columns,    files,
-                      whole_files, searched,   json_get_bool(header, "reran_failed"),
-                      groups_run,  groups_left};
+    RunScope scope = {.cells = cells,
+                      .columns = columns,
+                      .files = files,
+                      .whole_files = whole_files,
+                      .searched = info->searched,
+                      .is_rerun = info->reran_failed,
+                      .groups_run = groups_run,
+                      .groups_left = groups_left};
     for (guint i = 0; i < entries->len; i++) {
         const HistoryEntry *entry = history_entry_at(entries, i);
         const Cell *cell = cell_ids_place(latest->ids, entry->cell);
@@ -124,30 +129,25 @@ static void forget_gone_cells(Latest *latest, const json_t *header, const GArray
             *entry = (HistoryEntry){0};
 }
 
-static void update_member(json_t *object, const char *key, json_t *newer) {
-    if (!json_is_object(json_object_get(object, key)))
-        json_object_set_new(object, key, json_object());
-    json_object_update(json_object_get(object, key), newer);
-}
-
-static void take_header(json_t *kept, const json_t *header, bool has_red) {
-    json_t *rerun = json_object_get(header, "rerun");
-    update_member(kept, "versions", json_object_get(header, "versions"));
-    update_member(kept, "environments", json_object_get(header, "environments"));
-    update_member(kept, "paddles", json_object_get(rerun, "paddles"));
-    if (json_object_get(header, "upgrade"))
-        json_object_set(kept, "upgrade", json_object_get(header, "upgrade"));
+static void take_info(RunInfo *kept, const RunInfo *info, bool has_red) {
+    EACH_PADDLE (paddle, info)
+        run_info_put_paddle(kept, paddle);
+    if (info->kind == RUN_UPGRADE) {
+        kept->kind = RUN_UPGRADE;
+        kept->from = info->from;
+        kept->to = info->to;
+    }
     if (has_red) {
-        json_object_set_new(kept, "rerun", rerun ? json_deep_copy(rerun) : json_object());
-        json_object_set_new(kept, "fail_on_flaky",
-                            json_boolean(json_get_bool(header, "fail_on_flaky")));
+        kept->cwd = info->cwd;
+        kept->settings = info->settings;
+        kept->settings.modes = run_info_modes(info);
     }
 }
 
-void latest_advance(Latest *latest, const json_t *header, const GArray *entries) {
-    if (header)
-        forget_gone_cells(latest, header, entries);
-    bool fail_on_flaky = json_get_bool(header, "fail_on_flaky");
+void latest_advance(Latest *latest, const RunInfo *info, const GArray *entries) {
+    if (info)
+        forget_gone_cells(latest, info, entries);
+    bool fail_on_flaky = info && info->settings.fail_on_flaky;
     bool has_red = false;
     for (guint i = 0; i < entries->len; i++) {
         const HistoryEntry *entry = history_entry_at(entries, i);
@@ -162,12 +162,12 @@ void latest_advance(Latest *latest, const json_t *header, const GArray *entries)
         else
             *kept = *entry;
     }
-    if (header)
-        take_header(latest->header, header, has_red);
+    if (info)
+        take_info(&latest->info, info, has_red);
 }
 
 Results *latest_results(const Latest *latest, bool marks_missing) {
-    Results *results = results_new(latest->header);
+    Results *results = results_new(&latest->info);
     results->complete = true;
     for (guint id = 1; id < latest->entries->len; id++) {
         const HistoryEntry *entry = latest_find(latest, id);

@@ -11,7 +11,7 @@ typedef enum { AFTER_ALL_RUNS = -1, AFTER_PRUNED_RUNS = -2 } LatestPoint;
 typedef struct {
     const CellIds *ids;
     GArray *entries; /* of HistoryEntry, by the cell's id; `cell` is 0 where there is none */
-    json_t *header;  /* every interpreter so far, and the options of the last run that was red */
+    RunInfo info;    /* every interpreter so far, and the settings of the last run that was red */
 } Latest;
 
 /* A killed run has this for a file that it had not finished, since it cannot name the cells. */
@@ -28,7 +28,7 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Latest, latest_free)
 const HistoryEntry *latest_find(const Latest *latest, guint32 cell);
 
 /* Takes in a later run, and forgets the cells that this run shows to be gone. */
-void latest_advance(Latest *latest, const json_t *header, const GArray *entries);
+void latest_advance(Latest *latest, const RunInfo *info, const GArray *entries);
 
 /* With `marks_missing`, a cell that a stopped run did not get to is notrun. Otherwise it keeps its
  * verdict, and is left out if it has none. */

@@ -2,13 +2,13 @@
 
 #include "base/array.h"
 #include "base/error.h"
+#include "record/run_line.h"
 #include "verdict/headline.h"
 
 #include <xxhash.h>
 
 static void stored_run_free(void *pointer) {
     StoredRun *run = pointer;
-    json_decref(run->header);
     json_decref(run->progress);
     g_free(run);
 }
@@ -18,37 +18,52 @@ GPtrArray *stored_runs_load(Database *database) {
     Query *rows = database_query(
         database, "SELECT id, cells, header, progress FROM runs ORDER BY started, id", "");
     while (database_next(database, rows)) {
-        StoredRun run = {sqlite3_column_int64(rows, 0), sqlite3_column_int64(rows, 1),
-                         query_json(rows, 2), query_json(rows, 3)};
+        g_autoptr(json_t) line = query_json(rows, 2);
+        StoredRun run = {.id = sqlite3_column_int64(rows, 0),
+                         .cells = sqlite3_column_int64(rows, 1),
+                         .info = run_line_read(line),
+                         .complete = json_get_bool(line, "complete"),
+                         .exit_status = (int)json_get_integer(line, "exit"),
+                         .seconds = json_get_number(line, "seconds"),
+                         .progress = query_json(rows, 3)};
+        for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+            run.counts[verdict] =
+                json_get_integer(json_object_get(line, "counts"), verdict_name(verdict));
         g_ptr_array_add(runs, g_memdup2(&run, sizeof run));
     }
     return runs;
 }
 
-json_t *stored_run_header(const Results *results) {
+RunInfo stored_run_info(const Results *results) {
+    RunInfo info = results->info;
+    bool may_lack_cells = results_were_cut_short(results);
+    EACH (Cell, cell, results->cells)
+        may_lack_cells |= cell->outcome.verdict == VERDICT_NOTRUN;
+    if (may_lack_cells || info.shard.count)
+        info.searched = NULL;
+    info.reran_failed &= !may_lack_cells;
+    info.files = info.cases = info.left_out = info.changed = info.gaps = info.parts = NULL;
+    info.shard = (ShardInfo){0};
+    return info;
+}
+
+json_t *stored_run_counts_json(const guint *counts) {
+    json_t *object = json_object();
+    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
+        if (counts[verdict])
+            json_object_set_new(object, verdict_name(verdict), json_integer(counts[verdict]));
+    return object;
+}
+
+static char *stored_text(const Results *results, const RunInfo *info) {
     guint counts[VERDICT_COUNT] = {0};
     EACH (Cell, cell, results->cells)
         counts[cell->outcome.verdict]++;
-    json_t *header = json_pack("{sb si sf s{}}", "complete", results->complete, "exit",
-                               results->exit_status, "seconds", results->seconds, "counts");
-    for (Verdict verdict = 0; verdict < VERDICT_COUNT; verdict++)
-        if (counts[verdict])
-            json_object_set_new(json_object_get(header, "counts"), verdict_name(verdict),
-                                json_integer(counts[verdict]));
-    static const char *const keys[] = {"started",      "commit",      "modified", "versions",
-                                       "environments", "rerun",       "upgrade",  "fail_on_flaky",
-                                       "searched",     "reran_failed"};
-    for (size_t i = 0; i < G_N_ELEMENTS(keys); i++)
-        if (json_object_get(results->header, keys[i]))
-            json_object_set(header, keys[i], json_object_get(results->header, keys[i]));
-    /* A cell that such a run lacks may well be there still. */
-    if (results_were_cut_short(results) || counts[VERDICT_NOTRUN]) {
-        json_object_del(header, "searched");
-        json_object_del(header, "reran_failed");
-    }
-    if (json_object_get(results->header, "shard"))
-        json_object_del(header, "searched");
-    return header;
+    g_autoptr(json_t) line = run_line_write(info);
+    json_object_update_new(line, json_pack("{sb si sf so}", "complete", results->complete, "exit",
+                                           results->exit_status, "seconds", results->seconds,
+                                           "counts", stored_run_counts_json(counts)));
+    return json_dumps(line, JSON_COMPACT | JSON_REAL_PRECISION(9));
 }
 
 /* A cell keeps its cause's id while only numbers and the like change, or each run would add lines.
@@ -94,20 +109,19 @@ static void add_entries(Database *database, const Results *results, const RunCel
     }
 }
 
-int64_t stored_run_insert(Database *database, const Results *results, const json_t *header,
+int64_t stored_run_insert(Database *database, const Results *results, const RunInfo *info,
                           const RunCells *cells) {
     g_autoptr(GString) identities = g_string_new(NULL);
     g_autofree char *own = results_identity(results);
-    g_auto(GStrv) parts = json_get_vector(results->header, "parts");
     g_string_append(identities, own);
-    for (char **part = parts; part && *part; part++)
+    EACH_TEXT (part, results->info.parts)
         g_string_append_printf(identities, " %s", *part);
-    g_autofree char *text = json_dumps(header, JSON_COMPACT | JSON_REAL_PRECISION(9));
+    g_autofree char *text = stored_text(results, info);
     database_run(
         database,
         "INSERT INTO runs (started, identities, cells, watched, header) VALUES (?, ?, ?, ?, ?)",
-        "ttiit", json_get_string(header, "started"), identities->str, (int64_t)results->cells->len,
-        (int64_t)json_get_bool(results->header, "watched"), text);
+        "ttiit", info->started, identities->str, (int64_t)results->cells->len,
+        (int64_t)(info->kind == RUN_WATCHED), text);
     int64_t run =
         database_number(database, database_query(database, "SELECT last_insert_rowid()", ""));
     add_entries(database, results, cells);

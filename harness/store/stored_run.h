@@ -5,14 +5,21 @@
 
 typedef struct {
     int64_t id, cells;
-    json_t *header;   /* what the history needs of the record's first and last lines */
+    RunInfo info; /* what the history needs of it */
+    bool complete;
+    int exit_status;
+    double seconds;
+    guint counts[VERDICT_COUNT];
     json_t *progress; /* migration_progress of the latest verdicts, as this run left them */
 } StoredRun;
 
 /* An array of StoredRun, the oldest first. */
 GPtrArray *stored_runs_load(Database *database);
 
-json_t *stored_run_header(const Results *results);
+RunInfo stored_run_info(const Results *results);
+
+/* An object with the count of each verdict that the run has. */
+json_t *stored_run_counts_json(const guint *counts);
 
 typedef struct {
     CellIds *ids;
@@ -21,5 +28,5 @@ typedef struct {
 } RunCells;
 
 /* Returns its id. */
-int64_t stored_run_insert(Database *database, const Results *results, const json_t *header,
+int64_t stored_run_insert(Database *database, const Results *results, const RunInfo *info,
                           const RunCells *cells);

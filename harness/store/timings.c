@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "record/record.h"
 #include "record/record_reader.h"
+#include "record/run_line.h"
 
 struct Timings {
     GHashTable *by_file; /* interned path to a GArray of FileTime, one for each mode */

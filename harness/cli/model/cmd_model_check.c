@@ -1,8 +1,9 @@
 #include "base/array.h"
 #include "base/text.h"
-#include "cli/cmd_run.h"
 #include "cli/model/cmd_model.h"
+#include "cli/run_args.h"
 #include "session/models/check.h"
+#include "session/run.h"
 
 #define SUMMARY                                                                                    \
     "Tries each of Paddle's loaders on saved models, in each column, and compares the outputs\n"   \
@@ -59,20 +60,22 @@ int model_check_main(int argc, char **argv) {
     model_add_input_options(&inputs, own);
     model_add_options(&options, false, own);
     g_autoptr(GError) error = NULL;
-    g_auto(RunArgs) args;
-    if (!run_args_parse(&args, "PATH...", SUMMARY, OPTIONS_RUNNING, (GOptionEntry *)own->data, argc,
+    Settings settings;
+    if (!run_args_parse(&settings, "PATH...", SUMMARY, FOR_RUNNING, (GOptionEntry *)own->data, argc,
                         argv, &error))
         return exit_usage(error);
-    g_autoptr(GPtrArray) models = open_models(args.selection.operands, &options, &error);
-    if (!models || !input_options_check(&inputs, models, &args.selection, &error))
+    g_autoptr(GPtrArray) models = open_models(settings.operands, &options, &error);
+    if (!models || !input_options_check(&inputs, models, &settings, &error))
         return exit_usage(error);
-    g_strfreev(args.selection.operands);
-    args.selection.operands = model_check_prepare(args.out_folder, models, &inputs, &error);
-    if (!args.selection.operands)
+    g_auto(GStrv) operands = model_check_prepare(settings_out(&settings), models, &inputs, &error);
+    if (!operands)
         return exit_usage(error);
+    settings.operands = NULL;
+    EACH_TEXT (operand, operands)
+        settings.operands = texts_append(settings.operands, *operand);
     g_autoptr(Results) results = NULL;
-    int status = run_with_args(&args, &results);
+    int status = run_start(settings, &results);
     if (status == EXIT_RED)
-        explain_red_cells(results, args.selection.operands, models);
+        explain_red_cells(results, settings.operands, models);
     return status;
 }

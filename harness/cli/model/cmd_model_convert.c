@@ -1,12 +1,13 @@
 #include "base/array.h"
 #include "base/text.h"
-#include "cli/cmd_run.h"
 #include "cli/model/cmd_model.h"
+#include "cli/run_args.h"
 #include "model/convert.h"
 #include "model/legacy.h"
 #include "model/publish.h"
 #include "session/models/job.h"
 #include "session/models/translate.h"
+#include "session/run.h"
 
 static int convert_constants(Model *model, ValueForm form, bool allow_lossy, Destination to) {
     g_autoptr(GError) error = NULL;
@@ -68,18 +69,17 @@ static bool check_translation(const Model *model, const Settings *chosen, InputO
            (!model_lacks_params(model) || model_require_params(model, error));
 }
 
-static int translate(Model *model, RunArgs *args, InputOptions *inputs, Destination to) {
+static int translate(Model *model, Settings settings, InputOptions *inputs, Destination to) {
     g_autoptr(GError) error = NULL;
-    if (!run_args_finish(args, &error) ||
-        !check_translation(model, &args->selection, inputs, &error))
+    if (!check_translation(model, &settings, inputs, &error))
         return exit_usage(error);
-    char *operand = translation_prepare(args->out_folder, model, inputs, &error);
+    g_autofree char *operand = translation_prepare(settings_out(&settings), model, inputs, &error);
     if (!operand)
         return exit_usage(error);
-    args->selection.operands = g_memdup2((char *[]){operand, NULL}, 2 * sizeof operand);
-    args->selection.modes = g_strsplit("legacy", ",", -1);
+    settings.operands = texts_append(NULL, operand);
+    settings.modes = texts_append(NULL, "legacy");
     g_autoptr(Results) results = NULL;
-    int status = run_with_args(args, &results);
+    int status = run_start(settings, &results);
     if (status == EXIT_RED) {
         /* The work stays, for the rerun command that was printed. */
         print_error("%s was not converted, and nothing was written to %s", model->path, to.prefix);
@@ -118,7 +118,7 @@ static Model *open_legacy(const char *path, const ModelOptions *options, GError 
 int model_convert_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
     g_auto(InputOptions) inputs = INPUT_DEFAULTS;
-    g_auto(RunArgs) args = run_args_defaults();
+    Settings settings;
     g_autofree char *target = NULL;
     g_autofree char *output = NULL;
     gboolean allow_lossy = FALSE;
@@ -129,24 +129,18 @@ int model_convert_main(int argc, char **argv) {
          "PREFIX"},
         {"allow-lossy", 0, 0, G_OPTION_ARG_NONE, &allow_lossy,
          "Let constants lose precision or their imaginary parts"},
-        {"python", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &args.selection.pythons,
-         "For --to pir: an interpreter that has Paddle 3", "EXE"},
-        {"paddle", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &args.selection.paddles,
-         "For --to pir: a Paddle version, installed once into a cache", "VERSION"},
-        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &args.selection.timeout,
-         "For --to pir: the time limit (default: 120)", "SECONDS"},
-        {"out", 0, 0, G_OPTION_ARG_FILENAME, &args.out,
-         "For --to pir: where its log and report go (default: reports/)", "DIR"},
         {0},
     };
     g_autoptr(GArray) entries = model_entries(own);
     model_add_options(&options, true, entries);
     model_add_input_options(&inputs, entries);
     g_autoptr(GError) error = NULL;
-    if (!command_parse("PATH --to TARGET -o PREFIX",
-                       "Rewrites a legacy model for older or newer readers.",
-                       (GOptionEntry *)entries->data, &argc, argv, &error) ||
-        !check_usage(argc, target, output, &error))
+    if (!run_args_parse_only(&settings, "PATH --to TARGET -o PREFIX",
+                             "Rewrites a legacy model for older or newer readers.\nFor --to pir it "
+                             "runs one Paddle 3, and leaves a log and a report.",
+                             (const char *[]){"python", "paddle", "timeout", "out", NULL},
+                             (GOptionEntry *)entries->data, argc, argv, &error) ||
+        !check_usage((int)g_strv_length(argv), target, output, &error))
         return exit_usage(error);
     ModelFormat format = g_str_equal(target, "pir") ? FORMAT_PIR : FORMAT_LEGACY;
     g_autoptr(Model) model = open_legacy(argv[1], &options, &error);
@@ -154,7 +148,7 @@ int model_convert_main(int argc, char **argv) {
     if (!model || !publish_choose(&to, output, model, format, &error))
         return exit_usage(error);
     if (format == FORMAT_PIR)
-        return translate(model, &args, &inputs, to);
+        return translate(model, settings, &inputs, to);
     return convert_constants(model, g_str_equal(target, "scalar") ? FORM_SCALAR : FORM_NO_SCALAR,
                              allow_lossy, to);
 }

@@ -147,7 +147,8 @@ static int status_of(const json_t *outputs, bool same_params) {
 int model_diff_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
     g_auto(InputOptions) inputs = INPUT_DEFAULTS;
-    g_auto(RunArgs) args = {.selection.timeout = 600};
+    Settings settings;
+    g_autofree char *timeout = NULL;
     gboolean as_json = FALSE;
     gboolean all = FALSE;
     gboolean by_outputs = FALSE;
@@ -156,11 +157,7 @@ int model_diff_main(int argc, char **argv) {
          "Run both models, and judge them by their outputs"},
         {"json", 0, 0, G_OPTION_ARG_NONE, &as_json, "Print every parameter in one JSON object"},
         {"all", 0, 0, G_OPTION_ARG_NONE, &all, "List equal parameters too"},
-        {"python", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &args.selection.pythons,
-         "For --outputs: an interpreter that has Paddle; repeatable", "[LABEL=]EXE"},
-        {"paddle", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &args.selection.paddles,
-         "For --outputs: versions of Paddle. A prefers the first, and B the last", "VERSION,..."},
-        {"timeout", 0, 0, G_OPTION_ARG_DOUBLE, &args.selection.timeout,
+        {"timeout", 0, 0, G_OPTION_ARG_FILENAME, &timeout,
          "For --outputs: the time limit (default: 600)", "SECONDS"},
         {0},
     };
@@ -168,13 +165,16 @@ int model_diff_main(int argc, char **argv) {
     model_add_options(&options, true, entries);
     model_add_input_options(&inputs, entries);
     g_autoptr(GError) error = NULL;
-    if (!command_parse("A B",
-                       "Compares the parameters of two saved models by name, exactly unless --atol "
-                       "or --rtol is given.\n"
-                       "With --outputs it runs both, and names the first op that differs. Exits 1 "
-                       "if they differ.",
-                       (GOptionEntry *)entries->data, &argc, argv, &error) ||
-        !check_usage(argc, by_outputs, &args.selection, &inputs, &error))
+    if (!run_args_parse_only(
+            &settings, "A B",
+            "Compares the parameters of two saved models by name, exactly unless --atol "
+            "or --rtol is given.\n"
+            "With --outputs it runs both, and names the first op that differs. Exits 1 "
+            "if they differ.\nA prefers the first Paddle that is named, and B the last.",
+            (const char *[]){"python", "paddle", NULL}, (GOptionEntry *)entries->data, argc, argv,
+            &error) ||
+        !settings_set(&settings, option_named("--timeout"), timeout ? timeout : "600", &error) ||
+        !check_usage((int)g_strv_length(argv), by_outputs, &settings, &inputs, &error))
         return exit_usage(error);
     Tolerance tolerance = {by_outputs ? 0 : MAX(inputs.atol, 0),
                            by_outputs ? 0 : MAX(inputs.rtol, 0)};
@@ -185,10 +185,9 @@ int model_diff_main(int argc, char **argv) {
     g_autoptr(GPtrArray) differences = is_opaque ? g_ptr_array_new()
                                        : right   ? models_compare(left, right, tolerance, &error)
                                                  : NULL;
-    g_autoptr(json_t) outputs =
-        differences && by_outputs
-            ? models_diff_outputs(&args.selection, &inputs, left, right, &error)
-            : NULL;
+    g_autoptr(json_t) outputs = differences && by_outputs
+                                    ? models_diff_outputs(&settings, &inputs, left, right, &error)
+                                    : NULL;
     if (!differences || error)
         return exit_usage(error);
     bool same = true;

@@ -2,7 +2,6 @@
 #include "base/array.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "cli/header.h"
 #include "cli/rules/rules_command.h"
 #include "record/record_reader.h"
 #include "rules/edit/rename.h"
@@ -43,11 +42,11 @@ int rules_rename_main(int argc, char **argv) {
 
 /* Without --rules, the rules to update are those that the run had. */
 static bool recall_rules(RulesCommand *command, const Results *results, GError **error) {
-    g_auto(RunArgs) line = {0};
-    header_recall(results->header, &line);
-    if (command->sources || !line.selection.rules)
+    Settings recalled = DEFAULT_SETTINGS;
+    run_info_recall(&results->info, &recalled);
+    if (command->sources || !recalled.rules)
         return true;
-    command->sources = g_steal_pointer(&line.selection.rules);
+    command->sources = g_strdupv(recalled.rules);
     return rules_command_load(command, error);
 }
 

@@ -43,24 +43,22 @@ const Cell *results_under_pir(const Results *results, const Cell *legacy) {
     return twin ? twin : results_find(results, legacy->file, "", pir);
 }
 
-static void choose_labels(Breaks *breaks, const json_t *header) {
-    const json_t *upgrade = json_object_get(header, "upgrade");
-    breaks->from = g_intern_string(json_get_string(upgrade, "from"));
-    breaks->to = g_intern_string(json_get_string(upgrade, "to"));
+static void choose_labels(Breaks *breaks, const RunInfo *info) {
+    breaks->from = info->from;
+    breaks->to = info->to;
+    if (info->kind == RUN_UPGRADE)
+        return;
     const char *oldest = NULL;
     const char *newest = NULL;
-    const char *label;
-    json_t *value;
-    json_object_foreach (upgrade ? NULL : json_object_get(header, "versions"), label, value) {
-        const char *version =
-            version_for_order(json_is_string(value) ? json_string_value(value) : "");
+    EACH_PADDLE (paddle, info) {
+        const char *version = version_for_order(paddle->version ? paddle->version : "");
         if (!oldest || strverscmp(version, oldest) < 0) {
             oldest = version;
-            breaks->from = g_intern_string(label);
+            breaks->from = paddle->label;
         }
         if (!newest || strverscmp(version, newest) > 0) {
             newest = version;
-            breaks->to = g_intern_string(label);
+            breaks->to = paddle->label;
         }
     }
 }
@@ -115,7 +113,7 @@ static void follow_pass(Breaks *breaks, GHashTable *by_cell, const Results *resu
 
 Breaks *breaks_new(const Results *results) {
     Breaks labels = {0};
-    choose_labels(&labels, results->header);
+    choose_labels(&labels, &results->info);
     if (!labels.from || !labels.to || labels.from == labels.to)
         return NULL;
     Breaks *breaks = g_new(Breaks, 1);
@@ -140,4 +138,20 @@ void breaks_free(Breaks *breaks) {
     g_ptr_array_unref(breaks->failed);
     g_ptr_array_unref(breaks->untested);
     g_free(breaks);
+}
+
+int run_judge(const Results *results) {
+    g_autoptr(Breaks) breaks = results->info.kind == RUN_UPGRADE ? breaks_new(results) : NULL;
+    if (!breaks || !results->cells->len)
+        return results_judge(results);
+    if (!breaks->passed->len)
+        return EXIT_NOTHING_RAN;
+    EACH (Break, broken, breaks->breaks)
+        if (!verdict_is_red(broken->cell->outcome.verdict) || results_is_red(results, broken->cell))
+            return EXIT_RED; /* an xfail does not excuse a break, though a baseline does */
+    EACH (Cell, cell, results->cells)
+        if (cell->outcome.verdict == VERDICT_NOTRUN ||
+            (cell->outcome.verdict == VERDICT_FLAKY && results_is_red(results, cell)))
+            return EXIT_RED;
+    return EXIT_GREEN;
 }

@@ -22,6 +22,9 @@ Breaks *breaks_new(const Results *results);
 void breaks_free(Breaks *breaks);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Breaks, breaks_free)
 
+/* The exit status that the cells call for. In an upgrade, only the breaks are failures. */
+int run_judge(const Results *results);
+
 /* What the same Paddle did with the cell under legacy IR: VERDICT_PASS, a failure, or
  * VERDICT_NOTRUN if that is not known. */
 Verdict results_under_legacy(const Results *results, const Cell *cell);

@@ -193,8 +193,7 @@ bool coverage_join(const char *const *folders, const char *folder, GError **erro
         g_autofree char *trace = g_build_filename(from, "coverage.info", NULL);
         g_autofree char *converted = g_build_filename(from, "coverage", "converted.tsv", NULL);
         g_autoptr(Results) results = access(trace, F_OK) == 0 ? results_read(*folders, NULL) : NULL;
-        coverage_add_files(coverage, trace, converted,
-                           results ? json_get_string(results->header, "root") : NULL);
+        coverage_add_files(coverage, trace, converted, results ? results->info.root : NULL);
     }
     return !coverage->trace->len || coverage_write(coverage, folder, error);
 }

@@ -16,10 +16,9 @@ static json_t *runs_json(const GPtrArray *runs) {
     EACH (StoredRun, run, runs)
         json_array_append_new(list,
                               json_pack("{sI so so sb sO?}", "id", (json_int_t)run->id, "started",
-                                        json_text(json_get_string(run->header, "started")),
-                                        "commit", json_text(stored_run_commit(run)), "searched",
-                                        json_object_get(run->header, "searched") != NULL,
-                                        "progress", run->progress));
+                                        json_text(run->info.started), "commit",
+                                        json_text(stored_run_commit(run)), "searched",
+                                        run->info.searched != NULL, "progress", run->progress));
     return list;
 }
 

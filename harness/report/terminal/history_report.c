@@ -9,7 +9,7 @@
 #include <stdio.h>
 
 const char *stored_run_when(const StoredRun *run) {
-    const char *started = json_get_string(run->header, "started");
+    const char *started = run->info.started;
     g_autoptr(GDateTime) time = started ? g_date_time_new_from_iso8601(started, NULL) : NULL;
     g_autoptr(GDateTime) local = time ? g_date_time_to_local(time) : NULL;
     g_autofree char *text = local ? g_date_time_format(local, "%F %R") : NULL;
@@ -17,15 +17,14 @@ const char *stored_run_when(const StoredRun *run) {
 }
 
 const char *stored_run_commit(const StoredRun *run) {
-    const char *commit = json_get_string(run->header, "commit");
-    g_autofree char *text = g_strdup_printf("%.8s%s", commit ? commit : "",
-                                            json_get_bool(run->header, "modified") ? "+" : "");
+    const char *commit = run->info.commit;
+    g_autofree char *text =
+        g_strdup_printf("%.8s%s", commit ? commit : "", run->info.modified ? "+" : "");
     return g_intern_string(text);
 }
 
 bool stored_run_is_partial(const StoredRun *run) {
-    return run->cells < json_get_integer(run->progress, "cells") ||
-           !json_get_bool(run->header, "complete");
+    return run->cells < json_get_integer(run->progress, "cells") || !run->complete;
 }
 
 static void print_field(Style style, int width, const char *text) {
@@ -43,7 +42,7 @@ static char *counts_in_words(const StoredRun *run) {
     g_autoptr(GPtrArray) words = array_of_strings();
     for (size_t i = 0; i < VERDICT_COUNT; i++) {
         const char *name = verdict_name(VERDICTS_WORST_FIRST[i]);
-        int count = (int)json_get_integer(json_object_get(run->header, "counts"), name);
+        int count = (int)run->counts[VERDICTS_WORST_FIRST[i]];
         if (count)
             g_ptr_array_add(words, g_strdup_printf("%d %s", count, name));
     }
@@ -53,12 +52,12 @@ static char *counts_in_words(const StoredRun *run) {
 }
 
 static void print_run(const StoredRun *run) {
-    int status = (int)json_get_integer(run->header, "exit");
-    const char *word = !json_get_bool(run->header, "complete") ? "killed"
-                       : status == EXIT_GREEN                  ? "green"
-                       : status == EXIT_RED                    ? "red"
-                       : status == EXIT_NOTHING_RAN            ? "empty"
-                                                               : "stopped";
+    int status = run->exit_status;
+    const char *word = !run->complete               ? "killed"
+                       : status == EXIT_GREEN       ? "green"
+                       : status == EXIT_RED         ? "red"
+                       : status == EXIT_NOTHING_RAN ? "empty"
+                                                    : "stopped";
     json_t *left = json_object_get(run->progress, "left_to_migrate");
     g_autofree char *count = json_is_integer(left)
                                  ? g_strdup_printf("%d", (int)json_integer_value(left))
@@ -66,16 +65,13 @@ static void print_run(const StoredRun *run) {
     g_autofree char *counts = counts_in_words(run);
     print_run_start(run);
     print_field(status == EXIT_GREEN ? STYLE_GREEN : STYLE_RED, 7, word);
-    printf("%7.1f s  %10s  %s\n", json_get_number(run->header, "seconds"), count, counts);
+    printf("%7.1f s  %10s  %s\n", run->seconds, count, counts);
 }
 
 static char *versions_in_words(const StoredRun *run, const char *label) {
-    const json_t *environment =
-        json_object_get(json_object_get(run->header, "environments"), label);
+    PaddleInfo paddle = run_info_paddle(&run->info, label);
     const char *names[] = {"Paddle", "Python", "NumPy"};
-    const char *versions[] = {json_get_string(json_object_get(run->header, "versions"), label),
-                              json_get_string(environment, "python"),
-                              json_get_string(environment, "numpy")};
+    const char *versions[] = {paddle.version, paddle.python_version, paddle.numpy_version};
     GString *text = g_string_new(NULL);
     for (size_t i = 0; i < G_N_ELEMENTS(names); i++)
         if (versions[i])
@@ -100,9 +96,8 @@ static void print_runs(const GPtrArray *runs, guint most) {
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = first; i < runs->len; i++) {
         const StoredRun *run = runs->pdata[i];
-        const char *label;
-        json_t *version;
-        json_object_foreach (json_object_get(run->header, "versions"), label, version) {
+        EACH_PADDLE (paddle, &run->info) {
+            const char *label = paddle->label;
             char *versions = versions_in_words(run, label);
             if (g_strcmp0(g_hash_table_lookup(shown, label), versions) != 0)
                 print_line(STYLE_DIM, "       with %s", versions);
@@ -127,7 +122,7 @@ static void print_red_since(const CellHistory *history, const CellTrend *trend) 
     g_autofree char *before = run_in_words(trend->before->run);
     print_line(STYLE_RED, "  Red since %s. It was %s in %s.", since,
                verdict_name(trend->before->entry.verdict), before);
-    const char *label = history->place->column.paddle ? history->place->column.paddle : "";
+    const char *label = history->place->column.paddle;
     g_autofree char *then = versions_in_words(trend->before->run, label);
     g_autofree char *now = versions_in_words(trend->failing_since->run, label);
     if (!g_str_equal(then, now))

@@ -202,8 +202,8 @@ void terminal_summary(const Results *results, const char *folder, bool verbose) 
     print_failures(results, folder, limits);
     print_notes(cells);
     terminal_values(results, verbose);
-    if (cells->len && (verbose || results->exit_status != EXIT_GREEN ||
-                       json_get_bool(results->header, "watched"))) {
+    if (cells->len &&
+        (verbose || results->exit_status != EXIT_GREEN || results->info.kind == RUN_WATCHED)) {
         putchar('\n');
         terminal_matrix(results, matrix);
     }
@@ -211,20 +211,15 @@ void terminal_summary(const Results *results, const char *folder, bool verbose) 
     print_totals(results);
 }
 
-void terminal_reasons(json_t *reasons, guint files, bool verbose) {
+void terminal_reasons(char **reasons, guint files, bool verbose) {
     enum { MAX_REASONS = 10 };
-    size_t count = json_object_size(reasons);
-    size_t shown = 0;
+    size_t count = g_strv_length(reasons) / 2;
+    size_t shown = verbose ? count : MIN(count, MAX_REASONS);
     printf("%zu of %u file%s must run%s\n", count, files, text_plural(files), count ? ":" : ".");
-    const char *path;
-    json_t *reason;
-    json_object_foreach (reasons, path, reason) {
-        if (shown == MAX_REASONS && !verbose)
-            break;
-        g_autofree char *line = g_strdup_printf("  %s: %s", path, json_string_value(reason));
+    for (size_t i = 0; i < shown; i++) {
+        g_autofree char *line = g_strdup_printf("  %s: %s", reasons[2 * i], reasons[2 * i + 1]);
         style_print(STYLE_DIM, 0, line);
         putchar('\n');
-        shown++;
     }
     if (shown < count)
         printf("  ... and %zu more; -v lists them\n", count - shown);

@@ -11,8 +11,8 @@ void terminal_summary(const Results *results, const char *folder, bool verbose);
 char *terminal_fence(void);
 void terminal_unfence(char *fence);
 
-/* For --changed: says why each file must run. `reasons` has a text for each path. */
-void terminal_reasons(json_t *reasons, guint files, bool verbose);
+/* For --changed: says why each file must run. `reasons` is as RunInfo.changed. */
+void terminal_reasons(char **reasons, guint files, bool verbose);
 
 /* What `why` has found in one column. */
 void terminal_column_line(const char *column, const char *text);

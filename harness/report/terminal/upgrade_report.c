@@ -201,8 +201,7 @@ static void print_missing_modules(const Breaks *breaks) {
 }
 
 bool upgrade_print(const Results *results, bool verbose) {
-    g_autoptr(Breaks) breaks =
-        json_object_get(results->header, "upgrade") ? breaks_new(results) : NULL;
+    g_autoptr(Breaks) breaks = results->info.kind == RUN_UPGRADE ? breaks_new(results) : NULL;
     if (!breaks)
         return false;
     g_autoptr(GPtrArray) items = work_list_of_upgrade(results, breaks);
@@ -216,7 +215,7 @@ bool upgrade_print(const Results *results, bool verbose) {
     terminal_values(results, verbose);
     g_autofree char *headline = upgrade_headline(breaks);
     putchar('\n');
-    style_print(breaks->passed->len && !breaks->breaks->len ? STYLE_GREEN : STYLE_RED, 0, headline);
+    style_print(run_judge(results) == EXIT_GREEN ? STYLE_GREEN : STYLE_RED, 0, headline);
     puts(".");
     if (!breaks->passed->len)
         puts(breaks->failed->len

@@ -3,13 +3,12 @@
 #include "base/array.h"
 
 static const char *platform_of(const Results *results) {
-    const char *platform = json_get_string(results->header, "platform");
+    const char *platform = results->info.platform;
     return platform ? platform : PLATFORM_NAMES[0];
 }
 
 ConditionContext file_results_context(const FileResults *file, Column column) {
-    const json_t *versions = json_object_get(file->results->header, "versions");
-    const char *version = column.paddle ? json_get_string(versions, column.paddle) : NULL;
+    const char *version = run_info_paddle(&file->results->info, column.paddle).version;
     return (ConditionContext){column.mode, column.to_static, platform_of(file->results),
                               column.paddle, version ? version : column.paddle};
 }

@@ -3,16 +3,6 @@
 #include "base/array.h"
 #include "rules/policy.h"
 
-/* Older releases recorded only the place of the expectation. */
-static ExpectationSource source_of(const Cell *cell, const Attempt *attempt) {
-    if (attempt->expected_by)
-        return attempt->expected_by;
-    if (!cell->rule)
-        return SOURCE_MARK;
-    return g_regex_match_simple("^[^,]*\\.(py|c):[0-9]+$", cell->rule, 0, 0) ? SOURCE_DECORATOR
-                                                                             : SOURCE_RULE;
-}
-
 static void failure_free(void *failure) {
     g_free(((Failure *)failure)->cause);
     g_free(failure);
@@ -27,13 +17,13 @@ static void add_failure(GPtrArray **failures, Verdict verdict, Phase phase, cons
 
 static void add_failures(GPtrArray **failures, const Cell *cell, const Attempt *attempt) {
     Verdict verdict = attempt->verdict;
-    bool is_expected = verdict == VERDICT_XFAIL && source_of(cell, attempt) == SOURCE_RULE;
+    bool is_expected = verdict == VERDICT_XFAIL && attempt->expected_by == SOURCE_RULE;
     bool is_untested = verdict == VERDICT_PASS && cell->rule && cell->has_values &&
                        cell->outcome.verdict == VERDICT_PASS;
     bool is_red = cell->outcome.verdict != VERDICT_FLAKY &&
                   (verdict_is_failure(verdict) ||
-                   (verdict == VERDICT_XPASS && source_of(cell, attempt) == SOURCE_MARK));
-    if (is_untested || (is_expected && !attempt->expected_by)) {
+                   (verdict == VERDICT_XPASS && attempt->expected_by == SOURCE_MARK));
+    if (is_untested || (is_expected && attempt->observed == VERDICT_XFAIL)) {
         add_failure(failures, VERDICT_FAIL, PHASE_UNKNOWN, NULL);
     } else if (is_expected || is_red) {
         g_auto(GStrv) causes = attempt_headlines(attempt);
@@ -59,8 +49,7 @@ bool cell_refutes_xfail(const Cell *cell) {
 }
 
 bool cell_has_stale_decorator(const Cell *cell) {
-    return cell->outcome.verdict == VERDICT_XPASS &&
-           source_of(cell, &cell->outcome) == SOURCE_DECORATOR;
+    return cell->outcome.verdict == VERDICT_XPASS && cell->outcome.expected_by == SOURCE_DECORATOR;
 }
 
 bool pattern_covers(const Pattern *xfail, const Failure *failure) {

@@ -3,7 +3,6 @@
 #include "compare/op_traces.h"
 #include "compare/same_values.h"
 #include "plan/selection.h"
-#include "plan/unmatched.h"
 #include "runner/adapters/adapter.h"
 #include "runner/adapters/driver_request.h"
 #include "runner/adapters/driver_result.h"
@@ -86,7 +85,7 @@ static json_t *on_blocked(PythonJob *python, json_t *message) {
 static json_t *on_source(PythonJob *python, json_t *message) {
     const ProcessSpec *spec = python->active->job->spec;
     g_autoptr(GPtrArray) collection = collection_read(json_object_get(message, "cases"));
-    selection_note_source(spec->plan, &spec->task, collection);
+    selection_note_source(spec->plan, &spec->task, collection, python->active->context->matches);
     return NULL;
 }
 
@@ -94,8 +93,8 @@ static json_t *on_unknown_flag(PythonJob *python, json_t *message) {
     const ProcessSpec *spec = python->active->job->spec;
     const char *flag = json_get_string(message, "name");
     g_autofree char *key = g_strconcat(column_name(spec->column), flag, NULL);
-    unmatched_warn(
-        spec->plan, key,
+    matches_warn(
+        python->active->context->matches, key,
         "mode %s sets %s, which is no flag of Paddle %s; there it is only an environment variable",
         spec->column.mode, flag, spec->task.python->version);
     return NULL;
@@ -103,7 +102,7 @@ static json_t *on_unknown_flag(PythonJob *python, json_t *message) {
 
 static json_t *on_warning(PythonJob *python, json_t *message) {
     const char *text = json_get_string(message, "text");
-    unmatched_warn(python->active->job->spec->plan, text, "%s", text);
+    matches_warn(python->active->context->matches, text, "%s", text);
     return NULL;
 }
 
@@ -278,7 +277,7 @@ static bool launch(PythonJob *python, GError **error) {
     json_object_set_new(request, "list_without_import",
                         json_boolean(resolve_file_disable(job->spec)));
     const Rule *values = policy_rule(&job->spec->policy, ACTION_VALUES);
-    if (job->spec->plan->selection->compare_values && !(values && values->is_off))
+    if (job->spec->plan->settings.compare_values && !(values && values->is_off))
         json_object_set_new(
             request, "values",
             json_pack("{si sb}", "seed", FIRST_SEED + job->round, "trace", job->check.is_traced));

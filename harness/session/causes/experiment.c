@@ -10,8 +10,7 @@
 enum { MAX_RERUNS = 40, MAX_LOG_BYTES = 16 << 20 };
 
 typedef struct {
-    RerunTarget target;
-    Task task;
+    Session *session;
     json_t *shims;
     const char *log; /* where the child notes each shim and line that it applies */
     int reruns;
@@ -34,17 +33,18 @@ static bool has_recovered(const Experiment *experiment, const Cell *cell) {
 static bool passes_with(Experiment *experiment, json_t *only) {
     g_autoptr(json_t) settings = json_pack("{sO sO? so}", "shims", experiment->shims, "only", only,
                                            "log", json_text(only ? "/dev/null" : experiment->log));
-    experiment->task.experiment = settings;
     experiment->reruns++;
-    g_autoptr(Results) results = rerun_results(&experiment->target, NULL);
-    bool passed = !*experiment->target.name;
+    const Cell *subject = experiment->cell;
+    Trial trial = {.experiment = settings, .beside = experiment->reference};
+    trial_add(&trial, subject->file, subject->name, subject->column);
+    g_autoptr(Results) results = trial_run(experiment->session, &trial);
+    bool passed = !*subject->name;
     EACH (Cell, cell, results->cells) {
-        if (g_str_equal(cell->name, experiment->target.name) &&
-            column_equal(cell->column, experiment->target.column))
+        if (cell_same_place(cell, subject))
             return has_recovered(experiment, cell);
         passed &= !cell_has_failed(cell);
     }
-    return passed && !experiment->target.error;
+    return passed && session_is_sound(experiment->session);
 }
 
 static json_t *read_log(const char *path) {
@@ -93,33 +93,18 @@ static void blame(Cell *cell, const json_t *shims, const json_t *applied) {
         known_cause_from_json(json_array_get(shims, json_get_integer(applied, "shim")));
 }
 
-bool experiment_find_cause(Runner *runner, const Plan *plan, json_t *shims, Cell *cell,
-                           const Cell *reference, GError **error) {
-    Task task = rerun_task_of(plan, cell);
-    Task beside = rerun_task_of(plan, reference ? reference : cell);
-    if (!json_array_size(shims) || !task.file || task.file->kind == CASES_COMMAND)
-        return true;
-    g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", error);
+void experiment_find_cause(Session *session, json_t *shims, Cell *cell, const Cell *reference) {
+    if (!json_array_size(shims) || !session_is_sound(session) ||
+        plan_file(session->plan, cell->file)->kind == CASES_COMMAND)
+        return;
+    g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", &session->error);
     if (!scratch)
-        return false;
+        return;
     g_autofree char *log = g_build_filename(scratch, "applied", NULL);
-    Experiment experiment = {{runner, plan, .column = cell->column, .name = cell->name},
-                             task,
-                             shims,
-                             log,
-                             0,
-                             cell,
-                             reference};
-    experiment.target.beside = reference ? &beside : NULL;
-    experiment.target.task = &experiment.task;
+    Experiment experiment = {
+        .session = session, .shims = shims, .log = log, .cell = cell, .reference = reference};
     g_autoptr(json_t) applied = passes_with(&experiment, NULL) ? read_log(log) : json_array();
     tree_remove(scratch);
-    if (minimize(&experiment, &applied) && !experiment.target.error)
+    if (minimize(&experiment, &applied) && session_is_sound(session))
         blame(cell, shims, json_array_get(applied, 0));
-    if (experiment.target.error && !runner_signal(runner)) {
-        g_propagate_error(error, experiment.target.error);
-        return false;
-    }
-    g_clear_error(&experiment.target.error);
-    return true;
 }

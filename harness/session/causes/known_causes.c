@@ -21,8 +21,8 @@ static json_t *describe_failure(const CauseSearch *search, const Cell *cell) {
     const Attempt *outcome = &cell->outcome;
     g_autofree char *message = g_strndup(outcome->message, strcspn(outcome->message, "\n"));
     json_t *failure =
-        json_pack("{si so sb sb}", "interpreter", interpreter_index(search->plan, cell), "message",
-                  json_text(message), "ask",
+        json_pack("{si so sb sb}", "interpreter", interpreter_index(search->session->plan, cell),
+                  "message", json_text(message), "ask",
                   !cell->differs && (search->is_thorough || verdict_is_red(outcome->verdict)),
                   "legacy_passes", results_under_legacy(search->results, cell) == VERDICT_PASS);
     if (outcome->facts)
@@ -76,24 +76,23 @@ static GPtrArray *choose_subjects(const CauseSearch *search) {
     return cells;
 }
 
-static bool run_experiments(const CauseSearch *search, const json_t *shims, GError **error) {
+static void run_experiments(const CauseSearch *search, const json_t *shims) {
     g_autoptr(GPtrArray) cells = choose_subjects(search);
     double deadline = seconds_now() + MAX(MIN_EXPERIMENT_SECONDS, 2 * search->results->seconds);
     guint untried = 0;
     EACH (Cell, cell, cells) {
-        g_autoptr(json_t) own =
-            shims_for(search, json_array_get(shims, interpreter_index(search->plan, cell)));
+        g_autoptr(json_t) own = shims_for(
+            search, json_array_get(shims, interpreter_index(search->session->plan, cell)));
         const Cell *reference = cell->differs ? reference_of(search->results, cell) : NULL;
         if (seconds_now() > deadline)
             untried++;
-        else if (!experiment_find_cause(search->runner, search->plan, own, cell, reference, error))
-            return false;
+        else
+            experiment_find_cause(search->session, own, cell, reference);
     }
     if (untried)
         print_error("warning: time ran out before %u failures were tried with Paddle's changes "
                     "undone; run fewer cases to try them",
                     untried);
-    return true;
 }
 
 void known_causes_take_own(Cell *cell, const char *facts) {
@@ -106,7 +105,7 @@ void known_causes_take_own(Cell *cell, const char *facts) {
         cell->difference = json_incref(difference);
 }
 
-bool known_causes_find(const CauseSearch *search, GError **error) {
+void known_causes_find(const CauseSearch *search) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     bool has_red = false;
     EACH (Cell, cell, search->results->cells) {
@@ -115,18 +114,18 @@ bool known_causes_find(const CauseSearch *search, GError **error) {
         g_ptr_array_add(cells, cell);
         has_red |= search->is_thorough || verdict_is_red(cell->outcome.verdict);
     }
-    if (!has_red)
-        return true;
+    if (!has_red || !session_is_sound(search->session))
+        return;
     json_t *failures = json_array();
     EACH (Cell, cell, cells)
         json_array_append_new(failures, describe_failure(search, cell));
     g_autoptr(GError) trouble = NULL;
     g_autoptr(json_t) answer =
-        explainer_ask(search->plan->interpreters,
+        explainer_ask(search->session->plan->interpreters,
                       json_pack("{ss so}", "task", "explain", "failures", failures), &trouble);
     if (!answer) {
         print_error("warning: the causes of the failures are not known: %s", trouble->message);
-        return true;
+        return;
     }
     for (guint i = 0; i < cells->len; i++) {
         Cell *cell = cells->pdata[i];
@@ -135,14 +134,13 @@ bool known_causes_find(const CauseSearch *search, GError **error) {
         cell->outcome.site.line = (int)json_get_integer(found, "line");
         known_causes_take_own(cell, cell->outcome.facts);
     }
-    if (!run_experiments(search, json_object_get(answer, "shims"), error) ||
-        !model_ops_explain(search, error))
-        return false;
-    EACH (Cell, cell, search->record ? cells : NULL) {
+    run_experiments(search, json_object_get(answer, "shims"));
+    model_ops_explain(search);
+    Session *session = search->session;
+    EACH (Cell, cell, cells) {
         const Explanation *known = &cell->explanation;
-        if ((known->cause.id || known->advice || known->source || cell->difference) &&
-            !record_cell(search->record, cell, error))
-            return false;
+        if (session->sinks.record && !session->error &&
+            (known->cause.id || known->advice || known->source || cell->difference))
+            record_cell(session->sinks.record, cell, &session->error);
     }
-    return true;
 }

@@ -9,7 +9,7 @@ static bool is_model_mismatch(const Plan *plan, const Cell *cell) {
     if (!cell->differs || !cell_has_failed(cell) ||
         g_str_equal(cell->name, "Model.test_paddle_load"))
         return false;
-    const TestFile *file = rerun_task_of(plan, cell).file;
+    const TestFile *file = plan_file(plan, cell->file);
     return file && file->kind == CASES_MODEL;
 }
 
@@ -30,38 +30,29 @@ static const Cell *explained_sibling(const Results *results, const Cell *own) {
     return NULL;
 }
 
-static bool trace_cell(const CauseSearch *search, Cell *cell, const Cell *reference,
-                       GError **error) {
-    Task task = rerun_task_of(search->plan, cell);
+static void trace_cell(const CauseSearch *search, Cell *cell, const Cell *reference) {
     g_autoptr(json_t) settings = json_pack(
         "{s{so so so so}}", "column", "paddle", json_text(reference->column.paddle), "mode",
         json_text(reference->column.mode), "name", json_text(column_name(reference->column)),
         "own_name", json_text(column_name(cell->column)));
-    task.experiment = settings;
-    RerunTarget target = {search->runner, search->plan, &task, .column = cell->column,
-                          .name = cell->name};
-    g_autoptr(Results) results = rerun_results(&target, NULL);
+    Trial trial = {.experiment = settings};
+    trial_add(&trial, cell->file, cell->name, cell->column);
+    g_autoptr(Results) results = trial_run(search->session, &trial);
     EACH (Cell, rerun, results->cells)
         known_causes_take_own(cell, rerun->outcome.facts);
-    if (target.error && !runner_signal(search->runner)) {
-        g_propagate_error(error, target.error);
-        return false;
-    }
-    g_clear_error(&target.error);
-    return true;
 }
 
-bool model_ops_explain(const CauseSearch *search, GError **error) {
+void model_ops_explain(const CauseSearch *search) {
     EACH (Cell, cell, search->results->cells) {
-        const Cell *reference =
-            is_model_mismatch(search->plan, cell) ? reference_cell(search->results, cell) : NULL;
+        const Cell *reference = is_model_mismatch(search->session->plan, cell)
+                                    ? reference_cell(search->results, cell)
+                                    : NULL;
         const Cell *sibling = reference ? explained_sibling(search->results, cell) : NULL;
         if (sibling) {
             cell->explanation = sibling->explanation;
             cell->difference = json_incref(sibling->difference);
-        } else if (reference && !trace_cell(search, cell, reference, error)) {
-            return false;
+        } else if (reference) {
+            trace_cell(search, cell, reference);
         }
     }
-    return true;
 }

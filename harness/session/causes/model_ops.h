@@ -4,5 +4,5 @@
 #include "session/causes/known_causes.h"
 
 /* Runs a model's case again for each column whose outputs differ, and gives its cells the op as
- * their cause. False only if the runner fails. */
-bool model_ops_explain(const CauseSearch *search, GError **error);
+ * their cause. */
+void model_ops_explain(const CauseSearch *search);

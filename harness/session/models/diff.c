@@ -5,8 +5,8 @@
 #include "base/tree.h"
 #include "env/interpreter.h"
 #include "model/findings.h"
-#include "runner/runner.h"
 #include "session/models/job.h"
+#include "session/session.h"
 
 /* The last release of each series that the findings tell apart, the newest first. */
 static const char *const SPARE_PADDLES[] = {"3.3.1", "3.2.2", "3.1.1", "3.0.0", "2.6.2", NULL};
@@ -49,20 +49,20 @@ static json_t *run_case(char *file, GPtrArray *interpreters, double timeout, GEr
     g_autofree char *no_rules = g_strconcat(file, ".rules", NULL);
     if (!file_write(no_rules, "", 0, error))
         return NULL;
-    Settings selection = {.operands = (char *[]){file, NULL},
-                          .rules = (char *[]){no_rules, NULL},
-                          .modes = (char *[]){"legacy", NULL},
-                          .timeout = timeout,
-                          .interpreters = interpreters};
-    g_autoptr(Plan) plan = plan_new(&selection, error);
-    g_autoptr(Runner) runner = plan ? runner_new(false, error) : NULL;
-    if (!runner)
+    PlanRequest request = {.settings = {.operands = texts_append(NULL, file),
+                                        .rules = texts_append(NULL, no_rules),
+                                        .modes = texts_append(NULL, "legacy"),
+                                        .timeout = timeout,
+                                        .no_trace = true},
+                           .interpreters = interpreters};
+    g_autoptr(Session) session = session_new(&request, NULL, error);
+    if (!session)
         return NULL;
-    g_autoptr(GPtrArray) tasks = plan_tasks(plan, plan->files);
+    g_autoptr(GPtrArray) tasks = plan_tasks(session->plan, session->plan->files);
     g_ptr_array_set_size(tasks, 1);
-    g_autoptr(json_t) header = json_object();
-    g_autoptr(Results) results = results_new(header);
-    if (!runner_run(runner, plan, tasks, &(RunOptions){.jobs = 1}, (ResultSinks){results}, error))
+    const Results *results = session->sinks.results = results_new(NULL);
+    if (!runner_run(session->runner, session->plan, tasks, &session->options, session->sinks,
+                    error))
         return NULL;
     EACH (Cell, cell, results->cells) {
         if (cell->outcome.verdict != VERDICT_PASS) {

@@ -20,29 +20,31 @@ static guint choose_between(const Bisection *bisection, Boundary boundary,
 }
 
 Boundary bisect(const Bisection *bisection) {
-    Boundary boundary = {0, bisection->count - 1, TRIAL_UNDECIDED, TRIAL_UNDECIDED};
+    Boundary boundary = {0, bisection->count - 1, RELEASE_UNDECIDED, RELEASE_UNDECIDED};
     while (boundary.before < boundary.after &&
            (boundary.from = bisection->try_release(boundary.before, bisection->data)) ==
-               TRIAL_UNDECIDED)
+               RELEASE_UNDECIDED)
         boundary.before++;
-    if (boundary.from == TRIAL_STOP)
+    if (boundary.from == RELEASE_STOP)
         return boundary;
     while (boundary.before < boundary.after &&
            (boundary.to = bisection->try_release(boundary.after, bisection->data)) ==
-               TRIAL_UNDECIDED)
+               RELEASE_UNDECIDED)
         boundary.after--;
-    if (boundary.to == TRIAL_STOP || boundary.to == TRIAL_UNDECIDED)
+    if (boundary.to == RELEASE_STOP || boundary.to == RELEASE_UNDECIDED)
         return (Boundary){boundary.after, .from = boundary.to};
     g_autofree bool *is_undecided = g_new0(bool, bisection->count);
     for (guint middle; boundary.from != boundary.to &&
                        (middle = choose_between(bisection, boundary, is_undecided));) {
-        TrialResult result = bisection->try_release(middle, bisection->data);
-        if (result == TRIAL_STOP)
-            return (Boundary){middle, .from = TRIAL_STOP};
-        if (result == TRIAL_UNDECIDED)
+        ReleaseResult result = bisection->try_release(middle, bisection->data);
+        if (result == RELEASE_STOP)
+            return (Boundary){middle, .from = RELEASE_STOP};
+        if (result == RELEASE_UNDECIDED)
             is_undecided[middle] = true;
+        else if (result == boundary.from)
+            boundary.before = middle;
         else
-            *(result == boundary.from ? &boundary.before : &boundary.after) = middle;
+            boundary.after = middle;
     }
     return boundary;
 }

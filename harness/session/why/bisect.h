@@ -5,24 +5,25 @@
 #include <stdbool.h>
 
 typedef enum {
-    TRIAL_GOOD,
-    TRIAL_BAD,
-    TRIAL_UNDECIDED, /* the case does not run there, so a neighbour must stand in */
-    TRIAL_STOP,      /* it is flaky, or an error came up */
-} TrialResult;
+    RELEASE_GOOD,
+    RELEASE_BAD,
+    RELEASE_UNDECIDED, /* the case does not run there, so a neighbour must stand in */
+    RELEASE_STOP,      /* it is flaky, or an error came up */
+} ReleaseResult;
 
 typedef struct {
     guint count;
-    TrialResult (*try_release)(guint index, void *data);
+    ReleaseResult (*try_release)(guint index, void *data);
     bool (*is_ready)(guint index, void *data); /* it needs no install */
     void *data;
 } Bisection;
 
-/* Releases in between are undecided. `from` is TRIAL_UNDECIDED if fewer than two were decided, and
- * TRIAL_STOP if `before` stopped the search. If both results are equal, these are the two ends. */
+/* Releases in between are undecided. `from` is RELEASE_UNDECIDED if fewer than two were decided,
+ * and RELEASE_STOP if `before` stopped the search. If both results are equal, these are the two
+ * ends. */
 typedef struct {
     guint before, after;
-    TrialResult from, to;
+    ReleaseResult from, to;
 } Boundary;
 
 Boundary bisect(const Bisection *bisection);

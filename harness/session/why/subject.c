@@ -3,19 +3,24 @@
 #include "base/array.h"
 #include "base/glob.h"
 #include "base/text.h"
-#include "plan/unmatched.h"
+#include "report/terminal/terminal.h"
+#include "session/trial.h"
 
-char *subject_find_name(const Plan *plan, const Results *listing, const char *selector,
-                        GError **error) {
+void subject_clear(Subject *subject) {
+    g_clear_pointer(&subject->others, g_ptr_array_unref);
+    g_free(subject->failure);
+}
+
+static char *find_name(Session *session, const Results *listing, const char *selector) {
     g_autofree char *literal = glob_literal(selector);
     const char *name = literal ? literal : selector;
-    CaseKind kind = ((TestFile *)plan->files->pdata[0])->kind;
+    CaseKind kind = ((TestFile *)session->plan->files->pdata[0])->kind;
     bool is_one_case = kind != CASES_PYTHON && kind != CASES_CMOCKA && kind != CASES_MODEL;
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (Cell, cell, listing->cells) {
         /* A file that could not be listed has only its own row, which then says why. */
         bool hides_cases = !*cell->name && (verdict_is_red(cell->outcome.verdict) ||
-                                            unmatched_source_has(plan, name));
+                                            matches_source_has(session->sinks.matches, name));
         if (!*name && *cell->name && is_one_case)
             return g_strdup(cell->name);
         if (!*name || hides_cases || g_str_equal(cell->name, name) ||
@@ -24,43 +29,74 @@ char *subject_find_name(const Plan *plan, const Results *listing, const char *se
         g_ptr_array_add(names, cell->name);
     }
     const char *near = text_nearest(name, (const char *const *)array_vector(names));
-    fail(error, "there is no case '%s' in these columns; %s%s%s", name,
+    fail(&session->error, "there is no case '%s' in these columns; %s%s%s", name,
          near ? "did you mean '" : "'irmatrix list' shows the names", near ? near : "",
          near ? "'?" : "");
     return NULL;
 }
 
-static const Task *task_of(const GPtrArray *tasks, Column column) {
-    const Task *found = NULL;
-    EACH (Task, task, tasks)
-        if ((task->python ? task->python->label : NULL) == column.paddle &&
-            (!found || task->mode == column.mode))
-            found = task;
-    return found;
+Results *subject_list(Session *session, char **name) {
+    TestFile *file = session->plan->files->pdata[0];
+    g_autoptr(GPtrArray) selectors = g_steal_pointer(&file->selectors);
+    Results *listing = session_list(session, session->plan->files);
+    if (!*name && session_is_sound(session))
+        *name = find_name(session, listing, selectors ? selectors->pdata[0] : "");
+    return listing;
 }
 
-bool subject_choose(const Results *listing, const GPtrArray *tasks, const char *name,
-                    RerunTarget *target) {
-    target->task = task_of(tasks, target->column);
-    target->name = name;
-    const char *first_member = NULL;
-    EACH (Cell, cell, listing->cells)
-        if (column_equal(cell->column, target->column) && cell->outcome.verdict == VERDICT_NOTRUN)
-            g_ptr_array_add(target->others, cell->name);
-    bool found = !*name || array_has_string(target->others, name);
-    EACH (char, other, found ? NULL : target->others) {
-        if (!found && case_is_in_class(other, name)) {
-            first_member = first_member ? first_member : other;
-            target->name = other;
-            found = rerun_is_red(target, NULL);
-        }
+bool subject_is_red(Subject *subject, const GPtrArray *neighbours) {
+    const char *file = ((TestFile *)subject->session->plan->files->pdata[0])->path;
+    Trial trial = {0};
+    trial_add(&trial, file, subject->name, subject->column);
+    EACH (char, name, neighbours)
+        trial_add(&trial, file, name, subject->column);
+    g_autoptr(Results) results = trial_run(subject->session, &trial);
+    bool red = false;
+    EACH (Cell, cell, results->cells) {
+        /* An OpTest case that lacks its neighbour passes, and it is the class's teardown that
+         * fails. */
+        bool is_class = case_is_in_class(subject->name, cell->name);
+        if (!is_class && !g_str_equal(cell->name, subject->name))
+            continue;
+        const Attempt *outcome = &cell->outcome;
+        Verdict verdict = subject->ignores_xfail ? attempt_observed(outcome) : outcome->verdict;
+        g_autofree char *headline = attempt_headline(outcome);
+        red |= verdict_is_red(verdict);
+        if (!verdict_is_red(verdict))
+            subject->verdict = verdict;
+        else if (!subject->failure)
+            subject->failure =
+                g_strdup_printf("%s%s: %s", verdict_name(verdict),
+                                is_class ? " in its class's teardown" : "", headline);
     }
-    target->name = found ? target->name : first_member;
+    return red;
+}
+
+static const char *choose_member(Subject *subject, const char *class_name) {
+    const char *first = NULL;
+    EACH (char, other, subject->others) {
+        if (!case_is_in_class(other, class_name))
+            continue;
+        first = first ? first : other;
+        subject->name = other;
+        if (subject_is_red(subject, NULL))
+            return other;
+    }
+    return first;
+}
+
+bool subject_choose(Subject *subject, const Results *listing, const char *name) {
+    subject->others = g_ptr_array_new();
+    EACH (Cell, cell, listing->cells)
+        if (column_equal(cell->column, subject->column) && cell->outcome.verdict == VERDICT_NOTRUN)
+            g_ptr_array_add(subject->others, cell->name);
+    bool is_listed = !*name || array_has_string(subject->others, name);
+    subject->name = is_listed ? name : choose_member(subject, name);
     guint index;
-    if (target->name &&
-        g_ptr_array_find_with_equal_func(target->others, target->name, g_str_equal, &index))
-        g_ptr_array_remove_index(target->others, index);
-    return target->name != NULL;
+    if (subject->name &&
+        g_ptr_array_find_with_equal_func(subject->others, subject->name, g_str_equal, &index))
+        g_ptr_array_remove_index(subject->others, index);
+    return subject->name != NULL;
 }
 
 const Cell *subject_decided_cell(const Results *listing, const char *name, Column column) {
@@ -71,4 +107,11 @@ const Cell *subject_decided_cell(const Results *listing, const char *name, Colum
     if (!cell && any && column.to_static)
         cell = results_find(listing, any->file, "", (Column){column.paddle, column.mode});
     return cell && cell->outcome.verdict != VERDICT_NOTRUN ? cell : NULL;
+}
+
+void subject_print_decided(const char *column, const Cell *cell) {
+    g_autofree char *headline = attempt_headline(&cell->outcome);
+    g_autofree char *text =
+        g_strdup_printf("%s: %s", verdict_name(cell->outcome.verdict), headline);
+    terminal_column_line(column, text);
 }

@@ -20,12 +20,6 @@ void irmatrix_receive_sized_mark(const struct irmatrix_mark *mark, size_t size) 
     memcpy(&marks[mark_count++], mark, size < sizeof *mark ? size : sizeof *mark);
 }
 
-/* For programs that were built with the first release's header. */
-void irmatrix_receive_mark(const struct irmatrix_mark *mark);
-void irmatrix_receive_mark(const struct irmatrix_mark *mark) {
-    irmatrix_receive_sized_mark(mark, offsetof(struct irmatrix_mark, match));
-}
-
 /* The program's own filters shape the list. cmocka never sees them, so it runs what is picked. */
 void cmocka_set_test_filter(const char *pattern) {
     run_filter = pattern;

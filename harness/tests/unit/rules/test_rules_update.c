@@ -28,8 +28,7 @@ static Attempt attempt_of(char letter, const Expectations *expected) {
  * g for another failure, b for both, or - if it did not run. Names vary fastest, then modes, then
  * Paddles. */
 static Results *run(const Rules *rules, const char *letters, bool whole) {
-    g_autoptr(json_t) header = json_object();
-    Results *results = results_new(header);
+    Results *results = results_new(NULL);
     g_autoptr(GPtrArray) patterns = rules_for_file(rules, FILE_A);
     for (int i = 0; letters[i]; i++) {
         if (letters[i] == '-')

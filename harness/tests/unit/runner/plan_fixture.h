@@ -5,14 +5,14 @@
 #include "tests/unit/rules/rules_fixture.h"
 
 typedef struct {
-    Settings selection;
     Plan plan;
     TestFile files[26]; /* a.py to z.py */
 } PlanFixture;
 
 static inline PlanFixture *plan_fixture_new(const char *rules) {
     PlanFixture *fixture = g_new0(PlanFixture, 1);
-    fixture->plan = (Plan){&fixture->selection, rules_from(rules, NULL, NULL), .platform = "linux"};
+    fixture->plan = (Plan){
+        .settings = DEFAULT_SETTINGS, .rules = rules_from(rules, NULL, NULL), .platform = "linux"};
     return fixture;
 }
 

@@ -118,8 +118,7 @@ static bool has_uncovered_mismatch(const DrawnCell *cells, int round) {
 
 static int run(GRand *random, DrawnCell *cells, int rounds) {
     g_autoptr(GString) rules = g_string_new(NULL);
-    g_autoptr(json_t) header = json_object();
-    g_autoptr(Results) results = results_new(header);
+    g_autoptr(Results) results = results_new(NULL);
     for (int i = 0; i < COLUMNS; i++) {
         if (xfails[cells[i].xfail].arguments)
             g_string_append_printf(rules, "xfail a %s if mode=%s\n",

@@ -7,7 +7,7 @@ typedef struct {
     int installs;
 } Releases;
 
-static TrialResult try_release(guint index, void *data) {
+static ReleaseResult try_release(guint index, void *data) {
     Releases *all = data;
     all->installs += g_ascii_islower(all->releases[index]);
     return strchr("gbus", g_ascii_tolower(all->releases[index])) - "gbus";
@@ -29,7 +29,7 @@ static void finds_every_boundary_within_the_logarithm(void **state) {
             Releases all = {letters};
             Boundary found = search(&all);
             assert_true(found.before == first_bad - 1 && found.after == first_bad);
-            assert_true(found.from == TRIAL_GOOD && found.to == TRIAL_BAD);
+            assert_true(found.from == RELEASE_GOOD && found.to == RELEASE_BAD);
             assert_in_range(all.installs, 2, 2 + g_bit_storage(count - 2));
         }
     }
@@ -44,15 +44,15 @@ static void tries_what_is_installed_first(void **state) {
 static void steps_round_what_is_undecided(void **state) {
     Boundary found = search(&(Releases){"ugguubbu"});
     assert_true(found.before == 2 && found.after == 5);
-    assert_int_equal(search(&(Releases){"uugu"}).from, TRIAL_UNDECIDED);
-    assert_int_equal(search(&(Releases){"uuu"}).from, TRIAL_UNDECIDED);
+    assert_int_equal(search(&(Releases){"uugu"}).from, RELEASE_UNDECIDED);
+    assert_int_equal(search(&(Releases){"uuu"}).from, RELEASE_UNDECIDED);
 }
 
 static void a_flake_stops_it(void **state) {
     const char *flaky[] = {"sgb", "gsb", "ggs"};
     for (guint i = 0; i < G_N_ELEMENTS(flaky); i++) {
         Boundary found = search(&(Releases){flaky[i]});
-        assert_true(found.from == TRIAL_STOP && found.before == i);
+        assert_true(found.from == RELEASE_STOP && found.before == i);
     }
 }
 

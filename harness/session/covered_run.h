@@ -1,13 +1,13 @@
 /* The two ends of a run with --coverage. */
 #pragma once
 
-#include "cli/run_args.h"
+#include "plan/plan.h"
 
 typedef struct CoveredRun CoveredRun;
 
 /* Finds the sources, supplies coverage.py and tells the children to come where to write. NULL,
- * with no error, if the line asks for no coverage. */
-CoveredRun *covered_run_begin(const RunArgs *args, const Plan *plan, GError **error);
+ * with no error, if the plan asks for no coverage. */
+CoveredRun *covered_run_begin(const Plan *plan, GError **error);
 
 /* Writes the coverage reports. Does nothing for NULL. */
 bool covered_run_finish(const CoveredRun *run, const char *folder, GError **error);

@@ -1,4 +1,4 @@
-#include "cli/covered_run.h"
+#include "session/covered_run.h"
 
 #include "base/array.h"
 #include "base/files.h"
@@ -58,13 +58,14 @@ static bool prepare(CoveredRun *run, char **typed, GError **error) {
     return file_write(path, text, -1, error) && g_setenv(COVERAGE_VARIABLE, run->work, TRUE);
 }
 
-CoveredRun *covered_run_begin(const RunArgs *args, const Plan *plan, GError **error) {
-    if (!args->coverage && !args->cover)
+CoveredRun *covered_run_begin(const Plan *plan, GError **error) {
+    const Settings *settings = &plan->settings;
+    if (!settings->coverage && !settings->cover)
         return NULL;
     g_autoptr(CoveredRun) run = g_new(CoveredRun, 1);
     *run = (CoveredRun){plan, array_of_strings()};
-    bool is_ready =
-        coverage_check_folder(args->out_folder, error) && prepare(run, args->cover, error);
+    bool is_ready = coverage_check_folder(settings_out(settings), error) &&
+                    prepare(run, settings->cover, error);
     return is_ready ? g_steal_pointer(&run) : NULL;
 }
 

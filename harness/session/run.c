@@ -1,0 +1,65 @@
+#include "session/run.h"
+
+#include "base/array.h"
+#include "session/describe.h"
+#include "session/recorded_run.h"
+#include "session/rerun_failed.h"
+#include "session/run_hosts.h"
+#include "session/upgrade.h"
+
+#include <stdio.h>
+
+static bool is_one_cell(Session *session, const RunInfo *info, const GPtrArray *files) {
+    g_autoptr(Results) listing = session_list(session, files);
+    g_autoptr(GPtrArray) cells = g_ptr_array_new();
+    EACH (Cell, cell, listing->cells)
+        if (cell->outcome.verdict == VERDICT_NOTRUN)
+            g_ptr_array_add(cells, cell);
+    if (!session_is_sound(session) || cells->len <= 1)
+        return session_is_sound(session);
+    listing->info = *info;
+    g_autofree char *first = results_rerun_command(listing, cells->pdata[0]);
+    return fail(&session->error,
+                "--debug runs one cell, and this selects %u. The first of them is:\n  %s --debug",
+                cells->len, first);
+}
+
+static int run_here(const PlanRequest *request, Results **results) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Session) session = session_new(request, NULL, &error);
+    if (!session)
+        return exit_usage(error);
+    const Plan *plan = session->plan;
+    RunInfo info = describe_run(plan);
+    describe_checkout(&info);
+    g_autoptr(GPtrArray) files = describe_shard(&info, plan, &session->error);
+    if (!files || (session->options.debug && !is_one_cell(session, &info, files)))
+        return session_exit(session);
+    g_autoptr(Reuse) reuse =
+        reuse_new(plan, files, plan->settings.changed ? REUSE_GREEN : REUSE_NOTHING);
+    int status = recorded_run(session, info, files, reuse);
+    if (results)
+        *results = g_steal_pointer(&session->sinks.results);
+    return status;
+}
+
+int run_start(Settings settings, Results **results) {
+    if (settings.hosts)
+        return run_on_hosts(&settings);
+    g_autoptr(GError) error = NULL;
+    g_autoptr(LastFailed) last = settings.failed ? rerun_failed_choose(&settings, &error) : NULL;
+    if (error)
+        return exit_usage(error);
+    if (last && !*settings.operands && !last->has_unknown_gaps) {
+        puts(settings.still_failing ? "No cell is still failing."
+                                    : "No cell was red in the last run.");
+        return EXIT_NOTHING_RAN;
+    }
+    g_autoptr(GPtrArray) pair = settings.is_upgrade ? upgrade_prepare(&settings, &error) : NULL;
+    if (error)
+        return exit_usage(error);
+    return run_here(
+        &(PlanRequest){
+            .settings = settings, .interpreters = pair, .failed_in = last, .uses_store = true},
+        results);
+}

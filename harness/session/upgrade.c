@@ -1,0 +1,99 @@
+#include "session/upgrade.h"
+
+#include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
+#include "env/project_env.h"
+#include "init/project_layout.h"
+#include "record/views/breaks.h"
+#include "session/causes/known_causes.h"
+#include "session/causes/source_scan.h"
+#include "session/paddle_pair.h"
+#include "session/trial.h"
+
+#include <unistd.h>
+
+/* As the user would type it from here, so that rerun commands can hold it. */
+static char **with_path(char **paths, const char *from_root) {
+    g_autofree char *absolute = place_absolute(from_root);
+    g_autofree char *working = getcwd(NULL, 0);
+    g_autofree char *typed = path_relative(absolute, working);
+    return texts_with(paths, typed);
+}
+
+/* A project without rules gets what `init` would have written. */
+static void assume_layout(Settings *settings) {
+    g_autoptr(Rules) rules = rules_load(settings->rules, NULL);
+    if (!rules || rules_have(rules, ACTION_CWD) || rules_have(rules, ACTION_PATH))
+        return;
+    if (!settings->cwd && !rules->files->len)
+        settings->cwd = g_intern_string("root");
+    settings->paths = with_path(settings->paths, ".");
+    if (project_has_src_layout())
+        settings->paths = with_path(settings->paths, "src");
+}
+
+GPtrArray *upgrade_prepare(Settings *settings, GError **error) {
+    g_autoptr(GPtrArray) declared = project_requirement_files();
+    if (!paddle_pair_has_version(settings) || settings->no_requirements)
+        g_ptr_array_set_size(declared, 0);
+    EACH (char, path, declared)
+        settings->withs = with_path(settings->withs, path);
+    GPtrArray *pair = paddle_pair_choose(settings, error);
+    if (!pair && declared->len && (*error)->code == ERROR_OF_REQUIREMENTS) {
+        g_autoptr(GError) cause = g_steal_pointer(error);
+        fail(error,
+             "%s\n--no-requirements leaves out those that the project declares, and --with names "
+             "others",
+             cause->message);
+    }
+    settings->compare_values = !settings->no_compare_values;
+    assume_layout(settings);
+    if (pair && settings->run.debug) {
+        g_ptr_array_remove_index(pair, 0);
+        settings->modes = run_info_modes(&(RunInfo){.kind = RUN_UPGRADE, .settings = *settings});
+        settings->is_upgrade = settings->compare_values = false;
+    }
+    return pair;
+}
+
+/* A case that passes there is broken by PIR, and not by the version. */
+static void rerun_under_legacy(Session *session) {
+    const Results *results = session->sinks.results;
+    g_autoptr(Breaks) breaks = breaks_new(results);
+    Trial trial = {.joins_run = true};
+    EACH (Break, broken, breaks->breaks) {
+        const Cell *failure = broken->cell;
+        if (!g_str_equal(failure->column.mode, "default") || failure->differs ||
+            attempt_observed(&failure->outcome) == VERDICT_TIMEOUT ||
+            results_under_legacy(results, failure) != VERDICT_NOTRUN)
+            continue;
+        EACH (Cell, cell, broken->cases)
+            trial_add(&trial, cell->file, cell->name,
+                      column_make(breaks->to, "legacy", cell->column.to_static));
+    }
+    results_free(trial_run(session, &trial));
+}
+
+static void scan_project(Session *session) {
+    Results *results = session->sinks.results;
+    guint skipped;
+    g_autoptr(GError) trouble = NULL;
+    results->suspects = source_scan(session->plan->interpreters,
+                                    (char *[]){(char *)place_root(), NULL}, &skipped, &trouble);
+    if (trouble)
+        print_error("warning: the source was not scanned: %s", trouble->message);
+    record_suspects(session->sinks.record, results->suspects, &session->error);
+}
+
+void upgrade_examine(Session *session) {
+    if (!session->plan->modes)
+        rerun_under_legacy(session);
+    if (session_is_sound(session))
+        scan_project(session);
+    Results *results = session->sinks.results;
+    known_causes_find(&(CauseSearch){.session = session,
+                                     .results = results,
+                                     .is_thorough = true,
+                                     .suspects = results->suspects});
+}

@@ -1,0 +1,10 @@
+/* What makes a run an upgrade: its two Paddles beforehand, and the search for causes afterwards. */
+#pragma once
+
+#include "session/session.h"
+
+/* Completes the settings with what the project needs, and returns the old Interpreter and the new.
+ * Under --debug it makes them those of a plain run, on the new one alone. */
+GPtrArray *upgrade_prepare(Settings *settings, GError **error);
+
+void upgrade_examine(Session *session);

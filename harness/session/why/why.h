@@ -1,0 +1,7 @@
+/* Finds out why the one cell that the settings name is red, and prints the answer. */
+#pragma once
+
+#include "record/settings.h"
+
+/* `runs` is how often to look for a flake. Returns the exit status. */
+int why_start(Settings settings, int runs);
