@@ -149,7 +149,7 @@ static const char *make_absolute(int folder, const char *path, char *buffer) {
                                        : read_target(folder, buffer);
     if (!is_known || strlen(buffer) + 1 + strlen(path) >= PATH_MAX)
         return NULL;
-    stpcpy(stpcpy(buffer + strlen(buffer), "/"), path);
+    stpcpy(stpcpy(buffer + strlen(buffer), *path ? "/" : ""), path);
     return buffer;
 }
 
@@ -191,17 +191,6 @@ void event_log_path(TraceEvent event, int folder, const char *path) {
         const char *absolute = make_absolute(folder, path, space->path);
         if (absolute && event_is_new(event, absolute, 0))
             event_log_write(event, state_of(event, absolute, space), absolute);
-        atomic_flag_clear(&space->is_taken);
-    }
-    errno = saved;
-}
-
-void event_log_target(int descriptor) {
-    int saved = errno;
-    Workspace *space = event_log_is_on() ? take_workspace() : NULL;
-    if (space) {
-        if (read_target(descriptor, space->path))
-            event_log_once(EVENT_READ, 0, space->path);
         atomic_flag_clear(&space->is_taken);
     }
     errno = saved;

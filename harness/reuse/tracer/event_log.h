@@ -18,11 +18,9 @@ void event_log_append(const char *events, size_t length);
 void event_log_write(TraceEvent event, uint64_t number, const char *text);
 void event_log_once(TraceEvent event, uint64_t number, const char *text);
 
-/* A path as the process gave it, relative to the descriptor of a folder or to AT_FDCWD. */
+/* A path as the process gave it, relative to the descriptor of a folder or to AT_FDCWD. An empty
+ * one means what the descriptor itself leads to, through any links. */
 void event_log_path(TraceEvent event, int folder, const char *path);
-
-/* Where a descriptor that is open for reading really leads, through any links. */
-void event_log_target(int descriptor);
 
 /* Logs the libraries that have been loaded since the last call. */
 void event_log_libraries(void);

@@ -91,7 +91,7 @@ static void note_open(int folder, const char *path, int flags, int descriptor) {
     }
     if ((flags & O_ACCMODE) != O_WRONLY && keeps_content && (!writes || has_content(descriptor))) {
         event_log_path(EVENT_READ, folder, path);
-        event_log_target(descriptor);
+        event_log_path(EVENT_READ, descriptor, "");
     } else if (keeps_content) {
         event_log_path(EVENT_PROBE, folder, path);
     }
