@@ -43,7 +43,7 @@ static inline void assert_tensor(const Tensor *tensor, const char *name, const c
 /* Whether the findings expect this loader to work. */
 static inline bool loads(const Model *model, int release, bool pir_api, Loader loader) {
     g_autoptr(GPtrArray) findings = model_findings(model);
-    EACH (const Finding, finding, findings)
+    EACH (const ModelFinding, finding, findings)
         if (finding_blocks(finding, release, pir_api, loader))
             return false;
     return true;

@@ -38,20 +38,17 @@ int scan_main(int argc, char **argv) {
         return exit_usage(error);
     g_autoptr(GPtrArray) interpreters = paddle_pair_choose(&settings, &error);
     char *here[] = {".", NULL};
-    guint skipped;
-    g_autoptr(json_t) suspects =
-        interpreters ? source_scan(interpreters, settings.operands ? settings.operands : here,
-                                   &skipped, &error)
-                     : NULL;
-    if (!suspects)
+    g_auto(SourceScan) scan = {0};
+    if (!interpreters ||
+        !source_scan(interpreters, settings.operands ? settings.operands : here, &scan, &error))
         return exit_usage(error);
-    g_autoptr(GPtrArray) items = work_list_of_suspects(suspects);
+    g_autoptr(GPtrArray) items = work_list_of_suspects(scan.suspects);
     if (as_json) {
         g_autoptr(json_t) whole = work_list_to_json(items);
         json_dumpf(whole, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
         putchar('\n');
     } else {
-        print_items(items, skipped);
+        print_items(items, scan.skipped);
     }
     return items->len ? EXIT_RED : EXIT_GREEN;
 }

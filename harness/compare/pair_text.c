@@ -56,9 +56,10 @@ char *pair_sides_text(const ValuePair *pair, ColumnNames names) {
 
 static json_t *side_json(const LoggedValue *value, size_t first, const char *column) {
     g_autoptr(GPtrArray) texts = shown_elements(value, first);
-    return json_pack("{so ss so sb so}", "column", json_text(column), "dtype", value->dtype->name,
-                     "shape", json_text(value->shape), "summarised", value->form != FORM_WHOLE,
-                     "elements", json_texts(texts));
+    g_autofree char *text = side_text(value, first, column);
+    return json_pack("{so so ss so sb so}", "text", json_text(text), "column", json_text(column),
+                     "dtype", value->dtype->name, "shape", json_text(value->shape), "summarised",
+                     value->form != FORM_WHOLE, "elements", json_texts(texts));
 }
 
 json_t *pair_to_json(const ValuePair *pair, ColumnNames names) {

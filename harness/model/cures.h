@@ -1,4 +1,4 @@
 #pragma once
 
-/* The cure that the catalogue has for a finding. It lasts for ever. */
+/* The cure of a model's finding, where that does not depend on the model. */
 const char *cure_for_finding(const char *id);

@@ -43,7 +43,7 @@ static json_t *describe_op_versions(const Graph *graph) {
 
 static json_t *describe_findings(const GPtrArray *findings) {
     json_t *array = json_array();
-    EACH (const Finding, finding, findings)
+    EACH (const ModelFinding, finding, findings)
         json_array_append_new(array, json_pack("{ss ss so so}", "id", finding->id, "severity",
                                                severity_name(finding->severity), "message",
                                                json_text(finding->message), "cure",

@@ -23,7 +23,7 @@ int release_of_version(const char *version) {
     return (int)(number < PADDLE_3_0 ? PADDLE_2_6 : MIN(number, PADDLE_3_3));
 }
 
-bool finding_blocks(const Finding *finding, int release, bool pir_api, Loader loader) {
+bool finding_blocks(const ModelFinding *finding, int release, bool pir_api, Loader loader) {
     const FindingScope *scope = &finding->scope;
     for (size_t i = 0; known_releases[i]; i++)
         if (known_releases[i] == release && scope->spared >> i & 1)
@@ -33,13 +33,13 @@ bool finding_blocks(const Finding *finding, int release, bool pir_api, Loader lo
 }
 
 static void finding_free(void *pointer) {
-    Finding *finding = pointer;
+    ModelFinding *finding = pointer;
     g_free(finding->message);
     g_free(finding->cure);
     g_free(finding);
 }
 
-void findings_add(GPtrArray *findings, Finding finding, const char *format, ...) {
+void findings_add(GPtrArray *findings, ModelFinding finding, const char *format, ...) {
     finding.message = TEXT_FROM_FORMAT(format);
     finding.cure = g_strdup(finding.cure ? finding.cure : cure_for_finding(finding.id));
     g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
@@ -48,16 +48,16 @@ void findings_add(GPtrArray *findings, Finding finding, const char *format, ...)
 static void check_params(GPtrArray *findings, const Model *model) {
     guint count = model->graph->params->len;
     if (model_lacks_params(model))
-        findings_add(findings, (Finding){"params-missing", SEVERITY_WARNING, {ALL_LOADERS}},
+        findings_add(findings, (ModelFinding){"params-missing", SEVERITY_WARNING, {ALL_LOADERS}},
                      "The graph has %u parameter%s, and no parameter file was found.", count,
                      text_plural(count));
     if (model->mismatch)
-        findings_add(findings, (Finding){"params-mismatch", SEVERITY_ERROR, {ALL_LOADERS}},
+        findings_add(findings, (ModelFinding){"params-mismatch", SEVERITY_ERROR, {ALL_LOADERS}},
                      "The parameters do not match the graph: %s. Paddle pairs them by position, so "
                      "it may also load the wrong values without a word.",
                      model->mismatch);
     if (model->opaque && model->storage != STORAGE_NONE)
-        findings_add(findings, (Finding){"params-unread", SEVERITY_WARNING},
+        findings_add(findings, (ModelFinding){"params-unread", SEVERITY_WARNING},
                      "%s is not a dense tensor, so the parameters were not checked.",
                      model->opaque->name);
 }
@@ -76,16 +76,16 @@ static void check_info(GPtrArray *findings, const Model *model) {
     }
     if (unlisted)
         findings_add(findings,
-                     (Finding){"info-mismatch",
-                               SEVERITY_WARNING,
-                               {1 << LOADER_PADDLE_LOAD | 1 << LOADER_JIT_LOAD}},
+                     (ModelFinding){"info-mismatch",
+                                    SEVERITY_WARNING,
+                                    {1 << LOADER_PADDLE_LOAD | 1 << LOADER_JIT_LOAD}},
                      "%s does not list the parameter %s, so Paddle calls the model incomplete.",
                      model->info_path, unlisted->name);
     else if (renamed)
         findings_add(findings,
-                     (Finding){"info-key-error",
-                               SEVERITY_WARNING,
-                               {1 << LOADER_PADDLE_LOAD, PIR_API_OFF, .since = PADDLE_3_0}},
+                     (ModelFinding){"info-key-error",
+                                    SEVERITY_WARNING,
+                                    {1 << LOADER_PADDLE_LOAD, PIR_API_OFF, .since = PADDLE_3_0}},
                      "paddle.load in Paddle 3 renames %s to %s_0, and raises KeyError when it "
                      "looks that up in the .info file.",
                      renamed->name, renamed->name);
@@ -98,14 +98,14 @@ static void explain_numbering(GPtrArray *findings, const Graph *graph) {
     const Dtype *dtype = input->dtype;
     g_autofree char *cure = g_strdup_printf(
         "Compare dtypes with paddle.%s, never with a VarType constant or a number.", dtype->name);
-    findings_add(findings, (Finding){"dtype-numbering", SEVERITY_NOTE, .cure = cure},
+    findings_add(findings, (ModelFinding){"dtype-numbering", SEVERITY_NOTE, .cure = cure},
                  "%s is VarType %d under legacy IR and DataType %d under PIR, and the two compare "
                  "unequal.",
                  dtype->name, dtype->var_type, dtype->data_type);
 }
 
 static int gravest_first(const void *a, const void *b) {
-    return (int)(*(Finding *const *)b)->severity - (int)(*(Finding *const *)a)->severity;
+    return (int)(*(ModelFinding *const *)b)->severity - (int)(*(ModelFinding *const *)a)->severity;
 }
 
 GPtrArray *model_findings(const Model *model) {
@@ -115,11 +115,11 @@ GPtrArray *model_findings(const Model *model) {
     if (model->info_path && graph->format == FORMAT_LEGACY)
         check_info(findings, model);
     if (graph->outputs->len == 0)
-        findings_add(findings, (Finding){"no-outputs", SEVERITY_WARNING, {RUNNING_LOADERS}},
+        findings_add(findings, (ModelFinding){"no-outputs", SEVERITY_WARNING, {RUNNING_LOADERS}},
                      "The graph has no fetch op, so it is not a model for inference.");
     findings_of_ops(findings, graph);
     (graph->format == FORMAT_PIR ? findings_of_pir : findings_of_legacy)(findings, graph);
-    findings_add(findings, (Finding){"predictor-prefix", SEVERITY_NOTE},
+    findings_add(findings, (ModelFinding){"predictor-prefix", SEVERITY_NOTE},
                  "Config(folder, prefix) picks the suffix by flag: it cannot open this model with "
                  "FLAGS_enable_pir_api=%d, and Paddle 2.x has no such form.",
                  graph->format == FORMAT_LEGACY);

@@ -43,22 +43,22 @@ typedef struct {
     Severity severity;
     FindingScope scope;
     char *message, *cure;
-} Finding;
+} ModelFinding;
 
-/* The Findings, gravest first. The array owns them. */
+/* The ModelFindings, gravest first. The array owns them. */
 GPtrArray *model_findings(const Model *model);
 
 /* The known release that stands for a version such as "3.2.2". A source build counts as the newest.
  */
 int release_of_version(const char *version);
 
-bool finding_blocks(const Finding *finding, int release, bool pir_api, Loader loader);
+bool finding_blocks(const ModelFinding *finding, int release, bool pir_api, Loader loader);
 
 const char *severity_name(Severity severity);
 const char *loader_name(Loader loader);
 
-/* For the files that make findings. Copies the cure, or without one takes the catalogue's. */
-void findings_add(GPtrArray *findings, Finding finding, const char *format, ...)
+/* For the files that make findings. Copies the cure, or without one takes the usual one. */
+void findings_add(GPtrArray *findings, ModelFinding finding, const char *format, ...)
     G_GNUC_PRINTF(3, 4);
 void findings_of_legacy(GPtrArray *findings, const Graph *graph);
 void findings_of_pir(GPtrArray *findings, const Graph *graph);

@@ -30,7 +30,7 @@ typedef enum {
     "ignores them, and fails or silently computes wrong values"
 
 /* The message goes on with the list of ops. */
-static const Finding troubles[] = {
+static const ModelFinding troubles[] = {
     [SCALARS_ERASED] = {"version-map-mismatch", SEVERITY_ERROR, {RUNNING_LOADERS}, ERASED},
     [SCALARS_ERASED_BY_3] = {"version-map-mismatch",
                              SEVERITY_ERROR,
@@ -208,11 +208,11 @@ static void check_program(GPtrArray *findings, const Graph *graph) {
 void findings_of_legacy(GPtrArray *findings, const Graph *graph) {
     check_program(findings, graph);
     findings_add(findings,
-                 (Finding){"legacy-under-pir", SEVERITY_NOTE, {PYTHON_LOADERS, PIR_API_ON}},
+                 (ModelFinding){"legacy-under-pir", SEVERITY_NOTE, {PYTHON_LOADERS, PIR_API_ON}},
                  "With FLAGS_enable_pir_api=1, Paddle 3's default, the Python loaders fail on a "
                  "legacy model. They want a .json, and report a path that does not exist, a JSON "
                  "parse error, or a Variable that should be a Value.");
     if (graph->version < 3000000)
-        findings_add(findings, (Finding){"legacy-export", SEVERITY_NOTE},
+        findings_add(findings, (ModelFinding){"legacy-export", SEVERITY_NOTE},
                      "A legacy export is complete without a .json, which Paddle 2.x cannot write.");
 }

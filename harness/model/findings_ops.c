@@ -102,7 +102,7 @@ static void report_fault(GPtrArray *findings, const Graph *graph, OpFault fault,
     g_autofree char *cure =
         g_strdup_printf("Load it with Paddle %s%s, or export it with the Paddle that will load it.",
                         working, reaches_newest ? "" : " or later");
-    Finding finding = {
+    ModelFinding finding = {
         NULL, SEVERITY_WARNING, {RUNNING_LOADERS, .spared = ~releases}, .cure = cure};
     if (fault == OPS_UNKNOWN) {
         finding.id = "unknown-op";

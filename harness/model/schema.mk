@@ -12,5 +12,4 @@ $(BUILD)/generated/program.pb-c.o: $(BUILD)/generated/program.pb-c.c
 # Dependency files leave out system headers, and the generated one counts as such.
 $(filter $(BUILD)/objects/harness/model/%,$(OBJECTS)): $(BUILD)/generated/program.pb-c.h
 
-$(BUILD)/objects/harness/model/cures.o: harness/driver/irmatrix/catalogue/models.ini
 $(BUILD)/objects/harness/model/op_table.o: harness/model/ops.tsv

@@ -23,6 +23,7 @@ Cell *cell_new(const char *file, const char *name, Column column) {
 
 void cell_free(Cell *cell) {
     attempt_clear(&cell->outcome);
+    g_clear_pointer(&cell->findings, g_ptr_array_unref);
     g_clear_pointer(&cell->attempts, g_ptr_array_unref);
     g_free(cell->name);
     g_free(cell->note);
@@ -82,7 +83,7 @@ json_t *cell_to_json(const Cell *cell) {
                   json_text(cell->name), "paddle", json_text(cell->column.paddle), "mode",
                   json_text(cell->column.mode), "to_static", json_text(cell->column.to_static));
     attempt_to_json(&cell->outcome, line);
-    explanation_to_json(&cell->explanation, line);
+    finding_list_to_json(cell->findings, line);
     json_put_text(line, "rule", cell->rule);
     json_put_text(line, "placed_by", cell->placed_by);
     json_put_text(line, "when_run", cell->when_run);
@@ -120,7 +121,7 @@ Cell *cell_from_json(const json_t *line, GError **error) {
         column_make(json_get_string(line, "paddle"), mode, json_get_string(line, "to_static")));
     if (!attempt_from_json(line, &cell->outcome, error))
         return NULL;
-    cell->explanation = explanation_from_json(line);
+    cell->findings = finding_list_from_json(line);
     cell->rule = g_intern_string(json_get_string(line, "rule"));
     cell->placed_by = g_intern_string(json_get_string(line, "placed_by"));
     cell->when_run = g_intern_string(json_get_string(line, "when_run"));

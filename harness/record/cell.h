@@ -3,7 +3,7 @@
 
 #include "record/attempt.h"
 #include "record/column.h"
-#include "record/explanation.h"
+#include "record/finding.h"
 
 typedef struct {
     const char *file; /* interned, relative to the root */
@@ -20,8 +20,8 @@ typedef struct {
             Column column;
         };
     };
-    Attempt outcome; /* the verdict, with the details of the attempt that explains it */
-    Explanation explanation;
+    Attempt outcome;       /* the verdict, with the details of the attempt that explains it */
+    GPtrArray *findings;   /* of a failure; the first is at its site */
     GPtrArray *attempts;   /* of Attempt, if there was more than one; else NULL */
     const char *rule;      /* FILE:LINE of what disabled it or expects it to fail; interned */
     const char *placed_by; /* a line for each rule that shaped its process; interned */

@@ -193,7 +193,7 @@ bool merge_inputs_join(MergeInputs *parts, Record *record, Results *whole, GErro
         baseline_add(whole, part->baseline, NULL);
     }
     /* Every shard of an upgrade scans the whole project. */
-    whole->suspects = json_incref(((Results *)parts->parts->pdata[0])->suspects);
+    whole->suspects = g_steal_pointer(&((Results *)parts->parts->pdata[0])->suspects);
     return !record || (record_suspects(record, whole->suspects, error) &&
                        baseline_record(whole, record, error));
 }

@@ -1,5 +1,6 @@
 #include "record/record.h"
 
+#include "base/array.h"
 #include "base/files.h"
 #include "record/run_line.h"
 
@@ -108,13 +109,10 @@ bool record_time(Record *record, const FileTime *time, GError **error) {
     return record_line(record, line, error);
 }
 
-bool record_suspects(Record *record, const json_t *suspects, GError **error) {
-    size_t index;
-    json_t *suspect;
-    json_array_foreach (suspects, index, suspect) {
+bool record_suspects(Record *record, const GPtrArray *suspects, GError **error) {
+    EACH (Finding, suspect, suspects) {
         g_autoptr(json_t) line = json_pack("{ss}", "type", "suspect");
-        json_object_update(line, suspect);
-        json_object_del(line, "shim");
+        json_object_update_new(line, finding_to_json(suspect));
         if (!record_line(record, line, error))
             return false;
     }

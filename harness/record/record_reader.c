@@ -38,8 +38,9 @@ static bool read_entry(Results *results, const json_t *line, GError **error) {
         if (time.file && time.mode)
             g_array_append_val(results->times, time);
     } else if (g_strcmp0(type, "suspect") == 0) {
-        results->suspects = results->suspects ? results->suspects : json_array();
-        json_array_append(results->suspects, (json_t *)line);
+        Finding suspect = finding_from_json(line);
+        if (suspect.span.file && suspect.id)
+            finding_list_add(&results->suspects, suspect);
     } else if (g_strcmp0(type, "end") == 0) {
         if (!json_is_integer(json_object_get(line, "exit")))
             return fail(error, "the \"end\" line has no \"exit\" status");

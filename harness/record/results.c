@@ -18,7 +18,7 @@ Results *results_new(const RunInfo *info) {
 }
 
 void results_free(Results *results) {
-    json_decref(results->suspects);
+    g_clear_pointer(&results->suspects, g_ptr_array_unref);
     g_clear_pointer(&results->baseline, results_free);
     g_hash_table_unref(results->index);
     g_ptr_array_unref(results->cells);

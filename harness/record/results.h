@@ -19,7 +19,7 @@ typedef struct Results {
     bool complete;    /* it has its "end" line */
     int exit_status;  /* EXIT_RED while it is incomplete */
     double seconds;
-    json_t *suspects;         /* the record's "suspect" lines, or NULL */
+    GPtrArray *suspects;      /* the findings of an upgrade's scan */
     struct Results *baseline; /* or NULL; see record/views/baseline.h */
     GHashTable *index;        /* private */
 } Results;

@@ -1,5 +1,6 @@
 #include "report/excerpt.h"
 
+#include "base/array.h"
 #include "base/text.h"
 
 #include <fcntl.h>
@@ -28,14 +29,19 @@ char *excerpt_text(const char *text, size_t limit) {
 }
 
 char *excerpt_failure(const Cell *cell, size_t limit) {
-    const KnownCause *cause = &cell->explanation.cause;
     const char *message = cell->outcome.message;
-    int first = (int)strcspn(message, "\n");
-    g_autofree char *whole =
-        g_strdup_printf("%.*s%s%s%s%s%s", first, message, cause->id ? "\nCause: " : "",
-                        cause->id ? cause->summary : "", cause->cure ? "\nCure: " : "",
-                        cause->cure ? cause->cure : "", message + first);
-    return excerpt_text(whole, limit);
+    size_t first = strcspn(message, "\n");
+    g_autoptr(GString) whole = g_string_new_len(message, (gssize)first);
+    EACH (Finding, finding, cell->findings) {
+        if (finding != cell->findings->pdata[0] && finding->span.file)
+            g_string_append_printf(whole, "\nAlso at %s:%d", finding->span.file,
+                                   finding->span.line);
+        if (finding->summary)
+            g_string_append_printf(whole, "\nCause: %s", finding->summary);
+        if (finding->cure)
+            g_string_append_printf(whole, "\nCure: %s", finding->cure);
+    }
+    return excerpt_text(g_string_append(whole, message + first)->str, limit);
 }
 
 /* A folder may come from elsewhere: a link must not draw another file into a report. */

@@ -75,25 +75,19 @@ static void rerun_under_legacy(Session *session) {
     results_free(trial_run(session, &trial));
 }
 
-static void scan_project(Session *session) {
-    Results *results = session->sinks.results;
-    guint skipped;
-    g_autoptr(GError) trouble = NULL;
-    results->suspects = source_scan(session->plan->interpreters,
-                                    (char *[]){(char *)place_root(), NULL}, &skipped, &trouble);
-    if (trouble)
-        print_error("warning: the source was not scanned: %s", trouble->message);
-    record_suspects(session->sinks.record, results->suspects, &session->error);
-}
-
 void upgrade_examine(Session *session) {
     if (!session->plan->modes)
         rerun_under_legacy(session);
-    if (session_is_sound(session))
-        scan_project(session);
     Results *results = session->sinks.results;
-    known_causes_find(&(CauseSearch){.session = session,
-                                     .results = results,
-                                     .is_thorough = true,
-                                     .suspects = results->suspects});
+    g_auto(SourceScan) scan = {0};
+    if (session_is_sound(session)) {
+        g_autoptr(GError) trouble = NULL;
+        char *root[] = {(char *)place_root(), NULL};
+        if (!source_scan(session->plan->interpreters, root, &scan, &trouble))
+            print_error("warning: the source was not scanned: %s", trouble->message);
+        results->suspects = g_steal_pointer(&scan.suspects);
+        record_suspects(session->sinks.record, results->suspects, &session->error);
+    }
+    known_causes_find(&(CauseSearch){
+        .session = session, .results = results, .is_thorough = true, .shims = scan.shims});
 }

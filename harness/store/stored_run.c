@@ -83,7 +83,7 @@ static guint32 cause_id(Database *database, GHashTable *patterns, const Cell *ce
                                        "ii", pattern, (int64_t)earlier->cause)))
         return earlier->cause;
     database_run(database, "INSERT OR IGNORE INTO causes (line, pattern, known) VALUES (?, ?, ?)",
-                 "tit", line, pattern, cell->explanation.cause.id);
+                 "tit", line, pattern, finding_list_first(cell->findings)->id);
     return database_number(
         database, database_query(database, "SELECT id FROM causes WHERE line = ?", "t", line));
 }

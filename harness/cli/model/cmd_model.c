@@ -76,7 +76,7 @@ static void say_wrapped(const char *label, const char *text) {
     }
 }
 
-void model_print_finding(const Finding *finding) {
+void model_print_finding(const ModelFinding *finding) {
     model_say("  %s: %s", severity_name(finding->severity), finding->id);
     say_wrapped("why", finding->message);
     say_wrapped("cure", finding->cure);

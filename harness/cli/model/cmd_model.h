@@ -30,5 +30,5 @@ Model *model_open_typed(const char *path, const ModelOptions *options, FormatCho
 /* Prints a line, with whatever control characters a model's names brought made visible. */
 void model_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-void model_print_finding(const Finding *finding);
+void model_print_finding(const ModelFinding *finding);
 void model_print_json(const json_t *value);

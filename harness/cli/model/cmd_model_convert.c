@@ -27,7 +27,7 @@ static int convert_constants(Model *model, ValueForm form, bool allow_lossy, Des
                   text_plural(done.lossy));
     int status = EXIT_GREEN;
     g_autoptr(GPtrArray) findings = model_findings(model);
-    EACH (const Finding, finding, findings) {
+    EACH (const ModelFinding, finding, findings) {
         if (finding->severity == SEVERITY_NOTE ||
             (form == FORM_SCALAR && g_str_has_prefix(finding->id, "scalar-")))
             continue;

@@ -88,7 +88,7 @@ static char *load_cells(const GPtrArray *findings, int release, bool pir_api) {
     GString *row = g_string_new(NULL);
     for (Loader loader = 0; loader < LOADER_COUNT; loader++) {
         const char *cell = NULL;
-        EACH (const Finding, finding, findings)
+        EACH (const ModelFinding, finding, findings)
             if (!cell && finding_blocks(finding, release, pir_api, loader))
                 cell = finding->id;
         g_string_append_printf(row, "%-21s ", cell ? cell : "yes");
@@ -124,7 +124,7 @@ static void print_model(const Model *model, const GPtrArray *findings, size_t mo
     print_tensors("Parameters", model->graph->params, most, json_object_get(description, "params"));
     print_loads(findings);
     puts("\nFindings");
-    EACH (const Finding, finding, findings)
+    EACH (const ModelFinding, finding, findings)
         model_print_finding(finding);
 }
 
@@ -164,5 +164,5 @@ int model_inspect_main(int argc, char **argv) {
         model_print_json(description);
     else
         print_model(model, findings, all || checksums ? SIZE_MAX : SHORT_LIST, description);
-    return ((Finding *)findings->pdata[0])->severity == SEVERITY_ERROR ? EXIT_RED : EXIT_GREEN;
+    return ((ModelFinding *)findings->pdata[0])->severity == SEVERITY_ERROR ? EXIT_RED : EXIT_GREEN;
 }

@@ -17,40 +17,54 @@ static void work_item_free(void *pointer) {
     g_free(item);
 }
 
-static WorkItem *add_item(GPtrArray *items, WorkKind kind, Frame place, Explanation explanation) {
+static WorkItem *add_item(GPtrArray *items, WorkKind kind, Finding finding) {
     WorkItem *item = g_new(WorkItem, 1);
-    *item = (WorkItem){kind, place, explanation, g_ptr_array_new(), array_of_strings()};
+    *item = (WorkItem){
+        .kind = kind, .finding = finding, .cells = g_ptr_array_new(), .cases = array_of_strings()};
     g_ptr_array_add(items, item);
     return item;
 }
 
 static WorkGroups groups_new(void) {
-    return (WorkGroups){g_ptr_array_new_with_free_func(work_item_free), table_by_string(NULL),
-                        table_by_string(NULL)};
+    return (WorkGroups){.items = g_ptr_array_new_with_free_func(work_item_free),
+                        .by_key = table_by_string(NULL),
+                        .counted = table_by_string(NULL)};
+}
+
+static WorkItem *item_for(WorkGroups *groups, WorkKind kind, const Cell *cell, Finding finding) {
+    Frame site = cell->outcome.site;
+    Frame place = site.file ? site : (Frame){.file = cell->file, .line = cell->outcome.line};
+    if (!finding.span.file)
+        finding.span = (CodeSpan){.file = place.file, .line = place.line, .end_line = place.line};
+    CodeSpan span = finding.span;
+    g_autofree char *line = attempt_headline(&cell->outcome);
+    g_autofree char *why = finding.summary ? g_strdup(finding.summary) : headline_pattern(line);
+    g_autofree char *key = g_strdup_printf("%d %s:%d:%d-%d:%d %s", kind, span.file, span.line,
+                                           span.column, span.end_line, span.end_column, why);
+    WorkItem *item = g_hash_table_lookup(groups->by_key, key);
+    if (!item) {
+        item = add_item(groups->items, kind, finding);
+        g_hash_table_insert(groups->by_key, g_strdup(key), item);
+    }
+    /* A cure that was seen to work for one of the cases may not for another. */
+    if (item->finding.cure != finding.cure)
+        item->finding.cure = NULL;
+    return item;
 }
 
 /* `cases` are the cells whose cases the failure holds up, or NULL for its own. */
 static void add_failure(WorkGroups *groups, WorkKind kind, const Cell *cell,
                         const GPtrArray *cases) {
-    Frame site = cell->outcome.site;
-    g_autofree char *line = attempt_headline(&cell->outcome);
-    const char *summary = cell->explanation.cause.summary;
-    g_autofree char *cause = summary ? g_strdup(summary) : headline_pattern(line);
-    Frame place = site.file ? site : (Frame){cell->file, cell->outcome.line};
-    g_autofree char *key = g_strdup_printf("%d %s:%d %s", kind, place.file, place.line, cause);
-    WorkItem *item = g_hash_table_lookup(groups->by_key, key);
-    if (!item) {
-        item = add_item(groups->items, kind, place, cell->explanation);
-        g_hash_table_insert(groups->by_key, g_strdup(key), item);
-    }
-    /* A cure that was seen to work for one of the cases may not for another. */
-    if (item->explanation.cause.cure != cell->explanation.cause.cure)
-        item->explanation.cause.cure = NULL;
-    g_ptr_array_add(item->cells, (Cell *)cell);
-    for (guint i = 0; i < (cases ? cases->len : 1); i++) {
-        g_autofree char *id = cell_id(cases ? cases->pdata[i] : cell);
-        if (g_hash_table_add(groups->counted, g_strdup_printf("%p %s", (void *)item, id)))
-            g_ptr_array_add(item->cases, g_steal_pointer(&id));
+    const Finding *finding = finding_list_first(cell->findings);
+    for (guint next = 1; finding; finding = array_at(cell->findings, next++)) {
+        WorkItem *item = item_for(groups, kind, cell, *finding);
+        if (array_at(item->cells, item->cells->len - 1) != cell)
+            g_ptr_array_add(item->cells, (Cell *)cell);
+        for (guint i = 0; i < (cases ? cases->len : 1); i++) {
+            g_autofree char *id = cell_id(cases ? cases->pdata[i] : cell);
+            if (g_hash_table_add(groups->counted, g_strdup_printf("%p %s", (void *)item, id)))
+                g_ptr_array_add(item->cases, g_steal_pointer(&id));
+        }
     }
 }
 
@@ -62,8 +76,9 @@ static int most_cases_first(const void *first, const void *second) {
     const WorkItem *a = *(WorkItem *const *)first;
     const WorkItem *b = *(WorkItem *const *)second;
     int order = (int)b->cases->len - (int)a->cases->len;
-    order = order ? order : strcmp(a->place.file, b->place.file);
-    order = order ? order : a->place.line - b->place.line;
+    order = order ? order : strcmp(a->finding.span.file, b->finding.span.file);
+    order = order ? order : a->finding.span.line - b->finding.span.line;
+    order = order ? order : a->finding.span.column - b->finding.span.column;
     return order ? order : compare_cells(a->cells->pdata, b->cells->pdata);
 }
 
@@ -93,19 +108,27 @@ GPtrArray *work_list_of_red_cells(const Results *results) {
     return work_list_of_cells(cells);
 }
 
-GPtrArray *work_list_of_suspects(const json_t *suspects) {
+GPtrArray *work_list_of_suspects(const GPtrArray *suspects) {
     GPtrArray *items = g_ptr_array_new_with_free_func(work_item_free);
-    size_t index;
-    json_t *suspect;
-    json_array_foreach (suspects, index, suspect) {
-        Frame place = {g_intern_string(json_get_string(suspect, "file")),
-                       (int)json_get_integer(suspect, "line")};
-        Explanation explanation = explanation_from_json(suspect);
-        explanation.cause = known_cause_from_json(suspect);
-        if (place.file && explanation.cause.id)
-            add_item(items, WORK_SUSPECT, place, explanation);
-    }
+    EACH (Finding, suspect, suspects)
+        add_item(items, WORK_SUSPECT, *suspect);
     return items;
+}
+
+static bool ends_before(CodeSpan a, CodeSpan b) {
+    if (a.end_line != b.line)
+        return a.end_line < b.line;
+    return a.end_column && a.end_column <= b.column;
+}
+
+/* One expression, or one cause in two that overlap, such as a call and its argument. */
+static bool is_same_fault(const Finding *first, const Finding *second) {
+    CodeSpan a = first->span;
+    CodeSpan b = second->span;
+    if (a.file != b.file || ends_before(a, b) || ends_before(b, a))
+        return false;
+    return first->id == second->id || (a.column && a.line == b.line && a.column == b.column &&
+                                       a.end_line == b.end_line && a.end_column == b.end_column);
 }
 
 GPtrArray *work_list_of_upgrade(const Results *results, const Breaks *breaks) {
@@ -114,14 +137,13 @@ GPtrArray *work_list_of_upgrade(const Results *results, const Breaks *breaks) {
         add_failure(&groups, broken->cell->differs ? WORK_DIFFERS : WORK_BREAKS, broken->cell,
                     broken->cases);
     GPtrArray *items = groups_finish(&groups);
-    g_autoptr(GHashTable) taken = table_by_string(NULL);
-    EACH (WorkItem, item, items)
-        g_hash_table_add(taken, g_strdup_printf("%s:%d", item->place.file, item->place.line));
-    g_autoptr(GPtrArray) suspects = work_list_of_suspects(results->suspects);
-    EACH (WorkItem, item, suspects) {
-        g_autofree char *place = g_strdup_printf("%s:%d", item->place.file, item->place.line);
-        if (!g_hash_table_contains(taken, place))
-            add_item(items, WORK_SUSPECT, item->place, item->explanation);
+    guint seen = items->len;
+    EACH (Finding, suspect, results->suspects) {
+        bool is_new = true;
+        for (guint i = 0; i < seen; i++)
+            is_new &= !is_same_fault(suspect, &((WorkItem *)items->pdata[i])->finding);
+        if (is_new)
+            add_item(items, WORK_SUSPECT, *suspect);
     }
     return items;
 }
@@ -131,34 +153,35 @@ const char *work_kind_name(WorkKind kind) {
 }
 
 const char *work_item_note(const Results *results, const WorkItem *item) {
+    if (item->kind != WORK_BREAKS)
+        return NULL;
     guint passes = 0;
     guint fails = 0;
-    EACH (Cell, cell, item->kind == WORK_BREAKS ? item->cells : NULL) {
+    EACH (Cell, cell, item->cells) {
         Verdict verdict = results_under_legacy(results, cell);
         passes += verdict == VERDICT_PASS;
         fails += verdict_is_failure(verdict);
     }
-    if (passes && passes == item->cells->len)
+    if (passes == item->cells->len)
         return "It passes on the new Paddle under legacy IR.";
-    return fails && fails == item->cells->len ? "It also fails on the new Paddle under legacy IR."
-                                              : NULL;
+    return fails == item->cells->len ? "It also fails on the new Paddle under legacy IR." : NULL;
 }
 
 json_t *work_list_to_json(const GPtrArray *items) {
     json_t *list = json_array();
     EACH (WorkItem, item, items) {
-        const Explanation *known = &item->explanation;
+        Finding finding = item->finding;
+        finding.span.line = MAX(finding.span.line, 1);
+        finding.span.end_line = MAX(finding.span.end_line, 1);
         const Cell *first = array_at(item->cells, 0);
         g_autofree char *error = first ? attempt_headline(&first->outcome) : NULL;
-        json_t *object =
-            json_pack("{so si ss so so so}", "file", json_text(item->place.file), "line",
-                      MAX(item->place.line, 1), "kind", work_kind_name(item->kind), "cause",
-                      json_text(known->cause.summary), "cure", json_text(known->cause.cure),
-                      "cases", json_texts(item->cases));
-        json_put_text(object, "id", known->cause.id);
-        json_put_text(object, "source", known->source);
+        json_t *object = finding_to_json(&finding);
+        json_object_del(object, "summary");
+        json_object_update_new(
+            object, json_pack("{ss so so so}", "kind", work_kind_name(item->kind), "cause",
+                              json_text(finding.summary), "cure", json_text(finding.cure), "cases",
+                              json_texts(item->cases)));
         json_put_text(object, "error", error);
-        json_put_text(object, "advice", known->advice);
         json_array_append_new(list, object);
     }
     return json_pack("{so}", "items", list);

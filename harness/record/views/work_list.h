@@ -1,4 +1,4 @@
-/* The lines that the user has to look at: failures grouped by their site and cause. */
+/* The lines that the user has to look at: failures grouped by their span and cause. */
 #pragma once
 
 #include "record/views/breaks.h"
@@ -7,8 +7,7 @@ typedef enum { WORK_FAILS, WORK_BREAKS, WORK_DIFFERS, WORK_SUSPECT } WorkKind;
 
 typedef struct {
     WorkKind kind;
-    Frame place; /* the site, or else the case's own file and line */
-    Explanation explanation;
+    Finding finding;  /* without a span of its own, it is at the site or else at the case */
     GPtrArray *cells; /* that failed; none for a suspect */
     GPtrArray *cases; /* FILE::CASE of each case that it holds up */
 } WorkItem;
@@ -16,10 +15,10 @@ typedef struct {
 /* Each is an array of WorkItem, with most cases first. */
 GPtrArray *work_list_of_red_cells(const Results *results);
 GPtrArray *work_list_of_cells(const GPtrArray *cells);
-/* The breaks, then the suspects of the record that are at other lines. */
+/* The breaks, then the suspects of the record that are other faults. */
 GPtrArray *work_list_of_upgrade(const Results *results, const Breaks *breaks);
-/* From an array such as Results.suspects, in its order. */
-GPtrArray *work_list_of_suspects(const json_t *suspects);
+/* From a list of findings, in its order. */
+GPtrArray *work_list_of_suspects(const GPtrArray *suspects);
 
 const char *work_kind_name(WorkKind kind);
 

@@ -53,7 +53,7 @@ static bool fail_alike(const Summary *summary, const Cell *a, const Cell *b) {
                g_hash_table_lookup(summary->groups->by_cell, b) &&
            a->outcome.site.file == b->outcome.site.file &&
            a->outcome.site.line == b->outcome.site.line &&
-           a->explanation.cause.summary == b->explanation.cause.summary;
+           finding_list_first(a->findings)->summary == finding_list_first(b->findings)->summary;
 }
 
 /* Those that fail as `like` does, or with NULL in any way. */

@@ -82,8 +82,8 @@ static char *command_for(const Results *results, const Cell *cell) {
 static json_t *cell_json(DetailBlock *block, const Cell *cell) {
     json_t *object = attempt_json(block, &cell->outcome);
     put_text(block, object, "run", command_for(block->results, cell));
-    put_text(block, object, "cause", printable(cell->explanation.cause.summary));
-    put_text(block, object, "cure", printable(cell->explanation.cause.cure));
+    put_text(block, object, "cause", printable(finding_list_first(cell->findings)->summary));
+    put_text(block, object, "cure", printable(finding_list_first(cell->findings)->cure));
     put_text(block, object, "rule", printable(cell->rule));
     put_text(block, object, "placed", printable(cell->placed_by));
     put_text(block, object, "note", printable(cell->note));

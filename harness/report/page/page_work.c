@@ -14,7 +14,7 @@ static json_t *line_json(const char *text) {
 }
 
 static json_t *item_json(const Results *results, const WorkItem *item) {
-    const Explanation *known = &item->explanation;
+    const Finding *known = &item->finding;
     const Cell *first = array_at(item->cells, 0);
     g_autofree char *error = first ? attempt_headline(&first->outcome) : NULL;
     json_t *cells = json_array();
@@ -24,13 +24,13 @@ static json_t *item_json(const Results *results, const WorkItem *item) {
             json_array_append_new(
                 cells, json_pack("[oo]", line_json(id), line_json(column_name(cell->column))));
     }
-    return json_pack(
-        "{sO? ss so si so so so so so so si so}", "difference", first ? first->difference : NULL,
-        "kind", work_kind_name(item->kind), "file", line_json(item->place.file), "line",
-        item->place.line, "source", line_json(known->source), "error", json_text(error), "cause",
-        line_json(known->cause.summary), "cure", line_json(known->cause.cure), "advice",
-        line_json(known->advice), "note", line_json(work_item_note(results, item)), "cases",
-        item->cases->len, "cells", cells);
+    return json_pack("{sO? ss so si so so so so so so si so}", "difference",
+                     first ? first->difference : NULL, "kind", work_kind_name(item->kind), "file",
+                     line_json(known->span.file), "line", known->span.line, "source",
+                     line_json(known->source), "error", json_text(error), "cause",
+                     line_json(known->summary), "cure", line_json(known->cure), "advice",
+                     line_json(known->advice), "note", line_json(work_item_note(results, item)),
+                     "cases", item->cases->len, "cells", cells);
 }
 
 void page_add_work(GString *page, const Summary *summary) {
@@ -41,8 +41,7 @@ void page_add_work(GString *page, const Summary *summary) {
     json_t *list = json_array();
     EACH (WorkItem, item, items) {
         const Cell *first = array_at(item->cells, 0);
-        bool has_a_line =
-            item->kind != WORK_FAILS || first->outcome.site.file || item->explanation.cause.id;
+        bool has_a_line = item->kind != WORK_FAILS || first->outcome.site.file || item->finding.id;
         if (has_a_line && json_array_size(list) < MAX_ITEMS)
             json_array_append_new(list, item_json(results, item));
     }

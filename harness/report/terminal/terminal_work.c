@@ -38,7 +38,7 @@ void terminal_field(const char *label, const char *text) {
     print_wrapped(text);
 }
 
-static void print_place(Frame place) {
+static void print_place(CodeSpan place) {
     g_autofree char *absolute = place_absolute(place.file);
     g_autofree char *working = getcwd(NULL, 0);
     g_autofree char *path = path_relative(absolute, working ? working : "/");
@@ -52,11 +52,13 @@ static void print_source(const char *source) {
     terminal_field("Code", clipped ? g_strdelimit(clipped, "\n", ' ') : NULL);
 }
 
-static void print_known(const Explanation *known, bool says_unknown) {
-    terminal_field("Cause",
-                   known->cause.summary || !says_unknown ? known->cause.summary : "unknown");
-    terminal_field("Cure", known->cause.cure || !known->cause.id ? known->cause.cure : "unknown");
-    terminal_field("Advice", known->cause.cure ? NULL : known->advice);
+static void print_cause(const Finding *finding, bool says_unknown) {
+    if (finding->id || says_unknown)
+        terminal_field("Cause", finding->id ? finding->summary : "unknown");
+    if (finding->id)
+        terminal_field("Cure", finding->cure ? finding->cure : "unknown");
+    if (!finding->cure)
+        terminal_field("Advice", finding->advice);
 }
 
 void terminal_work_item(const Results *results, const WorkItem *item) {
@@ -67,25 +69,24 @@ void terminal_work_item(const Results *results, const WorkItem *item) {
                                               text_plural(item->cases->len));
     g_autofree char *error = attempt_headline(&first->outcome);
     putchar('\n');
-    print_place(item->place);
+    print_place(item->finding.span);
     style_print(STYLE_RED, 0, effect);
     putchar('\n');
-    print_source(item->explanation.source);
+    print_source(item->finding.source);
     terminal_field(first->difference ? "Found" : "Error", error);
-    g_auto(GStrv) lines = g_strsplit(first->difference ? first->outcome.message : "", "\n", -1);
-    for (char **line = lines; *line; line++)
-        terminal_field("", g_str_has_prefix(*line, "In ") ? *line : NULL);
-    print_known(&item->explanation, item->kind != WORK_FAILS);
+    const json_t *sides = json_object_get(first->difference, "sides");
+    for (size_t i = 0; i < json_array_size(sides); i++)
+        terminal_field("", json_get_string(json_array_get(sides, i), "text"));
+    print_cause(&item->finding, item->kind != WORK_FAILS);
     terminal_field("Note", work_item_note(results, item));
 }
 
 void terminal_suspect(const WorkItem *item) {
-    const KnownCause *cause = &item->explanation.cause;
-    g_autofree char *text = g_strdup_printf(" %s [%s]", cause->summary, cause->id);
-    print_place(item->place);
+    g_autofree char *text = g_strdup_printf(" %s [%s]", item->finding.summary, item->finding.id);
+    print_place(item->finding.span);
     style_print(STYLE_YELLOW, 0, ": warning:");
     style_print(STYLE_PLAIN, 0, text);
     putchar('\n');
-    print_source(item->explanation.source);
-    terminal_field("Cure", cause->cure);
+    print_source(item->finding.source);
+    terminal_field("Cure", item->finding.cure);
 }

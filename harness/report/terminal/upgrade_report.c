@@ -65,7 +65,7 @@ static void print_breaks(const Results *results, const GPtrArray *items, bool ve
 }
 
 /* A row of a short table: a place, and a text that is cut to fit. */
-static void print_row(Frame place, guint others, const char *text) {
+static void print_row(CodeSpan place, guint others, const char *text) {
     g_autofree char *where = g_strdup_printf("  %s:%d", place.file, MAX(place.line, 1));
     g_autofree char *more = g_strdup_printf(" (+%u)", others);
     g_autofree char *cut =
@@ -80,8 +80,8 @@ static void print_row(Frame place, guint others, const char *text) {
 }
 
 static bool is_beside_the_product(const WorkItem *item) {
-    return g_regex_match_simple("^[^/]*(demo|example|test|doc|bench)[^/]*/", item->place.file,
-                                G_REGEX_RAW, 0);
+    return g_regex_match_simple("^[^/]*(demo|example|test|doc|bench)[^/]*/",
+                                item->finding.span.file, G_REGEX_RAW, 0);
 }
 
 static int product_first(const void *a, const void *b) {
@@ -99,10 +99,11 @@ static GPtrArray *group_suspects(const GPtrArray *items) {
             g_ptr_array_add(suspects, item);
     g_ptr_array_sort(suspects, product_first);
     EACH (WorkItem, item, suspects) {
-        GPtrArray *group = g_hash_table_lookup(by_cause, item->explanation.cause.summary);
+        GPtrArray *group = g_hash_table_lookup(by_cause, item->finding.summary);
         if (!group) {
-            g_ptr_array_add(groups, group = g_ptr_array_new());
-            g_hash_table_insert(by_cause, (char *)item->explanation.cause.summary, group);
+            group = g_ptr_array_new();
+            g_ptr_array_add(groups, group);
+            g_hash_table_insert(by_cause, (char *)item->finding.summary, group);
         }
         g_ptr_array_add(group, item);
     }
@@ -117,10 +118,12 @@ static void print_suspects(const GPtrArray *items, bool verbose) {
     for (guint i = 0; i < (verbose ? groups->len : MIN(groups->len, MAX_SUSPECT_KINDS)); i++) {
         const GPtrArray *group = groups->pdata[i];
         const WorkItem *first = group->pdata[0];
-        EACH (WorkItem, item, verbose ? group : NULL)
+        if (!verbose) {
+            print_row(first->finding.span, group->len - 1, first->finding.summary);
+            continue;
+        }
+        EACH (WorkItem, item, group)
             terminal_suspect(item);
-        if (!verbose)
-            print_row(first->place, group->len - 1, first->explanation.cause.summary);
     }
     if (groups->len > MAX_SUSPECT_KINDS && !verbose)
         printf("  ... and %u more kinds\n", groups->len - MAX_SUSPECT_KINDS);
@@ -152,7 +155,7 @@ static void print_earlier_failures(const Breaks *breaks, bool verbose) {
     for (guint i = 0; i < (verbose ? items->len : MIN(items->len, MAX_EARLIER)); i++) {
         const WorkItem *item = items->pdata[i];
         g_autofree char *error = attempt_headline(&((Cell *)item->cells->pdata[0])->outcome);
-        print_row(item->place, item->cases->len - 1, error);
+        print_row(item->finding.span, item->cases->len - 1, error);
     }
     if (items->len > MAX_EARLIER && !verbose)
         printf("  ... and %u more lines\n", items->len - MAX_EARLIER);

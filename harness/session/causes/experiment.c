@@ -2,9 +2,9 @@
 
 #include "base/array.h"
 #include "base/files.h"
-#include "base/places.h"
 #include "base/tree.h"
 #include "record/views/breaks.h"
+#include "session/causes/explainer.h"
 #include "session/trial.h"
 
 enum { MAX_RERUNS = 40, MAX_LOG_BYTES = 16 << 20 };
@@ -12,7 +12,8 @@ enum { MAX_RERUNS = 40, MAX_LOG_BYTES = 16 << 20 };
 typedef struct {
     Session *session;
     json_t *shims;
-    const char *log; /* where the child notes each shim and line that it applies */
+    const char *version;
+    const char *log; /* where the child notes a finding for each shim and call */
     int reruns;
     const Cell *cell;
     const Cell *reference; /* if the cell's values differ, the cell that they differ from */
@@ -29,10 +30,11 @@ static bool has_recovered(const Experiment *experiment, const Cell *cell) {
            (cell->outcome.site.file != site.file || cell->outcome.site.line != site.line);
 }
 
-/* `only` is an array of lines of the log, or NULL for every shim on every line. */
+/* `only` is an array of lines of the log, or NULL for every shim at every call. */
 static bool passes_with(Experiment *experiment, json_t *only) {
-    g_autoptr(json_t) settings = json_pack("{sO sO? so}", "shims", experiment->shims, "only", only,
-                                           "log", json_text(only ? "/dev/null" : experiment->log));
+    g_autoptr(json_t) settings =
+        json_pack("{ss sO sO? so}", "version", experiment->version, "shims", experiment->shims,
+                  "only", only, "log", json_text(only ? "/dev/null" : experiment->log));
     experiment->reruns++;
     const Cell *subject = experiment->cell;
     Trial trial = {.experiment = settings, .beside = experiment->reference};
@@ -83,17 +85,16 @@ static bool minimize(Experiment *experiment, json_t **applied) {
     return json_array_size(*applied) > 0;
 }
 
-static void blame(Cell *cell, const json_t *shims, const json_t *applied) {
-    g_autofree char *path = path_relative(json_get_string(applied, "file"), place_root());
-    if (!json_get_bool(cell->difference, "traced")) {
-        cell->outcome.site = (Frame){g_intern_string(path), (int)json_get_integer(applied, "line")};
-        cell->explanation.source = g_intern_string(json_get_string(applied, "source"));
-    }
-    cell->explanation.cause =
-        known_cause_from_json(json_array_get(shims, json_get_integer(applied, "shim")));
+static void blame(Cell *cell, const json_t *applied) {
+    g_clear_pointer(&cell->findings, g_ptr_array_unref);
+    for (size_t i = 0; i < json_array_size(applied); i++)
+        finding_list_add(&cell->findings, explainer_finding(json_array_get(applied, i)));
+    CodeSpan first = finding_list_first(cell->findings)->span;
+    cell->outcome.site = (Frame){.file = first.file, .line = first.line};
 }
 
-void experiment_find_cause(Session *session, json_t *shims, Cell *cell, const Cell *reference) {
+void experiment_find_cause(Session *session, json_t *shims, const char *version, Cell *cell,
+                           const Cell *reference) {
     if (!json_array_size(shims) || !session_is_sound(session) ||
         plan_file(session->plan, cell->file)->kind == CASES_COMMAND)
         return;
@@ -101,10 +102,14 @@ void experiment_find_cause(Session *session, json_t *shims, Cell *cell, const Ce
     if (!scratch)
         return;
     g_autofree char *log = g_build_filename(scratch, "applied", NULL);
-    Experiment experiment = {
-        .session = session, .shims = shims, .log = log, .cell = cell, .reference = reference};
+    Experiment experiment = {.session = session,
+                             .shims = shims,
+                             .version = version,
+                             .log = log,
+                             .cell = cell,
+                             .reference = reference};
     g_autoptr(json_t) applied = passes_with(&experiment, NULL) ? read_log(log) : json_array();
     tree_remove(scratch);
     if (minimize(&experiment, &applied) && session_is_sound(session))
-        blame(cell, shims, json_array_get(applied, 0));
+        blame(cell, applied);
 }

@@ -3,7 +3,8 @@
 
 #include "session/session.h"
 
-/* `shims` is an array of {patch, old, when, id, summary, cure}. If the case passes with them, this
- * finds the fewest lines that need one, and gives the cell the first as its site and cause. A cell
+/* Only the driver reads the `shims`. If the case passes with them, this finds the fewest calls that
+ * need one, and makes them the cell's findings. `version` is that of the cell's Paddle. A cell
  * whose values differ comes with the `reference` that they differ from. */
-void experiment_find_cause(Session *session, json_t *shims, Cell *cell, const Cell *reference);
+void experiment_find_cause(Session *session, json_t *shims, const char *version, Cell *cell,
+                           const Cell *reference);

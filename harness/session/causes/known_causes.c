@@ -20,35 +20,14 @@ static guint interpreter_index(const Plan *plan, const Cell *cell) {
 static json_t *describe_failure(const CauseSearch *search, const Cell *cell) {
     const Attempt *outcome = &cell->outcome;
     g_autofree char *message = g_strndup(outcome->message, strcspn(outcome->message, "\n"));
-    json_t *failure =
-        json_pack("{si so sb sb}", "interpreter", interpreter_index(search->session->plan, cell),
-                  "message", json_text(message), "ask",
-                  !cell->differs && (search->is_thorough || verdict_is_red(outcome->verdict)),
-                  "legacy_passes", results_under_legacy(search->results, cell) == VERDICT_PASS);
-    if (outcome->facts)
-        json_object_set_new(failure, "facts", json_loads(outcome->facts, 0, NULL));
     g_autofree char *file = outcome->site.file ? place_absolute(outcome->site.file) : NULL;
-    if (file)
-        json_object_set_new(
-            failure, "site",
-            json_pack("{so si}", "file", json_text(file), "line", outcome->site.line));
-    return failure;
-}
-
-static json_t *shims_for(const CauseSearch *search, const json_t *listed) {
-    json_t *shims = json_deep_copy(listed);
-    g_autoptr(GHashTable) seen = table_by_string(NULL);
-    size_t index;
-    json_t *suspect;
-    json_array_foreach (search->suspects, index, suspect) {
-        json_t *shim = json_object_get(suspect, "shim");
-        if (!json_is_object(shim) || !g_hash_table_add(seen, json_dumps(shim, 0)))
-            continue;
-        json_t *whole = json_deep_copy(suspect);
-        json_object_update(whole, shim);
-        json_array_append_new(shims, whole);
-    }
-    return shims;
+    json_t *site = file ? json_pack("[oi]", json_text(file), outcome->site.line) : NULL;
+    json_t *facts = outcome->facts ? json_loads(outcome->facts, 0, NULL) : NULL;
+    bool asks = !cell->differs && (search->is_thorough || verdict_is_red(outcome->verdict));
+    return json_pack("{si so so? so? sb sb}", "interpreter",
+                     interpreter_index(search->session->plan, cell), "headline", json_text(message),
+                     "site", site, "facts", facts, "ask", asks, "legacy_passes",
+                     results_under_legacy(search->results, cell) == VERDICT_PASS);
 }
 
 static const Cell *reference_of(const Results *results, const Cell *differing) {
@@ -62,17 +41,20 @@ static const Cell *reference_of(const Results *results, const Cell *differing) {
 /* The failures that an experiment may explain. */
 static GPtrArray *choose_subjects(const CauseSearch *search) {
     GPtrArray *cells = g_ptr_array_new();
-    g_autoptr(Breaks) breaks = search->is_thorough ? breaks_new(search->results) : NULL;
-    EACH (Break, broken, breaks ? breaks->breaks : NULL) {
-        const char *id = broken->cell->explanation.cause.id;
-        if ((!id || g_str_equal(id, "pir-only")) && !broken->cell->differs &&
-            attempt_observed(&broken->cell->outcome) != VERDICT_TIMEOUT)
-            g_ptr_array_add(cells, (Cell *)broken->cell);
-    }
     EACH (Cell, cell, search->results->cells)
         if (cell->watched == WATCHED_DIFFER &&
             (search->is_thorough || verdict_is_red(cell->outcome.verdict)))
             g_ptr_array_add(cells, cell);
+    g_autoptr(Breaks) breaks = search->is_thorough ? breaks_new(search->results) : NULL;
+    if (!breaks)
+        return cells;
+    int failures = 0; /* they go first */
+    EACH (Break, broken, breaks->breaks) {
+        const char *id = finding_list_first(broken->cell->findings)->id;
+        if ((!id || g_str_equal(id, "pir-only")) && !broken->cell->differs &&
+            attempt_observed(&broken->cell->outcome) != VERDICT_TIMEOUT)
+            g_ptr_array_insert(cells, failures++, (Cell *)broken->cell);
+    }
     return cells;
 }
 
@@ -81,13 +63,16 @@ static void run_experiments(const CauseSearch *search, const json_t *shims) {
     double deadline = seconds_now() + MAX(MIN_EXPERIMENT_SECONDS, 2 * search->results->seconds);
     guint untried = 0;
     EACH (Cell, cell, cells) {
-        g_autoptr(json_t) own = shims_for(
-            search, json_array_get(shims, interpreter_index(search->session->plan, cell)));
+        const Plan *plan = search->session->plan;
+        guint index = interpreter_index(plan, cell);
+        const Interpreter *python = plan->interpreters->pdata[index];
+        g_autoptr(json_t) own = json_copy(json_array_get(shims, index));
+        json_array_extend(own, search->shims);
         const Cell *reference = cell->differs ? reference_of(search->results, cell) : NULL;
         if (seconds_now() > deadline)
             untried++;
         else
-            experiment_find_cause(search->session, own, cell, reference);
+            experiment_find_cause(search->session, own, python->version, cell, reference);
     }
     if (untried)
         print_error("warning: time ran out before %u failures were tried with Paddle's changes "
@@ -99,8 +84,11 @@ void known_causes_take_own(Cell *cell, const char *facts) {
     g_autoptr(json_t) parsed = facts ? json_loads(facts, 0, NULL) : NULL;
     const json_t *known = json_object_get(parsed, "known");
     json_t *difference = json_object_get(known, "difference");
+    Finding finding = finding_from_json(json_object_get(known, "cause"));
     if (known)
-        cell->explanation = explanation_from_json(known);
+        g_clear_pointer(&cell->findings, g_ptr_array_unref);
+    if (finding.id)
+        finding_list_add(&cell->findings, finding);
     if (json_is_object(difference) && !cell->difference)
         cell->difference = json_incref(difference);
 }
@@ -129,18 +117,17 @@ void known_causes_find(const CauseSearch *search) {
     }
     for (guint i = 0; i < cells->len; i++) {
         Cell *cell = cells->pdata[i];
-        const json_t *found = json_array_get(json_object_get(answer, "failures"), i);
-        cell->explanation = explanation_from_json(found);
-        cell->outcome.site.line = (int)json_get_integer(found, "line");
+        Finding finding = explainer_finding(json_array_get(json_object_get(answer, "findings"), i));
+        g_clear_pointer(&cell->findings, g_ptr_array_unref);
+        if (finding.span.file || finding.id || finding.advice)
+            finding_list_add(&cell->findings, finding);
+        cell->outcome.site.line = finding.span.line;
         known_causes_take_own(cell, cell->outcome.facts);
     }
     run_experiments(search, json_object_get(answer, "shims"));
     model_ops_explain(search);
     Session *session = search->session;
-    EACH (Cell, cell, cells) {
-        const Explanation *known = &cell->explanation;
-        if (session->sinks.record && !session->error &&
-            (known->cause.id || known->advice || known->source || cell->difference))
+    EACH (Cell, cell, cells)
+        if (session->sinks.record && !session->error && (cell->findings || cell->difference))
             record_cell(session->sinks.record, cell, &session->error);
-    }
 }

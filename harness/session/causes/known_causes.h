@@ -9,7 +9,7 @@ typedef struct {
     /* Expected failures are explained too, and experiments are made not only on values that differ,
      * but on any case that passes on another Paddle. */
     bool is_thorough;
-    const json_t *suspects; /* from source_scan, for the changes that they can undo; or NULL */
+    json_t *shims; /* those of a SourceScan, to try beside the catalogue's; or NULL */
 } CauseSearch;
 
 void known_causes_find(const CauseSearch *search);

@@ -49,7 +49,9 @@ void model_ops_explain(const CauseSearch *search) {
                                     : NULL;
         const Cell *sibling = reference ? explained_sibling(search->results, cell) : NULL;
         if (sibling) {
-            cell->explanation = sibling->explanation;
+            g_clear_pointer(&cell->findings, g_ptr_array_unref);
+            EACH (Finding, finding, sibling->findings)
+                finding_list_add(&cell->findings, *finding);
             cell->difference = json_incref(sibling->difference);
         } else if (reference) {
             trace_cell(search, cell, reference);

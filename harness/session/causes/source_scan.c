@@ -1,7 +1,6 @@
 #include "session/causes/source_scan.h"
 
 #include "base/array.h"
-#include "base/files.h"
 #include "base/places.h"
 #include "rules/test_index.h"
 #include "session/causes/explainer.h"
@@ -37,27 +36,27 @@ static json_t *find_files(char **paths, GError **error) {
     return list;
 }
 
-static const char *make_relative(json_t *object) {
-    g_autofree char *path = path_relative(json_get_string(object, "file"), place_root());
-    json_object_set_new(object, "file", json_text(path));
-    return json_get_string(object, "file");
-}
-
-json_t *source_scan(const GPtrArray *pair, char **paths, guint *skipped, GError **error) {
+bool source_scan(const GPtrArray *pair, char **paths, SourceScan *scan, GError **error) {
     json_t *files = find_files(paths, error);
+    if (!files)
+        return false;
     g_autoptr(json_t) answer =
-        files ? explainer_ask(pair, json_pack("{ss so}", "task", "scan", "files", files), error)
-              : NULL;
-    if (!answer)
-        return NULL;
+        explainer_ask(pair, json_pack("{ss so}", "task", "scan", "files", files), error);
     size_t index;
     json_t *item;
-    json_array_foreach (json_object_get(answer, "skipped"), index, item)
-        print_error("warning: %s:%d is skipped, since %s", make_relative(item),
-                    (int)json_get_integer(item, "line"), json_get_string(item, "reason"));
-    *skipped = index;
-    json_t *suspects = json_object_get(answer, "suspects");
-    json_array_foreach (suspects, index, item)
-        make_relative(item);
-    return json_incref(suspects);
+    json_array_foreach (json_object_get(answer, "skipped"), index, item) {
+        CodeSpan span = explainer_finding(item).span;
+        print_error("warning: %s:%d is skipped, since %s", span.file, span.line,
+                    json_get_string(item, "reason"));
+        scan->skipped++;
+    }
+    json_array_foreach (json_object_get(answer, "suspects"), index, item)
+        finding_list_add(&scan->suspects, explainer_finding(item));
+    scan->shims = json_incref(json_object_get(answer, "shims"));
+    return answer != NULL;
+}
+
+void source_scan_clear(SourceScan *scan) {
+    g_clear_pointer(&scan->suspects, g_ptr_array_unref);
+    json_decref(scan->shims);
 }

@@ -5,7 +5,14 @@
 #include "base/error.h"
 #include "base/json.h"
 
-/* `pair` is the old Interpreter and the new, and `paths` are files or folders as typed. Returns an
- * array of {file, line, source, id, summary, cure, shim}, each file relative to the root. Files
- * that cannot be read are named on standard error, and counted in *skipped. */
-json_t *source_scan(const GPtrArray *pair, char **paths, guint *skipped, GError **error);
+typedef struct {
+    GPtrArray *suspects; /* a list of findings */
+    json_t *shims;       /* for experiments that undo what it found; only the driver reads them */
+    guint skipped;       /* files that cannot be read, which it names on standard error */
+} SourceScan;
+
+/* `pair` is the old Interpreter and the new, and `paths` are files or folders as typed. */
+bool source_scan(const GPtrArray *pair, char **paths, SourceScan *scan, GError **error);
+
+void source_scan_clear(SourceScan *scan);
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(SourceScan, source_scan_clear)

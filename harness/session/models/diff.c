@@ -13,7 +13,7 @@ static const char *const SPARE_PADDLES[] = {"3.3.1", "3.2.2", "3.1.1", "3.0.0", 
 
 static bool should_load(const Model *model, const char *version) {
     g_autoptr(GPtrArray) findings = model_findings(model);
-    EACH (const Finding, finding, findings)
+    EACH (const ModelFinding, finding, findings)
         if (finding_blocks(finding, release_of_version(version), model->graph->format == FORMAT_PIR,
                            LOADER_PREDICTOR))
             return false;

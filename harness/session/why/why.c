@@ -90,7 +90,7 @@ static bool answer_at_once(Diagnosis *diagnosis) {
     if (!items->len)
         return false;
     EACH (WorkItem, item, items)
-        if (!item->explanation.cause.id)
+        if (!item->finding.id)
             return false;
     g_autoptr(Matrix) matrix = matrix_new(results);
     EACH (Row, row, matrix->rows)
@@ -103,7 +103,7 @@ static bool answer_at_once(Diagnosis *diagnosis) {
         EACH (Cell, cell, item->cells)
             g_ptr_array_add(columns, (char *)column_name(cell->column));
         g_autofree char *where = array_join(columns, ", ");
-        g_autofree char *safe = text_one_line(item->explanation.cause.summary);
+        g_autofree char *safe = text_one_line(item->finding.summary);
         printf("%sAnswer: fails in %s. %s\n", item == items->pdata[0] ? "\n" : "", where, safe);
     }
     return true;

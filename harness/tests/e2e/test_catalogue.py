@@ -1,60 +1,84 @@
-"""Each catalogue entry, on the real wheels: its example breaks, is explained and is cured."""
+"""The laws of the catalogue's entries, on the real wheels. One upgrade runs all of the examples."""
 
-import configparser
 import json
 import shutil
 
 import pytest
-from project import CHECKOUT, NEW, OLD, python_with
+from irmatrix._migration import catalogue
+from irmatrix._migration.catalogue.renames import RENAMES
+from project import CHECKOUT, NEW, OLD, Project, python_with, read_record
 
-EXAMPLES = CHECKOUT / "harness/tests/catalogue"
-FAMILIES = sorted((CHECKOUT / "harness/driver/irmatrix/catalogue").glob("*.ini"))
-LARGE = ("graphs", "numbers")
+pytestmark = pytest.mark.xdist_group("catalogue")
+each_entry = pytest.mark.parametrize("change", catalogue.changes(), ids=lambda change: change.id)
+
+# A rename is one line, so its examples are here: a call of its old name, and of its new one.
+CALLS = {
+    "numpy-mat": ("numpy.mat([[2]]).I", "numpy.asmatrix([[2]]).I", 0.5),
+    "numpy-product": (
+        "numpy.product([2, 3]) + numpy.cumproduct([2, 3])[1]",
+        "numpy.prod([2, 3]) + numpy.cumprod([2, 3])[1]",
+        12,
+    ),
+    "to-variable": ("paddle.base.dygraph.to_variable([2]).item()", "paddle.to_tensor([2])", 2),
+}
 
 
-def entries_of(path):
-    parser = configparser.ConfigParser(interpolation=None)
-    parser.read(path)
-    return {f"test_{name.replace('-', '_')}": parser[name] for name in parser.sections()}
+def write_examples(project, change):
+    if change not in RENAMES:
+        folder = f"{catalogue.__path__[0]}/{change.id.replace('-', '_')}"
+        for name in ("before.py", "after.py"):
+            shutil.copy(f"{folder}/{name}", project.write(f"{change.id}/{name}", ""))
+        return
+    before, after, result = CALLS[change.id]
+    source = "import numpy, paddle\nresult = {}  # site\nassert result == {}"
+    project.write(f"{change.id}/before.py", source.format(before, result))
+    project.write(f"{change.id}/after.py", source.format(after, result))
 
 
-@pytest.mark.parametrize(
-    "path",
-    [
-        pytest.param(one, id=one.stem, marks=[pytest.mark.slow] if one.stem in LARGE else [])
-        for one in FAMILIES
-        if one.stem != "models"
-    ],
-)
-def test_family(project, path):
-    entries = entries_of(path)
-    example = shutil.copy(EXAMPLES / f"{path.stem}.py", project.root / "test_examples.py")
-    shutil.copy(EXAMPLES / "support.py", project.root)
-    project.write("rules/a.rules", "isolate * case\npath * .")
-    paddles = ("--from", OLD, "--to", python_with(NEW, "numpy>=2.4"))
-    items = []
-    for mode in ("default", "legacy"):
-        own = [
-            name for name in entries if (entries[name].get("ir") == "legacy") == (mode == "legacy")
-        ]
-        if own:
-            cases = [f"test_examples.py::{name}" for name in own]
-            project.irmatrix("upgrade", *cases, *paddles, "--mode", mode, status=1)
-            items += json.loads((project.reports / "upgrade.json").read_bytes())["items"]
-
-    lines = {"test_examples.py": example.read_text().splitlines()}
-    found = {
-        case.partition("::")[2]: (
-            item.get("id"),
-            item["cure"],
-            item["file"] in lines and lines[item["file"]][item["line"] - 1].endswith("# site"),
+@pytest.fixture(scope="module")
+def upgraded(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("catalogue"))
+    shutil.copy(CHECKOUT / "harness/tests/example_support.py", project.root)
+    shutil.copytree(CHECKOUT / "cases/models/paddle2", project.root / "paddle2")
+    rules = ["script */before.py", "script */after.py", "path * .", "cwd * root"]
+    for change in catalogue.changes():
+        write_examples(project, change)
+        rules.append(
+            f"modes {change.id}/* {'legacy' if change.since.ir == 'legacy' else 'default'}"
         )
-        for item in items
-        for case in item["cases"]
-    }
-    assert found == {name: (entry.name, entry["cure"], True) for name, entry in entries.items()}
+    project.write("rules/a.rules", "\n".join(rules))
+    paddles = ("--from", OLD, "--to", python_with(NEW, "numpy>=2.4"))
+    options = ("--mode", "default,legacy", "--no-compare-values")
+    project.irmatrix("upgrade", *paddles, *options, status=1)
+    project.items = json.loads((project.reports / "upgrade.json").read_bytes())["items"]
+    project.suspects = [one for one in read_record(project.reports) if one["type"] == "suspect"]
+    project.by_place = {(cell["file"], cell["paddle"]): cell for cell in project.cells()}
+    return project
 
-    columns = ("--paddle", OLD, "--python", paddles[-1], "--mode", "default")
-    project.run("test_examples.py", "-k", "_cured", *columns)
-    cured = {cell["case"]: cell["verdict"] for cell in project.cells() if cell["paddle"] == NEW}
-    assert cured == {f"{name}_cured": "pass" for name in entries}
+
+@each_entry
+def test_before_passes_on_the_old_paddle_and_is_found_on_the_new(upgraded, change):
+    file = f"{change.id}/before.py"
+    old, new = upgraded.by_place[file, OLD], upgraded.by_place[file, NEW]
+    assert old["verdict"] == "pass", old["message"]
+    lines = (upgraded.root / file).read_text().splitlines()
+    (site,) = [number for number, line in enumerate(lines, 1) if line.endswith("  # site")]
+    found = [
+        (item["kind"], item["file"], item["line"], item.get("id"), item["cure"])
+        for item in upgraded.items
+        if f"{file}::script" in item["cases"]
+    ]
+    assert found == [("breaks", file, site, change.id, change.cure)], new["message"]
+    if change.use or change.text or change.removed:
+        suspects = [(one["file"], one["line"], one["id"]) for one in upgraded.suspects]
+        assert (file, site, change.id) in suspects
+
+
+@each_entry
+def test_after_gives_the_old_results(upgraded, change):
+    """It has the assertions of before.py, as tests/driver/test_catalogue_entries.py makes sure."""
+    file = f"{change.id}/after.py"
+    old, new = upgraded.by_place[file, OLD], upgraded.by_place[file, NEW]
+    assert new["verdict"] == "pass", new["message"]
+    assert old["verdict"] == ("fail" if change.cure_needs_new_paddle else "pass"), old["message"]
+    assert [item for item in upgraded.items if item["file"] == file] == []

@@ -1,9 +1,10 @@
-"""`scan`. In these sources, each line that must be found ends with the id of its cause."""
+"""`scan`. In these sources, a line ends with the id of each cause that must be found in it."""
 
 import json
 import re
 
-from project import NEW, OLD
+import pytest
+from project import NEW, OLD, Project
 
 PADDLES = ("--from", OLD, "--to", NEW)
 
@@ -21,6 +22,7 @@ NAMES = """
     ExecutionStrategy()  # execution-strategy
     to_variable(np.float_(1))  # other-package
     P.never_was
+    "层", P.nonzero(x, True), P.nonzero(y, True), np.mat  # nonzero-tuple nonzero-tuple numpy-mat
     isinstance(static.data("x", [1]), P.common_ops_import.Variable)  # value-is-no-variable
     P.set_flags({"FLAGS_check_nan_inf": 1, "FLAGS_cpu_deterministic": 1})  # removed-flag
     nn.LayerNorm(2, 1e-5, False)  # moved-parameter
@@ -120,39 +122,64 @@ GUARDS = """
 """
 
 
-def scan(project, *paths, status=1):
-    outcome = project.irmatrix("scan", *paths, *PADDLES, "--json", status=status)
-    return json.loads(outcome.out)["items"], outcome.err
+SOURCES = {"names.py": NAMES, "types.py": TYPES, "guards.py": GUARDS}
+SAVED = "# 模型\nimport paddle\nopen('ran', 'w')\npaddle.static.ExecutionStrategy\n"
+
+pytestmark = pytest.mark.xdist_group("scan")
 
 
-def test_it_finds_the_marked_lines_and_no_others(project):
-    wanted = set()
-    for name, source in {"names.py": NAMES, "types.py": TYPES, "guards.py": GUARDS}.items():
-        for number, line in enumerate(project.write(name, source).read_text().splitlines(), 1):
-            wanted |= {(name, number, id) for id in re.findall(r"  # ([a-z-]+)$", line)}
-    items, _ = scan(project)
-    assert {(item["file"], item["line"], item["id"]) for item in items} == wanted
-    assert {item["kind"] for item in items} == {"suspect"} and all(item["cause"] for item in items)
-
-
-def test_files_as_people_save_them(project):
-    source = "# 模型\nimport paddle\nopen('ran', 'w')\npaddle.static.ExecutionStrategy\n"
-    cell = {"cell_type": "code", "source": ["%time 1\n", *source.splitlines(True)[1:]]}
-    project.write("包/crlf.py", b"\xef\xbb\xbf" + source.replace("\n", "\r\n").encode())
-    project.write("包/gbk.PY", source.replace("# ", "# coding: gbk\n# ").encode("gbk"))
+@pytest.fixture(scope="module")
+def scanned(tmp_path_factory):
+    project = Project(tmp_path_factory.mktemp("scan"))
+    for name, source in SOURCES.items():
+        project.write(name, source)
+    cell = {"cell_type": "code", "source": ["%time 1\n", *SAVED.splitlines(True)[1:]]}
+    project.write("包/crlf.py", b"\xef\xbb\xbf" + SAVED.replace("\n", "\r\n").encode())
+    project.write("包/gbk.PY", SAVED.replace("# ", "# coding: gbk\n# ").encode("gbk"))
     project.write("包/book.ipynb", json.dumps({"cells": [cell]}, indent=1).encode())
     project.write("包/two.py", "x = 1\nprint 'two'")
     project.write("包/bytes.py", b"\xff\0")
     project.write("包/deep.py", "x = " + "1 + " * 5000 + "1")
-    items, said = scan(project, "包")
-    assert [(item["file"][2:], item["line"]) for item in items] == [
-        ("book.ipynb", 9),
-        ("crlf.py", 4),
-        ("gbk.PY", 5),
+    outcome = project.irmatrix("scan", *PADDLES, "--json", status=1)
+    project.items, project.said = json.loads(outcome.out)["items"], outcome.err
+    return project
+
+
+def test_it_finds_the_marked_lines_and_no_others(scanned):
+    wanted = []
+    for name in SOURCES:
+        for number, line in enumerate((scanned.root / name).read_text().splitlines(), 1):
+            mark = re.search(r"  # ([a-z -]+)$", line)
+            wanted += [(name, number, id) for id in mark[1].split()] if mark else []
+    items = [item for item in scanned.items if item["file"] in SOURCES]
+    assert sorted((item["file"], item["line"], item["id"]) for item in items) == sorted(wanted)
+    assert {(item["kind"], item["evidence"]) for item in items} == {("suspect", "source")}
+    assert all(item["cause"] for item in items)
+
+
+def test_each_fault_of_a_line_has_its_own_span(scanned):
+    items = [item for item in scanned.items if "层" in item["source"]]
+    texts = [item["source"][item["column"] - 1 : item["end_column"] - 1] for item in items]
+    assert texts == ["P.nonzero(x, True)", "P.nonzero(y, True)", "np.mat"]
+    assert all(item["end_line"] == item["line"] for item in items)
+
+
+def test_files_as_people_save_them(scanned):
+    items = [item for item in scanned.items if item["file"] not in SOURCES]
+    assert [(item["file"], item["line"], item["column"], item["end_column"]) for item in items] == [
+        ("包/book.ipynb", 9, 1, 32),
+        ("包/crlf.py", 4, 1, 32),
+        ("包/gbk.PY", 5, 1, 32),
     ]
-    assert all(f"包/{name} is skipped" in said for name in ("two.py:2", "bytes.py:1", "deep.py:1"))
-    assert not list(project.root.rglob("ran"))
-    shown = project.irmatrix("scan", "crlf.py", *PADDLES, cwd="包", status=1).out
-    assert shown.startswith("crlf.py:4: warning: Paddle 3.3.1 has no paddle.static.Execution")
-    assert scan(project, "包/two.py", status=0)[0] == []
-    assert "no absent" in project.irmatrix("scan", "absent", *PADDLES, status=2).err
+    for name in ("two.py:2", "bytes.py:1", "deep.py:1"):
+        assert f"包/{name} is skipped" in scanned.said
+    assert not list(scanned.root.rglob("ran"))
+
+
+def test_it_scans_only_what_is_named(scanned):
+    shown = scanned.irmatrix("scan", ".", *PADDLES, cwd="包", status=1).out
+    assert "\ncrlf.py:4: warning: Paddle 3.3.1 has no paddle.static.Execution" in shown
+    assert shown.endswith("3 suspects; 3 files could not be read\n")
+    clean = scanned.irmatrix("scan", "包/two.py", *PADDLES, "--json", status=0).out
+    assert json.loads(clean)["items"] == []
+    assert "no absent" in scanned.irmatrix("scan", "absent", *PADDLES, status=2).err

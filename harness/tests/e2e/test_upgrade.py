@@ -1,10 +1,15 @@
 """`upgrade`, and the causes that are worked out by asking the two Paddles."""
 
 import json
+import re
+import shutil
+import sys
+from pathlib import Path
 
-from project import NEW, OLD, paddle_python
+from project import IRMATRIX, NEW, OLD, paddle_python
 
 PADDLES = ("--from", OLD, "--to", NEW)
+HAS_COLUMNS = sys.version_info >= (3, 11)
 
 LIBRARY = """
     import numpy as np
@@ -91,7 +96,8 @@ def test_causes_are_worked_out_in_a_project_without_set_up(project):
     )
     project.write("tests/test_net.py", f"from shop import net\n{calls}{more}")
     (project.root / "rules").rmdir()
-    shown = project.irmatrix("upgrade", *PADDLES, status=1).out
+    pythons = ("--from", paddle_python(OLD), "--to", paddle_python(NEW))
+    shown = project.irmatrix("upgrade", *pythons, status=1).out
 
     breaks = [item for item in items_of(project) if item["kind"] == "breaks"]
     assert len(breaks) == len(EXPECTED) and len(breaks[0]["cases"]) == 2
@@ -117,58 +123,75 @@ def test_causes_are_worked_out_in_a_project_without_set_up(project):
     assert project.cell(paddle=NEW)["exception"] == "ValueError"
 
 
-def test_a_broken_import_or_an_accepted_failure_still_breaks_its_cases(project):
-    project.cases("test_a.py", "from paddle.static import ExecutionStrategy", a="pass", b="pass")
-    project.cases("test_b.py", known="paddle.ones([1]) * paddle.arange(1)")
-    project.cases("test_c.py", value="irmatrix.same('version', paddle.__version__)")
-    project.write("rules/a.rules", "xfail test_b if paddle>=3")
-    project.irmatrix("upgrade", "--from", paddle_python(OLD), "--to", paddle_python(NEW), status=1)
-    found = [(item["file"], item["kind"], len(item["cases"])) for item in items_of(project)]
-    assert found == [
-        ("test_a.py", "breaks", 2),
-        ("test_b.py", "breaks", 1),
-        ("test_c.py", "differs", 1),
-    ]
-
-
-def test_exit_statuses(project):
-    project.cases("test_a.py", old="import absent", compiled="import shop.kernel")
-    project.write("shop/__init__.py", "")
-    project.write("pyproject.toml", "")
-    hints = project.irmatrix("upgrade", *PADDLES, "--no-requirements", status=5).out
-    assert "--with PACKAGE for the packages that provide: absent\n" in hints
-    assert "own shop.kernel is missing" in hints
-    (project.root / "pyproject.toml").unlink()
-    project.cases(
-        "test_a.py",
-        old="import absent",
-        fine="pass",
-        gone="paddle.__version__ < '3' or self.skipTest('')",
-    )
-    assert "skipped or not run on 3.3.1" in project.irmatrix("upgrade", *PADDLES, status=0).out
-    assert "--from" in project.irmatrix("upgrade", "--to", NEW, status=2).err
-
-
-def test_declared_requirements_are_installed_and_the_project_is_left_alone(project):
+def test_declared_requirements_are_installed_and_give_the_exit_status(project):
     project.write(
         "pyproject.toml", '[project]\nname = "shop"\nversion = "1"\ndependencies = ["six"]'
     )
     project.write("requirements.txt", "paddlepaddle==2.4.0\ndecorator")
-    project.write("shop/__init__.py", "import decorator, six")
-    project.write("tests/test_a.py", "import shop\ndef test_a(): pass")
+    project.write("shop/__init__.py", "")
+    project.write("shop/cart.py", "import decorator, six")
+    project.cases("test_a.py", old="import absent", compiled="import shop.kernel")
+    skips = "paddle.__version__ < '3' or self.skipTest('')"
+    project.cases("test_b.py", "import shop.cart", fine="pass", gone=skips)
     before = {path.name for path in project.root.iterdir()}
-    project.irmatrix("upgrade", *PADDLES, "--no-requirements", status=5)
-    project.irmatrix("upgrade", *PADDLES, status=0)
+    hints = project.irmatrix("upgrade", *PADDLES, "--no-requirements", status=5).out
+    assert re.search(
+        "--with PACKAGE for the packages that provide: (absent, six|six, absent)\n", hints
+    )
+    assert "own shop.kernel is missing" in hints
+    assert "skipped or not run on 3.3.1" in project.irmatrix("upgrade", *PADDLES, status=0).out
+    assert {path.name for path in project.root.iterdir()} - {"__pycache__"} == {*before, "reports"}
+    assert "--from" in project.irmatrix("upgrade", "--to", NEW, status=2).err
+
+
+SEVERAL = """
+    import paddle
+    a, b, c = (paddle.to_tensor(number) for number in (0.5, 1.5, 2.5))
+    total = paddle.round(a) + paddle.round(b) + c.round()
+    offsets = paddle.arange(3, dtype="int32").cumsum()
+    assert total.item() == 6 and offsets.dtype == paddle.int32
+"""
+
+
+def test_every_fault_that_breaks_a_case_is_an_item(project):
+    """Also a broken import, a failure that a rule accepts, and several silent changes at once."""
     project.write("pyproject.toml", "")
-    (project.root / "requirements.txt").unlink()
     project.write(
         "setup.py",
         "import setuptools\nsetuptools.setup(name='shop', "
         "packages=['shop'], install_requires=['six', 'decorator'])",
     )
-    before = before - {"requirements.txt"} | {"setup.py"}
-    project.irmatrix("upgrade", *PADDLES, status=0)
-    assert {path.name for path in project.root.iterdir()} == {*before, "reports"}
+    project.write("shop/__init__.py", "import decorator, six")
+    project.cases("test_a.py", "from paddle.static import ExecutionStrategy", a="pass", b="pass")
+    known = "paddle.ones([1]) * paddle.arange(1), paddle.static.ExecutionStrategy"
+    project.cases("test_b.py", "import shop", known=known)
+    project.cases("test_c.py", value="irmatrix.same('version', paddle.__version__)")
+    lines = project.write("several.py", SEVERAL).read_text().splitlines()
+    project.write("rules/a.rules", "xfail test_b if paddle>=3\nscript several.py")
+    before = {path.name for path in project.root.iterdir()}
+    project.irmatrix("upgrade", *PADDLES, status=1)
+    assert {path.name for path in project.root.iterdir()} - {"__pycache__"} == {*before, "reports"}
+
+    items = items_of(project)
+    assert [(one["file"], one["kind"], len(one["cases"]), one.get("id")) for one in items] == [
+        ("test_a.py", "breaks", 2, "execution-strategy"),
+        *[("several.py", "breaks", 1, "round-half")] * (2 if HAS_COLUMNS else 1),
+        ("several.py", "breaks", 1, "cumsum-dtype"),
+        ("test_b.py", "breaks", 1, "type-promotion"),
+        ("test_c.py", "differs", 1, None),
+        ("test_b.py", "suspect", 0, "execution-strategy"),
+    ]
+    cell = project.cell(file="several.py", paddle=NEW, mode="default")
+    assert cell["site"]["line"] == 3 and cell["cause"]["id"] == "round-half"
+    assert {finding["evidence"] for finding in cell["findings"]} == {"experiment"}
+    assert "Also at several.py:4" in (project.reports / "junit.xml").read_text()
+    if HAS_COLUMNS:
+        spans = [(one["line"] - 1, one["column"] - 1, one["end_column"] - 1) for one in items[1:4]]
+        assert [lines[line][start:end] for line, start, end in spans] == [
+            "paddle.round(a)",
+            "c.round()",
+            'paddle.arange(3, dtype="int32").cumsum()',
+        ]
 
 
 def test_every_report_points_at_the_site_with_each_column_s_own_cause(project):
@@ -193,17 +216,33 @@ def test_every_report_points_at_the_site_with_each_column_s_own_cause(project):
     ]
     assert "only on 2" in notes[0] and "Cure: Cast" in notes[1] and "only on 2" not in notes[1]
     assert 'file="lib.py" line="5"' in (project.reports / "junit.xml").read_text()
-    brief = project.run(*options, status=1).out
+    brief = "\n".join(line for line in shown.splitlines() if not line.startswith("::"))
     assert brief.count("lib.py:5  fails 2 cases") == 1 and "Traceback" not in brief
-    assert "Traceback" in project.run(*options, "-v", status=1).out
+    assert "Traceback" in project.run("--mode", "legacy", "-v", status=1).out
 
 
-def test_a_green_run_prints_a_few_lines(project):
-    project.cases("cases/test_a.py", **{f"n{i}": "assert 0" for i in range(40)})
+def test_a_green_run_prints_a_few_lines_and_loads_no_catalogue(project):
+    loaded = "assert 'irmatrix._migration.catalogue' in sys.modules"
+    project.cases("cases/test_a.py", **{f"n{i}": loaded for i in range(80)})
     project.write("rules/a.rules", "xfail test_a")
-    shown = project.run(status=0).out
+    shown = project.run("--mode", "pir", status=0).out
     assert len(shown.splitlines()) <= 10 and "80 xfail" in shown and "green cells" not in shown
     assert "80 of 80 cells fail as expected" in (project.reports / "index.html").read_text()
+    assert not any("findings" in cell for cell in project.cells())
+
+
+def test_a_broken_catalogue_is_an_error_that_names_the_entry(project, tmp_path, monkeypatch):
+    program = tmp_path / "program"
+    shutil.copytree(IRMATRIX.parent / "python", program / "python")
+    for file in filter(Path.is_file, IRMATRIX.parent.glob("*irmatrix*")):
+        shutil.copy(file, program)
+    monkeypatch.setattr("project.IRMATRIX", program / "irmatrix")
+    entry = program / "python/irmatrix/_migration/catalogue/round_half/__init__.py"
+    entry.write_text(entry.read_text().replace("cure=", "kure="))
+    project.cases("test_a.py", a="assert 0")
+    for command, status in ((["scan", *PADDLES], 2), (["run", "--mode", "pir"], 1)):
+        said = project.irmatrix(*command, status=status).err
+        assert "entry round-half, in " in said and "'kure'" in said
 
 
 def test_why_gives_a_known_cause_at_once(project):

@@ -1,4 +1,4 @@
-"""Answers questions about the Paddle of this interpreter, one line of JSON for each."""
+"""Answers questions about the Paddle of this interpreter."""
 
 from __future__ import annotations
 
@@ -7,8 +7,6 @@ import functools
 import importlib
 import importlib.metadata
 import inspect
-import json
-import os
 import re
 import sys
 import warnings
@@ -16,23 +14,20 @@ from collections.abc import Iterator
 from contextlib import nullcontext, suppress
 from pathlib import Path
 from types import ModuleType
-from typing import Any, NoReturn
+from typing import Any
 
-from .._channel import Message
+from .api import Details
 
 _GRAPH_KINDS = ("Program", "Block", "Operator", "Variable")
 _MISSING = object()
 
-
-@functools.cache
-def _paddle() -> Any:
-    return importlib.import_module("paddle")
+warnings.simplefilter("ignore")
+paddle: Any = importlib.import_module("paddle")
 
 
 @functools.cache
 def _graph_objects(legacy: bool) -> dict[str, Any]:
     """Live ones, since many of their attributes are not on the class."""
-    paddle = _paddle()
     has_pir = paddle.framework.use_pir_api()
     with paddle.pir_utils.OldIrGuard() if legacy and has_pir else nullcontext():
         paddle.enable_static()
@@ -85,37 +80,32 @@ def _closure_words(function: Any) -> Iterator[str]:
         function = function.__wrapped__
 
 
-def _details(value: Any) -> Message:
-    kind = "module" if isinstance(value, ModuleType) else "value"
-    kind = "class" if isinstance(value, type) else "function" if callable(value) else kind
-    details: Message = {
-        "kind": kind,
-        "is_property": inspect.isdatadescriptor(value),
-        "identity": id(value),
-    }
-    if kind in ("class", "function"):
+def _details(value: Any) -> Details:
+    details = Details(kind="value", is_property=inspect.isdatadescriptor(value), identity=id(value))
+    if isinstance(value, ModuleType):
+        details["kind"] = "module"
+    if callable(value):
+        is_class = isinstance(value, type)
+        details["kind"] = "class" if is_class else "function"
         with suppress(TypeError, ValueError):
-            function = value.__init__ if kind == "class" else value
-            parameters = list(inspect.signature(function).parameters.values())[kind == "class" :]
-            details["parameters"] = [
-                [p.name, p.kind.name, p.default is p.empty] for p in parameters
-            ]
+            function = value.__init__ if is_class else value
+            listed = inspect.signature(function).parameters.values()
+            parameters = [(p.name, p.kind.name, p.default is p.empty) for p in listed]
+            details["parameters"] = parameters[1:] if is_class else parameters
             details["aliases"] = list(_closure_words(function))
         advice = re.search(r'Please use "(paddle[\w.]+)" instead', value.__doc__ or "")
-        details["successor"] = advice and advice[1]
+        if advice:
+            details["successor"] = advice[1]
     return details
 
 
-def describe(name: str) -> Message:
-    """`missing` is the first part of a dotted name that does not exist."""
+def describe(name: str) -> Details:
     first, *parts = name.split(".")
     if first.removeprefix("Legacy") in _GRAPH_KINDS:
         sample = _graph_objects(first.startswith("Legacy"))[first.removeprefix("Legacy")]
         if parts and parts[0] not in dir(sample):
             return {"missing": f"{first}.{parts[0]}"}
         return _details(getattr(type(sample), parts[0], None) if parts else type(sample))
-    if first == "paddle":
-        _paddle()
     value, path = _import(first), first
     for part in parts:
         if value is _MISSING:
@@ -129,7 +119,7 @@ def describe(name: str) -> Message:
 
 def calls_own(class_name: str, method: str) -> bool:
     """Whether the class's own code uses the method, so that overriding it changes the class."""
-    owner = functools.reduce(getattr, class_name.split(".")[1:], _paddle())
+    owner = functools.reduce(getattr, class_name.split(".")[1:], paddle)
     return _uses_attribute(owner, method, ("LOAD_ATTR", "LOAD_METHOD"))
 
 
@@ -143,7 +133,7 @@ def _plain(name: str) -> str:
 
 @functools.cache
 def _sources() -> dict[str, str]:
-    folder = Path(_paddle().__file__).parent
+    folder = Path(paddle.__file__).parent
     return {
         ".".join(path.relative_to(folder.parent).with_suffix("").parts).removesuffix(
             ".__init__"
@@ -154,7 +144,6 @@ def _sources() -> dict[str, str]:
 
 def public_name(name: str) -> str:
     """The shortest public name of what a module defines, or else the name as it is."""
-    _paddle()
     module, _, last = name.rpartition(".")
     value = getattr(sys.modules.get(module), last, _MISSING)
 
@@ -196,13 +185,13 @@ def _definitions() -> dict[str, dict[str, set[str]]]:
 
 def has_flag(name: str) -> bool:
     try:
-        return bool(_paddle().get_flags(name))
+        return bool(paddle.get_flags(name))
     except ValueError:
         return False
 
 
 def uses_pir() -> bool:
-    return bool(getattr(_paddle().framework, "use_pir_api", bool)())
+    return bool(getattr(paddle.framework, "use_pir_api", bool)())
 
 
 def package_version(module: str) -> str | None:
@@ -220,16 +209,9 @@ def paddle_needs() -> list[str]:
     return []
 
 
-def main() -> NoReturn:
-    answers = open(os.dup(1), "w", buffering=1)
-    os.dup2(2, 1)
-    warnings.simplefilter("ignore")
-    _paddle()
-    for line in sys.stdin:
-        function, *arguments = json.loads(line)
-        try:
-            answer = globals()[function](*arguments)
-        except Exception:  # as for a module that needs a GPU: nothing is known, so nothing is said
-            answer = None
-        print(json.dumps(answer), file=answers)
-    os._exit(0)
+def answer(question: list[Any]) -> object:
+    function, *arguments = question
+    try:
+        return globals()[function](*arguments)
+    except Exception:  # as for a module that needs a GPU: nothing is known, so nothing is said
+        return None

@@ -4,30 +4,31 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from typing import Literal
 
-from .._channel import Message
-from .api import Api
-from .catalogue import Cause, Entry, entries_for
-
-# The classes of a graph, by their legacy names, and what PIR calls them.
-PIR_CLASSES = {"Program": "Program", "Block": "Block", "Operator": "Operation", "Variable": "Value"}
-# From an object of one of them to a neighbour that may have taken over an attribute.
-_NEIGHBOURS = {
-    "Program": ("Block", "global_block()"),
-    "Variable": ("Operator", "get_defining_op()"),
-}
+from .._base.versions import release
+from . import catalogue, causes
+from .api import Api, Details
+from .causes import NEIGHBOURS, PIR_CLASSES
+from .change import Change, Role
+from .finding import Cause, Versions
 
 
-def _names(details: Message, *kinds: str) -> list[str]:
+def _names(details: Details, *kinds: str) -> list[str]:
     return [name for name, kind, _ in details.get("parameters", []) if not kinds or kind in kinds]
 
 
-def _positional(details: Message) -> list[str]:
+def _positional(details: Details) -> list[str]:
     return _names(details, "POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
 
-def _and(words: Sequence[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+def _fits(name: str, globs: list[str]) -> bool:
+    return any(fnmatchcase(name, glob) for glob in globs)
+
+
+def _has(api: Api | None, change: Change) -> bool:
+    return bool(api and change.since.paddle and release(change.since.paddle) <= api.release)
 
 
 class Changes:
@@ -35,18 +36,22 @@ class Changes:
 
     def __init__(self, old: Api | None, new: Api) -> None:
         self.old, self.new = old, new
-        self.entries = entries_for(new, old)
-        self._paddle = f"Paddle {new.version}"
+        self.versions = Versions(old.version if old else None, new.version)
+        self.in_new = [one for one in catalogue.changes() if _has(new, one) or not one.since.paddle]
+        self.since_old = [one for one in self.in_new if not _has(old, one)]
         self.missing_name = functools.cache(self._missing_name)
-        self.patterns_for = functools.cache(self._patterns_for)
+        self.with_use = functools.cache(self._with_use)
 
-    def _patterns_for(self, name: str, role: str) -> list[Entry]:
-        entries = (entry for entry in self.entries if entry.get("role", "call") == role)
-        return [entry for entry in entries if entry.lists("uses", name)]
+    def _with_use(self, name: str, role: Role) -> list[Change]:
+        uses = ((one, one.use) for one in self.since_old if one.use)
+        return [one for one, use in uses if use.role == role and _fits(name, use.names)]
 
-    def _listed(self, name: str) -> Cause | None:
-        listing = (entry for entry in entries_for(self.new) if entry.lists("removed", name))
-        return next((entry.cause(self.new) for entry in listing), None)
+    def _listing(self, name: str) -> Change | None:
+        return next((one for one in self.in_new if _fits(name, one.removed)), None)
+
+    def _listed(self, gone: Cause, name: str) -> Cause | None:
+        change = self._listing(name)
+        return causes.Listed(gone, change) if change else None
 
     def _graph_attribute(self, name: str) -> Cause | None:
         kind, attribute = name.split(".")[:2]
@@ -54,22 +59,11 @@ class Changes:
         if not before or "missing" not in self.new.describe(name):
             return None
         if not self.new.has(f"Legacy{name}"):
-            return Cause("removed-name", f"{self._paddle} has no {kind}.{attribute} in either IR.")
-        summary = (
-            f"Under PIR, the default of {self._paddle}, a {kind} is a pir.{PIR_CLASSES[kind]}, "
-            f"which has no {attribute}."
-        ).replace("a Op", "an Op")
-        listed = self._listed(f"{kind}.{attribute}")
-        if listed:
-            return listed._replace(summary=summary)
+            return causes.RemovedName(f"{kind}.{attribute}")
         own = self.new.query("members", kind) or []
-        neighbour, step = _NEIGHBOURS.get(kind, ("", ""))
-        cure = None
-        if f"get_{attribute}" in own:
-            cure = f"Call get_{attribute}() instead."
-        elif neighbour and attribute in (self.new.query("members", neighbour) or []):
-            cure = f"PIR has it on the {PIR_CLASSES[neighbour]}: write .{step}.{attribute}."
-        return Cause("pir-attribute", summary, cure)
+        near = self.new.query("members", NEIGHBOURS[kind][0]) or [] if kind in NEIGHBOURS else []
+        cause = causes.PirAttribute(kind, attribute, f"get_{attribute}" in own, attribute in near)
+        return self._listed(cause, f"{kind}.{attribute}") or cause
 
     def _successor(self, gone: str, name: str) -> str | None:
         """What the old Paddle's deprecation notice names, or the same thing at another place."""
@@ -77,8 +71,8 @@ class Changes:
         before = self.old.describe(gone)
         if "identity" not in before:
             return None
-        if before.get("successor") and self.new.has(before["successor"]):
-            return str(before["successor"])
+        if "successor" in before and self.new.has(before["successor"]):
+            return before["successor"]
         owner, _, last = gone.rpartition(".")
         if self.new.describe(owner).get("kind") == "class":
             spellings = [last.strip("_"), f"_{last}", last.replace("mkldnn", "onednn")]
@@ -99,24 +93,13 @@ class Changes:
         assert self.old
         package = name.partition(".")[0]
         if gone == package:
-            if package.lower() not in (self.old.query("paddle_needs") or []):
-                return None
-            summary = (
-                f"Paddle {self.old.version} brought the package {package}, "
-                f"and {self._paddle} does not."
-            )
-            return Cause(
-                "dropped-dependency", summary, f"Add {package} to the project's requirements."
-            )
+            is_needed = package.lower() in (self.old.query("paddle_needs") or [])
+            return causes.DroppedDependency(package) if is_needed else None
         before, now = (api.query("package_version", package) for api in (self.old, self.new))
         if not before or not now or before == now:
             return None
-        summary = (
-            f"This is {package}, not Paddle: {package} {now} has no {gone}, which {before} had."
-        )
-        listed = self._listed(gone)
-        keep = Cause("other-package", summary, f"Replace it, or keep {package}=={before}.")
-        return listed._replace(summary=summary) if listed else keep
+        cause = causes.OtherPackage(gone, before, now)
+        return self._listed(cause, gone) or cause
 
     def _missing_name(self, name: str) -> Cause | None:
         """`name` is dotted, and starts with a package or with a key of PIR_CLASSES."""
@@ -124,7 +107,10 @@ class Changes:
         if first in PIR_CLASSES:
             return self._graph_attribute(name) if self.new.release >= (3,) else None
         if self.old is None:
-            return self._listed(name)
+            change = self._listing(name)
+            if change and change.summary:
+                return change
+            return self._listed(causes.RemovedName(name.rpartition(".")[2]), name)
         self.old.start()
         gone = self.new.describe(name).get("missing")
         if not gone or not self.old.has(name):
@@ -133,95 +119,67 @@ class Changes:
             return self._of_another_package(name, gone)
         if gone.startswith("paddle.static.Program."):
             return self._graph_attribute(gone.removeprefix("paddle.static."))
-        summary = f"{self._paddle} has no {gone}, which {self.old.version} had."
-        listed = self._listed(gone) or self._listed(name)
+        removed = causes.RemovedName(gone)
+        listed = self._listed(removed, gone) or self._listed(removed, name)
         if listed:
-            return listed._replace(summary=summary)
+            return listed
         # What a removed module held may have gone elsewhere by itself.
         for moved in dict.fromkeys([gone, name]):
             successor = self._successor(moved, name)
             if successor:
-                cure = f"Write {successor} in place of {moved}."
-                return Cause("moved-name", summary, cure)
-        return Cause("removed-name", summary)
+                return causes.MovedName(gone, old=moved, new=successor)
+        return removed
 
     def missing_flag(self, flag: str) -> Cause | None:
         if self.new.query("has_flag", flag) is not False:
             return None
         if self.old and not self.old.query("has_flag", flag):
             return None
-        had = f", which {self.old.version} had" if self.old else ""
         renamed = flag.replace("mkldnn", "onednn")
-        cure = f"Write {renamed}." if self.new.query("has_flag", renamed) else "Leave the flag out."
-        return Cause("removed-flag", f"{self._paddle} has no flag {flag}{had}.", cure)
-
-    def _moved_parameters(self, name: str, given: list[str], now: Message) -> Cause | None:
-        """`given` are the old names of a call's positional arguments."""
-        at = dict(enumerate(_positional(now)))
-        moved = [one for i, one in enumerate(given) if at.get(i) != one and one in _names(now)]
-        if not moved or _names(now, "VAR_POSITIONAL"):
-            return None
-        taken = at.get(given.index(moved[0]))
-        if taken:
-            summary = (
-                f"In {self._paddle}, the position that {moved[0]} had in {name} is that of {taken}."
-            )
-        else:
-            summary = f"In {self._paddle}, {name} takes {_and(moved)} only by keyword."
-        cure = f"Pass {_and([f'{one}=' for one in given[given.index(moved[0]) :]])} by keyword."
-        return Cause("moved-parameter", summary, cure)
+        return causes.RemovedFlag(flag, renamed if self.new.query("has_flag", renamed) else None)
 
     def changed_call(
         self, name: str, positional: int, keywords: Sequence[str], is_whole: bool = True
     ) -> Cause | None:
         """`positional` counts a method's self. With * or ** in the call, it is not `is_whole`."""
-        before, now = self.old.describe(name) if self.old else {}, self.new.describe(name)
-        if "parameters" not in now or before.get("parameters") == now["parameters"]:
-            return None
-        if self.old is None or "parameters" not in before:
+        before, now = self.old.describe(name) if self.old else Details(), self.new.describe(name)
+        if "parameters" not in now or before.get("parameters") in (None, now["parameters"]):
             return None
         given = _positional(before)[:positional]
         fits_before = len(given) == positional and set(keywords) <= set(_names(before))
         if not fits_before and not _names(before, "VAR_POSITIONAL", "VAR_KEYWORD"):
             return None
-        moved = self._moved_parameters(name, given, now)
-        if moved:
-            is_class = now["kind"] == "class"
-            by_name = f"**dict(zip({given}, given[{int(is_class)}:]))"
-            old = f"lambda new, *given, **named: new(*given[:{int(is_class)}], {by_name}, **named)"
-            return moved._replace(shim={"patch": name + ".__init__" * is_class, "old": old})
-        accepted = {*_names(now), *now["aliases"]}
-        for keyword in keywords if not _names(now, "VAR_KEYWORD") else ():
-            if keyword in _names(before) and keyword not in accepted:
+        at = dict(enumerate(_positional(now)))
+        moved = [one for i, one in enumerate(given) if at.get(i) != one and one in _names(now)]
+        if moved and not _names(now, "VAR_POSITIONAL"):
+            taken_by = at.get(given.index(moved[0]))
+            return causes.MovedParameter(name, now["kind"] == "class", given, moved, taken_by)
+        accepted, takes_any = {*_names(now), *now["aliases"]}, _names(now, "VAR_KEYWORD")
+        for keyword in keywords:
+            if keyword in _names(before) and keyword not in accepted and not takes_any:
                 places = dict(zip(_positional(before), _positional(now)))
                 renamed = places.get(keyword) if places.get(keyword) not in _names(before) else None
-                summary = f"In {self._paddle}, {name} has no parameter {keyword}."
-                cure = renamed and f"The parameter in its place is called {renamed}."
-                return Cause("removed-parameter", summary, cure)
+                return causes.RemovedParameter(name, keyword, renamed)
         if positional > len(_positional(now)) and not _names(now, "VAR_POSITIONAL") and given:
-            return Cause(
-                "removed-parameter", f"In {self._paddle}, {name} has no parameter {given[-1]}."
-            )
+            return causes.RemovedParameter(name, given[-1])
         required = [one for one, kind, needed in now["parameters"] if needed and "VAR_" not in kind]
         lacking = [one for one in required[positional:] if one not in keywords]
         if lacking and is_whole and not now["aliases"] and not set(lacking) & set(_names(before)):
-            summary = f"In {self._paddle}, {name} also needs {_and(lacking)}."
-            return Cause("new-parameter", summary, f"Pass {_and(lacking)}.")
+            return causes.NewParameter(name, lacking)
         return None
 
-    def clash(self, base: str, attribute: str, use: str) -> Cause | None:
-        """A subclass has the attribute as a `method`, a `sublayer` or a plain `field`."""
+    def clash(
+        self, base: str, attribute: str, use: Literal["method", "sublayer", "field"]
+    ) -> Cause | None:
+        """`use` is what a subclass of `base` has under that name."""
         name = f"{base}.{attribute}"
         now = self.new.describe(name)
         if not self.old or "kind" not in now or "missing" not in self.old.describe(name):
             return None
         if use == "method" and self.new.query("calls_own", base, attribute):
-            effect = "which Paddle's own code uses, and this method replaces it"
-        elif use == "sublayer" and now["kind"] == "function":
-            effect = "which hides a sublayer or parameter of that name"
-        elif use != "method" and now.get("is_property"):
-            effect = "so this assignment no longer makes an attribute of its own"
-        else:
-            return None
-        summary = f"In {self._paddle}, {base} has a {attribute} of its own, {effect}."
-        return Cause("subclass-clash", summary, f"Give your {attribute} another name.")
+            return causes.SubclassClash(base, attribute, use)
+        if use == "sublayer" and now["kind"] == "function":
+            return causes.SubclassClash(base, attribute, use)
+        if use != "method" and now.get("is_property"):
+            return causes.SubclassClash(base, attribute, "field")
+        return None

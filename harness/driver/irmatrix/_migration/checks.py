@@ -5,10 +5,11 @@ from __future__ import annotations
 import ast
 import re
 from contextlib import suppress
-from typing import Any
 
-from .catalogue import Cause, Entry
-from .changes import PIR_CLASSES, Changes
+from .causes import PIR_CLASSES
+from .change import Code, Role
+from .changes import Changes
+from .finding import Cause
 from .inference import Inference, Known
 
 
@@ -19,34 +20,36 @@ class Checks:
         self._changes = changes
         self._inference = inference
         self._source = source
-        texts = (entry for entry in changes.entries if "text" in entry)
-        self._texts = [entry for entry in texts if re.search(entry["text"].strip("^$"), source)]
+        texts = ((change, change.text) for change in changes.since_old if change.text)
+        self._texts = [pair for pair in texts if re.search(pair[1].pattern.strip("^$"), source)]
 
-    def _holds(self, entry: Entry, node: ast.expr, name: str = "") -> bool:
-        def argument(parameter: str) -> Any:
-            """Its value if it is a literal, None if it is not given, and otherwise `...`."""
+    def _code(self, node: ast.AST, name: str = "") -> Code:
+        def argument(parameter: str) -> object:
             assert isinstance(node, ast.Call) and self._changes.old
             names = [one[0] for one in self._changes.old.describe(name).get("parameters", [])]
             given = dict(zip([one for one in names if one != "self"], node.args))
-            given.update((keyword.arg, keyword.value) for keyword in node.keywords)
+            given.update((keyword.arg, keyword.value) for keyword in node.keywords if keyword.arg)
             with suppress(ValueError, TypeError):
                 return ast.literal_eval(given[parameter]) if parameter in given else None
             return ...
 
-        names = {"argument": argument, "code": ast.unparse(node), "source": self._source, "re": re}
-        return bool(eval(entry.get("where", "True"), names))
+        return Code(ast.unparse(node), self._source, argument)
 
-    def pattern(self, known: Known | None, role: str, node: ast.expr) -> Cause | None:
-        """`role` is what `node` does with the known thing: `call`, `compare` or `isinstance`."""
-        for entry in self._changes.patterns_for(known.name, role) if known else ():
-            if known and self._holds(entry, node, known.name):
-                return entry.cause(self._changes.new)
+    def use(self, known: Known | None, role: Role, node: ast.AST) -> Cause | None:
+        """`role` is what `node` does with the known thing."""
+        if known is None:
+            return None
+        for change in self._changes.with_use(known.name, role):
+            if change.use and change.use.where(self._code(node, known.name)):
+                return change
         return None
 
     def text(self, node: ast.Constant) -> Cause | None:
-        for entry in self._texts if isinstance(node.value, str) else ():
-            if re.search(entry["text"], str(node.value)) and self._holds(entry, node):
-                return entry.cause(self._changes.new)
+        if not isinstance(node.value, str):
+            return None
+        for change, text in self._texts:
+            if re.search(text.pattern, node.value) and text.where(self._code(node)):
+                return change
         return None
 
     def flag(self, node: ast.expr | None) -> Cause | None:

@@ -4,53 +4,65 @@ from __future__ import annotations
 
 import gc
 import signal
+import sys
+from typing import Literal, TypedDict
 
-from .._channel import Message
 from .api import Api
+from .catalogue import CatalogueError
+from .causes import MovedParameter
 from .changes import Changes
-from .failures import Failure, source_line
-from .scan import scan
+from .failures import Failed, Failure
+from .scan import Unreadable, suspects_in
 
 _MAX_SECONDS = 1800
 
 
-def _explain(failure: Message, changes: Changes) -> Message:
-    found = Failure(failure, changes)
-    cause = found.cause() if failure["ask"] and "known" not in failure.get("facts", {}) else None
-    site = found.site
+class Job(TypedDict):
+    task: Literal["scan", "explain"]
+    interpreters: list[tuple[str, str]]  # each program, and the version of its Paddle
+    files: list[str]  # to scan
+    failures: list[Failed]  # to explain
+
+
+def _scan(paths: list[str], old: Api, new: Api) -> object:
+    changes = Changes(old, new)
+    old.start()
+    new.start()
+    suspects, skipped = [], []
+    for path in paths:
+        try:
+            suspects += suspects_in(path, changes)
+        except Unreadable as fault:
+            skipped.append({"file": path, "line": fault.args[0], "reason": fault.args[1]})
+    moved = (one.cause for one in suspects if isinstance(one.cause, MovedParameter))
     return {
-        "cause": cause and cause._asdict(),
-        "advice": found.advice(),
-        "line": site and site["line"],
-        "source": site and source_line(site["file"], site["line"]),
+        "suspects": [one.to_json(changes.versions) for one in suspects],
+        "skipped": skipped,
+        "shims": list({repr(cause): cause for cause in moved}.values()),
     }
 
 
-def _shims(changes: Changes) -> list[Message]:
-    entries = (entry for entry in changes.entries if "patch" in entry)
-    return [{**entry, **entry.cause(changes.new)._asdict()} for entry in entries]
-
-
-def _answer(job: Message, apis: list[Api]) -> Message:
+def _explain(cells: list[Failed], apis: list[Api]) -> object:
     """Each interpreter is held against the oldest Paddle of the run."""
     oldest = min(apis, key=lambda api: api.release)
     changes = [Changes(oldest if oldest.release < api.release else None, api) for api in apis]
-    if job["task"] == "scan":
-        for api in apis:
-            api.start()
-        return scan(job["files"], Changes(*apis))
+    failures = (Failure(cell, changes[cell["interpreter"]]) for cell in cells)
     return {
-        "failures": [_explain(one, changes[one["interpreter"]]) for one in job["failures"]],
-        "shims": [_shims(one) for one in changes],
+        "findings": [one.finding().to_json(one.versions) for one in failures],
+        "shims": [[change.id for change in one.since_old if change.undo] for one in changes],
     }
 
 
-def answer(job: Message) -> Message:
+def answer(job: Job) -> object:
     signal.alarm(_MAX_SECONDS)
     gc.disable()  # syntax trees have no cycles, and collecting among them is slow
-    apis = [Api(interpreter) for interpreter in job["interpreters"]]
+    apis = [Api(*interpreter) for interpreter in job["interpreters"]]
     try:
-        return _answer(job, apis)
+        if job["task"] == "scan":
+            return _scan(job["files"], *apis)
+        return _explain(job["failures"], apis)
+    except CatalogueError as fault:
+        sys.exit(str(fault))
     finally:
         for api in apis:
             api.close()

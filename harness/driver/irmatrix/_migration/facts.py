@@ -9,16 +9,54 @@ import warnings
 from collections import deque
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from typing import Any
+from itertools import islice
+from types import CodeType
+from typing import Any, Optional, TypedDict
 
+from .._base.places import is_installed, is_standard
 from .._base.protocol import Frame
-from .._channel import Message
 
 _MAX_ERRORS = 3
 _MAX_CHARACTERS = 2000
 _MAX_FRAMES = 12
+_MAX_POSITIONS = 3
 
 _warnings: deque[str] = deque(maxlen=3)
+
+# As Python counts: the first and last line, and the bytes of UTF-8 before the start and the end.
+Position = tuple[int, int, Optional[int], Optional[int]]
+
+
+class Facts(TypedDict, total=False):
+    errors: list[str]  # the exception and its causes, as `Type: text`
+    owner: str | None
+    inside: list[str]  # Paddle's frames below its last caller, as `path:function`
+    package: str | None  # the installed package of that caller
+    positions: list[tuple[str, Position]]  # of the innermost frames that may be the project's
+    pir: bool
+    numpy: str
+    warnings: list[str]
+    known: object  # what a case of `irmatrix model` found by itself
+
+
+def position_in(code: CodeType, instruction: int, line: int) -> Position:
+    """Python knows columns from 3.11 on, but not in the frames that Cython makes up."""
+    if sys.version_info >= (3, 11):
+        positions = islice(code.co_positions(), max(instruction, 0) // 2, None)
+        first, last, start, end = next(positions, (None, None, None, None))
+        if first == line and last:
+            return line, last, start, end
+    return line, line, None, None
+
+
+def _positions(error: BaseException) -> Iterator[tuple[str, Position]]:
+    entry = error.__traceback__
+    while entry:
+        code = entry.tb_frame.f_code
+        path = code.co_filename
+        if path.startswith("/") and not is_installed(path) and not is_standard(path):
+            yield os.path.normpath(path), position_in(code, entry.tb_lasti, entry.tb_lineno)
+        entry = entry.tb_next
 
 
 def _paddle_folder() -> str:
@@ -69,20 +107,19 @@ def _owner(error: BaseException) -> str | None:
     return next((name for name in names if name.startswith("paddle.")), None)
 
 
-def facts_of(error: BaseException, frames: Sequence[Frame]) -> Message:
+def facts_of(error: BaseException, frames: Sequence[Frame]) -> Facts:
     folder = _paddle_folder()
     outer = [index for index, frame in enumerate(frames) if not frame["file"].startswith(folder)]
-    inner = frames[outer[-1] + 1 :] if outer else frames
+    inner = frames[outer[-1] + 1 if outer else 0 :][:_MAX_FRAMES]
     caller = frames[outer[-1]]["file"] if outer else ""
     package = re.search(r"/(?:site|dist)-packages/(\w+)", caller)
     in_pir = getattr(sys.modules.get("paddle.base.framework"), "global_var", None)
     return {
         "errors": [_text(one) for one in _chain(error)],
         "owner": next(filter(None, map(_owner, _chain(error))), None),
-        "inside": [f"{one['file'][len(folder) :]}:{one['function']}" for one in inner][
-            :_MAX_FRAMES
-        ],
-        "package": package and package[1],
+        "inside": [f"{one['file'][len(folder) :]}:{one['function']}" for one in inner],
+        "package": package[1] if package else None,
+        "positions": list(_positions(error))[-_MAX_POSITIONS:],
         "pir": bool(getattr(in_pir, "_use_pir_api_", False)),
         "numpy": getattr(sys.modules.get("numpy"), "__version__", "0.1"),
         "warnings": list(_warnings),

@@ -7,38 +7,43 @@ import functools
 import re
 from collections.abc import Iterator
 from contextlib import suppress
+from typing import TypedDict
 
-from .._base.notebooks import NotebookError
 from .._base.versions import release
-from .._channel import Message
-from .catalogue import Cause, Entry, entries_for
-from .changes import PIR_CLASSES, Changes
-from .scan import Unreadable, findings_in, read_source
-from .walker import Finding
+from . import causes
+from .causes import PIR_CLASSES
+from .change import Change, Error
+from .changes import Changes
+from .facts import Facts, Position
+from .finding import Cause, Finding
+from .scan import Unreadable, findings_in
+from .source import Span, lines_of, span_at
 
 _ADVICE = re.compile(
     r"(?i)\b(please (?!check|confirm|make sure|report)|"
     r"you (can|should|may) |suggestions?:|use \S+ instead)"
 )
 _PIR_TYPES = {pir: kind for kind, pir in PIR_CLASSES.items()}
-USE_LEGACY = (
-    "Until it is ported, use legacy IR, under which the case passes: set FLAGS_enable_pir_api=0 "
-    "before Python starts."
-)
+_OF_NAMES = (causes.RemovedName, causes.MovedName)
+_OF_CALLS = (causes.MovedParameter, causes.RemovedParameter, causes.NewParameter)
 
 
-@functools.cache
-def _lines(path: str) -> list[str]:
-    with suppress(OSError, ValueError, SyntaxError, NotebookError):
-        return read_source(path).split("\n")
-    return []
+class Failed(TypedDict):
+    """A cell, as the runner describes it."""
+
+    interpreter: int
+    headline: str
+    site: tuple[str, int] | None
+    facts: Facts | None
+    legacy_passes: bool
+    ask: bool  # for its cause, and not only for its place
 
 
 @functools.cache
 def _statements(path: str) -> list[tuple[int, int]]:
     """The first and last line of each statement that holds no other."""
     with suppress(SyntaxError, ValueError, RecursionError):
-        nodes = ast.walk(ast.parse("\n".join(_lines(path))))
+        nodes = ast.walk(ast.parse("\n".join(lines_of(path))))
         simple = (
             node for node in nodes if isinstance(node, ast.stmt) and not hasattr(node, "body")
         )
@@ -46,52 +51,53 @@ def _statements(path: str) -> list[tuple[int, int]]:
     return []
 
 
-def source_line(path: str, line: int) -> str:
-    return "".join(_lines(path)[line - 1 : line]).strip()
-
-
 @functools.cache
 def _findings(path: str, changes: Changes) -> list[Finding]:
     with suppress(Unreadable):
-        return findings_in(path, changes)[0]
+        return findings_in(path, changes)
     return []
 
 
 class Failure:
-    """`failure` has the cell's `message` and `site`, the driver's `facts`, and `legacy_passes`."""
-
-    def __init__(self, failure: Message, changes: Changes) -> None:
-        self.site: Message | None = failure.get("site")
+    def __init__(self, failed: Failed, changes: Changes) -> None:
+        self._failed = failed
         self._changes = changes
-        self._facts: Message = failure.get("facts") or {}
-        self._errors: list[str] = self._facts.get("errors") or [failure["message"]]
+        self._facts = failed["facts"] or Facts()
+        self._errors = self._facts.get("errors") or [failed["headline"]]
         self._text = "\n".join(self._errors)
-        self._legacy_passes = failure.get("legacy_passes")
+        self._inside = " ".join(self._facts.get("inside", []))
+        self._span = self._span_of(*failed["site"]) if failed["site"] else None
+        self.versions = changes.versions._replace(numpy=self._facts.get("numpy", "0.1"))
+
+    def _span_of(self, path: str, line: int) -> Span:
+        position: Position = (line, line, None, None)
+        for file, noted in self._facts.get("positions", []):
+            if (file, noted[0]) == (path, line):
+                position = noted
+        return span_at(path, position)
 
     def _statement(self) -> str:
-        if not self.site:
+        if not self._span:
             return ""
-        path, line = self.site["file"], self.site["line"]
+        path, line = self._span.file, self._span.line
         spans = (span for span in _statements(path) if span[0] <= line <= span[1])
         first, last = next(spans, (line, line))
-        return "\n".join(_lines(path)[first - 1 : last])
+        return "\n".join(lines_of(path)[first - 1 : last])
 
-    def _fits(self, entry: Entry) -> bool:
-        ir = "pir" if self._facts.get("pir") else "legacy"
-        return (
-            bool(re.search(entry["error"], self._text))
-            and entry.get("ir", ir) == ir
-            and release(entry.get("numpy", "0.1")) <= release(self._facts.get("numpy", "0.1"))
-            and bool(re.search(entry.get("inside", ""), " ".join(self._facts.get("inside", []))))
-            and ("statement" not in entry or bool(re.search(entry["statement"], self._statement())))
+    def _fits(self, change: Change, error: Error) -> bool:
+        return bool(
+            re.search(error.message, self._text)
+            and change.since.ir in (None, "pir" if self._facts.get("pir") else "legacy")
+            and release(change.since.numpy or "0.1") <= release(self.versions.numpy)
+            and re.search(error.inside, self._inside)
+            and (not error.statement or re.search(error.statement, self._statement()))
         )
 
     def _listed(self, is_broad: bool) -> Cause | None:
-        for entry in entries_for(self._changes.new):
-            if "error" in entry and ("broad" in entry) == is_broad and self._fits(entry):
-                cause = entry.cause(self._changes.new)
-                numpy = self._facts.get("numpy", "")
-                return cause._replace(summary=cause.summary.replace("{numpy}", f"NumPy {numpy}"))
+        for change in self._changes.in_new:
+            error = change.error
+            if error and error.is_broad == is_broad and self._fits(change, error):
+                return change
         return None
 
     def _missing_names(self) -> Iterator[str]:
@@ -113,33 +119,46 @@ class Failure:
         yield from re.findall(r"No module named '([\w.]+)'", self._text)
         yield from (f"numpy.{name}" for name in re.findall(r"`np\.(\w+)` was removed", self._text))
 
-    def _at_site(self) -> list[Finding]:
-        if not self.site or not self._changes.old:
-            return []
-        findings = _findings(self.site["file"], self._changes)
-        return [one for one in findings if one.line <= self.site["line"] <= one.last_line]
+    def _in_file(self) -> list[Finding]:
+        return _findings(self._span.file, self._changes) if self._span and self._changes.old else []
+
+    def _at_site(self) -> list[Cause]:
+        """What the scan says of the expression that raised, and then of the rest of its line."""
+        line = self._span.line if self._span else 0
+        near = [
+            one
+            for one in self._in_file()
+            if one.span and one.span.line <= line <= one.span.end_line
+        ]
+        near.sort(key=lambda one: one.span != self._span)
+        return [one.cause for one in near if one.cause]
 
     def _missing(self) -> Cause | None:
         for name in self._missing_names():
             if name.partition(".")[0] not in ("paddle", *PIR_CLASSES) and not self._changes.old:
                 continue
             cause = self._changes.missing_name(name)
-            if cause:
+            if isinstance(cause, causes.RemovedName):
                 # Only the source names what was wanted from a module that is gone.
-                same = (one.cause for one in self._at_site() if one.cause.summary == cause.summary)
-                return cause if cause.cure else next(same, cause)
+                for seen in self._at_site():
+                    gone = seen.gone if isinstance(seen, causes.Listed) else seen
+                    if isinstance(gone, _OF_NAMES) and gone.name == cause.name:
+                        return seen
+            if cause:
+                return cause
         flag = re.search(r"Flag (FLAGS_\w+) cannot [gs]et", self._text)
         return self._changes.missing_flag(flag[1]) if flag else None
 
     def _call(self) -> Cause | None:
         """Only if the error came out of that very call."""
-        inside = " ".join(self._facts.get("inside", []))
         is_refusal = re.search(r"TypeError: [\w.]+\(\) (takes|got|missing)", self._text)
-        for finding in self._at_site() if inside or is_refusal else ():
-            last = finding.subject.rpartition(".")[2]
-            is_named = re.search(rf"\b{last}\b|__init__", f"{inside} {self._text}")
-            if finding.cause.id.endswith("-parameter") and is_named:
-                return finding.cause
+        if not self._inside and not is_refusal:
+            return None
+        for cause in self._at_site():
+            if isinstance(cause, _OF_CALLS):
+                last = cause.name.rpartition(".")[2]
+                if re.search(rf"\b{last}\b|__init__", f"{self._inside} {self._text}"):
+                    return cause
         return self._call_by_message() if is_refusal else None
 
     def _call_by_message(self) -> Cause | None:
@@ -149,10 +168,10 @@ class Failure:
             r" .* but (\d+) .*given|got an unexpected keyword argument '(\w+)')",
             self._text,
         )
-        if not refusal or not (self._changes.old or self._facts.get("inside")):
+        if not refusal or not (self._changes.old or self._inside):
             return None
         callee, is_class, count, keyword = refusal.groups()
-        if callee not in self._statement() and not self._facts.get("inside"):
+        if callee not in self._statement() and not self._inside:
             return None
         for name in self._changes.new.query("find", callee, False) or []:
             positional = int(count) - bool(is_class) if count else 0
@@ -164,34 +183,28 @@ class Failure:
         return None
 
     def _clash(self) -> Cause | None:
-        if (
-            not self.site
-            or not self._changes.old
-            or not re.search(
-                r"'method'|'function'|bound method|Layer\.\w+\(\)|has no setter|can't set",
-                self._text,
-            )
-        ):
+        """It moves the span to where the subclass takes the name."""
+        signs = r"'method'|'function'|bound method|Layer\.\w+\(\)|has no setter|can't set"
+        if not re.search(signs, self._text):
             return None
-        for finding in _findings(self.site["file"], self._changes):
-            if finding.cause.id == "subclass-clash" and f".{finding.subject}" in self._statement():
-                self.site = {**self.site, "line": finding.line}
-                return finding.cause
+        for finding in self._in_file():
+            cause = finding.cause
+            if (
+                isinstance(cause, causes.SubclassClash)
+                and f".{cause.attribute}" in self._statement()
+            ):
+                self._span = finding.span
+                return cause
         return None
 
     def _only_under_pir(self) -> Cause | None:
-        in_paddle = self._facts.get("inside") or re.search(
-            r"libpaddle|\(at \S+\.\w+:\d+\)", self._text
-        )
-        if not self._legacy_passes or not in_paddle:
-            return None
-        version = self._changes.new.version
-        return Cause(
-            "pir-only", f"Paddle {version} refuses this under PIR, and not under legacy IR."
-        )
+        in_paddle = self._inside or re.search(r"libpaddle|\(at \S+\.\w+:\d+\)", self._text)
+        return causes.PirOnly() if in_paddle and self._failed["legacy_passes"] else None
 
-    def cause(self) -> Cause | None:
-        cause = (
+    def _cause(self) -> Cause | None:
+        if not self._failed["ask"] or "known" in self._facts:
+            return None
+        return (
             self._listed(is_broad=False)
             or self._missing()
             or self._call()
@@ -199,17 +212,21 @@ class Failure:
             or self._listed(is_broad=True)
             or self._only_under_pir()
         )
-        if cause and not cause.cure and self._legacy_passes:
-            cause = cause._replace(cure=USE_LEGACY)
-        package = self._facts.get("package")
-        if cause and package and package != "numpy":
-            where = f"The code at fault is in the installed package {package}, not in the project."
-            cause = cause._replace(summary=f"{cause.summary} {where}")
-        return cause
 
-    def advice(self) -> str | None:
+    def finding(self) -> Finding:
+        cause, package = self._cause(), self._facts.get("package")
+        return Finding(
+            cause,
+            self._span,
+            "error",
+            passes_under_legacy=self._failed["legacy_passes"],
+            package=None if package == "numpy" else package,
+            advice=self._advice(),
+        )
+
+    def _advice(self) -> str | None:
         """What Paddle or NumPy suggests, beyond the first line of its error."""
-        in_library = self._facts.get("inside") or "was removed" in self._text
+        in_library = self._inside or "was removed" in self._text
         rest = self._errors[0].partition("\n")[2] if in_library else ""
         paragraphs = [*re.split(r"\n\s*\n", rest), *self._facts.get("warnings", [])]
         found = (" ".join(text.split()) for text in paragraphs if _ADVICE.search(text))

@@ -6,7 +6,8 @@ import ast
 import builtins
 from typing import NamedTuple, Optional
 
-from .changes import PIR_CLASSES, Changes
+from .causes import PIR_CLASSES
+from .changes import Changes
 
 
 class Known(NamedTuple):

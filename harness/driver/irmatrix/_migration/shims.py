@@ -1,4 +1,4 @@
-"""In an experiment, undoes some of Paddle's changes, on chosen lines of the project only.
+"""In an experiment, undoes some of Paddle's changes, at chosen calls of the project only.
 
 A case that passes with a change undone, and fails otherwise, has that change for its cause.
 """
@@ -9,83 +9,101 @@ import functools
 import importlib
 import inspect
 import json
-import linecache
 import os
 import sys
 from contextlib import suppress
 from types import FrameType
-from typing import Any, Callable
+from typing import Any, Callable, TypedDict
 
 from .._base.converted import before_conversion, is_converted, never_converted
 from .._base.places import is_own, is_standard
-from .._channel import Message
+from . import catalogue
+from .causes import MovedParameter
+from .change import Undo
+from .facts import Position, position_in
+from .finding import Cause, Finding, Versions
+from .source import span_at
+
+
+class Applied(TypedDict):
+    """A line of the log. It also has the keys of its finding, for the runner."""
+
+    place: str  # a shim's number, a file and a position
+
+
+class Settings(TypedDict):
+    shims: list[Any]  # the id of a catalogue entry, or the fields of a MovedParameter
+    only: list[Applied] | None  # or else every shim applies everywhere
+    log: str
+    version: str
 
 
 class _Experiment:
-    def __init__(self, settings: Message, root: str) -> None:
+    def __init__(self, settings: Settings, root: str) -> None:
         self._root = root
-        self._log: str = settings["log"]
-        only = settings["only"]
-        self._only = only and {(one["shim"], one["file"], one["line"]) for one in only}
-        self._applies_all = only is None
-        self._logged: set[tuple[int, str, int]] = set()
+        self._settings = settings
+        self._only = {applied["place"] for applied in settings["only"] or []}
+        self._logged: set[str] = set()
 
-    def _caller(self) -> tuple[str, int] | None:
-        """The project's line, also behind unittest's assertions; None if a library is calling."""
+    def _caller(self) -> tuple[str, Position] | None:
+        """The project's call, also behind unittest's assertions; None if a library is calling."""
         frame: FrameType | None = sys._getframe(3)
         while frame and is_standard(frame.f_code.co_filename):
             frame = frame.f_back
-        path, line = (
-            (os.path.abspath(frame.f_code.co_filename), frame.f_lineno) if frame else ("", 0)
-        )
+        if frame is None:
+            return None
+        path = os.path.abspath(frame.f_code.co_filename)
         if is_converted(path):
-            path, line = before_conversion(path, line) or ("", 0)
-        return (path, line) if is_own(path, self._root) and os.path.exists(path) else None
+            path, line = before_conversion(path, frame.f_lineno) or ("", 0)
+            return (path, (line, line, None, None)) if is_own(path, self._root) else None
+        if not is_own(path, self._root) or not os.path.exists(path):
+            return None
+        return path, position_in(frame.f_code, frame.f_lasti, frame.f_lineno)
 
-    def _applies(self, number: int, when: Callable[[], object]) -> bool:
+    def _applies(self, number: int, cause: Cause, when: Callable[[], object]) -> bool:
         caller = self._caller()
-        if caller is None:
+        place = ascii((number, caller))
+        if caller is None or (self._settings["only"] is not None and place not in self._only):
             return False
-        place = (number, *caller)
-        with suppress(Exception):  # `when` need not expect every kind of argument
-            if (self._applies_all or place in self._only) and when():
-                if place not in self._logged:
-                    self._logged.add(place)
-                    source = linecache.getline(place[1], place[2]).strip()
-                    entry = dict(zip(("shim", "file", "line", "source"), (*place, source)))
-                    with open(self._log, "a") as log:
-                        print(json.dumps(entry), file=log)
-                return True
-        return False
+        try:
+            if not when():
+                return False
+        except Exception:  # `when` need not expect every kind of argument
+            return False
+        if place not in self._logged:
+            self._logged.add(place)
+            finding = Finding(cause, span_at(*caller), "experiment")
+            fields = finding.to_json(Versions(None, self._settings["version"]))
+            with open(self._settings["log"], "a") as log:
+                print(json.dumps({**fields, "place": place}), file=log)
+        return True
 
-    def patch(self, number: int, shim: Message, name: str) -> None:
-        names = {one: importlib.import_module(one) for one in ("paddle", "numpy", "os")}
-        old, when = (eval(shim.get(key, "lambda *_, **__: True"), names) for key in ("old", "when"))
-        first, *middle, last = name.split(".")
-        owner = functools.reduce(getattr, middle, names[first])
+    def patch(self, number: int, cause: Cause, undo: Undo, name: str) -> None:
+        package, *middle, last = name.split(".")
+        owner = functools.reduce(getattr, middle, importlib.import_module(package))
         original = getattr(owner, last)
-        is_on_class = inspect.ismethod(original)
-        new = (
-            original.__func__
-            if is_on_class
-            else original
-            if callable(original)
-            else original.__get__
-        )
+        wrap: Callable[[Any], object]
+        if inspect.ismethod(original):
+            new, wrap = original.__func__, classmethod
+        elif callable(original):
+            new, wrap = original, lambda function: function
+        else:
+            new, wrap = original.__get__, property
 
         @never_converted
         def undone(*args: Any, **kwargs: Any) -> Any:
-            if self._applies(number, lambda: when(*args, **kwargs)):
-                return old(new, *args, **kwargs)
+            if self._applies(number, cause, lambda: undo.when(*args, **kwargs)):
+                return undo.old(new, *args, **kwargs)
             return new(*args, **kwargs)
 
-        wrapped: object = undone if callable(original) else property(undone)
-        setattr(owner, last, classmethod(undone) if is_on_class else wrapped)
+        setattr(owner, last, wrap(undone))
 
 
-def install(settings: Message, root: str) -> None:
+def install(settings: Settings, root: str) -> None:
     experiment = _Experiment(settings, root)
     for number, shim in enumerate(settings["shims"]):
-        for name in shim["patch"].split():
+        cause = catalogue.load(shim) if isinstance(shim, str) else MovedParameter(*shim)
+        assert cause.undo
+        for name in cause.undo.names:
             with suppress(AttributeError, TypeError):  # this Paddle lacks it, or it is read-only
-                experiment.patch(number, shim, name)
+                experiment.patch(number, cause, cause.undo, name)

@@ -7,13 +7,15 @@ import functools
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Callable, NamedTuple, Union
+from typing import Callable, Union
 
-from .catalogue import Cause
+from .causes import needs_pir
 from .changes import Changes
 from .checks import Checks
+from .finding import Cause, Finding
 from .guards import Guards, Truth
 from .inference import Inference, Known, Scope, element_of, key_of
+from .source import span_at
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 
@@ -21,13 +23,6 @@ _PACKAGES = ("paddle", "numpy")
 _CATCH_ALL = {"Exception", "BaseException"}
 _FOR_NAMES = {"AttributeError", "ImportError", "ModuleNotFoundError"}
 _FLAG_OFF = re.compile(r"FLAGS_enable_pir_api['\"]\s*(\]\s*=|,)\s*['\"](0|[Ff]alse)['\"]")
-
-
-class Finding(NamedTuple):
-    line: int
-    last_line: int
-    cause: Cause
-    subject: str  # the name that it is about, or ""
 
 
 def _caught(handler_type: ast.expr | None) -> set[str]:
@@ -40,15 +35,14 @@ def _leaves(body: Sequence[ast.stmt]) -> bool:
 
 
 class Walker:
-    def __init__(self, changes: Changes, source: str) -> None:
+    def __init__(self, changes: Changes, path: str, source: str) -> None:
         self.findings: list[Finding] = []
+        self._path = path
         self._changes = changes
         self._types = Inference(changes)
         self._guards = Guards(changes.new, self._types, source)
         self._checks = Checks(changes, self._types, source)
         self._needs = changes.old.query("paddle_needs") or [] if changes.old else []
-        self._pir_causes = {entry["id"] for entry in changes.entries if entry.get("ir") == "pir"}
-        self._pir_causes.add("pir-attribute")
         flag_off = _FLAG_OFF.search(source)
         self._is_legacy = bool(flag_off) and not re.search(
             r"^(import|from) paddle\b", source[: flag_off.start() if flag_off else 0], re.MULTILINE
@@ -66,16 +60,15 @@ class Walker:
             self._function_body(function)
         return self.findings
 
-    def _report(
-        self, node: ast.AST, cause: Cause | None, raises: set[str], subject: str = ""
-    ) -> bool:
-        if cause is None or (self._is_legacy and cause.id in self._pir_causes):
+    def _report(self, node: ast.expr | ast.stmt, cause: Cause | None, raises: set[str]) -> bool:
+        if cause is None or (self._is_legacy and needs_pir(cause)):
             return False
         if raises and self._catching & (raises | _CATCH_ALL):
             self._swallowed += 1
         else:
-            line, last = getattr(node, "lineno", 1), getattr(node, "end_lineno", 1)
-            self.findings.append(Finding(line, last, cause, subject))
+            last = node.end_lineno or node.lineno
+            span = span_at(self._path, (node.lineno, last, node.col_offset, node.end_col_offset))
+            self.findings.append(Finding(cause, span, "source"))
         return True
 
     def _block(self, body: Sequence[ast.stmt]) -> None:
@@ -202,11 +195,11 @@ class Walker:
             self._guards.note_assignment(target.id, value)
         elif isinstance(target, ast.Attribute) and key_of(target) and self._base:
             cause = self._checks.assignment(self._base, target.attr, value)
-            self._report(target, cause, set(), target.attr)
+            self._report(target, cause, set())
         elif isinstance(target, ast.Subscript) and ast.unparse(target.value) == "os.environ":
             is_late = self._types.scope.find("paddle") == Known("paddle")
-            whole = ast.Tuple([target, value], ast.Load())
-            cause = self._checks.pattern(Known("os.environ"), "assign", whole) if is_late else None
+            whole = ast.Assign([target], value, lineno=target.lineno)
+            cause = self._checks.use(Known("os.environ"), "assign", whole) if is_late else None
             self._report(target, cause, set())
         self._bind(target, self._types.infer(value))
 
@@ -281,10 +274,10 @@ class Walker:
         outer[0][f"class {node.name}"], outer[0][node.name] = self._base, None
         self._types.scope = Scope(outer[0])
         self._types.scope["super()"] = next(filter(None, paddles), None)
-        for method in node.body if self._base else ():
+        for method in node.body:
             if isinstance(method, ast.FunctionDef) and self._base:
                 cause = self._changes.clash(self._base.name, method.name, "method")
-                self._report(method, cause, set(), method.name)
+                self._report(method, cause, set())
         self._block(node.body)
         self._types.scope, self._base = outer
 
@@ -292,7 +285,7 @@ class Walker:
         owner = self._types.infer(node.value)
         if owner and owner.form in ("name", "object"):
             name = f"{owner.name}.{node.attr}"
-            if self._report(node, self._changes.missing_name(name), {"AttributeError"}, name):
+            if self._report(node, self._changes.missing_name(name), {"AttributeError"}):
                 return
             if owner.form == "name":
                 return
@@ -315,7 +308,7 @@ class Walker:
     def visit_Compare(self, node: ast.Compare) -> None:
         for side in [node.left, *node.comparators]:
             for operand in getattr(side, "elts", [side]):
-                cause = self._checks.pattern(self._types.infer(operand), "compare", node)
+                cause = self._checks.use(self._types.infer(operand), "compare", node)
                 self._report(node, cause, set())
         self.generic_visit(node)
 
@@ -332,17 +325,16 @@ class Walker:
         asks_type = getattr(node.func, "id", None) or getattr(node.func, "attr", None)
         if asks_type in ("isinstance", "assertIsInstance") and len(node.args) > 1:
             for kind in getattr(node.args[1], "elts", [node.args[1]]):
-                cause = self._checks.pattern(self._types.infer(kind), "isinstance", node)
+                cause = self._checks.use(self._types.infer(kind), "isinstance", node)
                 self._report(node, cause, set())
         if callee:
             self._check_call(callee, node)
         self.generic_visit(node)
 
     def _check_call(self, callee: Known, node: ast.Call) -> None:
-        listed = self._checks.pattern(callee, "call", node)
-        name = callee.name
-        self._report(node, listed or self._checks.signature(callee, node), {"TypeError"}, name)
-        if name.endswith((".set_flags", ".get_flags")) and node.args:
+        listed = self._checks.use(callee, "call", node)
+        self._report(node, listed or self._checks.signature(callee, node), {"TypeError"})
+        if callee.name.endswith((".set_flags", ".get_flags")) and node.args:
             given = node.args[0]
             for flag in getattr(given, "keys", None) or getattr(given, "elts", [given]):
                 self._report(flag, self._checks.flag(flag), {"ValueError"})

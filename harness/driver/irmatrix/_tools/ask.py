@@ -17,6 +17,7 @@ TOOLS = {
     "find-installed": ("_tools.tracefile", "find_installed"),
     "identify": ("_tools.identify", "identify"),
     "migration": ("_migration.command", "answer"),
+    "paddle-api": ("_migration.api_server", "answer"),
     "project": ("_tools.install_project", "install_project"),
     "pytest-files": ("_tools.pytest_files", "collected_files"),
     "shared-imports": ("_tools.shared_imports", "choose_groups"),

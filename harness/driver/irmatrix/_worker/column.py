@@ -8,7 +8,6 @@ import os
 from .._base.protocol import (
     Request,
 )
-from .._migration import shims
 from .outcome import Outcome
 from .paddle_import import TRUTH
 from .reporter import Reporter
@@ -57,6 +56,8 @@ def enter(request: Request, reporter: Reporter) -> Outcome | None:
     if reporter.watcher:
         reporter.watcher.attach_to_paddle()
     if "shims" in request.get("experiment", {}):
+        from .._migration import shims
+
         shims.install(request["experiment"], request["root"])
     if request["static"]:
         importlib.import_module("paddle").enable_static()

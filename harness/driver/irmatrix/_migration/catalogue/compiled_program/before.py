@@ -1,0 +1,8 @@
+import paddle
+import paddle.nn.functional as F
+from example_support import fetch, static_graph
+
+with static_graph() as (program, x):
+    result = F.relu(x)
+    program = paddle.static.CompiledProgram(program)  # site
+    assert fetch(program, result) == [[1, 0]]

@@ -1,0 +1,12 @@
+from ...change import Change, Since, Undo, paddle, with_methods
+
+CHANGE = Change(
+    Since("3.2"),
+    summary="In {paddle}, cumsum of int32 gives int64.",
+    cure='Add .astype("int32") to the result.',
+    undo=Undo(
+        with_methods("cumsum"),
+        lambda new, x, *given, **named: new(x, *given, **named).astype(x.dtype),
+        when=lambda x, axis=None, dtype=None, **_: x.dtype == paddle().int32 and dtype is None,
+    ),
+)

@@ -1,0 +1,9 @@
+import os
+
+import paddle
+from example_support import new_prefix
+
+os.environ["FLAGS_enable_pir_api"] = "False"  # site
+prefix = new_prefix()
+paddle.jit.save(paddle.nn.Linear(2, 2), prefix, [paddle.static.InputSpec([1, 2])])
+assert "net.pdmodel" in os.listdir(os.path.dirname(prefix))

@@ -1,0 +1,12 @@
+from ...change import Change, Since, Undo, may_hold_nan, paddle, with_methods
+
+CHANGE = Change(
+    Since("3.1"),
+    summary="In {paddle}, maximum and minimum give NaN where their first argument is NaN.",
+    cure="Call paddle.fmax or paddle.fmin, which pass over NaN.",
+    undo=Undo(
+        with_methods("maximum", "minimum"),
+        lambda new, x, y, name=None: paddle().where(x.isnan(), y, new(x, y)),
+        when=lambda x, y, name=None: may_hold_nan(x),
+    ),
+)

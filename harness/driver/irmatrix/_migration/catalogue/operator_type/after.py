@@ -1,0 +1,7 @@
+import paddle.nn.functional as F
+from example_support import static_graph
+
+with static_graph() as (program, x):
+    F.relu(x)
+    kind = program.global_block().ops[-1].name().removeprefix("pd_op.")
+assert kind == "relu"

@@ -1,0 +1,5 @@
+import paddle
+from example_support import ROW, export, files_of, predict
+
+config = paddle.inference.Config(*files_of(export()))
+assert predict(paddle.inference.create_predictor(config), ROW).shape == (1, 2)

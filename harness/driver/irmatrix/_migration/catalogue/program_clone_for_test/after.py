@@ -1,0 +1,7 @@
+import paddle.nn.functional as F
+from example_support import fetch, static_graph
+
+with static_graph() as (program, x):
+    kept = F.dropout(x, 0.99, training=False)
+    result = fetch(program, kept)
+assert result == [[1, -2]]

@@ -1,0 +1,12 @@
+from ...change import Change, Since, Undo, paddle, with_methods
+
+CHANGE = Change(
+    Since("3.1"),
+    summary="In {paddle}, round takes a half to the even neighbour, not away from zero.",
+    cure="For the old result, write paddle.sign(x) * paddle.floor(x.abs() + 0.5).",
+    undo=Undo(
+        with_methods("round"),
+        lambda new, x, name=None: x.sign() * (x.abs() + 0.5).floor(),
+        when=lambda x, **_: not paddle().in_dynamic_mode() or 0.5 in x.numpy() % 1,
+    ),
+)

@@ -1,0 +1,9 @@
+from ...change import Change, Error, Since, Undo
+
+CHANGE = Change(
+    Since("3.3"),
+    summary="In {paddle}, a tensor's size is a TensorSize, which is not exactly an int.",
+    cure="Write int(x.size).",
+    error=Error(r"^AssertionError: .*<class '[\w.]*TensorSize'>"),
+    undo=Undo(["paddle.Tensor.size"], lambda new, tensor: int(new(tensor))),
+)

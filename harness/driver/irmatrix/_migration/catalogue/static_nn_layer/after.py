@@ -1,0 +1,7 @@
+import paddle
+from example_support import static_graph
+
+with static_graph() as (_, x):
+    image = x.reshape([1, 1, 1, 2])
+    features = paddle.nn.Conv2D(1, 3, 1)(image)
+    assert list(features.shape) == [1, 3, 1, 2]

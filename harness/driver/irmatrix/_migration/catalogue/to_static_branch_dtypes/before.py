@@ -1,0 +1,12 @@
+import paddle
+
+
+def clamp(x):
+    if x.mean() > 1:  # site
+        x = x.astype("int32")
+    else:
+        x = x + 1
+    return x
+
+
+assert paddle.jit.to_static(clamp, full_graph=True)(paddle.full([1], 2.5)).item() == 2

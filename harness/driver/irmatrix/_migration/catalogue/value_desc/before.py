@@ -1,0 +1,5 @@
+from example_support import static_graph
+
+with static_graph() as (_, x):
+    shape = x.desc.shape()  # site
+assert list(shape) == [1, 2]

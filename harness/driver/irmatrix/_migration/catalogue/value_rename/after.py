@@ -1,0 +1,6 @@
+import paddle.nn.functional as F
+from example_support import static_graph
+
+with static_graph() as (program, x):
+    scores = F.relu(x)
+    assert list(scores.shape) == [1, 2]

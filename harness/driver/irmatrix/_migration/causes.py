@@ -1,0 +1,172 @@
+"""The causes that are worked out by asking two Paddles: their facts, and their sentences."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any, Literal, NamedTuple
+
+from .change import Change, Undo
+from .finding import Cause, Versions, Words
+
+# The classes of a graph, by their legacy names, and what PIR calls them.
+PIR_CLASSES = {"Program": "Program", "Block": "Block", "Operator": "Operation", "Variable": "Value"}
+# From an object of one of them to a neighbour that may have taken over an attribute.
+NEIGHBOURS = {"Program": ("Block", "global_block"), "Variable": ("Operator", "get_defining_op")}
+
+
+def _and(words: Sequence[str]) -> str:
+    return " and ".join(filter(None, [", ".join(words[:-1]), words[-1]]))
+
+
+def _lacks(versions: Versions, what: str) -> str:
+    had = f", which {versions.old} had" if versions.old else ""
+    return f"{versions.paddle} has no {what}{had}."
+
+
+class RemovedName(NamedTuple):
+    name: str
+
+    def words(self, versions: Versions) -> Words:
+        if self.name.partition(".")[0] in PIR_CLASSES:
+            return Words("removed-name", f"{versions.paddle} has no {self.name} in either IR.")
+        return Words("removed-name", _lacks(versions, self.name))
+
+
+class MovedName(NamedTuple):
+    name: str  # what is gone: `old`, or the module that held it
+    old: str
+    new: str
+
+    def words(self, versions: Versions) -> Words:
+        cure = f"Write {self.new} in place of {self.old}."
+        return Words("moved-name", _lacks(versions, self.name), cure)
+
+
+class RemovedFlag(NamedTuple):
+    old: str
+    new: str | None
+
+    def words(self, versions: Versions) -> Words:
+        cure = f"Write {self.new}." if self.new else "Leave the flag out."
+        return Words("removed-flag", _lacks(versions, f"flag {self.old}"), cure)
+
+
+class PirAttribute(NamedTuple):
+    kind: str
+    attribute: str
+    has_getter: bool
+    is_on_neighbour: bool
+
+    def words(self, versions: Versions) -> Words:
+        subject = "an Operator" if self.kind == "Operator" else f"a {self.kind}"
+        effect = f"{subject} is a pir.{PIR_CLASSES[self.kind]}, which has no {self.attribute}"
+        cure = None
+        if self.has_getter:
+            cure = f"Call get_{self.attribute}() instead."
+        elif self.is_on_neighbour:
+            neighbour, step = NEIGHBOURS[self.kind]
+            cure = f"PIR has it on the {PIR_CLASSES[neighbour]}: write .{step}().{self.attribute}."
+        return Words("pir-attribute", f"{versions.under_pir}, {effect}.", cure)
+
+
+class DroppedDependency(NamedTuple):
+    package: str
+
+    def words(self, versions: Versions) -> Words:
+        brought = f"Paddle {versions.old} brought the package {self.package}"
+        cure = f"Add {self.package} to the project's requirements."
+        return Words("dropped-dependency", f"{brought}, and {versions.paddle} does not.", cure)
+
+
+class OtherPackage(NamedTuple):
+    name: str
+    old_version: str
+    new_version: str
+
+    def words(self, versions: Versions) -> Words:
+        package = self.name.partition(".")[0]
+        lacks = f"{package} {self.new_version} has no {self.name}, which {self.old_version} had."
+        cure = f"Replace it, or keep {package}=={self.old_version}."
+        return Words("other-package", f"This is {package}, not Paddle: {lacks}", cure)
+
+
+class Listed(NamedTuple):
+    """A name that is gone, for which the catalogue has a better cure."""
+
+    gone: Cause
+    change: Change
+
+    def words(self, versions: Versions) -> Words:
+        return Words(self.change.id, self.gone.words(versions).summary, self.change.cure)
+
+
+class MovedParameter(NamedTuple):
+    name: str
+    is_class: bool
+    given: list[str]  # the old names of the call's positional arguments
+    moved: list[str]
+    taken_by: str | None  # what now stands where the first of those stood
+
+    def words(self, versions: Versions) -> Words:
+        effect = f"{self.name} takes {_and(self.moved)} only by keyword"
+        if self.taken_by:
+            effect = f"the position that {self.moved[0]} had in {self.name} is that of "
+            effect += self.taken_by
+        keywords = [f"{one}=" for one in self.given[self.given.index(self.moved[0]) :]]
+        cure = f"Pass {_and(keywords)} by keyword."
+        return Words("moved-parameter", f"In {versions.paddle}, {effect}.", cure)
+
+    @property
+    def undo(self) -> Undo:
+        name, first = (f"{self.name}.__init__", 1) if self.is_class else (self.name, 0)
+
+        def old(new: Any, *given: Any, **named: Any) -> Any:
+            return new(*given[:first], **dict(zip(self.given, given[first:])), **named)
+
+        return Undo([name], old, lambda *given, **_: len(given[first:]) == len(self.given))
+
+
+class RemovedParameter(NamedTuple):
+    name: str
+    old: str
+    new: str | None = None
+
+    def words(self, versions: Versions) -> Words:
+        cure = self.new and f"The parameter in its place is called {self.new}."
+        summary = f"In {versions.paddle}, {self.name} has no parameter {self.old}."
+        return Words("removed-parameter", summary, cure)
+
+
+class NewParameter(NamedTuple):
+    name: str
+    lacking: list[str]
+
+    def words(self, versions: Versions) -> Words:
+        summary = f"In {versions.paddle}, {self.name} also needs {_and(self.lacking)}."
+        return Words("new-parameter", summary, f"Pass {_and(self.lacking)}.")
+
+
+class SubclassClash(NamedTuple):
+    base: str
+    attribute: str
+    use: Literal["method", "sublayer", "field"]
+
+    def words(self, versions: Versions) -> Words:
+        effect = {
+            "method": "which Paddle's own code uses, and this method replaces it",
+            "sublayer": "which hides a sublayer or parameter of that name",
+            "field": "so this assignment no longer makes an attribute of its own",
+        }[self.use]
+        summary = f"In {versions.paddle}, {self.base} has a {self.attribute} of its own, {effect}."
+        return Words("subclass-clash", summary, f"Give your {self.attribute} another name.")
+
+
+class PirOnly:
+    def words(self, versions: Versions) -> Words:
+        summary = f"{versions.paddle} refuses this under PIR, and not under legacy IR."
+        return Words("pir-only", summary)
+
+
+def needs_pir(cause: Cause) -> bool:
+    fact = cause.change if isinstance(cause, Listed) else cause
+    return isinstance(fact, PirAttribute) or (isinstance(fact, Change) and fact.since.ir == "pir")

@@ -1,0 +1,98 @@
+"""The types in which the catalogue is written. catalogue/README.md says how to add an entry."""
+
+from __future__ import annotations
+
+import importlib
+from typing import Any, Callable, Literal, NamedTuple
+
+from .finding import Versions, Words
+
+Role = Literal["call", "compare", "isinstance", "assign"]
+
+
+class Since(NamedTuple):
+    """The first releases that have the change, and the IR if it shows under only one."""
+
+    paddle: str | None = None
+    ir: Literal["pir", "legacy"] | None = None
+    numpy: str | None = None
+
+
+PIR = Since("3.0", ir="pir")
+
+
+class Error(NamedTuple):
+    """Regular expressions that a failure must fit."""
+
+    message: str  # the exception, as `Type: text`
+    statement: str = ""  # the project's statement that raised it
+    inside: str = ""  # Paddle's frames, each as `path:function`
+    is_broad: bool = False  # tried only after the causes that can be worked out
+
+
+class Code(NamedTuple):
+    """What the scan has met."""
+
+    text: str
+    file: str  # all of its source
+    argument: Callable[[str], object]  # a literal's value; None if not passed, ... if computed
+
+
+class Use(NamedTuple):
+    """In the source, a use of a name that fits one of these globs."""
+
+    names: list[str]
+    role: Role = "call"
+    where: Callable[[Code], bool] = lambda code: True
+
+
+class Text(NamedTuple):
+    """In the source, a string literal that fits this regular expression."""
+
+    pattern: str
+    where: Callable[[Code], bool] = lambda code: True
+
+
+class Undo(NamedTuple):
+    """The old behaviour of these functions or properties, for experiments."""
+
+    names: list[str]
+    old: Callable[..., object]  # gets the new function, and then the call's arguments
+    when: Callable[..., object] = lambda *given, **named: True  # one that raises says no
+
+
+class Change(NamedTuple):
+    since: Since
+    cure: str
+    summary: str = ""  # that of a removed name is worked out
+    cure_needs_new_paddle: bool = False  # the cured code no longer works on the old one
+    removed: list[str] = []  # globs
+    error: Error | None = None
+    use: Use | None = None
+    text: Text | None = None
+    undo: Undo | None = None
+    id: str = ""  # its folder's name, with hyphens
+
+    def words(self, versions: Versions) -> Words:
+        summary = self.summary.format(
+            paddle=versions.paddle, under_pir=versions.under_pir, numpy=f"NumPy {versions.numpy}"
+        )
+        return Words(self.id, summary, self.cure)
+
+
+def rename(id: str, since: Since, old: str, *new: str) -> Change:
+    """The functions that fit the glob `old` only have other names now."""
+    return Change(since, f"Call {' or '.join(new)}.", removed=[old], id=id)
+
+
+def with_methods(*functions: str) -> list[str]:
+    return [f"{owner}.{name}" for name in functions for owner in ("paddle", "paddle.Tensor")]
+
+
+def paddle() -> Any:
+    """For an Undo. Entries are also loaded where there is no Paddle, so none may import it."""
+    return importlib.import_module("paddle")
+
+
+def may_hold_nan(x: Any) -> bool:
+    return bool(x.is_floating_point() and (not paddle().in_dynamic_mode() or x.isnan().any()))
