@@ -17,7 +17,7 @@ json_t *describe_tensor(const Tensor *tensor) {
     return object;
 }
 
-static json_t *describe_tensors(const GPtrArray *tensors) {
+json_t *describe_tensors(const GPtrArray *tensors) {
     json_t *array = json_array();
     EACH (const Tensor, tensor, tensors)
         json_array_append_new(array, describe_tensor(tensor));

@@ -10,3 +10,4 @@ json_t *describe_model(const Model *model, const GPtrArray *findings, bool check
 
 /* Name, dtype and shape; null for NULL. */
 json_t *describe_tensor(const Tensor *tensor);
+json_t *describe_tensors(const GPtrArray *tensors);

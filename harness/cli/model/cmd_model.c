@@ -11,26 +11,7 @@ void model_options_clear(ModelOptions *options) {
     g_free(options->params_filename);
 }
 
-GArray *model_entries(const GOptionEntry *own) {
-    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
-    for (; own && own->long_name; own++)
-        g_array_append_vals(entries, own, 1);
-    return entries;
-}
-
-void model_add_options(ModelOptions *options, bool with_mode, GArray *entries) {
-    const GOptionEntry table[] = {
-        {"model-filename", 0, 0, G_OPTION_ARG_FILENAME, &options->model_filename,
-         "The graph's file in the folder PATH", "NAME"},
-        {"params-filename", 0, 0, G_OPTION_ARG_FILENAME, &options->params_filename,
-         "The combined parameter file, beside the graph", "NAME"},
-        {"mode", 0, 0, G_OPTION_ARG_FILENAME, &options->mode,
-         "Resolve a prefix as Paddle does: legacy or pt to .pdmodel, pir to .json", "MODE"},
-    };
-    g_array_append_vals(entries, table, G_N_ELEMENTS(table) - !with_mode);
-}
-
-void model_add_input_options(InputOptions *inputs, GArray *entries) {
+static void add_input_options(InputOptions *inputs, GArray *entries) {
     const GOptionEntry table[] = {
         {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->files,
          "Feed an array from a .npy file, or those of a .npz; repeatable", "[NAME=]FILE"},
@@ -43,6 +24,25 @@ void model_add_input_options(InputOptions *inputs, GArray *entries) {
          "Absolute tolerance (default for outputs: 1e-5 of the largest element)", "X"},
     };
     g_array_append_vals(entries, table, G_N_ELEMENTS(table));
+}
+
+GOptionEntry *model_entries(const GOptionEntry *own, ModelOptions *options, bool with_mode,
+                            InputOptions *inputs) {
+    GArray *entries = g_array_new(TRUE, TRUE, sizeof(GOptionEntry));
+    for (; own && own->long_name; own++)
+        g_array_append_vals(entries, own, 1);
+    const GOptionEntry table[] = {
+        {"model-filename", 0, 0, G_OPTION_ARG_FILENAME, &options->model_filename,
+         "The graph's file in the folder PATH", "NAME"},
+        {"params-filename", 0, 0, G_OPTION_ARG_FILENAME, &options->params_filename,
+         "The combined parameter file, beside the graph", "NAME"},
+        {"mode", 0, 0, G_OPTION_ARG_FILENAME, &options->mode,
+         "Resolve a prefix as Paddle does: legacy or pt to .pdmodel, pir to .json", "MODE"},
+    };
+    g_array_append_vals(entries, table, G_N_ELEMENTS(table) - !with_mode);
+    if (inputs)
+        add_input_options(inputs, entries);
+    return (GOptionEntry *)g_array_free(entries, FALSE);
 }
 
 Model *model_open_typed(const char *path, const ModelOptions *options, FormatChoice choice,

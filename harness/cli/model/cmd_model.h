@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "cli/command.h"
 #include "model/findings.h"
-#include "session/models/inputs.h"
+#include "session/models/job.h"
 
 CommandMain model_inspect_main, model_diff_main, model_convert_main, model_check_main;
 
@@ -16,12 +16,10 @@ typedef struct {
 void model_options_clear(ModelOptions *options);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(ModelOptions, model_options_clear)
 
-/* Appends them to an array of GOptionEntry. `check` has the --mode of a run instead. */
-void model_add_options(ModelOptions *options, bool with_mode, GArray *entries);
-void model_add_input_options(InputOptions *inputs, GArray *entries);
-
-/* A zero-terminated array of GOptionEntry that starts with `own`, which may be NULL. */
-GArray *model_entries(const GOptionEntry *own);
+/* The options of a command, for g_free: its own, those of a PATH, and those of any `inputs`.
+ * `check` has the --mode of a run in place of a PATH's. Only `options` is needed. */
+GOptionEntry *model_entries(const GOptionEntry *own, ModelOptions *options, bool with_mode,
+                            InputOptions *inputs);
 
 /* Without --mode, `choice` says what to do with a prefix that has both formats. */
 Model *model_open_typed(const char *path, const ModelOptions *options, FormatChoice choice,

@@ -56,16 +56,14 @@ static void explain_red_cells(const Results *results, char **operands, const GPt
 int model_check_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
     g_auto(InputOptions) inputs = INPUT_DEFAULTS;
-    g_autoptr(GArray) own = model_entries(NULL);
-    model_add_input_options(&inputs, own);
-    model_add_options(&options, false, own);
+    g_autofree GOptionEntry *own = model_entries(NULL, &options, false, &inputs);
     g_autoptr(GError) error = NULL;
     Settings settings;
-    if (!run_args_parse(&settings, "PATH...", SUMMARY, FOR_RUNNING, (GOptionEntry *)own->data, argc,
-                        argv, &error))
+    if (!run_args_parse(&settings, "PATH...", SUMMARY, FOR_RUNNING, own, argc, argv, &error))
         return exit_usage(error);
     g_autoptr(GPtrArray) models = open_models(settings.operands, &options, &error);
-    if (!models || !input_options_check(&inputs, models, &settings, &error))
+    if (!models || !input_options_check(&inputs, (const Model **)models->pdata, models->len,
+                                        &settings, &error))
         return exit_usage(error);
     g_auto(GStrv) operands = model_check_prepare(settings_out(&settings), models, &inputs, &error);
     if (!operands)

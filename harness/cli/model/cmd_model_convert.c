@@ -5,7 +5,6 @@
 #include "model/convert.h"
 #include "model/legacy.h"
 #include "model/publish.h"
-#include "session/models/job.h"
 #include "session/models/translate.h"
 #include "session/run.h"
 
@@ -63,9 +62,7 @@ static bool check_translation(const Model *model, const Settings *chosen, InputO
         named += strchr(*paddle, ',') || strstr(*paddle, "..") ? 2 : 1;
     if (named > 1)
         return fail(error, "--to pir takes one Paddle: a single --python or --paddle");
-    g_autoptr(GPtrArray) models = g_ptr_array_new();
-    g_ptr_array_add(models, (Model *)model);
-    return input_options_check(inputs, models, chosen, error) &&
+    return input_options_check(inputs, &model, 1, chosen, error) &&
            (!model_lacks_params(model) || model_require_params(model, error));
 }
 
@@ -131,15 +128,13 @@ int model_convert_main(int argc, char **argv) {
          "Let constants lose precision or their imaginary parts"},
         {0},
     };
-    g_autoptr(GArray) entries = model_entries(own);
-    model_add_options(&options, true, entries);
-    model_add_input_options(&inputs, entries);
+    g_autofree GOptionEntry *entries = model_entries(own, &options, true, &inputs);
     g_autoptr(GError) error = NULL;
     if (!run_args_parse_only(&settings, "PATH --to TARGET -o PREFIX",
                              "Rewrites a legacy model for older or newer readers.\nFor --to pir it "
                              "runs one Paddle 3, and leaves a log and a report.",
-                             (const char *[]){"python", "paddle", "timeout", "out", NULL},
-                             (GOptionEntry *)entries->data, argc, argv, &error) ||
+                             (const char *[]){"python", "paddle", "timeout", "out", NULL}, entries,
+                             argc, argv, &error) ||
         !check_usage((int)g_strv_length(argv), target, output, &error))
         return exit_usage(error);
     ModelFormat format = g_str_equal(target, "pir") ? FORMAT_PIR : FORMAT_LEGACY;

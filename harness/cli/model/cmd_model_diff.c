@@ -161,9 +161,7 @@ int model_diff_main(int argc, char **argv) {
          "For --outputs: the time limit (default: 600)", "SECONDS"},
         {0},
     };
-    g_autoptr(GArray) entries = model_entries(own);
-    model_add_options(&options, true, entries);
-    model_add_input_options(&inputs, entries);
+    g_autofree GOptionEntry *entries = model_entries(own, &options, true, &inputs);
     g_autoptr(GError) error = NULL;
     if (!run_args_parse_only(
             &settings, "A B",
@@ -171,8 +169,7 @@ int model_diff_main(int argc, char **argv) {
             "or --rtol is given.\n"
             "With --outputs it runs both, and names the first op that differs. Exits 1 "
             "if they differ.\nA prefers the first Paddle that is named, and B the last.",
-            (const char *[]){"python", "paddle", NULL}, (GOptionEntry *)entries->data, argc, argv,
-            &error) ||
+            (const char *[]){"python", "paddle", NULL}, entries, argc, argv, &error) ||
         !settings_set(&settings, option_named("--timeout"), timeout ? timeout : "600", &error) ||
         !check_usage((int)g_strv_length(argv), by_outputs, &settings, &inputs, &error))
         return exit_usage(error);

@@ -140,13 +140,12 @@ int model_inspect_main(int argc, char **argv) {
          "Add the SHA-256 of each parameter's elements"},
         {0},
     };
-    g_autoptr(GArray) entries = model_entries(own);
-    model_add_options(&options, true, entries);
+    g_autofree GOptionEntry *entries = model_entries(own, &options, true, NULL);
     g_autoptr(GError) error = NULL;
     if (!command_parse("PATH",
                        "Shows what a saved model holds, and which Paddles load it. PATH is "
                        "a file, a prefix or a folder.",
-                       (GOptionEntry *)entries->data, &argc, argv, &error))
+                       entries, &argc, argv, &error))
         return exit_usage(error);
     if (argc != 2) {
         print_error("model inspect takes one PATH: a file, a prefix or a folder");

@@ -80,6 +80,16 @@ class Channel:
         decoded: Answer = _decode(answer.decode())
         return decoded
 
+    def ask_with_files(self, files: dict[str, list[bytes]], event: str, **fields: object) -> Answer:
+        """`files` has what is too big for a message, by suffix. Raises if the runner refuses."""
+        for suffix, pieces in files.items():
+            with open(self.files + suffix, "wb") as file:
+                file.writelines(pieces)
+        answer = self.ask(event, **fields)
+        if "error" in answer:
+            raise RuntimeError(answer["error"])
+        return answer
+
 
 _active: Channel | None = None
 

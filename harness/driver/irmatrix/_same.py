@@ -4,11 +4,7 @@ from __future__ import annotations
 
 from array import array
 from collections.abc import Iterator, Mapping
-from typing import TYPE_CHECKING, Any
-
-if TYPE_CHECKING:
-    from ._base.protocol import Answer
-    from ._channel import Channel
+from typing import Any
 
 _MAX_DEPTH = 64
 _MAX_PARTS = 1_000_000
@@ -78,7 +74,7 @@ def _parts(path: str, value: Any, depth: int) -> Iterator[Part]:
         )
 
 
-def _describe(name: str, value: object, rtol: float | None, atol: float | None) -> Described:
+def describe(name: str, value: object, rtol: float | None, atol: float | None) -> Described:
     if not all(bound is None or 0 <= bound < float("inf") for bound in (rtol, atol)):
         raise ValueError("irmatrix.same needs rtol and atol to be finite and not negative")
     parts = list(_parts(name, value, 0))
@@ -93,17 +89,6 @@ def _describe(name: str, value: object, rtol: float | None, atol: float | None) 
     return description, [packed for _, packed in parts]
 
 
-def _write(path: str, numbers: list[bytes]) -> None:
-    with open(path, "wb") as file:
-        file.writelines(numbers)
-
-
-def _checked(answer: Answer) -> Answer:
-    if "error" in answer:
-        raise RuntimeError(answer["error"])
-    return answer
-
-
 def same(name: str, value: object, rtol: float | None = None, atol: float | None = None) -> None:
     """Makes the case red unless every column in which it passes hands over this same value.
 
@@ -112,51 +97,7 @@ def same(name: str, value: object, rtol: float | None = None, atol: float | None
     """
     from ._channel import active_channel
 
-    description, numbers = _describe(str(name), value, rtol, atol)
+    description, numbers = describe(str(name), value, rtol, atol)
     channel = active_channel("irmatrix.same")
-    if channel is None:
-        return
-    _write(channel.files + ".value", numbers)
-    _checked(channel.ask("same", **description))
-
-
-def _runner() -> Channel:
-    from ._channel import active_channel
-
-    channel = active_channel("comparing values")
-    if channel is None:
-        raise RuntimeError("values can be compared only under the irmatrix runner")
-    return channel
-
-
-def answer_command(**fields: object) -> None:
-    """Tells `irmatrix model` what the case has found out. It outlasts a crash."""
-    _runner().ask("answer", fields=fields)
-
-
-def differences(
-    name: str, values: dict[str, object], rtol: float | None = None, atol: float | None = None
-) -> list[str]:
-    """Has the runner compare two values now. Their keys are labels, the reference's first."""
-    channel = _runner()
-    sides = []
-    for (label, value), suffix in zip(values.items(), (".reference", ".value")):
-        description, numbers = _describe(name, value, rtol, atol)
-        _write(channel.files + suffix, numbers)
-        sides.append({**description, "label": label})
-    return _checked(channel.ask("compare", reference=sides[0], other=sides[1]))["differences"]
-
-
-def first_differing_op(reference: dict[str, Any], other: dict[str, Any], two_files: bool) -> Answer:
-    """Has the runner walk two traces of a model back from an output that differs."""
-    channel = _runner()
-    sides = {}
-    for key, trace, suffix in (("reference", reference, ".reference"), ("other", other, ".value")):
-        _write(channel.files + suffix, trace["summaries"])
-        sides[key] = {
-            "name": key,
-            "tensors": trace["tensors"],
-            "output": trace["output"],
-            "own_parameters": two_files,
-        }
-    return _checked(channel.ask("compare_ops", **sides))
+    if channel:
+        channel.ask_with_files({".value": numbers}, "same", **description)

@@ -2,7 +2,6 @@
 
 #include "base/array.h"
 #include "base/places.h"
-#include "session/models/job.h"
 
 /* A file name of letters, digits and '_' from the end of the model's path, unlike those `taken`. */
 static char *case_name(const Model *model, GHashTable *taken) {

@@ -5,7 +5,6 @@
 #include "base/tree.h"
 #include "env/interpreter.h"
 #include "model/findings.h"
-#include "session/models/job.h"
 #include "session/session.h"
 
 /* The last release of each series that the findings tell apart, the newest first. */
@@ -43,15 +42,17 @@ static bool check_inputs_pair(const Model *a, const Model *b, GError **error) {
                 a->path, a->graph->inputs->len, b->path, b->graph->inputs->len);
 }
 
-/* The case itself runs in one column, and starts each model in the column that suits it. */
-static json_t *run_case(char *file, GPtrArray *interpreters, double timeout, GError **error) {
+/* The case starts each model in the column that suits it. It runs in A's likeliest, which saves
+ * importing Paddle in another. */
+static json_t *run_case(char *file, const Model *a, GPtrArray *interpreters, double timeout,
+                        GError **error) {
     /* The project's rules are about its tests. */
     g_autofree char *no_rules = g_strconcat(file, ".rules", NULL);
     if (!file_write(no_rules, "", 0, error))
         return NULL;
     PlanRequest request = {.settings = {.operands = texts_append(NULL, file),
                                         .rules = texts_append(NULL, no_rules),
-                                        .modes = texts_append(NULL, "legacy"),
+                                        .modes = texts_append(NULL, format_name(a->graph->format)),
                                         .timeout = timeout,
                                         .no_trace = true},
                            .interpreters = interpreters};
@@ -59,6 +60,8 @@ static json_t *run_case(char *file, GPtrArray *interpreters, double timeout, GEr
     if (!session)
         return NULL;
     g_autoptr(GPtrArray) tasks = plan_tasks(session->plan, session->plan->files);
+    while (tasks->len > 1 && !should_load(a, ((Task *)tasks->pdata[0])->python->version))
+        g_ptr_array_remove_index(tasks, 0);
     g_ptr_array_set_size(tasks, 1);
     const Results *results = session->sinks.results = results_new(NULL);
     if (!runner_run(session->runner, session->plan, tasks, &session->options, session->sinks,
@@ -89,10 +92,8 @@ static json_t *describe_interpreters(const GPtrArray *interpreters, guint named)
 
 json_t *models_diff_outputs(const Settings *options, InputOptions *inputs, const Model *a,
                             const Model *b, GError **error) {
-    g_autoptr(GPtrArray) models = g_ptr_array_new();
-    g_ptr_array_add(models, (Model *)a);
-    g_ptr_array_add(models, (Model *)b);
-    if (!check_inputs_pair(a, b, error) || !input_options_check(inputs, models, options, error))
+    if (!check_inputs_pair(a, b, error) ||
+        !input_options_check(inputs, (const Model *[]){a, b}, 2, options, error))
         return NULL;
     g_autoptr(GPtrArray) interpreters =
         interpreters_choose(options->pythons, options->paddles, NULL, error);
@@ -108,7 +109,7 @@ json_t *models_diff_outputs(const Settings *options, InputOptions *inputs, const
     g_autoptr(json_t) described = describe_interpreters(interpreters, named);
     ModelJob job = {.task = "diff", .models = {a, b}, .inputs = inputs, .interpreters = described};
     g_autofree char *file = model_job_write(scratch, "test_diff", &job, error);
-    json_t *answer = file ? run_case(file, interpreters, options->timeout, error) : NULL;
+    json_t *answer = file ? run_case(file, a, interpreters, options->timeout, error) : NULL;
     tree_remove(scratch);
     return answer;
 }

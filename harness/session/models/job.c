@@ -6,6 +6,40 @@
 #include "model/op_table.h"
 #include "record/output.h"
 
+#include <math.h>
+
+void input_options_clear(InputOptions *inputs) {
+    g_strfreev(inputs->shapes);
+    g_strfreev(inputs->files);
+    json_decref(inputs->given);
+}
+
+static bool is_tolerance(double value) {
+    return value == NOT_GIVEN || (value >= 0 && isfinite(value));
+}
+
+bool input_options_check(InputOptions *inputs, const Model *const *models, size_t count,
+                         const Settings *chosen, GError **error) {
+    if (!is_tolerance(inputs->rtol) || !is_tolerance(inputs->atol) || inputs->seed < 0)
+        return fail(error, "--seed, --rtol and --atol take a number from 0 up");
+    if (!inputs->shapes && !inputs->files)
+        return true;
+    g_autoptr(GPtrArray) interpreters =
+        interpreters_choose(chosen->pythons, chosen->paddles, chosen->withs, error);
+    if (!interpreters)
+        return false;
+    json_t *tensors = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(tensors, describe_tensors(models[i]->graph->inputs));
+    json_t *question = json_pack("{so so so}", "shapes", json_text_vector(inputs->shapes), "files",
+                                 json_text_vector(inputs->files), "inputs", tensors);
+    const Interpreter *python = interpreters->pdata[0];
+    inputs->given = interpreter_ask(python->program, "model-inputs", question, NULL, error);
+    if (json_is_string(inputs->given))
+        return fail(error, "%s", json_string_value(inputs->given));
+    return inputs->given != NULL;
+}
+
 /* The case runs in another folder than this command. */
 static void make_absolute(json_t *description, const char *key) {
     const char *path = json_get_string(description, key);
@@ -20,13 +54,12 @@ static gboolean add_if_unknown(void *type, void *count, void *unknown) {
     return FALSE;
 }
 
-static json_t *describe_for_case(const Model *model, const InputOptions *inputs) {
+static json_t *describe_for_case(const Model *model) {
     g_autoptr(GPtrArray) findings = model_findings(model);
     json_t *description = describe_model(model, findings, false, NULL);
     make_absolute(description, "path");
     make_absolute(description, "params_path");
     make_absolute(description, "info_path");
-    input_options_apply(inputs, model, description);
     json_t *unknown = json_array();
     g_tree_foreach(model->graph->op_counts, add_if_unknown, unknown);
     json_object_set_new(description, "unknown_ops", unknown);
@@ -48,10 +81,10 @@ static json_t *tolerance_json(double value) {
 char *model_job_write(const char *folder, const char *name, const ModelJob *job, GError **error) {
     const InputOptions *inputs = job->inputs;
     g_autoptr(json_t) described =
-        json_pack("{s[oo] si so so sO? ss}", "models", describe_for_case(job->models[0], inputs),
-                  describe_for_case(job->models[1], inputs), "seed", inputs->seed, "rtol",
+        json_pack("{s[oo] si so so sO? sO? ss}", "models", describe_for_case(job->models[0]),
+                  describe_for_case(job->models[1]), "seed", inputs->seed, "rtol",
                   tolerance_json(inputs->rtol), "atol", tolerance_json(inputs->atol),
-                  "interpreters", job->interpreters, "task", job->task);
+                  "interpreters", job->interpreters, "given", inputs->given, "task", job->task);
     g_autofree char *text = json_dumps(described, JSON_COMPACT);
     g_autofree char *test_file = g_strdup_printf("models/%s.py", name);
     g_autofree char *job_file = model_job_path(test_file);

@@ -4,7 +4,6 @@
 #include "base/tree.h"
 #include "model/convert.h"
 #include "model/legacy.h"
-#include "session/models/job.h"
 
 /* Paddle gets a copy whose constants are Scalars already, since its own upgrade loses some. */
 static Model *copy_with_scalars(const char *work, Model *model, GError **error) {

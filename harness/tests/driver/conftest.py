@@ -2,10 +2,11 @@ import os
 import sys
 
 import pytest
+from irmatrix._channel import Channel
 from irmatrix._worker.reporter import Reporter
 
 
-class Runner:
+class Runner(Channel):
     """The other end of a child's channel. It keeps each message, and picks every case."""
 
     def __init__(self, folder):

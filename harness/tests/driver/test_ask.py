@@ -10,7 +10,6 @@ import sys
 import numpy as np
 from irmatrix._base.places import DRIVER
 from irmatrix._base.wire import ANSWER_MARK, python_command
-from irmatrix._tools.array_files import list_arrays
 from irmatrix._tools.ask import TOOLS
 
 
@@ -45,13 +44,3 @@ def test_a_conftest_that_prints_and_leaves_a_thread_is_answered_for(tmp_path):
     places = {"root": str(tmp_path), "folder": str(tmp_path), "testpaths": False, "paths": []}
     answers = ask(tmp_path, "pytest-files", {**places, "arguments": [], "seconds": 100})
     assert answers == [{"files": {"a_test.py": True}, "failed": []}]
-
-
-def test_arrays_are_listed_from_their_headers(tmp_path):
-    np.save(tmp_path / "a.npy", np.ones([2, 7]))
-    np.savez_compressed(tmp_path / "b.npz", y=np.ones(3, "int8"), z=np.array([None]))
-    (tmp_path / "cut.npy").write_bytes((tmp_path / "a.npy").read_bytes()[:-1])
-    a, b, cut = list_arrays([tmp_path / name for name in ("a.npy", "b.npz", "cut.npy")])
-    assert a == [{"key": None, "dtype": "float64", "shape": (2, 7)}]
-    assert [(one["key"], one["dtype"]) for one in b] == [("y", "int8"), ("z", "object")]
-    assert "cut short" in cut

@@ -6,7 +6,8 @@ from unittest import SkipTest
 import numpy as np
 import pytest
 from irmatrix._model.inputs import Inputs
-from irmatrix._model.job import KnownFailure, Unsupported, obstacles
+from irmatrix._model.job import Job, KnownFailure, Unsupported, obstacles
+from irmatrix._tools.model_inputs import check_inputs
 from irmatrix._worker.loaders import choose
 from irmatrix._worker.loaders.model import outcome_of
 
@@ -19,7 +20,11 @@ from irmatrix._worker.loaders.model import outcome_of
     ],
 )
 def test_the_cases_are_listed_without_paddle(child, task, names):
-    job = {**dict.fromkeys(["models", "seed", "rtol", "atol", "interpreters"]), "task": task}
+    job = {
+        **dict.fromkeys(["given", "seed", "rtol", "atol", "interpreters"]),
+        "models": [],
+        "task": task,
+    }
     request, _ = child("test_m.model.json", json.dumps(job), kind="model")
     listed = choose.list_without_import(request)
     assert listed == [{"name": f"Model.test_{name}", "group": "Model"} for name in names]
@@ -68,14 +73,74 @@ def test_two_models_get_the_same_inputs_by_name_or_else_by_position():
     assert not np.array_equal(Inputs([X], seed=1).arrays({"inputs": [X]})["x"], first["x"])
 
 
-def test_a_given_array_takes_the_inputs_dtype_and_is_never_unpickled(tmp_path):
-    np.savez(tmp_path / "a.npz", x=np.array([1.0, -2.0]), objects=np.array([None]))
+@pytest.fixture
+def arrays(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    np.save("x.npy", np.full([1, 3, 1], -2.0))
+    np.save("a=b.npy", np.ones([1, 3, 2], "int8"))
+    np.save("complex.npy", np.ones([1, 3, 1], "complex64"))
+    np.save("objects.npy", np.array([None]))
+    np.savez("one.npz", np.ones([1, 3, 4]))
+    np.savez_compressed("both.npz", x=np.ones([2, 3, 5]), ids=np.ones([2, 5], "uint8"))
+    np.savez("none.npz")
+    (tmp_path / "cut.npy").write_bytes((tmp_path / "x.npy").read_bytes()[:-1])
+    (tmp_path / "text.npy").write_text("1 2 3")
 
-    def fed(key, dtype):
-        given = {**X, "dtype": dtype, "source": {"file": tmp_path / "a.npz", "key": key}}
-        return Inputs([given], seed=0).arrays({"inputs": [given]})["x"]
 
-    assert fed("x", "float16").dtype == "float16"
-    assert fed("x", "bfloat16").tolist() == [0x3F80, 0xC000]
-    with pytest.raises(ValueError, match="pickle"):
-        fed("objects", "float32")
+def give(words, *inputs):
+    shapes = [word for word in words.split() if ".np" not in word]
+    files = [word for word in words.split() if ".np" in word]
+    return check_inputs({"shapes": shapes, "files": files, "inputs": [list(inputs)]})
+
+
+def fed(words, *inputs):
+    job = dict.fromkeys(["seed", "rtol", "atol", "interpreters"])
+    job.update(task="check", models=[{"inputs": inputs}], given=give(words, *inputs))
+    with open("job", "w") as file:
+        json.dump(job, file)
+    (model,) = Job("job").models
+    return Inputs(model["inputs"], seed=0).arrays(model)
+
+
+@pytest.mark.parametrize(
+    ("words", "inputs", "shapes"),
+    [
+        ("2x3x9", [X], [(2, 3, 9)]),
+        ("ids=4,5", [X, IDS], [(1, 3, 32), (4, 5)]),
+        ("x=x.npy ids=4,5", [X, IDS], [(1, 3, 1), (4, 5)]),
+        ("a=b.npy", [X], [(1, 3, 2)]),
+        ("one.npz", [X], [(1, 3, 4)]),
+        ("both.npz", [X, IDS], [(2, 3, 5), (2, 5)]),
+        ("ids=both.npz", [X, IDS], [(1, 3, 32), (2, 5)]),
+    ],
+)
+def test_what_the_user_gives_goes_to_its_input(arrays, words, inputs, shapes):
+    found = [(array.shape, array.dtype) for array in fed(words, *inputs).values()]
+    assert found == [(shape, tensor["dtype"]) for shape, tensor in zip(shapes, inputs)]
+
+
+def test_bfloat16_is_fed_as_its_bits(arrays):
+    assert fed("x.npy", {**X, "dtype": "bfloat16"})["x"].ravel().tolist() == [0xC000] * 3
+
+
+@pytest.mark.parametrize(
+    ("words", "reason"),
+    [
+        ("x=2,three", "'three' is not a size"),
+        ("x=1,-3,1", "'-3' is not a size"),
+        ("x=2,3", "--shape x=2,3 does not fit the input x, which is float32 [-1, 3, -1]"),
+        ("x=2,4,1", "does not fit"),
+        ("y=2,3", "--shape y=2,3 names no input"),
+        ("x.npy", "--input x.npy names no input"),
+        ("ids=one.npz", "which is float64 [1, 3, 4], does not fit the input ids"),
+        ("x=complex.npy", "does not fit"),
+        ("y=both.npz", "none is called y"),
+        ("x=objects.npy", "holds object, not numbers, and is never unpickled"),
+        ("none.npz", "holds no array"),
+        ("x=cut.npy", "cut short"),
+        ("x=text.npy", "numpy.save"),
+        ("x=absent.npy", "absent.npy: No such file"),
+    ],
+)
+def test_what_suits_no_input_is_refused(arrays, words, reason):
+    assert reason in give(words, X, IDS)

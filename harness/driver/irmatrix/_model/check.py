@@ -8,13 +8,14 @@ import unittest
 import paddle
 
 from .._modes import API, read_flag
-from .._same import answer_command, same
+from .._same import same
 from .first_op import first_op
 from .inputs import Inputs
 from .job import Description, Job, KnownFailure, OtherColumn, Unsupported, obstacles
 from .loaders import LOADERS
 from .narrow import find_remedy
 from .reference import Reference
+from .runner import answer_command
 from .runs import Run, RunFailed, call, outputs_of
 
 _REFERENCE = "the unoptimised graph"

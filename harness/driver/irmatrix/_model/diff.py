@@ -5,11 +5,11 @@ from __future__ import annotations
 from collections.abc import Iterator
 from typing import Callable, TypeVar
 
-from .._same import answer_command
 from .first_op import first_op
 from .inputs import Inputs, in_order_of
-from .job import Description, Job, obstacles
+from .job import Description, Job, Tensor, obstacles
 from .reference import Reference, largest_size
+from .runner import answer_command
 from .runs import Run, RunFailed, outputs_of
 
 Result = TypeVar("Result")
@@ -19,10 +19,10 @@ def _shared_inputs(job: Job) -> Inputs:
     """A size that one model leaves open is the other's."""
     first, second = (model["inputs"] for model in job.models)
     twins = in_order_of([one["name"] for one in first], {one["name"]: one for one in second})
-    tensors = []
+    tensors: list[Tensor] = []
     for own, twin in zip(first, twins):
         shape = [size if size >= 0 else other for size, other in zip(own["shape"], twin["shape"])]
-        tensors.append({**twin, **own, "shape": shape})
+        tensors.append(twin | own | {"shape": shape})
     return Inputs(tensors, job.seed)
 
 

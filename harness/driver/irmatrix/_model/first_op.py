@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._same import first_differing_op
 from .job import Description
 from .op_trace import trace
 from .reference import Mismatch, Reference
+from .runner import compare
 from .runs import NO_ONEDNN, Run, RunFailed, call, unpack
 
 _MAX_POINTS = 2000
@@ -84,7 +84,9 @@ def _find(reference: Reference, run: Run, output: int) -> FirstOp:
         raise RunFailed("Paddle shows no op that makes the output")
     # Passes fold parameters into each other, so only those of two files can be said to differ.
     files = {one.model["params_path"] or one.model["path"] for one in runs}
-    answer = first_differing_op(traces[0], traces[1], two_files=len(files) > 1)
+    about = {"name": "trace", "own_parameters": len(files) > 1}
+    summaries = [one.pop("summaries") for one in traces]
+    answer = compare("compare_ops", *zip((one | about for one in traces), summaries))
     found = answer["op"]
     if found["error"] == 0:
         raise RunFailed("the summaries of the two runs' tensors are equal")

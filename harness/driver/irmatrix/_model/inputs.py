@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .job import Arrays, Description
+from .job import Arrays, Description, Tensor
 
 # For dimensions that neither the model nor --shape fixes. Many image models divide by 32.
 _BATCH, OPEN_SIZE = 1, 32
@@ -22,22 +22,22 @@ def _cast(array: Any, dtype: str) -> Any:
     return (np.asarray(array, "float32", order="C").view("uint32") >> 16).astype("uint16")
 
 
-def _read(source: Description) -> Any:
+def _read(source: dict[str, str]) -> Any:
     stored = np.load(source["file"], allow_pickle=False)
-    return stored if source["key"] is None else stored[source["key"]]
+    return stored[source["key"]] if source["key"] else stored
 
 
 class Inputs(NamedTuple):
-    tensors: list[Description]  # name, dtype and shape; and the `source`, if the user gave one
+    tensors: list[Tensor]
     seed: int
     bounds: tuple[int, int] = RANGES[0]
     open_size: int = OPEN_SIZE
 
-    def _shape(self, tensor: Description) -> list[int]:
+    def _shape(self, tensor: Tensor) -> list[int]:
         fills = [_BATCH] + [self.open_size] * len(tensor["shape"])
         return [size if size >= 0 else fill for size, fill in zip(tensor["shape"], fills)]
 
-    def _array(self, generator: Any, tensor: Description) -> Any:
+    def _array(self, generator: Any, tensor: Tensor) -> Any:
         if "source" in tensor:
             return _read(tensor["source"])
         if "float" in tensor["dtype"] or "complex" in tensor["dtype"]:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import json
+from itertools import product
 from pathlib import Path
 from typing import Any, TypedDict
 
@@ -16,6 +17,17 @@ _CASES = {
     "diff": ["outputs"],
     "translate": ["translation"],
 }
+
+
+class Tensor(TypedDict, total=False):
+    name: str
+    dtype: str
+    shape: list[int]
+    source: dict[str, str]  # the `file` and `key` of an array that the user gave
+
+
+class Given(Tensor, total=False):
+    option: str
 
 
 class OtherColumn(TypedDict):
@@ -41,6 +53,13 @@ class Unsupported(Exception):
     """Paddle has no way to do this in this column."""
 
 
+def input_named(inputs: list[Tensor], name: str) -> Tensor | None:
+    """Without a name, the only input."""
+    if not name:
+        return inputs[0] if len(inputs) == 1 else None
+    return next((tensor for tensor in inputs if tensor["name"] == name), None)
+
+
 def obstacles(model: Description, loader: str, version: str, under_pir: bool) -> list[int]:
     """The places of the findings that `model inspect` expects to stop this loader."""
     rows = [row for row in model["loads"] if row["pir_api"] == under_pir]
@@ -62,3 +81,6 @@ class Job:
         self.rtol: float | None = job["rtol"]
         self.atol: float | None = job["atol"]
         self.interpreters: list[Description] = job["interpreters"]
+        for model, given in product(self.models, job["given"] or ()):
+            if tensor := input_named(model["inputs"], given["name"]):
+                tensor.update(given | {"name": tensor["name"], "dtype": tensor["dtype"]})

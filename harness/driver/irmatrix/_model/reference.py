@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .._same import differences, same
+from .._same import describe, same
 from .inputs import RANGES, in_order_of
 from .job import Description, Job
+from .runner import compare
 from .runs import Run, RunFailed, outputs_of
 
 # rtol; the default atol is a tenth of it, times the output's largest element.
@@ -112,12 +113,14 @@ class Reference:
         return [
             Mismatch(line, place)
             for place, other in enumerate(self.places_in(run.model))
-            for line in differences(
-                f"outputs[{place}]",
-                {self.run.label: self.outputs[place], label: numbers[other]},
-                **self.tolerance(place),
-            )
+            for line in self._differences(place, label, numbers[other])
         ]
+
+    def _differences(self, place: int, label: str, output: Any) -> list[str]:
+        name, tolerance = f"outputs[{place}]", self.tolerance(place)
+        own, other = (describe(name, one, **tolerance) for one in (self.outputs[place], output))
+        own[0]["label"], other[0]["label"] = self.run.label, label
+        return compare("compare", own, other)["differences"]
 
     def agrees_with(self, run: Run) -> bool:
         try:

@@ -10,13 +10,13 @@ from typing import Any
 import paddle
 
 from .._base.versions import release
-from .._same import answer_command
 from .check import RANDOM, predictor_fault, reference_for
 from .first_op import first_op
 from .inputs import Inputs
 from .job import Description, Job, KnownFailure
 from .loaders import static_model
 from .reference import Reference
+from .runner import answer_command
 from .runs import Run, RunFailed, call, outputs_of
 
 

@@ -12,11 +12,11 @@ from typing import NoReturn
 from .._base.wire import ANSWER_MARK, encode_line
 
 TOOLS = {
-    "arrays": ("_tools.array_files", "list_arrays"),
     "export-coverage": ("_tools.tracefile", "export"),
     "find-installed": ("_tools.tracefile", "find_installed"),
     "identify": ("_tools.identify", "identify"),
     "migration": ("_migration.command", "answer"),
+    "model-inputs": ("_tools.model_inputs", "check_inputs"),
     "paddle-api": ("_migration.api_server", "answer"),
     "project": ("_tools.install_project", "install_project"),
     "pytest-files": ("_tools.pytest_files", "collected_files"),
