@@ -5,6 +5,7 @@ import math
 import resource
 import struct
 import subprocess
+from functools import lru_cache
 from pathlib import Path
 
 from project import CHECKOUT, environment, paddle_python
@@ -85,15 +86,30 @@ def scale_weight(description, name, factor):
     path.write_bytes(stored)
 
 
-def run_script(script, folder, version, *arguments, pir="0"):
-    """Runs a script of this folder under a Paddle, and returns the JSON that it prints last."""
+@lru_cache(maxsize=3)  # a server ends when its input is closed
+def script_server(version, pir):
     flags = ["enable_pir_api", "enable_pir_in_executor", "enable_pir_with_pt_in_dy2st"]
-    done = subprocess.run(
-        [paddle_python(version), Path(__file__).parent / script, *arguments],
-        cwd=folder,
+    return subprocess.Popen(
+        [paddle_python(version), Path(__file__).with_name("script_server.py")],
         env=environment(**{f"FLAGS_{flag}": pir for flag in flags}),
-        capture_output=True,
+        stdin=subprocess.PIPE,
+        stdout=subprocess.PIPE,
         text=True,
     )
-    assert done.returncode == 0, done.stderr
-    return json.loads(done.stdout.splitlines()[-1])
+
+
+def run_script(script, folder, version, *arguments, pir="0"):
+    """Runs a script of this folder under a Paddle, and returns the JSON that it prints last."""
+    server = script_server(version, pir)
+    words = [folder, Path(__file__).parent / script, *arguments]
+    print(json.dumps([*map(str, words)]), file=server.stdin, flush=True)
+    status, out, err = json.loads(server.stdout.readline())
+    assert status == 0, err
+    return json.loads(out.splitlines()[-1])
+
+
+def save_graphs(folder, version, kind, names):
+    """Saves these of model_graphs.py in the folder `legacy` or `pir`."""
+    paths = [f"{kind}/{name}" for name in names.split()]
+    pir = str(int(kind == "pir"))
+    assert run_script("model_graphs.py", folder, version, "save", *paths, pir=pir) == paths

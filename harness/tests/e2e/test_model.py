@@ -261,3 +261,21 @@ def test_convert_writes_all_or_nothing_and_never_over_its_input(project, root):
         "paddle2/tiny", "out/m", **capped(resource.RLIMIT_FSIZE, 0.001)
     )
     assert contents(root) == before
+
+
+def test_convert_replaces_only_a_model_that_is_named_by_its_prefix(project, root):
+    def convert(path, output, status):
+        arguments = ["convert", path, "--to", "scalar", "-o", output]
+        return project.irmatrix("model", *arguments, status=status).err
+
+    convert("legacy/tiny", "out/", 0)
+    convert("legacy/tiny", "out/", 0)
+    project.write("out/weights.pdiparams", b"the only copy")
+    project.write("out/notes.pdmodel", b"no model")
+    before = contents(root)
+    assert "out/tiny.pd" in convert("paddle2/tiny", "out", 2)
+    assert "out/weights.pdiparams is in the way" in convert("legacy/tiny", "out/weights", 2)
+    assert "out/notes.pdmodel is in the way" in convert("legacy/tiny", "out/notes", 2)
+    assert contents(root) == before
+    convert("paddle2/tiny", "out/tiny", 0)
+    assert contents(root) != before

@@ -6,6 +6,7 @@ import pytest
 from model_files import MODELS, SHARED_MODELS, finding, inspect, run_script
 from project import IRMATRIX, NEW, OLD
 
+pytestmark = pytest.mark.xdist_group("models")
 needs_shared = pytest.mark.skipif(not SHARED_MODELS.is_dir(), reason="no published models here")
 
 

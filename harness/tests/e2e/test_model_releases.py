@@ -57,6 +57,7 @@ def test_predictions_hold_in_every_release(project, pir):
         assert "Paddle 3.0 has dropped the built-in op fill_zeros_like" in removed
 
 
+@pytest.mark.xdist_group("models")
 def test_the_cure_for_a_nan_constant_works(project):
     graphs(project, NEW, "save", ["nan"], pir=True)
     assert '"VD":"NaN" with "VD":"NAN"' in finding(inspect(project, "nan"), "pir-nan-constant")
