@@ -57,3 +57,31 @@ char *glob_escape(const char *text) {
     }
     return g_string_free(glob, FALSE);
 }
+
+int glob_letters_in_format(const char *glob, const char *format) {
+    enum { NO_TEXT = G_MININT / 2 };
+    size_t length = strlen(format);
+    /* For each beginning of the format, the answer for as much of the glob as has been read. */
+    g_autofree int *best = g_new0(int, length + 1);
+    for (size_t at = 1; at <= length; at++)
+        best[at] = NO_TEXT;
+    for (;; glob++) {
+        for (size_t at = 0; at < length; at++) {
+            size_t next = at + (format[at] == '%' ? 2 : 1);
+            if (format[at] == '%' || (*glob == '*' && (!at || format[at - 1] != '%')))
+                best[next] = MAX(best[next], best[at]);
+        }
+        if (!*glob)
+            return best[length];
+        if (*glob == '*')
+            continue;
+        bool is_wild = *glob == '?';
+        glob += glob[0] == '\\' && glob[1];
+        for (size_t at = length + 1; at-- > 0;) {
+            int in_field = format[at] == '%' ? best[at] : NO_TEXT;
+            bool fits = at && format[at - 1] != '%' && (is_wild || format[at - 1] == *glob);
+            best[at] =
+                MAX(in_field, fits ? best[at - 1] + (!is_wild && g_ascii_isalpha(*glob)) : NO_TEXT);
+        }
+    }
+}

@@ -19,9 +19,9 @@ static char *describe(WatchedState state, const ValuePair *pair, ColumnNames nam
                                "it first passes the tolerance %s%s",
                                stream->call, names.reference, names.other,
                                pair->value->index ? "" : "with the ", size);
-    return g_strdup_printf(WATCHED_CAUSE_START "%s%s differs between %s and %s: %s",
-                           stream->role == ROLE_INPUT ? "an input of " : "", stream->call,
-                           names.reference, names.other, size);
+    g_autofree char *call =
+        g_strconcat(stream->role == ROLE_INPUT ? "an input of " : "", stream->call, NULL);
+    return g_strdup_printf(WATCHED_HEADLINE, call, names.reference, names.other, size);
 }
 
 static WatchedResult result_at(WatchedState state, const ValuePair *pair, ColumnNames names) {

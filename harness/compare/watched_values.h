@@ -3,8 +3,8 @@
 
 #include "compare/pair_text.h"
 
-/* How the cause of a failure that only --compare-values finds begins. */
-#define WATCHED_CAUSE_START "the value of "
+/* The headline of a failure that only --compare-values finds. */
+#define WATCHED_HEADLINE "the value of %s differs between %s and %s: %s"
 
 typedef enum {
     WATCHED_OFF,        /* nothing was asked for */

@@ -43,7 +43,8 @@ LastFailed *last_failed_new(Results *results, bool is_upgrade) {
     if (results_were_cut_short(results))
         add_unfinished_files(last);
     EACH (Cell, cell, results->cells)
-        if (cell_is_unfinished_file(cell) && g_hash_table_add(last->unfinished, (char *)cell->file))
+        if (cell_is_unfinished_file(&cell->place) &&
+            g_hash_table_add(last->unfinished, (char *)cell->file))
             add_operands(last, cell->file, NULL);
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (Cell, cell, results->cells) {

@@ -45,7 +45,7 @@ static void gather_columns(Results *results) {
     g_autoptr(GHashTable) red_cases = table_by_string(NULL);
     bool has_unfinished = false;
     EACH (Cell, cell, results->cells) {
-        has_unfinished |= cell_is_unfinished_file(cell);
+        has_unfinished |= cell_is_unfinished_file(&cell->place);
         if (results_is_red(results, cell) && cell->has_values)
             g_hash_table_add(red_cases, cell_id(cell));
     }
@@ -57,7 +57,7 @@ static void gather_columns(Results *results) {
             settings->modes = texts_append(settings->modes, *mode);
     EACH (Cell, cell, results->cells) {
         g_autofree char *id = cell->has_values ? cell_id(cell) : NULL;
-        if (!cell_is_unfinished_file(cell) &&
+        if (!cell_is_unfinished_file(&cell->place) &&
             (results_is_red(results, cell) || (id && g_hash_table_contains(red_cases, id))))
             add_column(&results->info, cell->column);
     }

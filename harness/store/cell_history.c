@@ -19,7 +19,9 @@ void cell_histories_add_file(GPtrArray *histories, Database *database, const cha
     Query *rows =
         database_query(database, "SELECT * FROM cells WHERE file = ? AND mode != ''", "t", file);
     while (database_next(database, rows)) {
-        CellHistory history = {cell_ids_read_row(rows), sqlite3_column_int(rows, 0),
+        CellPlace place = cell_ids_read_row(rows);
+        CellHistory history = {cell_new(place.file, place.name, place.column),
+                               sqlite3_column_int(rows, 0),
                                g_array_new(FALSE, FALSE, sizeof(Sighting))};
         g_ptr_array_add(histories, g_memdup2(&history, sizeof history));
     }

@@ -11,7 +11,8 @@ struct CellIds {
 
 static void place_free(void *place) {
     if (place)
-        cell_free(place);
+        g_free(((CellPlace *)place)->name);
+    g_free(place);
 }
 
 static const char *text_or_null(Query *row, int column) {
@@ -19,15 +20,17 @@ static const char *text_or_null(Query *row, int column) {
     return text && *text ? text : NULL;
 }
 
-Cell *cell_ids_read_row(Query *row) {
+CellPlace cell_ids_read_row(Query *row) {
     const char *file = query_text(row, 1);
     const char *name = query_text(row, 2);
     const char *mode = query_text(row, 4);
-    return cell_new(file ? file : "", name ? name : "",
-                    column_make(text_or_null(row, 3), mode ? mode : "", text_or_null(row, 5)));
+    return (CellPlace){g_intern_string(file ? file : ""), (char *)(name ? name : ""),
+                       column_make(text_or_null(row, 3), mode ? mode : "", text_or_null(row, 5))};
 }
 
-static void put(CellIds *ids, guint32 id, Cell *place) {
+static void put(CellIds *ids, guint32 id, CellPlace borrowed) {
+    CellPlace *place = g_memdup2(&borrowed, sizeof borrowed);
+    place->name = g_strdup(borrowed.name);
     if (id >= ids->places->len)
         g_ptr_array_set_size(ids->places, (int)id + 1);
     ids->places->pdata[id] = place;
@@ -51,11 +54,11 @@ void cell_ids_free(CellIds *ids) {
     g_free(ids);
 }
 
-const Cell *cell_ids_place(const CellIds *ids, guint32 id) {
+const CellPlace *cell_ids_place(const CellIds *ids, guint32 id) {
     return id < ids->places->len ? ids->places->pdata[id] : NULL;
 }
 
-guint32 cell_ids_get(CellIds *ids, const Cell *cell) {
+guint32 cell_ids_get(CellIds *ids, const CellPlace *cell) {
     guint32 id = GPOINTER_TO_UINT(g_hash_table_lookup(ids->ids, cell));
     if (id)
         return id;
@@ -66,6 +69,6 @@ guint32 cell_ids_get(CellIds *ids, const Cell *cell) {
                  (int64_t)ids->first_free, cell->file, cell->name,
                  column.paddle ? column.paddle : "", column.mode,
                  column.to_static ? column.to_static : "");
-    put(ids, ids->first_free, cell_new(cell->file, cell->name, column));
+    put(ids, ids->first_free, *cell);
     return ids->first_free;
 }

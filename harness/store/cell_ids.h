@@ -11,11 +11,11 @@ void cell_ids_free(CellIds *ids);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(CellIds, cell_ids_free)
 
 /* Stores a new one if need be. */
-guint32 cell_ids_get(CellIds *ids, const Cell *cell);
+guint32 cell_ids_get(CellIds *ids, const CellPlace *cell);
 
-/* A cell with only its file, name and column; NULL if none has the id. */
-const Cell *cell_ids_place(const CellIds *ids, guint32 id);
+/* NULL if no cell has the id. */
+const CellPlace *cell_ids_place(const CellIds *ids, guint32 id);
 
 /* The same from a row that begins with the table's columns: id, file, name, paddle, mode,
- * to_static. */
-Cell *cell_ids_read_row(Query *row);
+ * to_static. It borrows the name from the row. */
+CellPlace cell_ids_read_row(Query *row);

@@ -26,7 +26,7 @@ HistoryEntry history_entry_of(const Cell *cell) {
                                    (cell->has_values || cell->differs ? ENTRY_VALUES : 0)};
 }
 
-Cell *history_entry_to_cell(const HistoryEntry *entry, const Cell *place) {
+Cell *history_entry_to_cell(const HistoryEntry *entry, const CellPlace *place) {
     Cell *cell = cell_new(place->file, place->name, place->column);
     cell->outcome.verdict = entry->verdict;
     cell->outcome.observed = entry->observed;

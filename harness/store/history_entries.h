@@ -26,7 +26,7 @@ typedef struct {
 HistoryEntry history_entry_of(const Cell *cell);
 
 /* A cell in this place with the entry's verdict. It has no message. */
-Cell *history_entry_to_cell(const HistoryEntry *entry, const Cell *place);
+Cell *history_entry_to_cell(const HistoryEntry *entry, const CellPlace *place);
 
 /* Each takes an array of HistoryEntry. Saving sorts it, and replaces what the run had. */
 void history_entries_save(Database *database, int64_t run, GArray *entries);

@@ -49,16 +49,16 @@ const HistoryEntry *latest_find(const Latest *latest, guint32 cell) {
     return entry && entry->cell ? entry : NULL;
 }
 
-static char *column_key(const Cell *cell) {
+static char *column_key(const CellPlace *cell) {
     return (char *)column_name((Column){cell->column.paddle, cell->column.mode});
 }
 
-static char *group_key(const Cell *cell, size_t name_length) {
+static char *group_key(const CellPlace *cell, size_t name_length) {
     return g_strdup_printf("%s\n%s\n%.*s", cell->file, column_key(cell), (int)name_length,
                            cell->name);
 }
 
-static void add_groups(GHashTable *groups, const Cell *cell) {
+static void add_groups(GHashTable *groups, const CellPlace *cell) {
     g_hash_table_add(groups, group_key(cell, 0));
     g_hash_table_add(groups, group_key(cell, strcspn(cell->name, ".")));
 }
@@ -72,7 +72,7 @@ static bool was_searched(const RunScope *scope, const char *file) {
 }
 
 /* A file or a class has a row only while it fails, so a rerun that mends it leaves no cell. */
-static bool is_gone(const RunScope *scope, const Cell *cell) {
+static bool is_gone(const RunScope *scope, const CellPlace *cell) {
     bool is_whole =
         g_hash_table_contains(scope->whole_files, cell->file) || was_searched(scope, cell->file);
     if (!is_whole && !(scope->is_rerun && g_hash_table_contains(scope->files, cell->file)))
@@ -102,7 +102,7 @@ static void forget_gone_cells(Latest *latest, const RunInfo *info, const GArray 
                       .groups_left = groups_left};
     for (guint i = 0; i < entries->len; i++) {
         const HistoryEntry *entry = history_entry_at(entries, i);
-        const Cell *cell = cell_ids_place(latest->ids, entry->cell);
+        const CellPlace *cell = cell_ids_place(latest->ids, entry->cell);
         g_hash_table_add(cells, GUINT_TO_POINTER(entry->cell));
         if (!cell || entry->verdict == VERDICT_NOTRUN)
             continue;
@@ -118,7 +118,7 @@ static void forget_gone_cells(Latest *latest, const RunInfo *info, const GArray 
         if (!latest_find(latest, id) || g_hash_table_contains(cells, GUINT_TO_POINTER(id)))
             continue;
         HistoryEntry *entry = history_entry_at(latest->entries, id);
-        const Cell *cell = cell_ids_place(latest->ids, id);
+        const CellPlace *cell = cell_ids_place(latest->ids, id);
         g_ptr_array_add(absent, entry);
         if (scope.is_rerun && *cell->name && entry->phase != PHASE_TEARDOWN &&
             g_hash_table_contains(files, cell->file))

@@ -15,7 +15,7 @@ typedef struct {
 } Latest;
 
 /* A killed run has this for a file that it had not finished, since it cannot name the cells. */
-static inline bool cell_is_unfinished_file(const Cell *cell) {
+static inline bool cell_is_unfinished_file(const CellPlace *cell) {
     return !*cell->column.mode;
 }
 

@@ -93,7 +93,7 @@ static void add_entries(Database *database, const Results *results, const RunCel
     g_autoptr(GHashTable) patterns = table_by_string(NULL);
     EACH (Cell, cell, results->cells) {
         HistoryEntry entry = history_entry_of(cell);
-        entry.cell = cell_ids_get(cells->ids, cell);
+        entry.cell = cell_ids_get(cells->ids, &cell->place);
         entry.flags |= g_hash_table_contains(whole, cell->file) ? ENTRY_WHOLE_FILE : 0;
         if (verdict_is_failure(entry.observed) || entry.verdict == VERDICT_FLAKY)
             entry.cause =
@@ -102,7 +102,7 @@ static void add_entries(Database *database, const Results *results, const RunCel
     }
     g_autoptr(GPtrArray) unfinished = results_unfinished_files(results);
     EACH (char, file, unfinished) {
-        Cell place = {.file = file, .name = "", .column = column_make(NULL, "", NULL)};
+        CellPlace place = {.file = file, .name = "", .column = column_make(NULL, "", NULL)};
         HistoryEntry entry = {cell_ids_get(cells->ids, &place), .verdict = VERDICT_NOTRUN,
                               .observed = VERDICT_NOTRUN};
         g_array_append_val(cells->entries, entry);

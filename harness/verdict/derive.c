@@ -59,8 +59,7 @@ static Judgement apply_to_failure(Judgement judgement, const GArray *xfails) {
 static const Expectation *find_untested(const ValueComparison *comparison, const GArray *xfails) {
     for (guint i = 0; i < xfails->len; i++) {
         const Expectation *xfail = &g_array_index(xfails, Expectation, i);
-        if (comparison->watched.state < WATCHED_AGREE && xfail->match &&
-            g_str_has_prefix(xfail->match, WATCHED_CAUSE_START))
+        if (comparison->watched.state < WATCHED_AGREE && expectation_is_about_values(xfail))
             return xfail;
         bool untested = comparison->state == VALUES_NOT_COMPARED ||
                         (comparison->state == VALUES_UNCONFIRMED && xfail->match);

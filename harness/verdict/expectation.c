@@ -1,6 +1,7 @@
 #include "verdict/expectation.h"
 
 #include "base/glob.h"
+#include "compare/watched_values.h"
 
 #include <string.h>
 
@@ -59,4 +60,11 @@ bool expectation_may_cover_mismatch(const Expectation *xfail, const char *name) 
     g_autofree char *item = g_strconcat(name, "[", NULL);
     return !xfail->match || may_begin_with(xfail->match, whole) ||
            may_begin_with(xfail->match, item);
+}
+
+bool expectation_is_about_values(const Expectation *xfail) {
+    /* Fewer fit by chance, as the "and" of any sentence does. */
+    enum { LEAST_LETTERS = 5 };
+    return xfail->match && (!xfail->phase || xfail->phase == PHASE_CASE) &&
+           glob_letters_in_format(xfail->match, WATCHED_HEADLINE) >= LEAST_LETTERS;
 }

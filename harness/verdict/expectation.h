@@ -40,3 +40,6 @@ const Expectation *xfails_find(const GArray *xfails, Verdict verdict, Phase phas
 
 /* Whether it could cover a mismatch of the value that irmatrix.same knows by this name. */
 bool expectation_may_cover_mismatch(const Expectation *xfail, const char *name);
+
+/* Whether its match fits a difference that --compare-values finds, by some of the fixed words. */
+bool expectation_is_about_values(const Expectation *xfail);

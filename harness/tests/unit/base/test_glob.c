@@ -60,10 +60,25 @@ static void the_index_finds_what_trying_each_glob_finds(void **state) {
     }
 }
 
+static void counts_the_letters_that_a_glob_and_a_format_share(void **state) {
+    static const struct {
+        const char *glob;
+        int letters;
+    } rows[] = {
+        {"*", 0},         {"the * of *", 5}, {"*size*", 4},       {"the size of x is 3", 11},
+        {"*e s?z*", 3},   {"*Error*", 0},    {"*other size*", 0}, {"*a is b*", 2},
+        {"*\\* is *", 2}, {"size*", -1},     {"the size of", -1}, {"", -1},
+    };
+    for (size_t i = 0; i < G_N_ELEMENTS(rows); i++)
+        assert_int_equal(MAX(glob_letters_in_format(rows[i].glob, "the size of %s is %s"), -1),
+                         rows[i].letters);
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(only_star_and_question_mark_are_wild),
         cmocka_unit_test(agrees_with_a_regular_expression),
+        cmocka_unit_test(counts_the_letters_that_a_glob_and_a_format_share),
         cmocka_unit_test(the_index_finds_what_trying_each_glob_finds),
     };
     return cmocka_run_group_tests_name("glob", tests, NULL, NULL);

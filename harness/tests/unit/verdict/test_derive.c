@@ -182,8 +182,33 @@ static void a_baseline_covers_no_worse_kind_of_failure(void **state) {
     assert_false(verdict_fails_run(VERDICT_FLAKY, NULL, false));
 }
 
+static void an_uncompared_pass_does_not_refute_a_match_of_a_difference(void **state) {
+    static const char *const about_values[] = {"the value of *",
+                                               "*value of*",
+                                               "*differs*",
+                                               "the val*",
+                                               "*numpy() differs between * and *",
+                                               NULL};
+    static const char *const about_errors[] = {
+        "*ValueError*",    "*x and y*",     "ValueError: the value of *",
+        "*invalid value*", "the process *", NULL};
+    Observation pass = {VERDICT_PASS, PHASE_CASE, ""};
+    for (int list = 0; list < 2; list++) {
+        for (const char *const *match = list ? about_errors : about_values; *match; match++) {
+            Expectations expected = read_expectations((char *[]){(char *)*match, NULL});
+            Evidence evidence = {&pass};
+            assert_int_equal(verdict_derive(&evidence, 1, &expected).verdict,
+                             list ? VERDICT_XPASS : VERDICT_PASS);
+            evidence.comparison.watched.state = WATCHED_AGREE;
+            assert_int_equal(verdict_derive(&evidence, 1, &expected).verdict, VERDICT_XPASS);
+            g_array_unref(expected.xfails);
+        }
+    }
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
+        cmocka_unit_test(an_uncompared_pass_does_not_refute_a_match_of_a_difference),
         cmocka_unit_test(an_expectation_covers_only_what_it_names),
         cmocka_unit_test(values_are_evidence_like_any_other),
         cmocka_unit_test(only_a_retry_that_ends_as_it_should_clears_a_failure),
