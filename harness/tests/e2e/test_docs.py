@@ -95,3 +95,18 @@ def test_the_protocol_page_has_every_message_and_request_key():
     keys = set(re.findall(r'request(?:\[|\.get\()"(\w+)"', driver))
     assert events and keys
     assert {name for name in events | keys if f"`{name}`" not in page} == set()
+
+
+def test_calls_between_files_point_one_way():
+    objects = (IRMATRIX.parent / "objects/harness").rglob("*.o")
+    sources = {path: CHECKOUT / path.relative_to(IRMATRIX.parent / "objects") for path in objects}
+    built = [path for path, source in sources.items() if source.with_suffix(".c").exists()]
+    listed = subprocess.check_output(["nm", "-gAP", *built], text=True)
+    symbols = [line.split()[:3] for line in listed.splitlines()]
+    homes = {name: file for file, name, kind in symbols if kind != "U"}
+    calls = [
+        f"{file} {homes[name]}" for file, name, kind in symbols if kind == "U" and name in homes
+    ]
+    assert calls
+    order = subprocess.run(["tsort"], input="\n".join(calls), capture_output=True, text=True)
+    assert order.stderr == ""

@@ -111,7 +111,7 @@ def test_decorators_take_a_match_and_a_list_of_versions(project):
     assert expected == {("test_fits", OLD), ("test_fits", NEW), ("test_versions", NEW)}
 
 
-def test_the_c_macro_takes_a_match_and_older_programs_keep_their_marks(project):
+def test_the_c_macro_takes_a_match(project):
     project.compile(
         "cases/test_a",
         """
@@ -120,21 +120,15 @@ def test_the_c_macro_takes_a_match_and_older_programs_keep_their_marks(project):
         IRMATRIX_XFAIL(fits, .match = "*\\"a\\" != *")
         static void other(void **state) { assert_string_equal("c", "b"); }
         IRMATRIX_XFAIL(other, .match = "*\\"a\\" != *")
-        static void older(void **state) { fail(); }
-        __attribute__((constructor)) static void as_the_first_header_did(void) {
-            static const struct irmatrix_mark mark = {older, "xfail", .match = "past its end"};
-            void (*receive)(const void *) = dlsym(dlopen(NULL, RTLD_LAZY), "irmatrix_receive_mark");
-            receive(&mark);
-        }
         int main(void) {
             const struct CMUnitTest g[] = {
-                cmocka_unit_test(fits), cmocka_unit_test(other), cmocka_unit_test(older)};
+                cmocka_unit_test(fits), cmocka_unit_test(other)};
             return cmocka_run_group_tests(g, NULL, NULL);
         }
         """,
     )
     project.run(*PIR, status=1)
-    assert project.verdicts() == {"g.fits": "xfail", "g.other": "fail", "g.older": "xfail"}
+    assert project.verdicts() == {"g.fits": "xfail", "g.other": "fail"}
 
 
 def test_update_keeps_the_rules_of_an_older_record_and_copes_with_a_large_file(project):

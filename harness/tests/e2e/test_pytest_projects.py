@@ -142,7 +142,7 @@ def test_marks_keywords_and_more_arguments(project):
     assert selected("-m", "slow") == {"train"}
     assert selected("-m", "not slow") == {"error", "warns", "plain"}
     assert selected("-m", "absent", status=5) == set()
-    assert selected("-k", "not found") == {"error"}
+    assert selected("-k", "*not found*") == {"error"}
     assert selected("-k", "not (SLOW or plain) and test_a") == {"error", "warns"}
     assert "no expression" in project.run("-m", "slow and", status=2).err
     project.run(*PIR, "-x", "--pytest-args", "-W 'error:old'", "--", "cases/test_a.py", status=1)

@@ -30,3 +30,37 @@ def test_a_released_format_opens_whole(project, stored):
 def test_a_newer_format_is_refused(project):
     project.write("reports/results.jsonl", '{"type":"run","format":2}\n')
     assert "results.jsonl:1: format 2 is newer" in project.irmatrix("report", status=2).err
+
+
+@pytest.mark.parametrize(
+    "release, rerun",
+    [
+        ("ee66ad3", "--mode default --paddle 3.3.1 --timeout 30 --out ee66ad3"),
+        ("527198c", "--mode default --paddle 3.3.1 --timeout 30 --path ."),
+    ],
+)
+def test_a_released_output_folder_opens_whole_and_is_still_its_own(project, release, rerun):
+    """ee66ad3's is of a run on two Paddles, and 527198c's is of an upgrade."""
+    stored = CHECKOUT / f"harness/tests/stored/folder-{release}"
+    shutil.copytree(stored, project.reports)
+    project.irmatrix("merge", "reports", "--out", "copy", status=1)
+    assert read_cells(project.root / "copy") == read_cells(stored)
+    project.irmatrix("report", status=1)
+    assert (
+        f"irmatrix run tests/test_a.py::T.test_promotes {rerun}"
+        in (project.reports / "junit.xml").read_text()
+    )
+    if (stored / "upgrade.json").exists():
+        (old,), (new,) = (
+            json.loads((folder / "upgrade.json").read_text())["items"]
+            for folder in (stored, project.reports)
+        )
+        assert old.items() <= new.items()
+    (run,) = json.loads(project.irmatrix("history", "--json", status=0).out)["runs"]
+    assert (run["total"], run["left_to_migrate"]) == (len(read_cells(stored)), 1)
+
+    shutil.copytree(stored, project.root / "untouched")
+    project.program("cases/program", a="")
+    project.run("--out", "untouched", status=0)
+    left = {path.name for path in (project.root / "untouched").rglob("*.*")}
+    assert left == {"results.jsonl", "timings.jsonl", "store.sqlite", "index.html", "junit.xml"}
