@@ -8,7 +8,7 @@ PACKAGES := glib-2.0 jansson libprotobuf-c sqlite3 libxxhash
 CFLAGS ?= -O2 -g
 PKG_CONFIG ?= pkg-config
 PROTOC ?= protoc-c
-FLAGS_sanitize := -O1 -fsanitize=address,undefined -fno-sanitize-recover=all
+FLAGS_sanitize := -O0 -fsanitize=address,undefined -fno-sanitize-recover=all
 FLAGS_coverage := -O0 --coverage
 FLAGS_fuzz := -O1 -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
 WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-unused-parameter -Wno-missing-field-initializers

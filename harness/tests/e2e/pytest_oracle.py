@@ -1,8 +1,10 @@
-"""Runs plain pytest, and writes down its verdicts in irmatrix's words: ANSWER [ARGUMENT...]."""
+"""Runs plain pytest on each file of each FOLDER, and prints its verdicts in irmatrix's words."""
 
 import json
+import multiprocessing
 import os
 import sys
+from concurrent.futures import ProcessPoolExecutor
 
 import pytest
 
@@ -40,10 +42,26 @@ class Recorder:
             cases[name] = max(verdicts, key=WORST_LAST.index)
 
 
+def run_pytest(folder, argument):
+    os.chdir(folder)
+    os.dup2(os.open(os.devnull, os.O_WRONLY), 1)
+    try:
+        status = pytest.main([argument], [Recorder()])
+    except Exception:
+        status = 1
+    return {"status": int(status), "files": sorted(files), "cases": cases}
+
+
+def ask(folder, argument):
+    """Each session has a fork of its own, which spares it the import of pytest."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
+        return pool.submit(run_pytest, folder, argument).result()
+
+
+def answer(folder):
+    listing = ask(folder, "--collect-only")
+    return {**listing, "files": {file: ask(folder, file) for file in listing["files"]}}
+
+
 del sys.path[0]
-try:
-    status = pytest.main(sys.argv[2:], [Recorder()])
-except Exception:
-    status = 1
-with open(sys.argv[1], "w") as answer:
-    json.dump({"status": int(status), "files": sorted(files), "cases": cases}, answer)
+print(json.dumps([answer(folder) for folder in sys.argv[1:]]))

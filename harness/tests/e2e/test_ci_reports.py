@@ -7,39 +7,11 @@ import subprocess
 from urllib.parse import unquote
 
 import pytest
-from junitparser import JUnitXml
-from project import CHECKOUT, NEW, paddle_python
+from junit_oracle import ELEMENTS, assert_junit_agrees, junit_cases
+from project import CHECKOUT
 from records import HOSTILE, HOSTILE_SHOWN, cell, write_record
 
 FILE = "cases/test_a.py"
-STRESS = CHECKOUT / "harness/tests/stress"
-ELEMENTS = {
-    **dict.fromkeys(["pass", "flaky"], []),
-    **dict.fromkeys(["skip", "xfail", "disabled", "unsupported"], ["Skipped"]),
-    **dict.fromkeys(["fail", "xpass"], ["Failure"]),
-    **dict.fromkeys(["error", "crash", "timeout", "notrun"], ["Error"]),
-}
-
-
-def junit_cases(project):
-    return [
-        case for suite in JUnitXml.fromfile(str(project.reports / "junit.xml")) for case in suite
-    ]
-
-
-def assert_junit_agrees(project):
-    def place(line):
-        column = " ".join(filter(None, (line["paddle"], line["mode"], line["to_static"])))
-        name = f"{line['file']}{'::' if line['case'] else ''}{line['case']} [{column}]"
-        return re.sub(r"[\0-\x1f\x7f-\x9f]", lambda found: f"\\x{ord(found[0]):02x}", name)
-
-    cases = junit_cases(project)
-    found = {case.name: [type(result).__name__ for result in case.result] for case in cases}
-    assert len(found) == len(cases)
-    assert found == {place(line): ELEMENTS[line["verdict"]] for line in project.cells()}
-    whole = JUnitXml.fromfile(str(project.reports / "junit.xml"))
-    counts = [list(found.values()).count([kind]) for kind in ("Failure", "Error", "Skipped")]
-    assert [whole.tests, whole.failures, whole.errors, whole.skipped] == [len(cases), *counts]
 
 
 def test_junit_has_every_verdict_and_the_retries(project):
@@ -54,12 +26,6 @@ def test_junit_has_every_verdict_and_the_retries(project):
     assert_junit_agrees(project)
     xml = (project.reports / "junit.xml").read_text()
     assert xml.count("<flakyFailure") == xml.count("<rerunFailure") == 1
-
-
-def test_junit_of_the_stress_suite(project):
-    shutil.copytree(STRESS, project.root / "cases")
-    project.run("--python", paddle_python(NEW), "--timeout", 5, status=1)
-    assert_junit_agrees(project)
 
 
 def test_junit_stays_under_gitlabs_limit(project):

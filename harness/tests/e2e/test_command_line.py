@@ -65,10 +65,15 @@ def test_selection(project):
 
     project.write("cases/test_skips.py", "import unittest\nraise unittest.SkipTest('no device')")
     project.run("-k", "nothing", "--mode", "pir", status=5)
-    typo = project.run("cases/test_a.py::T.test_on", "cases/sub", "--mode", "pir", status=2)
-    assert "has no case 'T.test_on'" in typo.err
     (project.root / "empty").mkdir()
     project.run("empty", status=5)
+
+
+def test_a_misspelt_case_is_an_error_though_the_rest_is_green(project):
+    project.program("cases/test_a", one="")
+    project.program("cases/sub/test_b", one="")
+    typo = project.run("cases/test_a::T.test_on", "cases/sub", "--mode", "pir", status=2)
+    assert "has no case 'T.test_on'" in typo.err
 
 
 def test_the_record_and_labels(project):
@@ -98,10 +103,10 @@ def on_a_terminal(project, **env):
 
 
 def test_what_the_terminal_shows(project):
-    project.cases(
-        "cases/test_a.py",
-        quiet="print('HIDDEN'); time.sleep(0.3)",
-        loud="print('::error::SHOWN'); assert irmatrix.mode() == 'legacy'",
+    project.program(
+        "cases/test_a",
+        quiet='puts("HIDDEN"); usleep(300000);',
+        loud='puts("::error::SHOWN"); assert_string_equal(getenv("IRMATRIX_MODE"), "legacy");',
     )
     plain = project.run(status=1).out
     assert "\x1b" not in plain and "HIDDEN" not in plain and "  | ::error::SHOWN" in plain

@@ -3,6 +3,9 @@
 import shutil
 
 from project import CHECKOUT
+from shared_run import SharedRun
+
+with_sampler = SharedRun("--mode", "pir", "--fail-fast")
 
 
 def test_scopes_that_are_still_alive_do_not_crash_the_exit(project):
@@ -38,16 +41,23 @@ SAMPLER = """
 """
 
 
-def test_a_lock_of_a_background_thread_is_not_held_at_the_fork(project):
+@with_sampler.part(status=0)
+def many_forks(project):
     library = project.compile("libsampler.so", SAMPLER, "-shared", "-fPIC", link="-lpthread")
     project.write("sampler.py", f"import ctypes\nctypes.CDLL({str(library)!r})")
     project.cases("test_a.py", **{f"n{number}": "pass" for number in range(12)})
     project.write("rules/a.rules", "preload * sampler\nisolate * case\ntimeout * 10")
-    project.run("test_a.py", "--mode", "pir", "--fail-fast", status=0)
-    assert len(project.cells()) == 12
 
 
-def test_paddle_s_handler_of_a_crash_has_room_on_the_signal_stack(project):
+def test_a_lock_of_a_background_thread_is_not_held_at_the_fork(many_forks):
+    assert len(many_forks.cells()) == 12
+
+
+@with_sampler.part(status=0)
+def signal_stack(project):
     size = "stack = (ctypes.c_size_t * 3)(); ctypes.CDLL(None).sigaltstack(None, stack)"
-    project.cases("test_a.py", "import ctypes", a=f"{size}; self.assertGreater(stack[2], 1 << 18)")
-    project.run("test_a.py", "--mode", "pir", status=0)
+    project.cases("test_b.py", "import ctypes", a=f"{size}; self.assertGreater(stack[2], 1 << 18)")
+
+
+def test_paddle_s_handler_of_a_crash_has_room_on_the_signal_stack(signal_stack):
+    assert signal_stack.verdicts() == {"T.test_a": "pass"}

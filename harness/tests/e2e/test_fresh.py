@@ -16,9 +16,20 @@ def test_they_take_effect_wherever_they_are_set(project):
     project.write("cases/script.py", f"{SETS}import paddle\n{NAN}")
     project.write("cases/test_too_late.py", f"import paddle\n{SETS}{case}")
     project.write("cases/test_forked.py", f"{SETS}import paddle\n{case}")
-    project.write("rules/a.rules", "start test_forked fork\nscript cases/script.py")
+    project.write(
+        "rules/a.rules",
+        """
+        start   test_forked fork
+        script  cases/script.py
+        disable test_helper     if paddle<3  # each costs an import, and test_file covers Paddle 2
+        disable test_lazy       if paddle<3
+        disable cases/script.py if paddle<3
+        """,
+    )
     project.run("--mode", "legacy", "--paddle", f"{OLD},{NEW}", status=1)
-    for cell in project.cells():
+    cells = [cell for cell in project.cells() if cell["verdict"] != "disabled"]
+    assert len(cells) == 9
+    for cell in cells:
         has_effect = cell["file"] not in ("cases/test_too_late.py", "cases/test_forked.py")
         assert cell["verdict"] == ("fail" if has_effect else "pass"), cell
         assert not has_effect or "nan" in cell["message"].lower()

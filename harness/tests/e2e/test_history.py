@@ -13,8 +13,9 @@ import pytest
 from project import CHECKOUT, NEW, wait_until
 from records import HOSTILE, cell, write_runs
 
-A, B = "cases/test_a.py", "cases/test_b.py"
-BROKEN = "assert irmatrix.mode() != 'pir', 'not ported'"
+A, B = "cases/test_a", "cases/test_b"
+SOURCE = "cases/test_a.py"
+BROKEN = 'assert_string_not_equal(getenv("IRMATRIX_MODE"), "pir");'
 
 
 def history(project, *arguments):
@@ -34,28 +35,27 @@ def commit(project):
 
 def test_a_case_shows_since_when_it_is_red_and_how_its_cause_changed(project):
     commits = []
-    for body in ["pass", "raise KeyError('first')", "raise ValueError('second')"]:
-        project.cases(A, a=body, b="pass")
+    for body in ["", 'assert_string_equal("first", "");', 'assert_string_equal("second", "");']:
+        project.program(A, a=body, b="")
         commits.append(commit(project))
         project.run("--mode", "pir")
     runs = history(project)["runs"]
     assert [run["commit"] for run in runs] == commits
-    assert [run["counts"] for run in runs] == [{"pass": 2}, *[{"pass": 1, "error": 1}] * 2]
-    assert runs[0]["versions"] == {NEW: NEW}
-    assert {"python", "numpy"} <= set(runs[0]["environments"][NEW])
+    assert [run["counts"] for run in runs] == [{"pass": 2}, *[{"pass": 1, "fail": 1}] * 2]
     told = project.irmatrix("history", f"{A}::T.test_a", status=0).out
     assert "Red since run 2 (" in told and f"commit {commits[1][:8]})" in told
-    assert told.index("KeyError: 'first'") < told.index("ValueError: second")
+    assert told.index('"first" != ""') < told.index('"second" != ""')
     assert [trend["red_since"] for trend in history(project, A)["cells"]] == [2, None]
     assert "did you mean 'T.test_a'" in project.irmatrix("history", f"{A}::T.tset_a", status=2).err
 
 
 def test_still_failing_remembers_what_a_partial_run_left_out(project):
-    project.cases(A, a=BROKEN, b=BROKEN, fine="pass")
-    project.cases(B, c=BROKEN)
+    project.program(A, a=BROKEN, b=BROKEN, fine="")
+    project.write(f"{B}.c", "#include <cmocka.h>")
+    project.program(f"build/{B}", c=BROKEN)
     assert "no history yet" in project.run("--still-failing", status=2).err
     project.run(status=1)
-    project.cases(A, a="pass", b=BROKEN, fine="pass")
+    project.program(A, a="", b=BROKEN, fine="")
     project.run(f"{A}::T.test_a", status=0)
     assert "2 cells that the last run did not have are still red" in project.run("--failed").err
     project.run("--still-failing", status=1)
@@ -68,17 +68,19 @@ def test_still_failing_remembers_what_a_partial_run_left_out(project):
         (2, True),
     ]
 
-    (project.root / B).unlink()
-    project.cases(A, a="pass", b="pass", fine="pass")
-    assert f"{B} was red and is gone" in project.run("--still-failing", status=0).err
+    (project.root / f"{B}.c").unlink()
+    project.program(A, a="", b="", fine="")
+    assert f"{B}.c was red and is gone" in project.run("--still-failing", status=0).err
     project.run(status=0)
     assert history(project)["runs"][-1]["left_to_migrate"] == 0
 
 
 def test_a_mended_import_runs_the_files_cases(project):
-    project.cases(A, "import missing_module", a="pass")
+    project.cases(SOURCE, "import missing_module", a="pass")
     project.run("--mode", "pir", status=1)
-    project.cases(A, a="pass", b="self.fail()")
+    (run,) = history(project)["runs"]
+    assert run["versions"] == {NEW: NEW} and {"python", "numpy"} <= set(run["environments"][NEW])
+    project.cases(SOURCE, a="pass", b="self.fail()")
     project.run("--still-failing", status=1)
     assert project.verdicts() == {"T.test_a": "pass", "T.test_b": "fail"}
     project.run("--still-failing", status=1)
@@ -86,22 +88,22 @@ def test_a_mended_import_runs_the_files_cases(project):
 
 
 def test_a_killed_run_is_remembered_with_what_it_did_not_finish(project):
-    project.cases(A, a="open('started', 'w'); time.sleep(600)")
-    project.cases(B, b="pass")
+    project.program(A, a='fopen("started", "w"); sleep(600);')
+    project.program(B, b="")
     project.run(B, "--mode", "pir", status=0)
     with project.start("run", A, "--mode", "pir") as process:
         wait_until((project.root / "cases/started").exists)
         process.kill()
     project.run(B, "--mode", "pir", status=0)
     assert [run["complete"] for run in history(project)["runs"]] == [True, False, True]
-    project.cases(A, a="pass")
+    project.program(A, a="")
     project.run("--still-failing", status=0)
     assert project.verdicts("case", "mode") == {("T.test_a", "pir"): "pass"}
 
 
 def test_shards_count_as_one_run_whether_merged_or_imported(project):
-    project.cases(A, a="pass")
-    project.cases(B, b="self.fail()")
+    project.program(A, a="")
+    project.program(B, b="fail();")
     for index in (1, 2):
         project.run("--mode", "pir", "--shard", f"{index}/2", "--out", f"shard{index}")
     project.irmatrix("merge", "shard1", "shard2", status=1)
@@ -130,14 +132,14 @@ def test_names_and_causes_stay_text(project):
 
 
 def test_the_oldest_runs_are_pruned_but_not_a_cells_latest_verdict(project):
-    runs = [[cell(B, "old", "pir", "fail")], *([cell(A, "t", "pir")] for _ in range(1000))]
+    old = cell(B, "T.test_old", "pir", "fail", paddle=None)
+    runs = [[old], *([cell(A, "t", "pir")] for _ in range(1000))]
     add(project, runs)
     kept = history(project)["runs"]
     assert [run["id"] for run in kept] == list(range(102, 1002))
-    project.write(B, "def old(): pass")
-    project.write("pytest.ini", "[pytest]\npython_functions = old")
+    project.program(B, old="")
     project.run("--still-failing", status=0)
-    assert project.verdicts() == {"old": "pass"}
+    assert project.verdicts() == {"T.test_old": "pass"}
 
 
 def many_cells(number):
@@ -190,7 +192,7 @@ def test_a_newer_store_is_left_alone_and_changes_no_verdict(project):
     with closing(sqlite3.connect(store)) as connection:
         connection.execute("PRAGMA user_version = 99")
     before = store.read_bytes()
-    project.cases(A, a="pass")
+    project.program(A, a="")
     assert "a newer irmatrix wrote it" in project.run("--mode", "pir", status=0).err
     assert "a newer irmatrix wrote it" in project.irmatrix("history", status=2).err
     assert store.read_bytes() == before
@@ -198,7 +200,7 @@ def test_a_newer_store_is_left_alone_and_changes_no_verdict(project):
 
 def test_a_damaged_store_is_set_aside_and_changes_no_verdict(project):
     project.write("reports/store.sqlite", b"not a database" * 100)
-    project.cases(A, a="pass")
+    project.program(A, a="")
     assert "it is damaged" in project.irmatrix("history", status=2).err
     assert "store.sqlite.damaged" in project.run("--mode", "pir", status=0).err
     assert len(history(project)["runs"]) == 1
@@ -209,10 +211,10 @@ def test_the_stored_sample_of_the_schema_opens_whole(project):
     project.reports.mkdir()
     shutil.copy(stored / "store.sqlite", project.reports)
     wanted = json.loads((stored / "history.json").read_text())
-    found = history(project, A)
+    found = history(project, SOURCE)
     for part in ("runs", "cells"):
         assert len(found[part]) == len(wanted[part])
         assert all(old.items() <= new.items() for old, new in zip(wanted[part], found[part]))
-    project.cases(A, ported="pass", left="pass")
+    project.cases(SOURCE, ported="pass", left="pass")
     project.run("--still-failing", "--paddle", NEW, status=0)
     assert project.verdicts("case", "mode") == {("T.test_left", "pir"): "pass"}

@@ -7,16 +7,16 @@ from project import IRMATRIX, environment, wait_until
 
 @pytest.fixture
 def suite(project, tmp_path):
-    """Six files. While `hold` exists, a case on host 1 says so and waits."""
-    header = f"""
-        def visit():
-            print("on", os.environ.get("TEST_HOST"))
-            if os.environ.get("TEST_HOST") == "1" and os.path.exists("{tmp_path}/hold"):
-                open("{tmp_path}/held", "w").close()
-                time.sleep(100)
+    """Six files, of which the first is Python. While `hold` exists, a program on host 1 waits."""
+    project.cases("cases/test_0.py", a="print('on', os.getenv('TEST_HOST'))", b="assert 0")
+    visit = f"""
+        const char *host = getenv("TEST_HOST") ? getenv("TEST_HOST") : "none";
+        printf("on %s\\n", host);
+        if (*host == '1' && !access("{tmp_path}/hold", F_OK) && fopen("{tmp_path}/held", "w"))
+            sleep(100);
     """
-    for index in range(6):
-        project.cases(f"cases/test_{index}.py", header, a="visit()", b=f"assert {index} % 3")
+    for index in range(1, 6):
+        project.program(f"cases/test_{index}", a=visit, b=f"assert_true({index} % 3);")
     project.write("rules/a.rules", "modes * pir\nxfail test_0::*b")
     project.run(status=1)
     return project.verdicts("file", "case", "paddle", "mode")
@@ -54,7 +54,7 @@ def test_this_machine_as_a_host(project, suite):
     project.write("hosts.txt", ":\n:\n")
     shown = project.run(".", "--hosts=../hosts.txt", cwd="cases", status=1).out
     assert project.verdicts("file", "case", "paddle", "mode") == suite
-    assert f"{IRMATRIX} run test_3.py::T.test_b --mode pir" in shown
+    assert f"{IRMATRIX} run test_3::T.test_b --mode pir" in shown
     assert sorted(path.name for path in project.reports.glob(".*")) == []
 
 

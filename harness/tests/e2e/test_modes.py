@@ -1,12 +1,22 @@
 import json
 import subprocess
 
-from project import CHECKOUT, NEW, OLD, OLD_HAS_SOT, environment, paddle_python
+from project import CACHE, CHECKOUT, NEW, OLD, OLD_HAS_SOT, environment, paddle_python
+from shared_run import SharedRun
 
 BOTH = ("--paddle", f"{OLD},{NEW}")
+# What a shell may bring along: flags of another mode, and another Paddle's environment, activated.
+HOSTILE = {
+    "FLAGS_enable_pir_with_pt_in_dy2st": "0",
+    "FLAGS_enable_pir_api": "1",
+    "PATH": f"{CACHE}/paddle-{OLD}/bin:{environment()['PATH']}",
+}
+
+every_column = SharedRun(*BOTH, "--mode", "legacy,pt,pir", env=HOSTILE)
 
 
-def test_no_case_starts_outside_its_column(project):
+@every_column.part(status=0)
+def leaky(project):
     project.write("cases/test_modes.py", (CHECKOUT / "cases/pir/test_modes.py").read_bytes())
     project.write(
         "cases/test_leaks.py",
@@ -39,14 +49,15 @@ def test_no_case_starts_outside_its_column(project):
         """,
     )
     project.write("rules/a.rules", "env * FLAGS_enable_pir_api=0 FLAGS_enable_pir_in_executor=0")
-    hostile = {"FLAGS_enable_pir_with_pt_in_dy2st": "0", "FLAGS_enable_pir_api": "1"}
-    shown = project.run(*BOTH, "--mode", "legacy,pt,pir", env=hostile, status=0).out
-    assert [cell["verdict"] for cell in project.cells()] == ["pass"] * 36
-    left = {(c["case"], c["paddle"], c["mode"]) for c in project.cells() if c.get("left_mode")}
+
+
+def test_no_case_starts_outside_its_column(leaky):
+    assert [cell["verdict"] for cell in leaky.cells()] == ["pass"] * 36
+    left = {(c["case"], c["paddle"], c["mode"]) for c in leaky.cells() if c.get("left_mode")}
     guard = "Modes.test_2_ir_guard_builds_pir_in_any_mode"
     leaks = {("T.test_b_leaks", v, mode) for v in (OLD, NEW) for mode in ("legacy", "pt", "pir")}
     assert left == leaks | {(guard, OLD, "pt"), (guard, NEW, "pt"), (guard, OLD, "pir")}
-    assert "left its mode" in shown
+    assert "left its mode" in leaky.outcome.out
 
 
 def test_default_exports_and_restores_nothing_and_rules_define_modes(project):
@@ -63,7 +74,8 @@ def test_default_exports_and_restores_nothing_and_rules_define_modes(project):
     assert {c["mode"] for c in project.cells() if c.get("left_mode")} == {"default", "mine"}
 
 
-def test_to_static_columns_really_use_their_kind(project):
+@every_column.part(status=0)
+def converted(project):
     project.write(
         "cases/test_kinds.py",
         """
@@ -83,14 +95,17 @@ def test_to_static_columns_really_use_their_kind(project):
                 self.assertNotIn("ENABLE_FALL_BACK", os.environ)
         """,
     )
-    project.run(*BOTH, status=0)
+    project.write("rules/kinds.rules", "modes test_kinds legacy pir")
+
+
+def test_to_static_columns_really_use_their_kind(converted):
     kinds = {
         "ast": b"KIND ASTStaticFunction None",
         "sot": b"KIND SymbolicStaticFunction 0",
         "sot_mgs10": b"KIND SymbolicStaticFunction 10",
     }
-    assert len(project.cells()) == 16
-    for cell in project.cells():
+    assert len(converted.cells()) == 16
+    for cell in converted.cells():
         if (cell["paddle"], cell["mode"]) == (NEW, "legacy") and "sot" in str(cell["to_static"]):
             assert cell["verdict"] == "unsupported"
             assert "SOT is only supported when running in PIR mode" in cell["message"]
@@ -99,8 +114,12 @@ def test_to_static_columns_really_use_their_kind(project):
             assert "converts with AST, not SOT, on this Python" in cell["message"]
         else:
             assert cell["verdict"] == "pass"
-            assert cell["to_static"] is None or kinds[cell["to_static"]] in project.log(cell)
-    project.run("--mode", "legacy", "--to-static", "sot", status=5)
+            assert cell["to_static"] is None or kinds[cell["to_static"]] in converted.log(cell)
+
+
+def test_a_run_whose_cells_are_all_unsupported_ran_no_case(converted, project):
+    converted.copy_to(project)
+    project.run("cases/test_kinds.py", "--mode", "legacy", "--to-static", "sot", status=5)
     assert project.verdicts() == {"T.test_kind": "unsupported"}
 
 
@@ -186,7 +205,8 @@ def test_mode_default_takes_all_of_a_suffixed_file(project):
     assert project.verdicts("mode") == {"legacy": "pass"}
 
 
-def test_python_on_the_path_has_the_paddle_of_the_column(project):
+@every_column.part(status=0)
+def child(project):
     project.write(
         "cases/test_child.py",
         """
@@ -197,6 +217,8 @@ def test_python_on_the_path_has_the_paddle_of_the_column(project):
             assert found.strip() == paddle.__version__
         """,
     )
-    activated = f"{paddle_python(OLD).parent}:{environment()['PATH']}"
-    project.run(*BOTH, "--mode", "default", env={"PATH": activated}, status=0)
-    assert project.verdicts("paddle") == {OLD: "pass", NEW: "pass"}
+    project.write("rules/child.rules", "modes test_child pir")
+
+
+def test_python_on_the_path_has_the_paddle_of_the_column(child):
+    assert child.verdicts("paddle") == {OLD: "pass", NEW: "pass"}

@@ -2,37 +2,46 @@
 
 import pytest
 from project import NEW, OLD, python_with, read_record
+from shared_run import SharedRun
 
 PIR = ("--mode", "pir")
 CLASS = "import unittest\nclass T(unittest.TestCase):\n    def test_ok(self): pass\n"
+
+pir = SharedRun(*PIR)
 
 
 def by_file(project):
     return project.verdicts("file", "case")
 
 
-def test_no_test_function_is_dropped(project):
-    broken = "def test_broken(): assert 1 == 2\n"
-    project.write("cases/shared.py", broken + "def test_helper(value): pass\nclass Base: pass")
-    sources = {
-        "comment": "# test_broken is new\n" + broken,
-        "method": "    def test_broken(self): pass\n" + broken,
-        "main": broken + "if __name__ == '__main__': test_broken()",
-        "imported": "from shared import test_broken",
-        "star": "from shared import *\ndel test_helper",
-        "generated": "globals()['test_broken'] = lambda: 1 / 0",
-        "nested": "if True:\n    " + broken,
-    }
-    for name, source in sources.items():
+BROKEN = "def test_broken(): assert 1 == 2\n"
+HIDING_PLACES = {
+    "comment": "# test_broken is new\n" + BROKEN,
+    "method": "    def test_broken(self): pass\n" + BROKEN,
+    "main": BROKEN + "if __name__ == '__main__': test_broken()",
+    "imported": "from shared import test_broken",
+    "star": "from shared import *\ndel test_helper",
+    "generated": "globals()['test_broken'] = lambda: 1 / 0",
+    "nested": "if True:\n    " + BROKEN,
+}
+
+
+@pir.part(status=1)
+def functions(project):
+    project.write("cases/shared.py", BROKEN + "def test_helper(value): pass\nclass Base: pass")
+    for name, source in HIDING_PLACES.items():
         project.write(f"cases/test_{name}.py", CLASS + source)
     project.write("cases/test_helped.py", CLASS + "from shared import test_helper")
-    project.run(*PIR, status=1)
-    found = by_file(project)
-    assert {found[f"cases/test_{name}.py", "test_broken"] for name in sources} == {"fail"}
+
+
+def test_no_test_function_is_dropped(functions):
+    found = by_file(functions)
+    assert {found[f"cases/test_{name}.py", "test_broken"] for name in HIDING_PLACES} == {"fail"}
     assert [key for key in found if "helped" in key[0]] == [("cases/test_helped.py", "T.test_ok")]
 
 
-def test_a_file_is_imported_once_and_from_its_own_place(project):
+@pir.part(status=0)
+def places(project):
     once = "import registry\nregistry.names.append(1)\nassert len(registry.names) == 1\n"
     skipped = "class T(unittest.TestCase):\n    @pytest.mark.skip\n    def test_a(self): assert 0"
     project.write("cases/registry.py", "names = []\nclass Base:\n    def test_a(self): pass")
@@ -48,8 +57,10 @@ def test_a_file_is_imported_once_and_from_its_own_place(project):
     project.write("cases/test/__init__.py", "")
     project.write("cases/tests/__init__.py", "")
     project.cases("cases/test/test_int.py", "from test.near import X", mine="assert X")
-    project.run(*PIR, status=0)
-    assert sorted(by_file(project).values()) == ["pass"] * 6 + ["skip"] * 2
+
+
+def test_a_file_is_imported_once_and_from_its_own_place(places):
+    assert sorted(by_file(places).values()) == ["pass"] * 6 + ["skip"] * 2
 
 
 @pytest.mark.parametrize("major", "789")
@@ -170,7 +181,7 @@ def test_hints_name_the_rules_that_init_writes(project):
 
 def test_the_working_directory_can_be_any_folder(project):
     project.write("data/marker", "")
-    project.cases("cases/test_a.py", a="assert os.listdir() == ['marker']")
+    project.program("cases/test_a", a='assert_int_equal(access("marker", F_OK), 0);')
     project.run(*PIR, "--cwd", "../data", cwd="cases", status=0)
     assert "no folder 'date'" in project.run("--cwd", "date", status=2).err
     project.write("rules/a.rules", "cwd * data")

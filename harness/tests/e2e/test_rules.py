@@ -1,4 +1,4 @@
-"""The rules commands and init. Only the tests of update and of plans start Paddle."""
+"""The rules commands and init. Only the test of update starts Paddle."""
 
 import re
 import subprocess
@@ -187,15 +187,15 @@ def test_update_is_a_ratchet(project):
 
 
 def test_files_as_people_save_them_give_the_same_plan(project):
-    project.write("cases/my tests/test_é.py", CASES)
-    clean = "disable test_é::A.* if mode=pir # why\nmodes test_é pt pir\n"
+    project.program("cases/my tests/test_é", x="", y="")
+    clean = "disable test_é::T.* if mode=pir # why\nmodes test_é pt pir\n"
     messy = (
-        '\ufeffDISABLE\t"cases/my tests/test_é.py::A.*"\tIF Mode=PIR\t# why\r\n\r\n'
+        '\ufeffDISABLE\t"cases/my tests/test_é::T.*"\tIF Mode=PIR\t# why\r\n\r\n'
         "\tModes cases/my\\ tests/*  PT,Pir"
     )
     plans = []
     for text in (clean, messy):
         project.write("rules/a.rules", text.encode())
-        plans.append(project.irmatrix("list", "--python", paddle_python(NEW), status=0).out)
+        plans.append(project.irmatrix("list", status=0).out)
     assert plans[0] == plans[1]
     assert "disabled" in plans[0] and "pt" in plans[0]

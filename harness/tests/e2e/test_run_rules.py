@@ -17,19 +17,21 @@ def most_at_once(cells):
 def test_serial_max_each_and_resources_hold_across_columns(project):
     # The first files wait for company, so that the overlap is certain however slow the machine is.
     wait = """
-        def gather(group, wanted):
-            open(f"{group}.{os.getpid()}", "w").close()
-            while sum(name.startswith(group) for name in os.listdir()) < wanted: time.sleep(0.01)
-            time.sleep(0.2)
+        #include <sys/stat.h>
+        static void gather(const char *group, int wanted) {
+            FILE *marks = fopen(group, "a");
+            fputc('x', marks);
+            fclose(marks);
+            for (struct stat found; !stat(group, &found) && found.st_size < wanted;) usleep(10000);
+            usleep(200000);
+        }
     """
     for index in range(3):
-        project.cases(f"cases/test_free{index}.py", wait, a="gather('free', 3)")
-        project.cases(f"cases/test_capped{index}.py", wait, a="gather('capped', 2)")
-        project.cases(f"cases/test_serial{index}.py", a="time.sleep(0.2)")
-        project.cases(
-            f"cases/test_device{index}.py", a="print(os.environ['CARD']); time.sleep(0.2)"
-        )
-    project.cases("cases/test_each.py", a="time.sleep(0.3)", b="time.sleep(0.3)")
+        project.program(f"cases/test_free{index}", wait, a='gather("free", 3);')
+        project.program(f"cases/test_capped{index}", wait, a='gather("capped", 2);')
+        project.program(f"cases/test_serial{index}", a="usleep(200000);")
+        project.program(f"cases/test_device{index}", a='puts(getenv("CARD")); usleep(200000);')
+    project.program("cases/test_each", a="usleep(300000);", b="usleep(300000);")
     project.write(
         "rules/a.rules",
         """
@@ -37,7 +39,6 @@ def test_serial_max_each_and_resources_hold_across_columns(project):
         parallel test_serial* max=9   # serial beats a later parallel
         parallel test_capped* max=2
         parallel test_each    each=1
-        isolate  test_each    case
         resource test_device* CARD=3,5
         """,
     )
@@ -65,6 +66,7 @@ def test_env_path_static_preload_timeout_isolate_and_modes(project):
     project.write("tools/lists.py", "STATIC = [\n  'test_static',  # comment\n]\nraise SystemExit")
     project.cases(
         "cases/test_env.py",
+        resource="assert os.environ['CARD'] == '3'",
         early="assert sys.flags.optimize == 0 and sys.dont_write_bytecode",
         adds="assert (os.environ['A'], os.environ['B']) == ('later', 'two words')",
         flag="assert paddle.get_flags('FLAGS_call_stack_level')['FLAGS_call_stack_level'] == 2",
@@ -76,7 +78,7 @@ def test_env_path_static_preload_timeout_isolate_and_modes(project):
     project.cases("cases/test_slow.py", cut="time.sleep(60)", spared="time.sleep(1.5)")
     fresh = "assert not seen; seen.append(1)"
     project.cases("cases/test_apart.py", "seen = []", a=fresh, b=fresh)
-    project.cases("cases/test_other_mode.py", a="pass")
+    project.program("cases/test_other_mode", a="")
     project.write(
         "rules/a.rules",
         """
@@ -89,18 +91,19 @@ def test_env_path_static_preload_timeout_isolate_and_modes(project):
         isolate test_apart case
         modes   *         pir
         modes   test_other_mode default pt
+        resource test_env CARD=3
         """,
     )
     project.run(env={"A": "inherited"}, status=1)
     verdicts = project.verdicts("file", "case", "mode")
     assert verdicts.pop(("cases/test_slow.py", "T.test_cut", "pir")) == "timeout"
-    assert list(verdicts.values()) == ["pass"] * 12
+    assert list(verdicts.values()) == ["pass"] * 13
     assert {mode for file, _, mode in verdicts if "other" in file} == {"default", "pt"}
     assert (
         "rules/a.rules:4, entry at tools/lists.py:2"
         in project.cell(file="cases/test_static.py")["placed_by"]
     )
-    project.run("cases/test_other_mode.py", "--mode", "legacy,pt", status=0)
+    project.run("cases/test_other_mode", "--mode", "legacy,pt", status=0)
     assert project.verdicts("mode") == {"pt": "pass"}
 
 

@@ -1,4 +1,5 @@
 from project import NEW, OLD
+from shared_run import SharedRun
 
 HEADER = """
     import numpy as np
@@ -6,45 +7,54 @@ HEADER = """
     same = irmatrix.same
 """
 
+both_irs = SharedRun()
 
-def test_same_goes_red_on_a_planted_difference(project):
-    agree = {
-        "close": "same('x', paddle.to_tensor([1.0, 2.0 + PIR * 1e-6, np.nan, np.inf]))",
-        "nested": "same('x', {'a': [np.arange(3), 'text', None], 'b': (1.5, 2j), 3: np.ones(0)})",
-        "tolerant": "same('x', 100 + PIR, rtol=0.02); same('y', 0.1 * PIR, atol=0.2)",
-        "one_column": "PIR or self.skipTest(''); same('x', 1)",
-    }
-    differ = {
-        "planted": (
-            "same('loss', np.array([[1, 2], [3 + PIR / 4, 4 + PIR / 8]]))",
-            "difference 0.25, at element 2",
-        ),
-        "deep": ("same('x', {'a': [[0], [1j * PIR]]})", "x['a'][1] differs"),
-        "whole": ("same('x', np.array([2**62 + PIR]))", "4611686018427387905 in 3.3.1 pir"),
-        "nan": ("same('x', np.nan if PIR else 1.0)", "difference inf"),
-        "shape": ("same('x', np.ones([1] * (1 + PIR)))", "shape is [1] in 3.3.1 legacy, [1, 1]"),
-        "dtype": ("same('x', np.ones(1, 'f8' if PIR else 'f4'))", "dtype is float32"),
-        "keys": ("same('x', {PIR: 1})", "the keys [False]"),
-        "repeated": ("same('x', 0); same('x', PIR)", "difference 1"),
-        "only_pir": ("PIR and same('x', 1)", "in 3.3.1 pir but not in 3.3.1 legacy"),
-        "only_legacy": ("PIR or same('x', 1)", "in 3.3.1 legacy but not in 3.3.1 pir"),
-    }
-    bodies = {name: body for name, (body, _) in differ.items()}
+
+AGREE = {
+    "close": "same('x', paddle.to_tensor([1.0, 2.0 + PIR * 1e-6, np.nan, np.inf]))",
+    "nested": "same('x', {'a': [np.arange(3), 'text', None], 'b': (1.5, 2j), 3: np.ones(0)})",
+    "tolerant": "same('x', 100 + PIR, rtol=0.02); same('y', 0.1 * PIR, atol=0.2)",
+    "one_column": "PIR or self.skipTest(''); same('x', 1)",
+}
+DIFFER = {
+    "planted": (
+        "same('loss', np.array([[1, 2], [3 + PIR / 4, 4 + PIR / 8]]))",
+        "difference 0.25, at element 2",
+    ),
+    "deep": ("same('x', {'a': [[0], [1j * PIR]]})", "x['a'][1] differs"),
+    "whole": ("same('x', np.array([2**62 + PIR]))", "4611686018427387905 in 3.3.1 pir"),
+    "nan": ("same('x', np.nan if PIR else 1.0)", "difference inf"),
+    "shape": ("same('x', np.ones([1] * (1 + PIR)))", "shape is [1] in 3.3.1 legacy, [1, 1]"),
+    "dtype": ("same('x', np.ones(1, 'f8' if PIR else 'f4'))", "dtype is float32"),
+    "keys": ("same('x', {PIR: 1})", "the keys [False]"),
+    "repeated": ("same('x', 0); same('x', PIR)", "difference 1"),
+    "only_pir": ("PIR and same('x', 1)", "in 3.3.1 pir but not in 3.3.1 legacy"),
+    "only_legacy": ("PIR or same('x', 1)", "in 3.3.1 legacy but not in 3.3.1 pir"),
+}
+
+
+@both_irs.part(status=1)
+def planted(project):
+    bodies = {name: body for name, (body, _) in DIFFER.items()}
     more = {"known": "same('x', PIR)", "opaque": "same('x', object())"}
-    project.cases("cases/test_a.py", HEADER, **agree, **bodies, **more)
+    project.cases("cases/test_a.py", HEADER, **AGREE, **bodies, **more)
     project.write("rules/a.rules", "xfail *::*known if mode=pir")
-    shown = project.run(status=1).out
-    red = {cell["case"]: cell for cell in project.cells() if cell["verdict"] == "fail"}
-    assert set(red) == {f"T.test_{name}" for name in differ}
-    for name, (_, told) in differ.items():
-        assert told in red[f"T.test_{name}"]["message"]
-    assert "loss differs between 3.3.1 legacy and 3.3.1 pir" in shown
-    assert project.cell(case="T.test_known", mode="pir")["verdict"] == "xfail"
-    assert "cannot compare" in project.cell(case="T.test_opaque", mode="pir")["message"]
 
-    command = next(
-        line for line in shown.splitlines() if line.endswith("::T.test_planted") and " run " in line
-    )
+
+def test_same_goes_red_on_a_planted_difference(planted):
+    red = {cell["case"]: cell for cell in planted.cells() if cell["verdict"] == "fail"}
+    assert set(red) == {f"T.test_{name}" for name in DIFFER}
+    for name, (_, told) in DIFFER.items():
+        assert told in red[f"T.test_{name}"]["message"]
+    assert "loss differs between 3.3.1 legacy and 3.3.1 pir" in planted.outcome.out
+    assert planted.cell(case="T.test_known", mode="pir")["verdict"] == "xfail"
+    assert "cannot compare" in planted.cell(case="T.test_opaque", mode="pir")["message"]
+
+
+def test_a_mismatch_is_rerun_in_both_its_columns(planted, project):
+    planted.copy_to(project)
+    lines = planted.outcome.out.splitlines()
+    command = next(line for line in lines if line.endswith("::T.test_planted") and " run " in line)
     assert project.shell(command).returncode == 1
     project.run("--failed", status=1)
     assert project.verdicts("mode") == {"legacy": "pass", "pir": "fail"}
@@ -91,7 +101,8 @@ def test_run_in_another_column(project):
     assert project.survivors() == []
 
 
-def test_same_and_run_in_refuse_what_they_cannot_do(project):
+@both_irs.part(status=1)
+def refusals(project):
     header = """
         import numpy as np
         LOOP = []
@@ -104,7 +115,7 @@ def test_same_and_run_in_refuse_what_they_cannot_do(project):
     """
     refuses = "self.assertRaisesRegex"
     project.cases(
-        "cases/test_a.py",
+        "cases/test_refusals.py",
         header,
         loop=f"{refuses}(ValueError, '64 deep', irmatrix.same, 'x', LOOP)",
         tolerance=f"{refuses}(ValueError, 'not negative', irmatrix.same, 'x', 1, rtol=-1)",
@@ -114,14 +125,17 @@ def test_same_and_run_in_refuse_what_they_cannot_do(project):
         absent=f"{refuses}(unittest.SkipTest, '2.5.0', irmatrix.run_in, compares, paddle='2.5.0')",
         words="irmatrix.same('x', np.array([irmatrix.mode()]))",
     )
-    project.run(status=1)
-    (red,) = [cell for cell in project.cells() if cell["verdict"] != "pass"]
+
+
+def test_same_and_run_in_refuse_what_they_cannot_do(refusals):
+    (red,) = [cell for cell in refusals.cells() if cell["verdict"] != "pass"]
     assert "it is ['legacy'] in 3.3.1 legacy, ['pir'] in 3.3.1 pir" in red["message"]
 
 
-def test_the_default_tolerances_are_the_documented_ones(project):
+@both_irs.part(status=1)
+def tolerances(project):
     project.cases(
-        "cases/test_a.py",
+        "cases/test_tolerances.py",
         HEADER,
         relative_within="same('x', 1000 + PIR * 0.0099)",
         relative_beyond="same('x', 1000 + PIR * 0.0101)",
@@ -131,14 +145,17 @@ def test_the_default_tolerances_are_the_documented_ones(project):
         given_beyond="same('x', 1 + PIR * 0.031, rtol=0.01, atol=0.02)",
         integer_beyond="same('x', 10**9 + PIR)",
     )
-    project.run(status=1)
-    for (case, mode), verdict in project.verdicts("case", "mode").items():
+
+
+def test_the_default_tolerances_are_the_documented_ones(tolerances):
+    for (case, mode), verdict in tolerances.verdicts("case", "mode").items():
         assert verdict == ("fail" if "beyond" in case and mode == "pir" else "pass"), case
 
 
-def test_narrow_floats_are_compared_as_numbers(project):
+@both_irs.part(status=1)
+def narrow_floats(project):
     project.cases(
-        "cases/test_a.py",
+        "cases/test_narrow_floats.py",
         HEADER
         + "    def of(a, b, dtype): return paddle.to_tensor([a if PIR else b]).astype(dtype)",
         bfloat16_far="same('x', of(1.0, 4.0, 'bfloat16'), rtol=0.02)",
@@ -147,11 +164,14 @@ def test_narrow_floats_are_compared_as_numbers(project):
         float8_far="same('x', of(256.0, 448.0, 'float8_e4m3fn'), rtol=0.2)",
         float8_near="same('x', of(0.0, -0.0, 'float8_e5m2'))",
     )
-    project.run(status=1)
-    for (case, mode), verdict in project.verdicts("case", "mode").items():
+
+
+def test_narrow_floats_are_compared_as_numbers(narrow_floats):
+    for (case, mode), verdict in narrow_floats.verdicts("case", "mode").items():
         assert verdict == ("fail" if "far" in case and mode == "pir" else "pass"), case
     assert (
-        "4 in 3.3.1 legacy, 1 in" in project.cell(case="T.test_bfloat16_far", mode="pir")["message"]
+        "4 in 3.3.1 legacy, 1 in"
+        in narrow_floats.cell(case="T.test_bfloat16_far", mode="pir")["message"]
     )
 
 
@@ -170,15 +190,21 @@ def test_a_mismatch_in_any_round_stands(project):
     assert [attempt["verdict"] for attempt in attempts] == ["fail", "pass", "pass"]
 
 
-def test_run_in_fails_if_its_process_dies_after_returning(project):
+@both_irs.part(status=1)
+def late_death(project):
     header = "def returns(): __import__('atexit').register(os._exit, 3); return 1"
-    project.cases("cases/test_a.py", header, a="irmatrix.run_in(returns)")
-    project.run("--mode", "pir", status=1)
-    assert "status 3" in project.cell()["message"]
+    project.cases("cases/test_late_death.py", header, a="irmatrix.run_in(returns)")
 
 
-def test_both_sides_of_a_mismatch_are_marked(project):
-    project.cases("cases/test_a.py", a="irmatrix.same('x', irmatrix.mode())", b="pass")
-    project.run(status=1)
-    marked = {(cell["case"], cell["verdict"]) for cell in project.cells() if cell.get("differs")}
+def test_run_in_fails_if_its_process_dies_after_returning(late_death):
+    assert "status 3" in late_death.cell(mode="pir")["message"]
+
+
+@both_irs.part(status=1)
+def mismatch(project):
+    project.cases("cases/test_mismatch.py", a="irmatrix.same('x', irmatrix.mode())", b="pass")
+
+
+def test_both_sides_of_a_mismatch_are_marked(mismatch):
+    marked = {(cell["case"], cell["verdict"]) for cell in mismatch.cells() if cell.get("differs")}
     assert marked == {("T.test_a", "pass"), ("T.test_a", "fail")}

@@ -2,10 +2,15 @@
 
 import json
 
-import pytest
-from project import NEW
+from shared_run import SharedRun
 
 PIR = ("--mode", "pir")
+
+plain = SharedRun(*PIR)
+with_ipython = SharedRun(
+    *PIR, "--with", "matplotlib", "--with", "ipython", env={"MPLBACKEND": "TkAgg"}
+)
+with_old_ipython = SharedRun(*PIR, "--with", "ipython==8.18.1")
 
 
 def notebook(*sources, **metadata):
@@ -16,92 +21,118 @@ def notebook(*sources, **metadata):
     return json.dumps({"cells": cells, "metadata": {}, "nbformat": 4}, indent=1).encode()
 
 
-def test_a_script_s_exit_status_is_its_verdict(project):
-    scripts = {
-        "arguments": ("pass", "assert __name__ == '__main__' and sys.argv[1:] == ['-n', 'a b']"),
-        "zero": ("pass", "sys.exit(0)"),
-        "at_once": ("pass", "os._exit(0)"),
-        "pickles": ("pass", "class A: pass\n__import__('pickle').dumps(A())"),
-        "open_file": ("pass", "kept = open('kept', 'w')\nkept.write('x')"),
-        "three": ("fail", "sys.exit(3)"),
-        "three_at_once": ("fail", "os._exit(3)"),
-        "at_exit": ("fail", "__import__('atexit').register(os._exit, 1)"),
-        "raises": ("fail", "import paddle\npaddle.absent"),
-        "aborts": ("crash", "os.abort()"),
-        "hangs": ("timeout", "__import__('time').sleep(60)"),
-        "test_named": ("pass", "def test_a(): assert 0"),
-    }
-    for name, (_, source) in scripts.items():
+SCRIPTS = {
+    "arguments": ("pass", "assert __name__ == '__main__' and sys.argv[1:] == ['-n', 'a b']"),
+    "zero": ("pass", "sys.exit(0)"),
+    "at_once": ("pass", "os._exit(0)"),
+    "pickles": ("pass", "class A: pass\n__import__('pickle').dumps(A())"),
+    "open_file": ("pass", "kept = open('kept', 'w')\nkept.write('x')"),
+    "three": ("fail", "sys.exit(3)"),
+    "three_at_once": ("fail", "os._exit(3)"),
+    "at_exit": ("fail", "__import__('atexit').register(os._exit, 1)"),
+    "raises": ("fail", "import paddle\npaddle.absent"),
+    "aborts": ("crash", "os.abort()"),
+    "hangs": ("timeout", "__import__('time').sleep(60)"),
+    "test_named": ("pass", "def test_a(): assert 0"),
+}
+
+
+@plain.part(status=1)
+def examples(project):
+    for name, (_, source) in SCRIPTS.items():
         project.write(f"examples/{name}.py", "import os, sys\n" + source)
     project.write("rules/a.rules", 'script examples/* -n "a b"\ntimeout hangs 1\nscript absent.py')
-    assert "'absent.py' matches no file" in project.run(*PIR, status=1).err
-    assert project.verdicts("file") == {f"examples/{k}.py": v[0] for k, v in scripts.items()}
-    raised = project.cell(file="examples/raises.py")
+
+
+def test_a_script_s_exit_status_is_its_verdict(examples):
+    assert "'absent.py' matches no file" in examples.outcome.err
+    assert examples.verdicts("file") == {f"examples/{k}.py": v[0] for k, v in SCRIPTS.items()}
+    raised = examples.cell(file="examples/raises.py")
     assert raised["message"].startswith("AttributeError") and raised["line"] == 3
-    assert (project.root / "examples/kept").read_text() == "x"
+    assert (examples.root / "examples/kept").read_text() == "x"
 
 
-def test_a_notebook_s_failure_names_its_cell(project):
+@plain.part(status=1)
+def notebooks(project):
     static = "@paddle.jit.to_static(full_graph=True)\ndef f(x):\n    return x + 1\n"
     good = (
         "import asyncio, paddle\n" + static,
         "await asyncio.sleep(0)\ndisplay(f(paddle.ones([1])))",
     )
     project.write("docs/good.ipynb", b"\xef\xbb\xbf" + notebook(*good).replace(b"\n", b"\r\n"))
-    path = project.write("docs/bad.ipynb", notebook("x = 0", "y = 1\ny / x", "open('ran', 'w')"))
+    project.write("docs/bad.ipynb", notebook("x = 0", "y = 1\ny / x", "open('ran', 'w')"))
     project.write("docs/allowed.ipynb", notebook("1 / 0", tags=["raises-exception"]))
     project.write("docs/magic.ipynb", notebook("%time x = 1"))
     project.write("docs/empty.ipynb", notebook())
     project.write("docs/cut.ipynb", notebook("pass")[:50])
-    project.write("rules/a.rules", "notebook docs/*.ipynb")
-    project.run("docs", *PIR, status=1)
-    cells = {cell["file"][5:-6]: cell for cell in project.cells()}
+    project.write("rules/b.rules", "notebook docs/*.ipynb")
+
+
+def test_a_notebook_s_failure_names_its_cell(notebooks):
+    cells = {cell["file"][5:-6]: cell for cell in notebooks.cells()}
     assert {name: cell["verdict"] for name, cell in cells.items()} == {
         **dict.fromkeys(["good", "allowed"], "pass"),
         **dict.fromkeys(["magic", "empty", "cut"], "error"),
         "bad": "fail",
     }
-    assert "in cell 3" in cells["bad"]["message"] and not (project.root / "docs/ran").exists()
-    assert "y / x" in path.read_text().splitlines()[cells["bad"]["line"] - 1]
+    assert "in cell 3" in cells["bad"]["message"] and not (notebooks.root / "docs/ran").exists()
+    lines = (notebooks.root / "docs/bad.ipynb").read_text().splitlines()
+    assert "y / x" in lines[cells["bad"]["line"] - 1]
     assert "cell 2 uses a magic, which needs IPython" in cells["magic"]["message"]
 
 
-def test_magics_and_figures_do_not_block(project):
+@with_ipython.part(status=1)
+def figures(project):
     plot = "import matplotlib.pyplot as plt\nplt.plot([1, 2])\nplt.show()\n"
     project.write("plot.py", plot + "assert plt.get_backend().lower() == 'agg'")
     project.write(
         "a.ipynb", notebook("%matplotlib inline\n" + plot, "a = !echo hi", "%time b = a", "b[0]")
     )
     project.write("b.ipynb", notebook("%%time\n1 / 0"))
-    project.write("rules/a.rules", "script plot.py\nnotebook *")
-    packages = ("--with", "matplotlib", "--with", "ipython")
-    project.run(*PIR, "--paddle", NEW, *packages, env={"MPLBACKEND": "TkAgg"}, status=1)
-    assert project.verdicts("file") == {"plot.py": "pass", "a.ipynb": "pass", "b.ipynb": "fail"}
+    project.write("rules/a.rules", "script plot.py\nnotebook a.ipynb\nnotebook b.ipynb")
 
 
-@pytest.mark.parametrize("ipython", ["ipython", "ipython==8.18.1"])
-def test_an_error_that_a_magic_only_shows_fails_the_notebook(project, ipython):
+def test_magics_and_figures_do_not_block(figures):
+    assert figures.verdicts("file") == {"plot.py": "pass", "a.ipynb": "pass", "b.ipynb": "fail"}
+
+
+FAILING_MAGICS = {
+    "time": ("%%time\n1 / 0", "ZeroDivisionError"),
+    "capture": ("%%capture\n1 / 0", "ZeroDivisionError"),
+    "syntax": ("%%capture\n1 +", "SyntaxError"),
+    "run": ("%run broken.py", "ZeroDivisionError"),
+    "exit": ("%run quits.py", "SystemExit"),
+}
+
+
+def write_magics(project):
     project.write("broken.py", "1 / 0")
     project.write("quits.py", "raise SystemExit(3)")
     project.write("ends.py", "raise SystemExit(0)")
-    failing = {
-        "time": ("%%time\n1 / 0", "ZeroDivisionError"),
-        "capture": ("%%capture\n1 / 0", "ZeroDivisionError"),
-        "syntax": ("%%capture\n1 +", "SyntaxError"),
-        "run": ("%run broken.py", "ZeroDivisionError"),
-        "exit": ("%run quits.py", "SystemExit"),
-    }
-    for name, (source, _) in failing.items():
+    for name, (source, _) in FAILING_MAGICS.items():
         project.write(f"{name}.ipynb", notebook("a = 1", source))
     project.write("fine.ipynb", notebook("%%capture\na = 1", "%run ends.py", "assert a == 1"))
-    project.write("rules/a.rules", "notebook *")
-    project.run(*PIR, "--paddle", NEW, "--with", ipython, status=1)
-    assert project.cell(file="fine.ipynb")["verdict"] == "pass"
-    for name, (_, error) in failing.items():
-        cell = project.cell(file=f"{name}.ipynb")
-        assert cell["verdict"] == "fail", name
-        assert error in cell["message"] and "in cell 3" in cell["message"]
-        assert cell["site"]["file"] in (f"{name}.ipynb", "broken.py", "quits.py")
+    project.write("rules/magics.rules", "notebook *")
+
+
+@with_ipython.part(status=1)
+def magics(project):
+    write_magics(project)
+
+
+@with_old_ipython.part(status=1)
+def old_magics(project):
+    write_magics(project)
+
+
+def test_an_error_that_a_magic_only_shows_fails_the_notebook(magics, old_magics):
+    for project in (magics, old_magics):
+        assert project.cell(file="fine.ipynb")["verdict"] == "pass"
+        for name, (_, error) in FAILING_MAGICS.items():
+            cell = project.cell(file=f"{name}.ipynb")
+            assert cell["verdict"] == "fail", name
+            assert error in cell["message"] and "in cell 3" in cell["message"]
+            assert cell["site"]["file"] in (f"{name}.ipynb", "broken.py", "quits.py")
 
 
 def test_a_command_gets_its_column(project):

@@ -87,12 +87,12 @@ def test_an_empty_shard_is_no_gap(programs):
 
 
 def test_an_empty_shard_is_green_only_if_allowed_and_others_have_files(project):
-    project.cases("cases/test_a.py", a="pass")
+    project.program("cases/test_a", a="")
     project.run("--shard", "2/2", status=5)
     project.run("--shard", "2/2", "--allow-empty", status=0)
     project.irmatrix("report", status=0)
     project.run("--shard", "1/2", "--allow-empty", "-k", "misspelt", "--mode", "pir", status=5)
-    (project.root / "cases/test_a.py").unlink()
+    (project.root / "cases/test_a").unlink()
     project.run("--shard", "2/2", "--allow-empty", status=5)
 
 

@@ -42,8 +42,8 @@ def test_a_signal_marks_the_rest_notrun_and_writes_the_reports(project, number):
 
 
 def test_a_killed_runner_leaves_a_record_and_no_process(project, tmp_path):
-    project.cases("cases/test_b.py", a="pass")
-    project.run("cases/test_b.py", "--mode", "legacy", status=0)
+    project.program("earlier", a="")
+    project.run("earlier", "--mode", "legacy", status=0)
     (tmp_path / "tmp").mkdir()
     process = start_stuck_run(project, env={"TMPDIR": str(tmp_path / "tmp")})
     assert "another irmatrix is using" in project.run(status=2).err
@@ -75,7 +75,7 @@ def test_a_reaper_or_fork_server_that_dies_is_replaced(project):
 
 
 def test_a_full_disk_is_an_error(project):
-    project.cases("cases/test_a.py", **{f"n{i}": "print('x' * 9000)" for i in range(40)})
+    project.program("cases/test_a", **{f"n{i}": 'printf("%9000d", 0);' for i in range(40)})
     project.reports.mkdir()
     if subprocess.run(
         ["mount", "-t", "tmpfs", "-o", "size=64k", "small", project.reports]
@@ -130,7 +130,7 @@ def test_a_paused_runner_does_not_time_its_children_out(project):
 
 
 def test_a_closed_pipe_stops_the_run_and_leaves_its_reports(project):
-    project.cases("cases/test_a.py", **{f"n{i}": "time.sleep(0.1)" for i in range(100)})
+    project.program("cases/test_a", **{f"n{i}": "usleep(100000);" for i in range(100)})
     with project.start("run", "--mode", "pir") as process:
         process.stdout.readline()
         process.stdout.close()
@@ -141,9 +141,9 @@ def test_a_closed_pipe_stops_the_run_and_leaves_its_reports(project):
 
 
 def test_failed_finishes_what_a_killed_run_left(project):
-    hang = "os.path.exists('began') or (open('began', 'w'), time.sleep(100))"
-    project.cases("cases/test_a.py", a="pass", b=hang, c="self.fail()", other="self.fail()")
-    with project.start("run", "--mode", "pir", "-k", "T.test_?") as process:
+    hang = 'if (access("began", F_OK) && fopen("began", "w")) sleep(100);'
+    project.program("cases/test_a", a="", b=hang, c="fail();", other="fail();")
+    with project.start("run", "-j1", "--mode", "pir", "-k", "T.test_?") as process:
         wait_until((project.root / "cases/began").exists)
         process.kill()
     wait_until(lambda: not project.survivors())

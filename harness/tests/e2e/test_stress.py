@@ -1,9 +1,11 @@
 import os
+import re
 import shutil
 import subprocess
 import time
 from pathlib import Path
 
+from junit_oracle import assert_junit_agrees
 from project import CHECKOUT
 
 STRESS = CHECKOUT / "harness/tests/stress"
@@ -33,6 +35,7 @@ def test_every_kind_of_fault_gets_its_verdict(project, tmp_path):
     rows = [line.split("\t") for line in (STRESS / "expected.tsv").read_text().splitlines()[1:]]
     expected = {(file, "" if case == "-" else case): verdict for file, case, verdict, _ in rows}
     assert project.verdicts("file", "case") == expected
+    assert_junit_agrees(project)
     assert project.survivors() == []
     assert os.listdir(temporary) == []
     assert 0 < peak < 50 * 1024 or "sanitize" in str(process.args[0])
@@ -56,7 +59,20 @@ def test_every_kind_of_fault_gets_its_verdict(project, tmp_path):
 
 
 def test_each_printed_command_reruns_exactly_its_cell(project):
-    shutil.copy(STRESS / "test_odd_names.py", project.write("it's a folder/test_odd.py", ""))
+    names = re.findall(
+        r'^add\((".*"), (True|False)\)', (STRESS / "test_odd_names.py").read_text(), re.M
+    )
+    listed = ", ".join(f"{{{name}, is_{good}}}" for name, good in names)
+    project.compile(
+        "it's a folder/test_odd",
+        f"""
+        static void is_True(void **state) {{}}
+        static void is_False(void **state) {{ fail(); }}
+        int main(void) {{
+            struct CMUnitTest OddNames[] = {{{listed}}};
+            return cmocka_run_group_tests(OddNames, 0, 0);
+        }}""",
+    )
     project.write("rules/a.rules", "")
     shown = project.run(".", "--mode", "pir", status=1, cwd="it's a folder").out
     red = sorted(case for case, verdict in project.verdicts().items() if verdict == "fail")

@@ -8,9 +8,9 @@ def test_a_misspelt_case_is_an_error_in_a_file_that_skips_or_is_disabled(project
     project.cases("cases/test_off.py", a="pass")
     project.cases("cases/test_fine.py", a="pass")
     project.write("rules/a.rules", "disable test_off")
-    for name in ("skips", "off"):
-        file = f"cases/test_{name}.py"
-        project.run(*PIR, "cases/test_fine.py", f"{file}::T.test_a", status=0)
+    files = ["cases/test_skips.py", "cases/test_off.py"]
+    project.run(*PIR, "cases/test_fine.py", *(f"{file}::T.test_a" for file in files), status=0)
+    for file in files:
         for command in ("run", "list", "why"):
             told = project.irmatrix(command, *PIR, f"{file}::T.test_typo", status=2).err
             assert "no case 'T.test_typo'" in told
@@ -38,10 +38,10 @@ def test_labels_keywords_and_case_patterns_that_match_nothing_are_warnings(proje
 
 
 def test_failed_is_not_green_when_a_red_case_is_gone(project):
-    project.cases("cases/test_a.py", a="self.fail()", old="self.fail()")
+    project.program("cases/test_a", a="fail();", old="fail();")
     project.run(*PIR, status=1)
-    project.cases("cases/test_a.py", a="pass", new="self.fail()")
-    assert "T.test_old was red in 3.3.1 pir" in project.run("--failed", status=2).err
+    project.program("cases/test_a", a="", new="fail();")
+    assert "T.test_old was red in pir" in project.run("--failed", status=2).err
 
 
 def test_failed_is_green_once_an_import_is_mended(project):

@@ -3,11 +3,16 @@
 import json
 
 import pytest
-from project import NEW, OLD, Project
+from playwright.sync_api import expect
+from project import NEW, OLD
 from records import chromium
+from shared_run import SharedRun
 
 BOTH = ("--paddle", f"{OLD},{NEW}", "--mode", "default", "--compare-values")
 IRS = ("--mode", "legacy,pir", "--compare-values")
+
+both_paddles = SharedRun(*BOTH)
+both_irs = SharedRun(*IRS)
 
 LIBRARY = """
     import numpy as np
@@ -110,15 +115,12 @@ CAUSES = {
 }
 
 
-@pytest.fixture(scope="module")
-def silent(tmp_path_factory):
-    project = Project(tmp_path_factory.mktemp("silent"))
+@both_paddles.part(status=1)
+def silent(project):
     project.write("library.py", LIBRARY)
     project.write("test_silent.py", SILENT)
     # Experiments have a time limit, and each would import pytest again.
     project.write("rules/a.rules", "preload * pytest")
-    project.shown = project.run(*BOTH, status=1).out
-    return project
 
 
 def comment_at(project, site):
@@ -126,7 +128,6 @@ def comment_at(project, site):
     return lines[site["line"] - 1].partition("  # ")[2].split()
 
 
-@pytest.mark.xdist_group("silent")
 @pytest.mark.parametrize("name", CAUSES)
 def test_a_silent_change_is_found_at_the_line_that_makes_it(silent, name):
     assert silent.cell(case=f"test_{name}", paddle=OLD)["verdict"] == "pass"
@@ -136,12 +137,11 @@ def test_a_silent_change_is_found_at_the_line_that_makes_it(silent, name):
     assert cell["cause"]["id"] == CAUSES[name]
 
 
-@pytest.mark.xdist_group("silent")
 def test_the_message_has_the_call_both_values_and_the_size(silent):
     message = silent.cell(case="test_deep", paddle=NEW)["message"]
     assert "paddle.round(shifted)" in message and "largest difference 1," in message
     assert "float32 [3]  3, 1, 4" in message and "float32 [3]  2, 0, 4" in message
-    assert "int32 [2]" in silent.shown and "int64 [2]" in silent.shown
+    assert "int32 [2]" in silent.outcome.out and "int64 [2]" in silent.outcome.out
 
 
 def test_upgrade_compares_values_unless_told_not_to(project):
@@ -157,29 +157,34 @@ def test_upgrade_compares_values_unless_told_not_to(project):
     project.irmatrix(*upgrade, "--no-compare-values", status=0)
 
 
+INNER_BREAK = """
+    import paddle
+
+    def count(x, n):
+        total = paddle.zeros([1])
+        for i in range({outer}):  # loop
+            for j in range(n):
+                if x[j] > 1:
+                    break
+                total = total + 1
+        return total
+
+    def test_break():
+        function = paddle.jit.to_static(count, full_graph=True)
+        function(paddle.to_tensor([0.0, 1, 2]), paddle.to_tensor(3)).numpy()
+"""
+
+
+@both_paddles.part(status=1)
+def inner_breaks(project):
+    for outer in "n2":
+        project.write(f"test_range_{outer}.py", INNER_BREAK.format(outer=outer))
+
+
 @pytest.mark.parametrize("outer", ["n", "2"])
-def test_an_inner_break_under_ast_is_found_in_the_loop(project, outer):
-    project.write(
-        "test_loop.py",
-        f"""
-        import paddle
-
-        def count(x, n):
-            total = paddle.zeros([1])
-            for i in range({outer}):  # loop
-                for j in range(n):
-                    if x[j] > 1:
-                        break
-                    total = total + 1
-            return total
-
-        def test_break():
-            function = paddle.jit.to_static(count, full_graph=True)
-            function(paddle.to_tensor([0.0, 1, 2]), paddle.to_tensor(3)).numpy()
-        """,
-    )
-    project.run(*BOTH, status=1)
-    assert comment_at(project, project.cell(paddle=NEW)["site"]) == ["loop"]
+def test_an_inner_break_under_ast_is_found_in_the_loop(inner_breaks, outer):
+    cell = inner_breaks.cell(file=f"test_range_{outer}.py", paddle=NEW)
+    assert cell["verdict"] == "fail" and comment_at(inner_breaks, cell["site"]) == ["loop"]
 
 
 QUIET = """
@@ -252,12 +257,19 @@ LOOP = """
 """
 
 
-@pytest.mark.parametrize("steps, jump", [(40, 25), (5000, 4000)])
-def test_a_jump_in_a_series_fails_however_late_it_comes(project, steps, jump):
-    project.write("test_loop.py", LOOP.format(steps=steps, jump=jump))
-    project.run(*IRS, status=1)
-    cell = project.cell(mode="pir")
-    assert comment_at(project, cell["site"]) == ["jump"]
+JUMPS = [(40, 25), (5000, 4000)]
+
+
+@both_irs.part(status=1)
+def jumps(project):
+    for steps, jump in JUMPS:
+        project.write(f"test_{steps}_steps.py", LOOP.format(steps=steps, jump=jump))
+
+
+@pytest.mark.parametrize("steps, jump", JUMPS)
+def test_a_jump_in_a_series_fails_however_late_it_comes(jumps, steps, jump):
+    cell = jumps.cell(file=f"test_{steps}_steps.py", mode="pir")
+    assert cell["verdict"] == "fail" and comment_at(jumps, cell["site"]) == ["jump"]
     points = cell["difference"]["series"]["points"]
     assert all(
         (abs(a - b) > 0.01) == (step > jump)
@@ -266,7 +278,8 @@ def test_a_jump_in_a_series_fails_however_late_it_comes(project, steps, jump):
     )
 
 
-def test_rules_set_tolerances_leave_files_out_and_expect_differences(project):
+@both_irs.part(status=1)
+def ruled(project):
     for name in ("loose", "off", "known", "tight"):
         project.write(f"test_{name}.py", LOOP.format(steps=3, jump=-1 if name == "tight" else 1))
     project.write(
@@ -278,15 +291,22 @@ def test_rules_set_tolerances_leave_files_out_and_expect_differences(project):
         xfail test_known.py match="the value of *" if mode=pir
         """,
     )
-    project.run(*IRS, status=1)
-    found = {one["file"]: one["verdict"] for one in project.cells() if one["mode"] == "pir"}
+
+
+def test_rules_set_tolerances_leave_files_out_and_expect_differences(ruled):
+    found = {one["file"]: one["verdict"] for one in ruled.cells() if one["mode"] == "pir"}
     expected = {"loose": "pass", "off": "pass", "known": "xfail", "tight": "fail"}
     assert found == {f"test_{name}.py": verdict for name, verdict in expected.items()}
-    project.run("--failed", status=1)
-    project.run("--mode", "legacy,pir", status=0)
 
 
-def test_one_element_of_a_tensor_past_the_limit_still_counts(project):
+def test_values_are_compared_again_under_failed_and_not_otherwise(ruled, project):
+    ruled.copy_to(project)
+    project.run("--failed", "test_tight.py", status=1)
+    project.run(*{cell["file"] for cell in ruled.cells()}, "--mode", "legacy,pir", status=0)
+
+
+@both_irs.part(status=1)
+def large(project):
     project.write(
         "test_large.py",
         """
@@ -297,19 +317,24 @@ def test_one_element_of_a_tensor_past_the_limit_still_counts(project):
             x.numpy()
         """,
     )
-    project.run(*IRS, status=1)
-    assert "summarised" in project.cell(mode="pir")["message"]
 
 
-def test_a_difference_that_needs_an_earlier_case_is_found(project):
+def test_one_element_of_a_tensor_past_the_limit_still_counts(large):
+    assert "summarised" in large.cell(mode="pir")["message"]
+
+
+@both_paddles.part(status=1)
+def stateful(project):
     project.cases(
         "test_state.py",
         "seen = [paddle.zeros([1])]",
         a="seen.append(paddle.round(paddle.to_tensor([0.5])))",
         b="seen[-1].numpy()",
     )
-    project.run(*BOTH, status=1)
-    assert project.cell(case="T.test_b", paddle=NEW)["values"] == "differ"
+
+
+def test_a_difference_that_needs_an_earlier_case_is_found(stateful):
+    assert stateful.cell(case="T.test_b", paddle=NEW)["values"] == "differ"
 
 
 TRANSLATED = """
@@ -337,25 +362,29 @@ TRANSLATED = """
 """
 
 
-def test_watching_does_not_change_what_is_translated(project):
+@both_paddles.part(status=0)
+def translated(project):
     project.write("test_translated.py", TRANSLATED)
 
-    def seen(*options):
-        project.run(*options, status=0)
-        logs = {(one["case"], one["paddle"]): project.log(one) for one in project.cells()}
+
+def test_watching_does_not_change_what_is_translated(translated, project):
+    def seen(ran):
+        logs = {(one["case"], one["paddle"]): ran.log(one) for one in ran.cells()}
         return {key: log.partition(b"SEEN")[2].split()[0] for key, log in logs.items()}
 
-    assert seen(*BOTH) == seen(*BOTH[:-1])
+    project.write("test_translated.py", TRANSLATED)
+    project.run(*BOTH[:-1], status=0)
+    assert seen(translated) == seen(project)
 
 
-def test_the_page_shows_both_values_and_plots_a_series(project):
-    project.write("test_loop.py", LOOP.format(steps=40, jump=25))
-    project.run(*IRS, status=1)
+def test_the_page_shows_both_values_and_plots_a_series(jumps):
     with chromium() as browser:
         page = browser.new_page()
-        page.goto((project.reports / "index.html").as_uri())
+        page.goto((jumps.reports / "index.html").as_uri())
+        page.fill("#search", "test_40_steps")
+        expect(page.locator("tr.case")).to_have_count(1)
         page.locator("tr.case td", has_text="fail").click()
         shown = page.locator(".difference").last
-        for side in project.cell(mode="pir")["difference"]["sides"]:
+        for side in jumps.cell(file="test_40_steps.py", mode="pir")["difference"]["sides"]:
             assert side["elements"][0] in shown.inner_text()
         assert shown.locator("svg .line").count() == 2

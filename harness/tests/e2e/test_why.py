@@ -12,6 +12,7 @@ def answer(project, *arguments):
 
 def test_names_the_polluter(project):
     shutil.copy(STRESS / "test_paddle_mode_leak.py", project.root)
+    project.write("rules/a.rules", "modes * pir")
     cell = "test_paddle_mode_leak.py::PaddleModeLeak.test_b_expects_dynamic"
     assert "polluted by PaddleModeLeak.test_a_goes_static:" in answer(project, cell)
 
@@ -34,21 +35,20 @@ def test_names_the_case_that_a_class_needs(project):
 
 
 def test_columns_flakes_and_nothing_wrong(project):
-    project.cases(
-        "test_a.py",
-        column="assert irmatrix.mode() == 'legacy'",
-        flaky="f = open('n', 'a'); f.write('x'); n = f.tell(); f.close(); assert n % 3",
-        fine="pass",
+    project.program(
+        "test_a",
+        column='assert_string_equal(getenv("IRMATRIX_MODE"), "legacy");',
+        flaky='FILE *f = fopen("n", "a"); fputc(0, f); fflush(f); assert_true(ftell(f) % 3);',
+        fine="",
     )
     project.write("test_b.py", "1 / 0")
-    told = answer(project, "test_a.py::T.test_column", "--mode", "pir")
-    assert told == "Answer: fails only in 3.3.1 pir; it is green in 3.3.1 legacy"
+    told = answer(project, "test_a::T.test_column", "--mode", "pir")
+    assert told == "Answer: fails only in pir; it is green in legacy"
     project.write("rules/a.rules", "modes * pir")
-    assert "flaky: red in 2 of 6 runs (33%)" in answer(project, "test_a.py::T.test_flaky")
-    assert "not red now" in answer(project, "test_a.py::T.test_fine")
+    assert "flaky: red in 2 of 6 runs (33%)" in answer(project, "test_a::T.test_flaky")
+    assert "not red now" in answer(project, "test_a::T.test_fine")
     assert "fails every time" in answer(project, "test_b.py")
     assert (
-        "did you mean 'T.test_fine'"
-        in project.irmatrix("why", "test_a.py::T.test_fin", status=2).err
+        "did you mean 'T.test_fine'" in project.irmatrix("why", "test_a::T.test_fin", status=2).err
     )
     assert not project.reports.exists()

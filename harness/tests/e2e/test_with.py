@@ -46,7 +46,7 @@ def test_requirements_are_added_once_and_paddle_stays(project):
     assert sorted(project.verdicts("case", "paddle").values()) == ["error"] * 2 + ["pass"] * 2
     assert "installing" not in project.run("--failed", env=env, status=1).err
     project.write("base.txt", "--find-links wheels\nfirst\nsecond")
-    project.run(*options, env=env, status=0)
+    project.run(*PIR, "--with", "needs/all.txt", env=env, status=0)
     both = ("--with=base.txt", "--with=second")
     assert "installing" in project.run(*PIR, *both, env=env, status=0).err
     assert "installing" not in project.run(*PIR, *reversed(both), env=env, status=0).err
