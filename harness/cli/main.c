@@ -5,7 +5,32 @@
 #include <signal.h>
 #include <stdio.h>
 
-static const Command commands[] = {
+static int model_main(int argc, char **argv) {
+    static const Command commands[] = {
+        {"inspect", model_inspect_main, "Show what a saved model holds, and which Paddles load it"},
+        {"diff", model_diff_main, "Compare the parameters of two models, of either format"},
+        {"convert", model_convert_main, "Rewrite a legacy model for older or newer readers"},
+        {"check", model_check_main, "Try each of Paddle's loaders on models, in each column"},
+        {0},
+    };
+    return command_dispatch("Reads, compares, converts and tries saved models.", commands, argc,
+                            argv);
+}
+
+static int rules_main(int argc, char **argv) {
+    static const Command commands[] = {
+        {"check", rules_check_main, "Find stale, repeated and broken rules; --fix mends them"},
+        {"explain", rules_explain_main,
+         "Show what the rules decide for a test, and which line did"},
+        {"rename", rules_rename_main, "Rename a test in every rule file and imported list"},
+        {"update", rules_update_main, "Make the xfail rules match the last run's failures"},
+        {"export", rules_export_main, "Print the disabled tests as a pattern for ctest -E"},
+        {0},
+    };
+    return command_dispatch("Keeps the rules true to the tests.", commands, argc, argv);
+}
+
+static const Command top_commands[] = {
     {"upgrade", upgrade_main, "List the lines that must change for a new Paddle"},
     {"scan", scan_main, "Find such lines without running anything"},
     {"run", run_main, "Run cases under each IR and show the pass matrix"},
@@ -33,7 +58,7 @@ int main(int argc, char **argv) {
     }
     int status = command_dispatch(
         "Shows which PaddlePaddle tests and saved models work under which IR, and why not.",
-        commands, argc, argv);
+        top_commands, argc, argv);
     bool lost_output = fflush(stdout) != 0 || ferror(stdout);
     if (broken_pipe_seen())
         return EXIT_SIGNALLED + SIGPIPE;

@@ -6,12 +6,6 @@ static void template_free(void *file) {
     g_free(file);
 }
 
-GString *template_add(GPtrArray *templates, const char *path, const char *text) {
-    Template file = {path, g_string_new(text)};
-    g_ptr_array_add(templates, g_memdup2(&file, sizeof file));
-    return file.text;
-}
-
 static void add_examples(GPtrArray *templates, const TestIndex *tests) {
     GString *matrix = template_add(
         templates, "rules/matrix.rules",

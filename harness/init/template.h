@@ -9,7 +9,11 @@ typedef struct {
 } Template;
 
 /* Adds a file to an array of Template, and returns its text for the caller to add to. */
-GString *template_add(GPtrArray *templates, const char *path, const char *text);
+static inline GString *template_add(GPtrArray *templates, const char *path, const char *text) {
+    Template file = {path, g_string_new(text)};
+    g_ptr_array_add(templates, g_memdup2(&file, sizeof file));
+    return file.text;
+}
 
 /* An array of Template for the project at the root. `definitions` are those of -D. */
 GPtrArray *templates_choose(const TestIndex *tests, char **definitions);

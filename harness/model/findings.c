@@ -1,9 +1,8 @@
 #include "model/findings.h"
 
-#include "base/array.h"
 #include "base/text.h"
 #include "base/version.h"
-#include "model/cures.h"
+
 #include <stdlib.h>
 
 const int known_releases[] = {PADDLE_2_6, PADDLE_3_0, PADDLE_3_1, PADDLE_3_2, PADDLE_3_3, 0};
@@ -32,98 +31,60 @@ bool finding_blocks(const ModelFinding *finding, int release, bool pir_api, Load
            release >= scope->since && (!scope->before || release < scope->before);
 }
 
-static void finding_free(void *pointer) {
-    ModelFinding *finding = pointer;
-    g_free(finding->message);
-    g_free(finding->cure);
-    g_free(finding);
+#define REPAIR_THE_MAP                                                                             \
+    "Repair the map before loading: irmatrix model convert --to scalar (or --to no-scalar)."
+
+/* The cures that do not depend on the model. */
+static const struct {
+    const char *id, *cure;
+} cures[] = {
+    {"params-missing", "Put the .pdiparams file beside the graph, under the same prefix, or name "
+                       "it with --params-filename."},
+    {"params-mismatch", "Use the graph and the parameters of one export."},
+    {"params-unread", "Let Paddle read them: irmatrix model check."},
+    {"info-mismatch", "Use the .info file of the same export, or remove it."},
+    {"info-key-error", "Use paddle.jit.load(prefix).state_dict(), or Paddle 2.6."},
+    {"no-outputs", "Export it with paddle.jit.save or save_inference_model."},
+    {"predictor-prefix", "Give the predictor both files: Config(model_file, params_file)."},
+    {"legacy-under-pir",
+     "Set FLAGS_enable_pir_api=0 before importing paddle, use the predictor with "
+     "Config(model_file, params_file), or run irmatrix model convert --to pir."},
+    {"legacy-export",
+     "If a tool needs a .json, export with Paddle 3, or run irmatrix model convert --to pir."},
+    {"version-map-mismatch", REPAIR_THE_MAP},
+    {"version-map-stale", REPAIR_THE_MAP},
+    {"version-map-incomplete", REPAIR_THE_MAP},
+    {"scalar-assign-value", "Run irmatrix model convert --to no-scalar."},
+    {"wrong-typed-list",
+     "Run irmatrix model convert --to no-scalar, which picks the list by dtype."},
+    {"typed-list-dropped", "Run irmatrix model convert --to scalar."},
+    {"scalar-attributes", "For assign_value and set_value, run irmatrix model convert --to "
+                          "no-scalar. Other ops need a newer reader."},
+    {"late-attribute-types", "Use a newer reader, or export with a Paddle as old as the reader."},
+    {"dtype-too-new", "Load it with Paddle 3."},
+    {"pir-version-invalid", "Export it again with Paddle 3.0 or later."},
+    {"pir-version-unknown",
+     "Use the Paddle that saved it, or try yours with irmatrix model check."},
+    {"pir-needs-paddle-3", "Use Paddle 3, or export again with FLAGS_enable_pir_api=0."},
+    {"pir-under-legacy", "Set FLAGS_enable_pir_api=1, which is Paddle 3's default, or use the "
+                         "predictor with Config(model_file, params_file)."},
+    {"pir-paddle-load", "Use paddle.jit.load(prefix).state_dict()."},
+    {"pir-export", "If a tool needs a .pdmodel, export again with FLAGS_enable_pir_api=0."},
+    {"pir-nan-constant", "In the .json, replace \"VD\":\"NaN\" with \"VD\":\"NAN\", or export with "
+                         "FLAGS_enable_pir_api=0."},
+    {"unknown-op",
+     "Load the library that defines it before the model, or use the Paddle that saved the model."},
+};
+
+static const char *usual_cure(const char *id) {
+    for (size_t i = 0; i < G_N_ELEMENTS(cures); i++)
+        if (g_str_equal(cures[i].id, id))
+            return cures[i].cure;
+    g_error("the finding %s has no cure", id);
 }
 
 void findings_add(GPtrArray *findings, ModelFinding finding, const char *format, ...) {
     finding.message = TEXT_FROM_FORMAT(format);
-    finding.cure = g_strdup(finding.cure ? finding.cure : cure_for_finding(finding.id));
+    finding.cure = g_strdup(finding.cure ? finding.cure : usual_cure(finding.id));
     g_ptr_array_add(findings, g_memdup2(&finding, sizeof finding));
-}
-
-static void check_params(GPtrArray *findings, const Model *model) {
-    guint count = model->graph->params->len;
-    if (model_lacks_params(model))
-        findings_add(findings, (ModelFinding){"params-missing", SEVERITY_WARNING, {ALL_LOADERS}},
-                     "The graph has %u parameter%s, and no parameter file was found.", count,
-                     text_plural(count));
-    if (model->mismatch)
-        findings_add(findings, (ModelFinding){"params-mismatch", SEVERITY_ERROR, {ALL_LOADERS}},
-                     "The parameters do not match the graph: %s. Paddle pairs them by position, so "
-                     "it may also load the wrong values without a word.",
-                     model->mismatch);
-    if (model->opaque && model->storage != STORAGE_NONE)
-        findings_add(findings, (ModelFinding){"params-unread", SEVERITY_WARNING},
-                     "%s is not a dense tensor, so the parameters were not checked.",
-                     model->opaque->name);
-}
-
-static bool ends_in_counter(const char *name) {
-    const char *last = strrchr(name, '_');
-    return last && last[1] && !last[1 + strspn(last + 1, "0123456789")];
-}
-
-static void check_info(GPtrArray *findings, const Model *model) {
-    const Tensor *unlisted = NULL;
-    const Tensor *renamed = NULL;
-    EACH (const Tensor, param, model->graph->params) {
-        unlisted = unlisted || param->structured_name ? unlisted : param;
-        renamed = renamed || ends_in_counter(param->name) ? renamed : param;
-    }
-    if (unlisted)
-        findings_add(findings,
-                     (ModelFinding){"info-mismatch",
-                                    SEVERITY_WARNING,
-                                    {1 << LOADER_PADDLE_LOAD | 1 << LOADER_JIT_LOAD}},
-                     "%s does not list the parameter %s, so Paddle calls the model incomplete.",
-                     model->info_path, unlisted->name);
-    else if (renamed)
-        findings_add(findings,
-                     (ModelFinding){"info-key-error",
-                                    SEVERITY_WARNING,
-                                    {1 << LOADER_PADDLE_LOAD, PIR_API_OFF, .since = PADDLE_3_0}},
-                     "paddle.load in Paddle 3 renames %s to %s_0, and raises KeyError when it "
-                     "looks that up in the .info file.",
-                     renamed->name, renamed->name);
-}
-
-static void explain_numbering(GPtrArray *findings, const Graph *graph) {
-    const Tensor *input = array_at(graph->inputs, 0);
-    if (!input || !input->dtype)
-        return;
-    const Dtype *dtype = input->dtype;
-    g_autofree char *cure = g_strdup_printf(
-        "Compare dtypes with paddle.%s, never with a VarType constant or a number.", dtype->name);
-    findings_add(findings, (ModelFinding){"dtype-numbering", SEVERITY_NOTE, .cure = cure},
-                 "%s is VarType %d under legacy IR and DataType %d under PIR, and the two compare "
-                 "unequal.",
-                 dtype->name, dtype->var_type, dtype->data_type);
-}
-
-static int gravest_first(const void *a, const void *b) {
-    return (int)(*(ModelFinding *const *)b)->severity - (int)(*(ModelFinding *const *)a)->severity;
-}
-
-GPtrArray *model_findings(const Model *model) {
-    const Graph *graph = model->graph;
-    GPtrArray *findings = g_ptr_array_new_with_free_func(finding_free);
-    check_params(findings, model);
-    if (model->info_path && graph->format == FORMAT_LEGACY)
-        check_info(findings, model);
-    if (graph->outputs->len == 0)
-        findings_add(findings, (ModelFinding){"no-outputs", SEVERITY_WARNING, {RUNNING_LOADERS}},
-                     "The graph has no fetch op, so it is not a model for inference.");
-    findings_of_ops(findings, graph);
-    (graph->format == FORMAT_PIR ? findings_of_pir : findings_of_legacy)(findings, graph);
-    findings_add(findings, (ModelFinding){"predictor-prefix", SEVERITY_NOTE},
-                 "Config(folder, prefix) picks the suffix by flag: it cannot open this model with "
-                 "FLAGS_enable_pir_api=%d, and Paddle 2.x has no such form.",
-                 graph->format == FORMAT_LEGACY);
-    explain_numbering(findings, graph);
-    g_ptr_array_sort(findings, gravest_first);
-    return findings;
 }

@@ -8,6 +8,8 @@
 
 enum { MANY = G_MAXINT, MAX_SECONDS = 1000000 };
 
+const char *const ISOLATION_NAMES[] = {"file", "class", "case", NULL};
+
 /* The value of NAME=VALUE, or NULL for another name. */
 static const char *option_value(const char *argument, const char *name) {
     size_t length = strlen(name);

@@ -15,8 +15,6 @@ const char *const ACTION_NAMES[] = {
     [ACTION_TESTPATH] = "testpath", [ACTION_VALUES] = "values",     [ACTION_COUNT] = NULL,
 };
 
-const char *const ISOLATION_NAMES[] = {"file", "class", "case", NULL};
-
 static bool is_if(const Word *word) {
     return !word->quoted && g_ascii_strcasecmp(word->text, "if") == 0;
 }

@@ -1,6 +1,6 @@
 #include "base/array.h"
 #include "base/text.h"
-#include "cli/model/cmd_model.h"
+#include "cli/model/model_command.h"
 #include "cli/run_args.h"
 #include "session/models/check.h"
 #include "session/run.h"

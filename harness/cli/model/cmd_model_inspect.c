@@ -1,6 +1,6 @@
 #include "base/array.h"
 #include "base/text.h"
-#include "cli/model/cmd_model.h"
+#include "cli/model/model_command.h"
 #include "model/constants.h"
 #include "model/describe.h"
 

@@ -1,7 +1,7 @@
 /* What the `rules` commands share. */
 #pragma once
 
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "rules/edit/edits.h"
 #include "rules/test_index.h"
 
@@ -39,6 +39,3 @@ Rules *rules_command_commit(RulesCommand *command, GError **error);
 /* Prints a line, with control characters made visible. With --dry-run it goes to standard error,
  * so that the diff stands alone. */
 void rules_command_say(const RulesCommand *command, const char *format, ...) G_GNUC_PRINTF(2, 3);
-
-CommandMain rules_check_main, rules_explain_main, rules_rename_main, rules_update_main,
-    rules_export_main;

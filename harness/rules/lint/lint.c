@@ -11,17 +11,6 @@ static void warning_free(void *warning) {
     g_free(warning);
 }
 
-Warning *lint_warn(LintContext *lint, Location where, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    Warning *warning = g_new0(Warning, 1);
-    warning->where = where;
-    warning->message = g_strdup_vprintf(format, arguments);
-    va_end(arguments);
-    g_ptr_array_add(lint->warnings, warning);
-    return warning;
-}
-
 static void match_file(LintContext *lint, const char *path) {
     GPtrArray *patterns = rules_for_file(lint->rules, path);
     g_hash_table_insert(lint->by_file, (char *)path, patterns);

@@ -1,6 +1,7 @@
 /* What the parts of `rules check` share. */
 #pragma once
 
+#include "base/text.h"
 #include "rules/lint/lint.h"
 
 typedef struct {
@@ -11,7 +12,13 @@ typedef struct {
     GPtrArray *warnings;
 } LintContext;
 
-Warning *lint_warn(LintContext *lint, Location where, const char *format, ...) G_GNUC_PRINTF(3, 4);
+G_GNUC_PRINTF(3, 4)
+static inline Warning *lint_warn(LintContext *lint, Location where, const char *format, ...) {
+    Warning *warning = g_new(Warning, 1);
+    *warning = (Warning){.where = where, .message = TEXT_FROM_FORMAT(format)};
+    g_ptr_array_add(lint->warnings, warning);
+    return warning;
+}
 
 /* Warns if the pattern repeats another, or if others keep it from ever deciding anything. */
 void lint_overlaps(LintContext *lint, const Pattern *pattern);

@@ -6,7 +6,7 @@
 #include "runner/process/system.h"
 #include "session/causes/experiment.h"
 #include "session/causes/explainer.h"
-#include "session/causes/model_ops.h"
+#include "session/trial.h"
 
 enum { MIN_EXPERIMENT_SECONDS = 120 };
 
@@ -80,7 +80,9 @@ static void run_experiments(const CauseSearch *search, const json_t *shims) {
                     untried);
 }
 
-void known_causes_take_own(Cell *cell, const char *facts) {
+/* The cases of `irmatrix model` find their own cause and difference, and put them in their facts.
+ */
+static void take_own_cause(Cell *cell, const char *facts) {
     g_autoptr(json_t) parsed = facts ? json_loads(facts, 0, NULL) : NULL;
     const json_t *known = json_object_get(parsed, "known");
     json_t *difference = json_object_get(known, "difference");
@@ -91,6 +93,63 @@ void known_causes_take_own(Cell *cell, const char *facts) {
         finding_list_add(&cell->findings, finding);
     if (json_is_object(difference) && !cell->difference)
         cell->difference = json_incref(difference);
+}
+
+/* paddle.load runs no op. */
+static bool is_model_mismatch(const Plan *plan, const Cell *cell) {
+    if (!cell->differs || !cell_has_failed(cell) ||
+        g_str_equal(cell->name, "Model.test_paddle_load"))
+        return false;
+    const TestFile *file = plan_file(plan, cell->file);
+    return file && file->kind == CASES_MODEL;
+}
+
+static const Cell *reference_cell(const Results *results, const Cell *differing) {
+    EACH (Cell, cell, results->cells)
+        if (cell->file == differing->file && cell->differs && !cell_has_failed(cell) &&
+            g_str_equal(cell->name, differing->name))
+            return cell;
+    return NULL;
+}
+
+/* The loaders of one column have all agreed with its unoptimised graph, so they share the op. */
+static const Cell *explained_sibling(const Results *results, const Cell *own) {
+    EACH (Cell, cell, results->cells)
+        if (cell->file == own->file && column_equal(cell->column, own->column) && cell->differs &&
+            cell->difference)
+            return cell;
+    return NULL;
+}
+
+static void trace_cell(const CauseSearch *search, Cell *cell, const Cell *reference) {
+    g_autoptr(json_t) settings = json_pack(
+        "{s{so so so so}}", "column", "paddle", json_text(reference->column.paddle), "mode",
+        json_text(reference->column.mode), "name", json_text(column_name(reference->column)),
+        "own_name", json_text(column_name(cell->column)));
+    Trial trial = {.experiment = settings};
+    trial_add(&trial, cell->file, cell->name, cell->column);
+    g_autoptr(Results) results = trial_run(search->session, &trial);
+    EACH (Cell, rerun, results->cells)
+        take_own_cause(cell, rerun->outcome.facts);
+}
+
+/* Runs a model's case again for each column whose outputs differ, and gives its cells the op at
+ * which they part as their cause. */
+static void explain_models(const CauseSearch *search) {
+    EACH (Cell, cell, search->results->cells) {
+        const Cell *reference = is_model_mismatch(search->session->plan, cell)
+                                    ? reference_cell(search->results, cell)
+                                    : NULL;
+        const Cell *sibling = reference ? explained_sibling(search->results, cell) : NULL;
+        if (sibling) {
+            g_clear_pointer(&cell->findings, g_ptr_array_unref);
+            EACH (Finding, finding, sibling->findings)
+                finding_list_add(&cell->findings, *finding);
+            cell->difference = json_incref(sibling->difference);
+        } else if (reference) {
+            trace_cell(search, cell, reference);
+        }
+    }
 }
 
 void known_causes_find(const CauseSearch *search) {
@@ -122,10 +181,10 @@ void known_causes_find(const CauseSearch *search) {
         if (finding.span.file || finding.id || finding.advice)
             finding_list_add(&cell->findings, finding);
         cell->outcome.site.line = finding.span.line;
-        known_causes_take_own(cell, cell->outcome.facts);
+        take_own_cause(cell, cell->outcome.facts);
     }
     run_experiments(search, json_object_get(answer, "shims"));
-    model_ops_explain(search);
+    explain_models(search);
     Session *session = search->session;
     EACH (Cell, cell, cells)
         if (session->sinks.record && !session->error && (cell->findings || cell->difference))

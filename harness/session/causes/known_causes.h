@@ -13,7 +13,3 @@ typedef struct {
 } CauseSearch;
 
 void known_causes_find(const CauseSearch *search);
-
-/* The cases of `irmatrix model` find their own cause and difference, and put them in their facts.
- */
-void known_causes_take_own(Cell *cell, const char *facts);

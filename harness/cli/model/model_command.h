@@ -2,11 +2,9 @@
 #pragma once
 
 #include "base/json.h"
-#include "cli/command.h"
+#include "cli/commands.h"
 #include "model/findings.h"
 #include "session/models/job.h"
-
-CommandMain model_inspect_main, model_diff_main, model_convert_main, model_check_main;
 
 /* The options that say which files a PATH means. */
 typedef struct {

@@ -1,7 +1,6 @@
-#include "cli/model/cmd_model.h"
+#include "cli/model/model_command.h"
 
 #include "base/text.h"
-#include "cli/commands.h"
 
 #include <stdio.h>
 
@@ -85,16 +84,4 @@ void model_print_finding(const ModelFinding *finding) {
 void model_print_json(const json_t *value) {
     json_dumpf(value, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
     putchar('\n');
-}
-
-int model_main(int argc, char **argv) {
-    static const Command commands[] = {
-        {"inspect", model_inspect_main, "Show what a saved model holds, and which Paddles load it"},
-        {"diff", model_diff_main, "Compare the parameters of two models, of either format"},
-        {"convert", model_convert_main, "Rewrite a legacy model for older or newer readers"},
-        {"check", model_check_main, "Try each of Paddle's loaders on models, in each column"},
-        {0},
-    };
-    return command_dispatch("Reads, compares, converts and tries saved models.", commands, argc,
-                            argv);
 }
