@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "record/record.h"
 #include "record/record_reader.h"
-#include "record/views/migration.h"
 #include "store/latest.h"
 #include "store/stored_run.h"
 
@@ -45,8 +44,7 @@ static void remove_replaced_runs(Database *database, const RunInfo *info) {
 }
 
 static void save_progress(Database *database, const Latest *latest, int64_t run) {
-    g_autoptr(Results) results = latest_results(latest, false);
-    g_autoptr(json_t) progress = migration_progress(results);
+    g_autoptr(json_t) progress = latest_progress(latest);
     g_autofree char *text = json_dumps(progress, JSON_COMPACT);
     database_run(database, "UPDATE runs SET progress = ? WHERE id = ?", "ti", text, run);
 }
@@ -219,5 +217,5 @@ Results *history_latest(const char *folder, GError **error) {
     g_autoptr(CellIds) ids = cell_ids_load(database);
     g_autoptr(Latest) latest = latest_load(database, ids, AFTER_ALL_RUNS);
     database_commit(database);
-    return database_check(database, error) ? latest_results(latest, true) : NULL;
+    return database_check(database, error) ? latest_results(latest) : NULL;
 }

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "record/run_line.h"
+#include "record/views/migration.h"
 
 /* What a run has shown about the cells that it lacks. */
 typedef struct {
@@ -166,17 +167,42 @@ void latest_advance(Latest *latest, const RunInfo *info, const GArray *entries) 
         take_info(&latest->info, info, has_red);
 }
 
-Results *latest_results(const Latest *latest, bool marks_missing) {
+Results *latest_results(const Latest *latest) {
     Results *results = results_new(&latest->info);
     results->complete = true;
     for (guint id = 1; id < latest->entries->len; id++) {
         const HistoryEntry *entry = latest_find(latest, id);
-        if (!entry || (entry->verdict == VERDICT_NOTRUN && !marks_missing))
+        if (!entry)
             continue;
         Cell *cell =
             results_put(results, history_entry_to_cell(entry, cell_ids_place(latest->ids, id)));
-        if (marks_missing && entry->flags & ENTRY_MISSING)
+        if (entry->flags & ENTRY_MISSING)
             cell->outcome.verdict = VERDICT_NOTRUN;
     }
     return results;
+}
+
+json_t *latest_progress(const Latest *latest) {
+    g_autoptr(GHashTable) by_file =
+        g_hash_table_new_full(NULL, NULL, NULL, (GDestroyNotify)g_ptr_array_unref);
+    for (guint id = 1; id < latest->entries->len; id++) {
+        const HistoryEntry *entry = latest_find(latest, id);
+        if (!entry || entry->verdict == VERDICT_NOTRUN)
+            continue;
+        char *file = (char *)cell_ids_place(latest->ids, id)->file;
+        if (!g_hash_table_contains(by_file, file))
+            g_hash_table_insert(by_file, file, g_ptr_array_new());
+        g_ptr_array_add(g_hash_table_lookup(by_file, file), (HistoryEntry *)entry);
+    }
+    Migration migration = migration_new();
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, by_file);
+    for (void *entries; g_hash_table_iter_next(&iterator, NULL, &entries);) {
+        g_autoptr(Results) results = results_new(&latest->info);
+        EACH (HistoryEntry, entry, entries)
+            results_put(results,
+                        history_entry_to_cell(entry, cell_ids_place(latest->ids, entry->cell)));
+        migration_add(&migration, results);
+    }
+    return migration_finish(&migration);
 }

@@ -30,6 +30,8 @@ const HistoryEntry *latest_find(const Latest *latest, guint32 cell);
 /* Takes in a later run, and forgets the cells that this run shows to be gone. */
 void latest_advance(Latest *latest, const RunInfo *info, const GArray *entries);
 
-/* With `marks_missing`, a cell that a stopped run did not get to is notrun. Otherwise it keeps its
- * verdict, and is left out if it has none. */
-Results *latest_results(const Latest *latest, bool marks_missing);
+/* A cell that a stopped run did not get to is notrun. */
+Results *latest_results(const Latest *latest);
+
+/* See migration_finish. Here such a cell keeps its verdict, and is left out if it has none. */
+json_t *latest_progress(const Latest *latest);

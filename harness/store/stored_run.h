@@ -10,7 +10,7 @@ typedef struct {
     int exit_status;
     double seconds;
     guint counts[VERDICT_COUNT];
-    json_t *progress; /* migration_progress of the latest verdicts, as this run left them */
+    json_t *progress; /* latest_progress, as this run left it */
 } StoredRun;
 
 /* An array of StoredRun, the oldest first. */

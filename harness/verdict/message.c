@@ -53,11 +53,11 @@ static const char *after_cause(const char *text, const char *cause) {
 char *judgement_message(const Judgement *judgement, const Expectations *expected) {
     g_autofree char *text = observed_text(judgement->evidence);
     const Expectation *expectation = &judgement->expectation;
-    GString *message = g_string_new(NULL);
+    g_autoptr(GString) message = g_string_new(NULL);
     if (judgement->reason == REASON_DISABLED) {
         add_expectation(message, "", expectation, "disabled");
         add_line(message, text);
-        return g_string_free(message, FALSE);
+        return g_strdup(message->str);
     }
     add_line(message, judgement->cause ? judgement->cause : "");
     if (judgement->reason == REASON_EXPECTED_FAILURE)
@@ -72,5 +72,5 @@ char *judgement_message(const Judgement *judgement, const Expectations *expected
                         "this run cannot test its xfail: ",
                         expectation, "expected to fail");
     add_line(message, after_cause(text, judgement->cause));
-    return g_string_free(message, FALSE);
+    return g_strdup(message->str); /* a GString keeps room that each cell would pay for */
 }

@@ -20,13 +20,37 @@ static int compare_counts(const void *a, const void *b) {
     return column_compare(((const ColumnCount *)a)->column, ((const ColumnCount *)b)->column);
 }
 
-static json_t *columns_json(const Results *results) {
-    g_autoptr(GArray) counts = g_array_new(FALSE, FALSE, sizeof(ColumnCount));
+Migration migration_new(void) {
+    return (Migration){.columns = g_array_new(FALSE, FALSE, sizeof(ColumnCount))};
+}
+
+void migration_add(Migration *migration, const Results *results) {
+    g_autoptr(Breaks) breaks = breaks_new(results);
+    g_autoptr(GPtrArray) left = g_ptr_array_new();
+    if (breaks) {
+        migration->compares = true;
+        EACH (Break, broken, breaks->breaks)
+            g_ptr_array_extend(left, broken->cases, NULL, NULL);
+    }
     EACH (Cell, cell, results->cells) {
-        ColumnCount *count = count_of(counts, cell->column);
+        ColumnCount *count = count_of(migration->columns, cell->column);
         count->passed += verdict_is_pass(cell->outcome.verdict);
         count->tried += verdict_was_tried(cell->outcome.verdict);
+        /* The old Paddle's PIR is not where anyone is going. */
+        if (!g_str_equal(cell->column.mode, "legacy") ||
+            (breaks && cell->column.paddle != breaks->to))
+            continue;
+        const Cell *twin = results_under_pir(results, cell);
+        migration->compares |= twin != NULL;
+        if (twin && cell_has_passed(cell) && cell_has_failed(twin))
+            g_ptr_array_add(left, cell);
     }
+    migration->cells += results->cells->len;
+    migration->left += cells_count_cases(left);
+}
+
+json_t *migration_finish(Migration *migration) {
+    g_autoptr(GArray) counts = migration->columns;
     g_array_sort(counts, compare_counts);
     json_t *columns = json_array();
     for (guint i = 0; i < counts->len; i++) {
@@ -35,29 +59,6 @@ static json_t *columns_json(const Results *results) {
                               json_pack("{so si si}", "name", json_text(column_name(count->column)),
                                         "passed", count->passed, "tried", count->tried));
     }
-    return columns;
-}
-
-static json_t *left_to_migrate(const Results *results) {
-    g_autoptr(Breaks) breaks = breaks_new(results);
-    g_autoptr(GPtrArray) left = g_ptr_array_new();
-    EACH (Break, broken, breaks ? breaks->breaks : NULL)
-        g_ptr_array_extend(left, broken->cases, NULL, NULL);
-    bool compares = breaks != NULL;
-    EACH (Cell, cell, results->cells) {
-        /* The old Paddle's PIR is not where anyone is going. */
-        if (!g_str_equal(cell->column.mode, "legacy") ||
-            (breaks && cell->column.paddle != breaks->to))
-            continue;
-        const Cell *twin = results_under_pir(results, cell);
-        compares |= twin != NULL;
-        if (twin && cell_has_passed(cell) && cell_has_failed(twin))
-            g_ptr_array_add(left, cell);
-    }
-    return compares ? json_integer(cells_count_cases(left)) : json_null();
-}
-
-json_t *migration_progress(const Results *results) {
-    return json_pack("{si so so}", "cells", results->cells->len, "columns", columns_json(results),
-                     "left_to_migrate", left_to_migrate(results));
+    return json_pack("{si so so}", "cells", migration->cells, "columns", columns, "left_to_migrate",
+                     migration->compares ? json_integer(migration->left) : json_null());
 }
