@@ -8,7 +8,7 @@ import subprocess
 import pytest
 from project import CHECKOUT, IRMATRIX, Project, environment
 
-PAGES = [CHECKOUT / "README.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+PAGES = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *sorted(CHECKOUT.glob("docs/*.md"))]
 
 
 def blocks_of(page):
@@ -46,7 +46,7 @@ def check_command(command, folder):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    assert page.name == "README.md" or f"docs/{page.name}" in PAGES[0].read_text()
+    assert page == PAGES[0] or f"({page.relative_to(CHECKOUT)})" in PAGES[0].read_text()
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page
         assert target.exists()
