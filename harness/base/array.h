@@ -1,4 +1,4 @@
-/* Conveniences for GPtrArray. */
+/* Conveniences for GPtrArray, and for what it holds. */
 #pragma once
 
 #include <glib.h>
@@ -14,6 +14,9 @@
          item##_at = GSIZE_TO_POINTER(GPOINTER_TO_SIZE(item##_at) + 1))
 // NOLINTEND(bugprone-macro-parentheses)
 
+/* A struct on the heap with these initialisers, for g_free. */
+#define NEW(Type, ...) ((Type *)g_memdup2(&(Type){__VA_ARGS__}, sizeof(Type)))
+
 static inline void *array_at(const GPtrArray *array, size_t index) {
     return array && index < array->len ? array->pdata[index] : NULL;
 }
@@ -26,8 +29,24 @@ static inline int array_compare_versions(const void *a, const void *b) {
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
+/* For a GTree whose keys are strings. */
+static inline int tree_compare_strings(const void *a, const void *b, void *unused) {
+    return strcmp(a, b);
+}
+
 static inline bool array_has_string(GPtrArray *strings, const char *wanted) {
     return strings && g_ptr_array_find_with_equal_func(strings, wanted, g_str_equal, NULL);
+}
+
+/* Both borrow the strings. The vector ends with NULL. */
+static inline void array_add_once(GPtrArray *strings, const char *string) {
+    if (!array_has_string(strings, string))
+        g_ptr_array_add(strings, (char *)string);
+}
+
+static inline void array_add_all(GPtrArray *strings, const char *const *vector) {
+    for (; *vector; vector++)
+        g_ptr_array_add(strings, (char *)*vector);
 }
 
 /* An array that owns its strings. */

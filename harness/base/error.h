@@ -16,9 +16,16 @@ typedef enum {
 bool fail(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 bool fail_errno(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
 
+/* The same for a function that returns a pointer. */
+void *fail_null(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
+/* Puts the text before that of *error, and returns false. */
+bool fail_prefix(GError **error, const char *format, ...) G_GNUC_PRINTF(2, 3);
+
 /* Prints "irmatrix: ..." on standard error, with control characters made visible. It is internal so
  * that libcmocka, in programs that link both, keeps its own function of this name. */
 G_GNUC_INTERNAL void print_error(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
-/* Prints the error and returns EXIT_USAGE. */
+/* Both print the error and return EXIT_USAGE. */
 int exit_usage(const GError *error);
+int exit_saying(const char *format, ...) G_GNUC_PRINTF(1, 2);

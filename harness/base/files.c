@@ -36,7 +36,7 @@ GPtrArray *folder_names(const char *path, GError **error) {
     g_autoptr(GDir) folder = g_dir_open(path, 0, error);
     if (!folder)
         return NULL;
-    GPtrArray *names = g_ptr_array_new_with_free_func(g_free);
+    GPtrArray *names = array_of_strings();
     for (const char *name; (name = g_dir_read_name(folder));)
         g_ptr_array_add(names, g_strdup(name));
     g_ptr_array_sort(names, array_compare_strings);

@@ -1,6 +1,6 @@
 #include "base/interned.h"
 
-#include "base/array.h"
+#include <stdbool.h>
 
 void *intern_bytes(const void *bytes, size_t size) {
     static GHashTable *kept;

@@ -4,6 +4,7 @@
 #include <glib.h>
 #include <jansson.h>
 #include <stdbool.h>
+#include <stdio.h>
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(json_t, json_decref)
 
@@ -69,4 +70,9 @@ static inline const char *json_get_interned(const json_t *object, const char *ke
 static inline void json_put_text(json_t *object, const char *key, const char *text) {
     if (text)
         json_object_set_new(object, key, json_text(text));
+}
+
+static inline void json_print_line(const json_t *value) {
+    json_dumpf(value, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
+    putchar('\n');
 }

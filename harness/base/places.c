@@ -68,6 +68,11 @@ char *place_absolute(const char *path) {
     return g_canonicalize_filename(path, place_root());
 }
 
+bool place_is(const char *path, GFileTest test) {
+    g_autofree char *absolute = place_absolute(path);
+    return g_file_test(absolute, test);
+}
+
 bool place_is_own(const char *path) {
     if (!path_is_within(path, place_root()))
         return false;

@@ -1,6 +1,7 @@
 /* Where things are on this machine. The char * results are the caller's to free. */
 #pragma once
 
+#include <glib.h>
 #include <stdbool.h>
 
 /* Whether a file of this name, in a folder of rules, is read as rules. */
@@ -15,6 +16,9 @@ char *place_in_root(const char *typed);
 
 /* A path relative to the root, made absolute. */
 char *place_absolute(const char *path);
+
+/* g_file_test for a path relative to the root. */
+bool place_is(const char *path, GFileTest test);
 
 /* Whether an absolute path is the project's: in the root, and not in an environment there. */
 bool place_is_own(const char *path);

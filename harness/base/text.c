@@ -1,5 +1,8 @@
 #include "base/text.h"
 
+#include "base/array.h"
+
+#include <stdio.h>
 #include <string.h>
 
 static char *spell_out(const char *bytes, gssize length, const char *kept_controls) {
@@ -29,6 +32,16 @@ char *text_printable(const char *bytes, gssize length) {
 
 char *text_one_line(const char *text) {
     return spell_out(text, -1, "");
+}
+
+void text_print_line(const char *format, ...) {
+    g_autofree char *line = TEXT_FROM_FORMAT(format);
+    g_autofree char *shown = text_one_line(line);
+    puts(shown);
+}
+
+char *text_first_line(const char *text) {
+    return g_strndup(text, strcspn(text, "\n"));
 }
 
 /* $'...' is the one shell form that can carry a control character in printable text. */
@@ -109,6 +122,10 @@ const char *text_nearest(const char *word, const char *const *candidates) {
         }
     }
     return nearest;
+}
+
+const char *text_nearest_in(const char *word, GPtrArray *candidates) {
+    return text_nearest(word, (const char *const *)array_vector(candidates));
 }
 
 char *text_suggest(const char *word, const char *const *candidates) {

@@ -11,6 +11,11 @@ char *text_printable(const char *bytes, gssize length);
 /* The same on one line: line feeds and tabs are spelled out too. */
 char *text_one_line(const char *text);
 
+/* Prints the text as text_one_line gives it, and a line feed. */
+G_GNUC_PRINTF(1, 2) void text_print_line(const char *format, ...);
+
+char *text_first_line(const char *text);
+
 /* The text as one shell word, quoted only if it has to be. */
 char *text_shell_word(const char *text);
 
@@ -19,6 +24,7 @@ char *text_clip(const char *text, size_t limit);
 
 /* The candidate that `word` is most likely a misspelling of, or NULL. */
 const char *text_nearest(const char *word, const char *const *candidates);
+const char *text_nearest_in(const char *word, GPtrArray *candidates);
 
 /* "did you mean 'X'?" if a candidate is near, else "use one of: A, B". */
 char *text_suggest(const char *word, const char *const *candidates);
