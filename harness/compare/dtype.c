@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 #include <stdint.h>
 #include <string.h>
 

@@ -2,7 +2,6 @@
 
 #include <glib.h>
 #include <math.h>
-#include <stdbool.h>
 #include <string.h>
 
 static long double gap(long double a, long double b) {

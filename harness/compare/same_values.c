@@ -26,8 +26,7 @@ GPtrArray *values_new(void) {
 }
 
 void values_add(GPtrArray *values, json_t *description, const char *path) {
-    Value value = {json_incref(description), g_strdup(path)};
-    g_ptr_array_add(values, g_memdup2(&value, sizeof value));
+    g_ptr_array_add(values, NEW(Value, json_incref(description), g_strdup(path)));
 }
 
 const char *value_name(const Value *value) {

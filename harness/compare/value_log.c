@@ -25,9 +25,8 @@ static bool add_stream(ValueLog *log, const char *text) {
     if (json_unpack(about, "{ss ss si ss ss}", "key", &key, "file", &file, "line", &line, "call",
                     &call, "role", &role) != 0)
         return false;
-    ValueStream *stream = g_new(ValueStream, 1);
-    *stream = (ValueStream){g_strdup(key), g_intern_string(file), line, g_strdup(call),
-                            ROLE_EXIT,     g_ptr_array_new()};
+    ValueStream *stream = NEW(ValueStream, g_strdup(key), g_intern_string(file), line,
+                              g_strdup(call), ROLE_EXIT, g_ptr_array_new());
     for (ValueRole known = 0; known < G_N_ELEMENTS(roles); known++)
         stream->role = g_str_equal(roles[known], role) ? known : stream->role;
     g_ptr_array_add(log->streams, stream);
@@ -43,27 +42,18 @@ static bool add_value(ValueLog *log, RecordHeader header, const char *text) {
     if (!stream || !space || !dtype || header.form > FORM_BUCKET)
         return false;
     const Dtype *storage = header.form == FORM_WHOLE ? dtype : dtype_named("float64");
-    LoggedValue *value = g_new(LoggedValue, 1);
-    *value = (LoggedValue){stream,
-                           header.form,
-                           header.index,
-                           header.count,
-                           header.call,
-                           header.producer,
-                           dtype,
-                           space + 1,
-                           {storage, text + header.text_bytes},
-                           header.number_bytes / storage->size};
+    LoggedValue *value = NEW(
+        LoggedValue, stream, header.form, header.index, header.count, header.call, header.producer,
+        dtype, space + 1, {storage, text + header.text_bytes}, header.number_bytes / storage->size);
     g_ptr_array_add(stream->values, value);
     g_ptr_array_add(log->values, value);
     return true;
 }
 
 ValueLog *value_log_read(const char *path) {
-    ValueLog *log = g_new(ValueLog, 1);
-    *log = (ValueLog){
-        g_mapped_file_new(path, FALSE, NULL), g_ptr_array_new_with_free_func(stream_free),
-        g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new_with_free_func(g_free)};
+    ValueLog *log = NEW(
+        ValueLog, g_mapped_file_new(path, FALSE, NULL), g_ptr_array_new_with_free_func(stream_free),
+        g_hash_table_new(g_str_hash, g_str_equal), g_ptr_array_new_with_free_func(g_free));
     const char *at = log->file ? g_mapped_file_get_contents(log->file) : NULL;
     size_t left = at ? g_mapped_file_get_length(log->file) : 0;
     for (RecordHeader header; left >= sizeof header;) {

@@ -31,8 +31,8 @@ static void traced_call_free(void *call) {
 }
 
 TracedCalls *traced_calls_new(const GPtrArray *pairs) {
-    TracedCalls *calls = g_new(TracedCalls, 1);
-    *calls = (TracedCalls){g_hash_table_new_full(NULL, NULL, NULL, traced_call_free)};
+    TracedCalls *calls =
+        NEW(TracedCalls, g_hash_table_new_full(NULL, NULL, NULL, traced_call_free));
     EACH (ValuePair, pair, pairs) {
         void *number = GUINT_TO_POINTER(pair->value->call);
         if (!number)

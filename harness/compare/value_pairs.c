@@ -61,9 +61,8 @@ GPtrArray *value_pairs_new(const ValueLog *reference, const ValueLog *log, Toler
             (twin->values->len == stream->values->len || !is_subsequence(twin, stream, chosen)))
             g_hash_table_insert(twins, stream, twin);
         else if (twin && twin->values->len && stream->values->len)
-            g_ptr_array_add(pairs, g_memdup2(&(ValuePair){twin->values->pdata[0],
-                                                          stream->values->pdata[0], true},
-                                             sizeof(ValuePair)));
+            g_ptr_array_add(pairs,
+                            NEW(ValuePair, twin->values->pdata[0], stream->values->pdata[0], true));
     }
     EACH (LoggedValue, value, log->values) {
         const LoggedValue *twin =

@@ -18,21 +18,20 @@ static void interpreter_free(void *pointer) {
 static bool identify(Interpreter *python, GError **error) {
     g_autoptr(json_t) versions =
         interpreter_ask(python->program, "identify", json_null(), NULL, error);
-    if (!versions) {
-        g_prefix_error(error, "irmatrix needs Python 3.9 or later; ");
-        return false;
-    }
+    if (!versions)
+        return fail_prefix(error, "irmatrix needs Python 3.9 or later; ");
     python->python_version = g_intern_string(json_get_string(versions, "python"));
     python->numpy_version = g_intern_string(json_get_string(versions, "numpy"));
     python->cuda_devices = (int)json_get_integer(versions, "cuda_devices");
     if (!python->version)
         python->version = g_intern_string(json_get_string(versions, "paddle"));
-    return python->version || fail(error,
-                                   "%s has no PaddlePaddle. Install it there (%s -m pip install "
-                                   "paddlepaddle setuptools), "
-                                   "name another interpreter with --python, or let irmatrix "
-                                   "install one with --paddle " DEFAULT_PADDLE,
-                                   python->program, python->program);
+    if (python->version)
+        return true;
+    return fail(error,
+                "%s has no PaddlePaddle. Install it there (%s -m pip install paddlepaddle "
+                "setuptools), name another interpreter with --python, or let irmatrix install one "
+                "with --paddle " DEFAULT_PADDLE,
+                python->program, python->program);
 }
 
 static bool add(GPtrArray *chosen, Interpreter interpreter, GError **error) {
@@ -98,11 +97,10 @@ static bool add_default(GPtrArray *chosen, const Requirements *with, GError **er
 }
 
 GPtrArray *interpreters_choose(char **pythons, char **paddles, char **withs, GError **error) {
-    if (withs && pythons && !paddles) {
-        fail(error, "--with adds to the environments of --paddle, and nothing is installed into a "
-                    "--python; use that interpreter's pip");
-        return NULL;
-    }
+    if (withs && pythons && !paddles)
+        return fail_null(
+            error, "--with adds to the environments of --paddle, and nothing is installed into a "
+                   "--python; use that interpreter's pip");
     g_autoptr(Requirements) with = withs ? requirements_read(withs, error) : NULL;
     if (withs && !with)
         return NULL;

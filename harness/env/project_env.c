@@ -21,10 +21,8 @@ static char *site_folder(const char *python, GError **error) {
 static bool pip(const char *python, const char *const *words, GError **error) {
     g_autoptr(GPtrArray) command = g_ptr_array_new();
     const char *start[] = {python, "-Im", "pip", "--quiet", "--disable-pip-version-check", NULL};
-    for (const char *const *word = start; *word; word++)
-        g_ptr_array_add(command, (char *)*word);
-    for (; *words; words++)
-        g_ptr_array_add(command, (char *)*words);
+    array_add_all(command, start);
+    array_add_all(command, words);
     return program_run((const char *const *)array_vector(command), NULL, error);
 }
 

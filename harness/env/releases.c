@@ -51,18 +51,19 @@ static bool add_range(GPtrArray *versions, const char *range, GError **error) {
                     "2.6.2..3.3.1",
                     range);
     g_autoptr(GPtrArray) releases = releases_available(error);
+    if (!releases)
+        return false;
     bool any = false;
     EACH (char, release, releases) {
         bool is_in = compare_to_end(release, ends[0]) >= 0 && compare_to_end(release, ends[1]) <= 0;
-        if (is_in && !array_has_string(versions, release))
-            g_ptr_array_add(versions, release);
+        if (is_in)
+            array_add_once(versions, release);
         any |= is_in;
     }
-    g_autofree char *list = releases ? array_join(releases, ", ") : NULL;
-    return releases &&
-           (any ||
-            fail(error, "no release in %s has a wheel for this Python; those that have are %s",
-                 range, list));
+    g_autofree char *list = array_join(releases, ", ");
+    return any ||
+           fail(error, "no release in %s has a wheel for this Python; those that have are %s",
+                range, list);
 }
 
 GPtrArray *releases_expand(char **typed, GError **error) {

@@ -148,9 +148,9 @@ static bool add_typed(Requirements *requirements, const char *typed, GError **er
 }
 
 Requirements *requirements_read(char **typed, GError **error) {
-    g_autoptr(Requirements) requirements = g_new(Requirements, 1);
-    *requirements = (Requirements){array_of_strings(), array_of_strings(), array_of_strings(),
-                                   g_checksum_new(G_CHECKSUM_SHA256)};
+    g_autoptr(Requirements) requirements =
+        NEW(Requirements, array_of_strings(), array_of_strings(), array_of_strings(),
+            g_checksum_new(G_CHECKSUM_SHA256));
     /* In one order, so that `upgrade` and `run` share an environment however they name it. */
     g_auto(GStrv) sorted = g_strdupv(typed);
     qsort(sorted, g_strv_length(sorted), sizeof *sorted, array_compare_strings);

@@ -52,10 +52,9 @@ static bool install(const char *folder, const void *version, GError **error) {
 }
 
 char *wheels_python(const char *version, GError **error) {
-    if (!g_regex_match_simple("^[0-9]+\\.[0-9]+[0-9a-z.]*$", version, 0, 0)) {
-        fail(error, "'%s' is not a Paddle version; write it as in --paddle 2.6.2,3.3.1", version);
-        return NULL;
-    }
+    if (!g_regex_match_simple("^[0-9]+\\.[0-9]+[0-9a-z.]*$", version, 0, 0))
+        return fail_null(error, "'%s' is not a Paddle version; write it as in --paddle 2.6.2,3.3.1",
+                         version);
     g_autofree char *name = g_strconcat("paddle-", version, NULL);
     return env_cache_python(name, install, version, error);
 }

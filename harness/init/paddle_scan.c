@@ -69,11 +69,11 @@ static GPtrArray *tests_reaching(const TestIndex *tests, const char *expression,
         g_ptr_array_add(g_hash_table_lookup(by_stem, module->stem), module);
     }
     g_hash_table_remove(by_stem, base);
-    for (bool remote = true; remote;) {
-        remote = false;
+    for (bool spread = true; spread;) {
+        spread = false;
         EACH (Module, module, modules)
             if (!module->uses && imports_user(module, by_stem))
-                module->uses = remote = true;
+                module->uses = spread = true;
     }
     GPtrArray *paths = g_ptr_array_new();
     EACH (Module, module, modules)
@@ -95,11 +95,8 @@ GPtrArray *paddle_tests_with_cases(const TestIndex *tests) {
 }
 
 static void add_build_names(const char *path, bool executable, void *names) {
-    if (g_str_has_suffix(path, ".cc") || g_str_has_suffix(path, ".cu")) {
-        char *stem = path_stem(path);
-        g_hash_table_add(names, stem);
-        return;
-    }
+    if (g_str_has_suffix(path, ".cc") || g_str_has_suffix(path, ".cu"))
+        g_hash_table_add(names, path_stem(path));
     bool is_cmake = g_str_has_suffix(path, "/CMakeLists.txt") || g_str_has_suffix(path, ".cmake");
     g_autofree char *text = is_cmake ? source_read(path, NULL) : NULL;
     for (const char *at = text; at && *at;) {

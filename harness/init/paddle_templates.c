@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/glob.h"
 #include "base/places.h"
+#include "base/text.h"
 #include "init/paddle_cmake.h"
 #include "init/paddle_scan.h"
 #include "init/template.h"
@@ -26,13 +27,9 @@ static const struct {
     {"test/white_list/pir_op_test_precision_white_list", "FLAGS_PIR_OPTEST_RELAX_CHECK"},
 };
 
-static bool exists(const char *path) {
-    g_autofree char *absolute = place_absolute(path);
-    return g_file_test(absolute, G_FILE_TEST_EXISTS);
-}
-
 bool paddle_is_checkout(void) {
-    return exists("test/legacy_test") && (exists(BUCKETS) || exists(STATIC_LIST));
+    return place_is("test/legacy_test", G_FILE_TEST_EXISTS) &&
+           (place_is(BUCKETS, G_FILE_TEST_EXISTS) || place_is(STATIC_LIST, G_FILE_TEST_EXISTS));
 }
 
 /* Versions differ in the lists that they have. One that is there but cannot be read gets its rule
@@ -47,19 +44,17 @@ static void add_import(PaddleTree *checkout, GString *out, const char *action, c
     g_string_append_printf(out, "%s  @%s%s%s%s%s\n", action, path, name ? ":" : "",
                            name ? name : "", *rest ? "  " : "", rest);
     g_autoptr(List) list = lists_parse(text, path, name, NULL);
-    EACH (ListEntry, entry, list ? list->entries : NULL)
+    if (!list)
+        return;
+    EACH (ListEntry, entry, list->entries)
         if (!entry->sentinel)
             g_ptr_array_add(checkout->names, g_strdup(entry->glob));
 }
 
-static bool has_tests(const PaddleTree *checkout, const char *glob) {
-    g_autoptr(GPtrArray) found = test_index_find(checkout->tests, glob);
-    return found->len > 0;
-}
-
 static void add_rule(const PaddleTree *checkout, GString *out, const char *action, const char *glob,
                      const char *rest) {
-    if (has_tests(checkout, glob))
+    g_autoptr(GPtrArray) found = test_index_find(checkout->tests, glob);
+    if (found->len)
         g_string_append_printf(out, "%s  %s  %s\n", action, glob, rest);
 }
 
@@ -69,10 +64,9 @@ static void add_setup(PaddleTree *checkout) {
     add_rule(checkout, out, "loader", "test/*", "unittest");
     add_rule(checkout, out, "path", "test/*", "test test/legacy_test");
     add_import(checkout, out, "static", STATIC_LIST, "STATIC_MODE_TESTING_LIST", "");
-    for (size_t i = 0; i < G_N_ELEMENTS(PIR_LISTS); i++) {
-        g_autofree char *assignment = g_strconcat(PIR_LISTS[i].variable, "=True", NULL);
-        add_import(checkout, out, "env", PIR_LISTS[i].path, NULL, assignment);
-    }
+    for (size_t i = 0; i < G_N_ELEMENTS(PIR_LISTS); i++)
+        add_import(checkout, out, "env", PIR_LISTS[i].path, NULL,
+                   text_interned("%s=True", PIR_LISTS[i].variable));
 }
 
 static void add_buckets(PaddleTree *checkout) {
@@ -124,7 +118,7 @@ static void add_disabled(PaddleTree *checkout) {
 static void add_own_list(PaddleTree *checkout, GString *out, const char *action, const char *path,
                          const char *rest, const char *comment, const GPtrArray *names) {
     /* One that an earlier init wrote is emptied, so that it does not mislead. */
-    if (!names->len && !exists(path))
+    if (!names->len && !place_is(path, G_FILE_TEST_EXISTS))
         return;
     GString *text = template_add(checkout->templates, path, comment);
     EACH (char, name, names) {
@@ -164,7 +158,7 @@ static void add_cmake(PaddleTree *checkout, char **definitions) {
         "# What the CMake files say of each test. 'irmatrix init --force' reads them again.\n");
     g_autoptr(GPtrArray) listed = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(PIR_LISTS); i++)
-        if (exists(PIR_LISTS[i].path))
+        if (place_is(PIR_LISTS[i].path, G_FILE_TEST_EXISTS))
             g_ptr_array_add(listed, (char *)PIR_LISTS[i].variable);
     g_autoptr(GPtrArray) left_out = g_ptr_array_new();
     g_autoptr(GPtrArray) helpers =

@@ -8,11 +8,6 @@
 #include "rules/source.h"
 #include "rules/words.h"
 
-static bool is_there(const char *name, GFileTest test) {
-    g_autofree char *path = place_absolute(name);
-    return g_file_test(path, test);
-}
-
 /* The entries of the root that are tests or hold some. */
 static GPtrArray *find_tops(const TestIndex *tests) {
     GPtrArray *tops = array_of_strings();
@@ -44,13 +39,15 @@ static void add_testpaths(GString *text, const TestIndex *tests) {
         g_string_append(text, "testpath  .  # pytest says which of the files are tests\n");
         return;
     }
-    if (!has_own_folder)
+    if (!has_own_folder) {
         g_string_append(text, "testpath  .  # where a bare 'irmatrix run' looks for tests\n");
-    EACH (char, top, has_own_folder ? tops : NULL) {
+        return;
+    }
+    EACH (char, top, tops) {
         g_autofree char *glob = glob_escape(top);
         g_autofree char *word = word_for_glob(glob);
         bool is_taken =
-            is_for_tests(top) || g_str_equal(top, "cases") || !is_there(top, G_FILE_TEST_IS_DIR);
+            is_for_tests(top) || g_str_equal(top, "cases") || !place_is(top, G_FILE_TEST_IS_DIR);
         if (g_utf8_validate(word, -1, NULL) && !strpbrk(word, "\r\n"))
             g_string_append_printf(text, "%stestpath  %s  # %s\n", is_taken ? "" : "# ", word,
                                    is_taken ? "where a bare 'irmatrix run' looks for tests"
@@ -64,7 +61,7 @@ bool project_has_src_layout(void) {
     bool has_code = false;
     EACH (char, name, names) {
         g_autofree char *marker = g_build_filename("src", name, "__init__.py", NULL);
-        has_code |= g_str_has_suffix(name, ".py") || is_there(marker, G_FILE_TEST_EXISTS);
+        has_code |= g_str_has_suffix(name, ".py") || place_is(marker, G_FILE_TEST_EXISTS);
     }
     return has_code && !array_has_string(names, "__init__.py");
 }
@@ -75,14 +72,14 @@ GPtrArray *project_requirement_files(void) {
                                         "tests/requirements.txt", "test/requirements.txt"};
     GPtrArray *files = g_ptr_array_new();
     for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        if (is_there(lists[i], G_FILE_TEST_IS_REGULAR))
+        if (place_is(lists[i], G_FILE_TEST_IS_REGULAR))
             g_ptr_array_add(files, (char *)lists[i]);
     g_autofree char *text = source_read("pyproject.toml", NULL);
     if (text && g_regex_match_simple("^dependencies\\s*=|^\\[tool\\.poetry\\.dependencies", text,
                                      G_REGEX_MULTILINE, 0))
         g_ptr_array_add(files, "pyproject.toml");
     else if (!array_has_string(files, "requirements.txt") &&
-             is_there("setup.py", G_FILE_TEST_IS_REGULAR))
+             place_is("setup.py", G_FILE_TEST_IS_REGULAR))
         g_ptr_array_add(files, "setup.py");
     return files;
 }

@@ -68,11 +68,9 @@ static json_t *describe_loads(const GPtrArray *findings) {
     json_t *rows = json_array();
     for (const int *release = known_releases; *release; release++)
         for (int pir_api = 0; pir_api <= 1; pir_api++)
-            json_array_append_new(rows,
-                                  json_pack("{so sb so}", "paddle",
-                                            json_sprintf("%d.%d", *release / 100, *release % 100),
-                                            "pir_api", pir_api, "obstacles",
-                                            describe_obstacles(findings, *release, pir_api)));
+            json_array_append_new(rows, json_pack("{ss sb so}", "paddle", release_name(*release),
+                                                  "pir_api", pir_api, "obstacles",
+                                                  describe_obstacles(findings, *release, pir_api)));
     return rows;
 }
 
@@ -95,22 +93,16 @@ json_t *describe_model(const Model *model, const GPtrArray *findings, bool check
     g_autoptr(json_t) params = describe_tensors(graph->params);
     if (checksums && !add_checksums(params, model, error))
         return NULL;
-    json_int_t bytes = 0;
-    EACH (const Tensor, tensor, model->stored)
-        bytes += (json_int_t)tensor->bytes;
     json_t *op_counts = json_object();
     g_tree_foreach(graph->op_counts, add_op_count, op_counts);
     const char *combined =
         model->storage == STORAGE_COMBINED ? model->params_paths->pdata[0] : NULL;
-    json_t *object = json_object();
-    json_object_set_new(object, "path", json_text(model->path));
-    json_object_set_new(object, "format", json_string(format_name(graph->format)));
-    json_object_set_new(object, "version",
-                        graph->has_version ? json_integer(graph->version) : json_null());
-    json_object_set_new(object, "op_versions", describe_op_versions(graph));
-    json_object_set_new(object, "blocks", json_integer((json_int_t)graph->blocks));
-    json_object_set_new(object, "ops", json_integer((json_int_t)graph->ops));
-    json_object_set_new(object, "vars", json_integer((json_int_t)graph->vars));
+    json_t *object =
+        json_pack("{so ss so so sI sI sI}", "path", json_text(model->path), "format",
+                  format_name(graph->format), "version",
+                  graph->has_version ? json_integer(graph->version) : json_null(), "op_versions",
+                  describe_op_versions(graph), "blocks", (json_int_t)graph->blocks, "ops",
+                  (json_int_t)graph->ops, "vars", (json_int_t)graph->vars);
     if (graph->format == FORMAT_PIR)
         json_object_set_new(object, "nonfinite_constants",
                             json_integer((json_int_t)graph->nonfinite));
@@ -120,7 +112,8 @@ json_t *describe_model(const Model *model, const GPtrArray *findings, bool check
     json_object_set(object, "params", params);
     json_object_set_new(object, "params_storage", json_string(storages[model->storage]));
     json_object_set_new(object, "params_path", json_text(combined));
-    json_object_set_new(object, "params_bytes", json_integer(bytes));
+    json_object_set_new(object, "params_bytes",
+                        json_integer((json_int_t)model_stored_bytes(model)));
     json_object_set_new(object, "info_path", json_text(model->info_path));
     json_object_set_new(object, "findings", describe_findings(findings));
     json_object_set_new(object, "loads", describe_loads(findings));

@@ -7,6 +7,10 @@
 
 const int known_releases[] = {PADDLE_2_6, PADDLE_3_0, PADDLE_3_1, PADDLE_3_2, PADDLE_3_3, 0};
 
+const char *release_name(int release) {
+    return text_interned("%d.%d", release / 100, release % 100);
+}
+
 const char *severity_name(Severity severity) {
     return (const char *[]){"note", "warning", "error"}[severity];
 }

@@ -54,6 +54,7 @@ int release_of_version(const char *version);
 
 bool finding_blocks(const ModelFinding *finding, int release, bool pir_api, Loader loader);
 
+const char *release_name(int release); /* as in "2.6" */
 const char *severity_name(Severity severity);
 const char *loader_name(Loader loader);
 

@@ -94,24 +94,22 @@ static const ModelFinding troubles[] = {
 };
 
 /* For each fault, how often each op has it. */
-typedef struct {
-    GHashTable *counts[TROUBLE_COUNT];
-} FaultCounts;
+typedef GHashTable *FaultCounts[TROUBLE_COUNT];
 
 G_GNUC_PRINTF(3, 4)
-static void note(FaultCounts *faults, LegacyFault fault, const char *format, ...) {
+static void note(FaultCounts faults, LegacyFault fault, const char *format, ...) {
     enum { MAX_NAMED = 20 };
     g_autofree char *subject = TEXT_FROM_FORMAT(format);
-    if (!faults->counts[fault])
-        faults->counts[fault] = table_by_string(NULL);
-    GHashTable *counts = faults->counts[fault];
+    if (!faults[fault])
+        faults[fault] = table_by_string(NULL);
+    GHashTable *counts = faults[fault];
     bool full = g_hash_table_size(counts) >= MAX_NAMED && !g_hash_table_contains(counts, subject);
     char *key = g_strdup(full ? "others" : subject);
     size_t count = GPOINTER_TO_SIZE(g_hash_table_lookup(counts, key));
     g_hash_table_insert(counts, key, GSIZE_TO_POINTER(count + 1));
 }
 
-static void check_attribute_types(FaultCounts *faults, const Pb__Op *op) {
+static void check_attribute_types(FaultCounts faults, const Pb__Op *op) {
     for (size_t i = 0; i < op->n_attributes; i++) {
         const Pb__Attribute *attribute = op->attributes[i];
         const ProtobufCEnumValue *type =
@@ -123,7 +121,7 @@ static void check_attribute_types(FaultCounts *faults, const Pb__Op *op) {
     }
 }
 
-static void check_lists(FaultCounts *faults, const Pb__Op *op, const ValueOp *kind,
+static void check_lists(FaultCounts faults, const Pb__Op *op, const ValueOp *kind,
                         const TypedList *filled) {
     const Dtype *dtype = constants_dtype(op);
     if (!dtype)
@@ -136,7 +134,7 @@ static void check_lists(FaultCounts *faults, const Pb__Op *op, const ValueOp *ki
         note(faults, ASSIGN_LIST_DROPPED, "%s %s with %s", dtype->name, op->type, own->name);
 }
 
-static void check_constants(FaultCounts *faults, const Pb__Op *op, bool has_entry,
+static void check_constants(FaultCounts faults, const Pb__Op *op, bool has_entry,
                             bool declared_scalar) {
     const ValueOp *kind = value_op(op);
     const TypedList *filled = constants_filled_list(op);
@@ -158,7 +156,7 @@ static void check_constants(FaultCounts *faults, const Pb__Op *op, bool has_entr
     }
 }
 
-static void check_dtypes(FaultCounts *faults, const Pb__Block *block) {
+static void check_dtypes(FaultCounts faults, const Pb__Block *block) {
     enum { FIRST_VAR_TYPE_OF_PADDLE_3 = 32, FIRST_VAR_TYPE_OF_PADDLE_3_3 = 36 };
     for (size_t i = 0; i < block->n_variables; i++) {
         const Pb__Dense *dense = block->variables[i]->type->dense;
@@ -184,29 +182,25 @@ static void report(GPtrArray *findings, LegacyFault fault, GHashTable *counts) {
     findings_add(findings, troubles[fault], "%s: %s.", troubles[fault].message, list);
 }
 
-static void check_program(GPtrArray *findings, const Graph *graph) {
+void findings_of_legacy(GPtrArray *findings, const Graph *graph) {
     FaultCounts faults = {0};
     g_autoptr(GPtrArray) ops = legacy_ops(graph);
     EACH (const Pb__Op, op, ops)
-        check_attribute_types(&faults, op);
+        check_attribute_types(faults, op);
     for (const ValueOp *kind = value_ops; kind->type; kind++) {
         bool has_entry = legacy_op_version(graph, kind->type);
         bool declared_scalar = constants_declared_scalar(graph, kind);
         EACH (const Pb__Op, op, ops)
             if (value_op(op) == kind)
-                check_constants(&faults, op, has_entry, declared_scalar);
+                check_constants(faults, op, has_entry, declared_scalar);
     }
     for (size_t i = 0; i < graph->blocks; i++)
-        check_dtypes(&faults, graph->program->blocks[i]);
+        check_dtypes(faults, graph->program->blocks[i]);
     for (LegacyFault fault = 0; fault < TROUBLE_COUNT; fault++) {
-        g_autoptr(GHashTable) counts = faults.counts[fault];
+        g_autoptr(GHashTable) counts = faults[fault];
         if (counts)
             report(findings, fault, counts);
     }
-}
-
-void findings_of_legacy(GPtrArray *findings, const Graph *graph) {
-    check_program(findings, graph);
     findings_add(findings,
                  (ModelFinding){"legacy-under-pir", SEVERITY_NOTE, {PYTHON_LOADERS, PIR_API_ON}},
                  "With FLAGS_enable_pir_api=1, Paddle 3's default, the Python loaders fail on a "

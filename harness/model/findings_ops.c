@@ -1,9 +1,10 @@
 /* Holds a graph's ops against those that each release has. */
-#include <string.h>
 
 #include "base/array.h"
 #include "model/findings.h"
 #include "model/op_table.h"
+
+#include <string.h>
 
 typedef enum {
     OPS_UNKNOWN,
@@ -87,18 +88,15 @@ static void check_op(OpFaults *faults, const Graph *graph, const char *type) {
         check_forms(faults, graph, type, op);
 }
 
-static char *release_text(int place) {
-    return g_strdup_printf("%d.%d", known_releases[place] / 100, known_releases[place] % 100);
-}
-
 static void report_fault(GPtrArray *findings, const Graph *graph, OpFault fault, unsigned releases,
                          const char *ops) {
     int first = g_bit_nth_lsf(releases, -1);
     int last = g_bit_nth_msf(releases, -1);
     bool reaches_newest = last == RELEASE_COUNT - 1;
-    g_autofree char *since = release_text(first);
-    g_autofree char *until = release_text(last);
-    g_autofree char *working = release_text(reaches_newest ? MAX(first - 1, 0) : last + 1);
+    const char *since = release_name(known_releases[first]);
+    const char *until = release_name(known_releases[last]);
+    const char *working =
+        release_name(known_releases[reaches_newest ? MAX(first - 1, 0) : last + 1]);
     g_autofree char *cure =
         g_strdup_printf("Load it with Paddle %s%s, or export it with the Paddle that will load it.",
                         working, reaches_newest ? "" : " or later");

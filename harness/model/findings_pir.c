@@ -1,4 +1,3 @@
-#include "base/array.h"
 #include "base/text.h"
 #include "model/findings.h"
 
@@ -6,7 +5,7 @@
 
 enum { NEWEST_VERSION = 4 };
 
-static void check_version(GPtrArray *findings, const Graph *graph) {
+void findings_of_pir(GPtrArray *findings, const Graph *graph) {
     if (graph->version < 1)
         findings_add(findings, (ModelFinding){"pir-version-invalid", SEVERITY_ERROR, {ALL_LOADERS}},
                      "PIR versions start at 1. On version %" PRId64
@@ -18,10 +17,6 @@ static void check_version(GPtrArray *findings, const Graph *graph) {
                      " is newer than Paddle 3.3's, which is %d. An older Paddle "
                      "fails on any op that has changed since.",
                      graph->version, NEWEST_VERSION);
-}
-
-void findings_of_pir(GPtrArray *findings, const Graph *graph) {
-    check_version(findings, graph);
     if (graph->nans)
         findings_add(
             findings,

@@ -3,19 +3,11 @@
 
 #include <string.h>
 
-static int compare_keys(const void *a, const void *b, void *unused) {
-    return strcmp(a, b);
-}
-
 Graph *graph_new(ModelFormat format) {
-    Graph *graph = g_new(Graph, 1);
-    *graph = (Graph){.format = format,
-                     .op_counts = g_tree_new_full(compare_keys, NULL, g_free, NULL),
-                     .filled_lists = table_by_string(NULL),
-                     .inputs = tensors_new(),
-                     .outputs = tensors_new(),
-                     .params = tensors_new()};
-    return graph;
+    return NEW(Graph, .format = format,
+               .op_counts = g_tree_new_full(tree_compare_strings, NULL, g_free, NULL),
+               .filled_lists = table_by_string(NULL), .inputs = tensors_new(),
+               .outputs = tensors_new(), .params = tensors_new());
 }
 
 void graph_free(Graph *graph) {
@@ -48,10 +40,9 @@ bool graph_count_op(Graph *graph, const char *type, GError **error) {
 }
 
 Tensor *graph_add_tensor(Graph *graph, GPtrArray *list, const char *name, GError **error) {
-    if (graph->inputs->len + graph->outputs->len + graph->params->len >= MAX_TENSORS) {
-        fail(error, "is over the limit of %d parameters, inputs and outputs", MAX_TENSORS);
-        return NULL;
-    }
+    if (graph->inputs->len + graph->outputs->len + graph->params->len >= MAX_TENSORS)
+        return fail_null(error, "is over the limit of %d parameters, inputs and outputs",
+                         MAX_TENSORS);
     return check_name(name, error) ? tensors_add(list, name) : NULL;
 }
 

@@ -32,11 +32,10 @@ static bool damaged(const Machine *machine) {
 }
 
 static const char *take(Machine *machine, size_t count) {
-    if (count > machine->size - machine->at) {
-        fail(machine->error, "is cut short after %zu bytes; download it again, or remove it",
-             machine->size);
-        return NULL;
-    }
+    if (count > machine->size - machine->at)
+        return fail_null(machine->error,
+                         "is cut short after %zu bytes; download it again, or remove it",
+                         machine->size);
     machine->at += count;
     return machine->bytes + machine->at - count;
 }

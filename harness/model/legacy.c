@@ -1,7 +1,5 @@
 #include "model/legacy.h"
 
-#include "base/array.h"
-
 GPtrArray *legacy_ops(const Graph *graph) {
     GPtrArray *ops = g_ptr_array_new();
     for (size_t b = 0; b < graph->program->n_blocks; b++)

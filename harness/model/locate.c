@@ -90,20 +90,20 @@ static char *choose(const char *path, GPtrArray *graphs, const ModelQuery *query
     if (chosen->len == 1)
         return g_strdup(chosen->pdata[0]);
     if (graphs->len == 0)
-        fail(error,
-             "no model at %s; give a graph file, its path without .pdmodel or .json, or "
-             "the folder that holds it",
-             path);
-    else if (chosen->len == 0)
-        fail(error, "%s has no %s graph (%s), only %s; change --mode or leave it out", path,
-             format_name(query->format), format_suffix(query->format), (char *)graphs->pdata[0]);
-    else
-        fail(error, "%s could mean %s or %s; name the file%s", path, (char *)chosen->pdata[0],
-             (char *)chosen->pdata[1],
-             format_by_name(chosen->pdata[0]) == format_by_name(chosen->pdata[1])
-                 ? ""
-                 : ", or choose with --mode");
-    return NULL;
+        return fail_null(
+            error,
+            "no model at %s; give a graph file, its path without .pdmodel or .json, or "
+            "the folder that holds it",
+            path);
+    if (chosen->len == 0)
+        return fail_null(error, "%s has no %s graph (%s), only %s; change --mode or leave it out",
+                         path, format_name(query->format), format_suffix(query->format),
+                         (char *)graphs->pdata[0]);
+    return fail_null(error, "%s could mean %s or %s; name the file%s", path,
+                     (char *)chosen->pdata[0], (char *)chosen->pdata[1],
+                     format_by_name(chosen->pdata[0]) == format_by_name(chosen->pdata[1])
+                         ? ""
+                         : ", or choose with --mode");
 }
 
 /* A parameter file stands for its model: the names are in the graph. */
@@ -112,18 +112,16 @@ static char *graph_of_params(const char *path, const ModelQuery *query, GError *
     g_autoptr(GPtrArray) graphs = graphs_of_prefix(prefix);
     if (graphs->len > 0)
         return choose(prefix, graphs, query, error);
-    fail(error,
-         "%s has no .pdmodel or .json beside it; give the graph file, and this one with "
-         "--params-filename",
-         path);
-    return NULL;
+    return fail_null(
+        error,
+        "%s has no .pdmodel or .json beside it; give the graph file, and this one with "
+        "--params-filename",
+        path);
 }
 
 char *locate_graph(const char *typed, const ModelQuery *query, GError **error) {
-    if (query->model_filename && !is_folder(typed)) {
-        fail(error, "%s is not a folder, which --model-filename needs", typed);
-        return NULL;
-    }
+    if (query->model_filename && !is_folder(typed))
+        return fail_null(error, "%s is not a folder, which --model-filename needs", typed);
     g_autofree char *path = g_build_filename(typed, query->model_filename, NULL);
     if (is_file(path)) {
         bool params = has_suffix(path, PARAMS_SUFFIX) || has_suffix(path, INFO_SUFFIX);
@@ -134,30 +132,23 @@ char *locate_graph(const char *typed, const ModelQuery *query, GError **error) {
     g_autoptr(GPtrArray) graphs = graphs_of_prefix(path);
     if (!is_folder(path))
         return choose(path, graphs, query, error);
-    if (graphs->len > 0) {
-        fail(error, "%s is both a folder and the prefix of %s; name that file, or write %s/", path,
-             (char *)graphs->pdata[0], path);
-        return NULL;
-    }
+    if (graphs->len > 0)
+        return fail_null(error,
+                         "%s is both a folder and the prefix of %s; name that file, or write %s/",
+                         path, (char *)graphs->pdata[0], path);
     g_autoptr(GPtrArray) inside = graphs_of_folder(path, error);
     return inside ? choose(path, inside, query, error) : NULL;
 }
 
-static char *named_params(const char *graph, const char *name, GError **error) {
-    g_autofree char *path = g_path_is_absolute(name) ? g_strdup(name) : beside(graph, name);
-    char *found = is_file(path) ? g_strdup(path) : existing(path, PARAMS_SUFFIX);
-    if (!found)
-        fail(error,
-             "there is no parameter file %s; --params-filename is taken from the graph's "
-             "folder",
-             path);
-    return found;
-}
-
 bool locate_params(const char *graph, const ModelQuery *query, char **params, GError **error) {
-    if (query->params_filename) {
-        *params = named_params(graph, query->params_filename, error);
-        return *params;
+    const char *name = query->params_filename;
+    if (name) {
+        g_autofree char *path = g_path_is_absolute(name) ? g_strdup(name) : beside(graph, name);
+        *params = is_file(path) ? g_strdup(path) : existing(path, PARAMS_SUFFIX);
+        return *params || fail(error,
+                               "there is no parameter file %s; --params-filename is taken from "
+                               "the graph's folder",
+                               path);
     }
     g_autofree char *prefix = locate_prefix(graph);
     *params = existing(prefix, PARAMS_SUFFIX);

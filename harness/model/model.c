@@ -42,10 +42,8 @@ static bool read_info(Model *model, GError **error) {
     if (!bytes)
         return false;
     g_autoptr(GHashTable) names = info_parse(bytes, size, error);
-    if (!names) {
-        g_prefix_error(error, "%s ", model->info_path);
-        return false;
-    }
+    if (!names)
+        return fail_prefix(error, "%s ", model->info_path);
     EACH (Tensor, param, model->graph->params) {
         char *name = g_hash_table_lookup(names, param->name);
         param->structured_name = name ? g_ref_string_acquire(name) : NULL;
@@ -147,12 +145,6 @@ static bool read_params(Model *model, const ModelQuery *query, GError **error) {
     return combined ? read_combined(model, combined, error) : read_separate(model, error);
 }
 
-/* Names from a file can hold line breaks, and a message is one line. */
-static void keep_to_one_line(GError *error) {
-    g_autofree char *message = error->message;
-    error->message = text_one_line(message);
-}
-
 Model *model_open(const char *path, const ModelQuery *query, GError **error) {
     static const ModelQuery plain = {CHOOSE_SOLE};
     query = query ? query : &plain;
@@ -163,8 +155,11 @@ Model *model_open(const char *path, const ModelQuery *query, GError **error) {
     model->graph = model->path ? read_graph(model->path, error) : NULL;
     if (model->graph && read_params(model, query, error))
         return g_steal_pointer(&model);
-    if (error)
-        keep_to_one_line(*error);
+    if (error) {
+        /* Names from a file can hold line breaks, and a message is one line. */
+        g_autofree char *message = (*error)->message;
+        (*error)->message = text_one_line(message);
+    }
     return NULL;
 }
 
@@ -176,6 +171,13 @@ void model_free(Model *model) {
     g_ptr_array_unref(model->stored);
     g_free(model->mismatch);
     g_free(model);
+}
+
+uint64_t model_stored_bytes(const Model *model) {
+    uint64_t bytes = 0;
+    EACH (const Tensor, tensor, model->stored)
+        bytes += tensor->bytes;
+    return bytes;
 }
 
 bool model_lacks_params(const Model *model) {

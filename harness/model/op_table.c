@@ -1,16 +1,14 @@
 #include "model/op_table.h"
 
-#include <glib.h>
-#include <string.h>
-
 #include "base/array.h"
 #include "base/embed.h"
+#include "base/text.h"
 
 EMBED(op_table_text, ".incbin \"harness/model/ops.tsv\"\n");
 extern const char op_table_text[];
 
 static OpHistory *read_row(const char *row) {
-    g_autofree char *line = g_strndup(row, strcspn(row, "\n"));
+    g_autofree char *line = text_first_line(row);
     g_auto(GStrv) cells = g_strsplit(line, "\t", -1);
     g_assert(g_strv_length(cells) == RELEASE_COUNT + 1);
     OpHistory *history = g_new0(OpHistory, 1);

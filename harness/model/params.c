@@ -101,10 +101,8 @@ bool params_scan(const char *path, GPtrArray *tensors, GError **error) {
     if (!file || fstat(fileno(file), &status) != 0)
         return fail_errno(error, "cannot read %s", path);
     guint first = tensors->len;
-    if (!params_parse(file, status.st_size, tensors, error)) {
-        g_prefix_error(error, "%s ", path);
-        return false;
-    }
+    if (!params_parse(file, status.st_size, tensors, error))
+        return fail_prefix(error, "%s ", path);
     for (guint i = first; i < tensors->len; i++)
         ((Tensor *)tensors->pdata[i])->path = g_ref_string_new_intern(path);
     return true;

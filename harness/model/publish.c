@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "model/content.h"
-#include "model/params.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>
@@ -44,11 +43,6 @@ static bool check_targets(const char *prefix, ModelFormat format, const Model *i
            check_target(prefix, INFO_SUFFIX, legacy && input->info_path, input, error);
 }
 
-static bool holds_graph(const char *prefix, ModelFormat format) {
-    g_autofree char *path = g_strconcat(prefix, format_suffix(format), NULL);
-    return content_expect(path, format == FORMAT_PIR ? CONTENT_PIR : CONTENT_LEGACY, "", NULL);
-}
-
 static char *prefix_in_folder(const char *folder, const Model *input) {
     g_autofree char *prefix = locate_prefix(input->path);
     g_autofree char *name = g_path_get_basename(prefix);
@@ -64,7 +58,9 @@ bool publish_choose(Destination *to, const char *typed, const Model *input, Mode
                     format_name(format), format_suffix(format));
     g_autofree char *prefix = is_folder ? prefix_in_folder(typed, input) : locate_prefix(typed);
     to->prefix = g_intern_string(prefix);
-    to->replaces = !is_folder && holds_graph(prefix, format);
+    g_autofree char *graph = g_strconcat(prefix, format_suffix(format), NULL);
+    Content content = format == FORMAT_PIR ? CONTENT_PIR : CONTENT_LEGACY;
+    to->replaces = !is_folder && content_expect(graph, content, "", NULL);
     return check_targets(to->prefix, format, input, error);
 }
 

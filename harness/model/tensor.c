@@ -1,5 +1,7 @@
 #include "model/tensor.h"
 
+#include "base/array.h"
+
 #include <inttypes.h>
 #include <string.h>
 
@@ -16,8 +18,7 @@ GPtrArray *tensors_new(void) {
 }
 
 Tensor *tensors_add(GPtrArray *tensors, const char *name) {
-    Tensor *tensor = g_new0(Tensor, 1);
-    tensor->name = g_strdup(name);
+    Tensor *tensor = NEW(Tensor, .name = g_strdup(name));
     g_ptr_array_add(tensors, tensor);
     return tensor;
 }

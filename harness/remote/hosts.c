@@ -1,7 +1,6 @@
 #include "remote/hosts.h"
 
 #include "base/array.h"
-#include "base/files.h"
 #include "rules/source.h"
 
 #define PATIENCE                                                                                   \
@@ -12,18 +11,15 @@ static char *login_of(const char *line, GError **error) {
         "^(?:[0-9]+/)?(?:(.*\\S)\\s+)?(:|[\\w[][\\w.@%:\\[\\]-]*)$", G_REGEX_RAW, 0, NULL);
     g_autoptr(GMatchInfo) match = NULL;
     /* A comma would divide the line into several hosts. */
-    if (!g_regex_match(shape, line, 0, &match) || strchr(line, ',')) {
-        fail(error, "'%s' is not a host; write one on each line, as [ssh OPTION...] [USER@]HOST",
-             line);
-        return NULL;
-    }
+    if (!g_regex_match(shape, line, 0, &match) || strchr(line, ','))
+        return fail_null(
+            error, "'%s' is not a host; write one on each line, as [ssh OPTION...] [USER@]HOST",
+            line);
     g_auto(GStrv) groups = g_match_info_fetch_all(match);
     g_autofree char *program = g_strndup(groups[1], strcspn(groups[1], " \t"));
     g_autofree char *found = *program ? g_find_program_in_path(program) : NULL;
-    if (*program && !found) {
-        fail(error, "'%s' is not a program; write one host on each line", program);
-        return NULL;
-    }
+    if (*program && !found)
+        return fail_null(error, "'%s' is not a program; write one host on each line", program);
     if (g_str_equal(groups[2], ":"))
         return g_strdup("1/:");
     bool is_ssh = !*program || g_str_equal(program, "ssh") || g_str_has_suffix(program, "/ssh");
@@ -54,6 +50,7 @@ GPtrArray *hosts_read(const char *path, GError **error) {
         g_ptr_array_add(logins, login);
     }
     if (!logins->len)
-        fail(error, "%s names no host; write one on each line, or : for this machine", path);
-    return logins->len ? g_steal_pointer(&logins) : NULL;
+        return fail_null(error, "%s names no host; write one on each line, or : for this machine",
+                         path);
+    return g_steal_pointer(&logins);
 }

@@ -77,7 +77,7 @@ static bool run_parallel(const RemoteRun *remote, const char *name, const GPtrAr
     /* Its status only counts failed shards, which their absence shows as well. */
     return g_spawn_sync(remote->staging, array_vector(command), NULL, G_SPAWN_SEARCH_PATH,
                         follow_the_runner, NULL, NULL, NULL, NULL, error) ||
-           (g_prefix_error(error, "--hosts needs GNU parallel and rsync: "), false);
+           fail_prefix(error, "--hosts needs GNU parallel and rsync: ");
 }
 
 static char *unpack(const RemoteRun *remote, const char *name, const char *shard) {

@@ -4,8 +4,6 @@
 #include "rules/words.h"
 #include "verdict/verdict.h"
 
-#include <stdio.h>
-
 enum { MANY = G_MAXINT, MAX_SECONDS = 1000000 };
 
 const char *const ISOLATION_NAMES[] = {"file", "class", "case", NULL};
@@ -70,17 +68,15 @@ bool arguments_is_glob(Action action, const char *argument) {
     return action == ACTION_XFAIL && option_value(argument, "match");
 }
 
-static bool read_match(Rule *rule, const char *glob, GError **error) {
-    if (rule->match)
-        return fail(error, "a rule has one match=; write a rule for each cause");
-    rule->match = glob;
-    return *glob || fail(error, "match= is empty; write it as in match=\"TypeError: exp()*\"");
-}
-
 static bool read_xfail(Rule *rule, char *argument, GError **error) {
     const char *phase = option_value(argument, "phase");
-    if (option_value(argument, "match"))
-        return read_match(rule, option_value(argument, "match"), error);
+    const char *match = option_value(argument, "match");
+    if (match && rule->match)
+        return fail(error, "a rule has one match=; write a rule for each cause");
+    if (match) {
+        rule->match = match;
+        return *match || fail(error, "match= is empty; write it as in match=\"TypeError: exp()*\"");
+    }
     if (phase) {
         rule->phase = phase_named(phase);
         return word_choose(phase, PHASE_NAMES, "phase", error) >= 0;

@@ -40,24 +40,21 @@ Condition *condition_parse(const char *word, GError **error) {
     Comparison comparison = 0;
     while (comparison < G_N_ELEMENTS(signs) && !g_str_has_prefix(sign, signs[comparison]))
         comparison++;
-    if (comparison == G_N_ELEMENTS(signs)) {
-        fail(error,
-             "'%s' is not a condition; write them without spaces, as in: if mode=pir paddle<3.0",
-             word);
-        return NULL;
-    }
+    if (comparison == G_N_ELEMENTS(signs))
+        return fail_null(
+            error,
+            "'%s' is not a condition; write them without spaces, as in: if mode=pir paddle<3.0",
+            word);
     g_autofree char *name = g_strndup(word, sign - word);
     int key = word_choose(name, CONDITION_KEYS, "condition", error);
     if (key < 0)
         return NULL;
-    if (key != KEY_PADDLE && is_ordering(comparison)) {
-        fail(error, "%s has no order; compare it with = or !=", CONDITION_KEYS[key]);
-        return NULL;
-    }
+    if (key != KEY_PADDLE && is_ordering(comparison))
+        return fail_null(error, "%s has no order; compare it with = or !=", CONDITION_KEYS[key]);
     const char *values = sign + strlen(signs[comparison]);
     values += comparison == IS && *values == '=';
-    g_autoptr(Condition) condition = g_new(Condition, 1);
-    *condition = (Condition){key, comparison, g_strsplit(*values ? values : ",", ",", -1)};
+    g_autoptr(Condition) condition =
+        NEW(Condition, key, comparison, g_strsplit(*values ? values : ",", ",", -1));
     for (char **value = condition->values; *value; value++)
         if (!check_value(condition, *value, error))
             return NULL;

@@ -98,13 +98,12 @@ char *export_ctest(const Rules *rules, const TestIndex *tests, const ConditionCo
             exclude(&exclusion, pattern->file_glob);
         }
     }
-    if (exclusion.compiled > MAX_COMPILED) {
-        fail(error,
-             "%u names make a pattern too long for ctest, which would then exclude nothing; "
-             "disable them with wild cards in their stems",
-             names->len);
-        return NULL;
-    }
+    if (exclusion.compiled > MAX_COMPILED)
+        return fail_null(
+            error,
+            "%u names make a pattern too long for ctest, which would then exclude nothing; "
+            "disable them with wild cards in their stems",
+            names->len);
     /* No test has an empty name, and unlike an empty text this is safe to join with '|'. */
     return names->len ? array_join(names, "|") : g_strdup("^$");
 }

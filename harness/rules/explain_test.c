@@ -135,8 +135,9 @@ static char *describe_column(const ExplainedTest *test, const ConditionContext *
         EACH (Pattern, pattern, patterns)
             add_decision(out, ACTION_NAMES[adding[i]], pattern, NULL);
     }
-    EACH (Pattern, pattern, test->name ? NULL : test->patterns) {
-        if (!pattern->case_glob || !conditions_hold(pattern->rule->conditions, column))
+    EACH (Pattern, pattern, test->patterns) {
+        if (test->name || !pattern->case_glob ||
+            !conditions_hold(pattern->rule->conditions, column))
             continue;
         g_autofree char *effect = rule_effect(pattern->rule);
         g_autofree char *value = g_strdup_printf("::%s %s", pattern->case_glob, effect);
@@ -147,8 +148,7 @@ static char *describe_column(const ExplainedTest *test, const ConditionContext *
 
 static void add_once(GPtrArray *values, const char *const *more) {
     for (; *more; more++)
-        if (!array_has_string(values, *more))
-            g_ptr_array_add(values, (char *)*more);
+        array_add_once(values, *more);
 }
 
 /* Adds the values that the file's rules single out. Returns whether any has the key. */
@@ -172,13 +172,12 @@ static GPtrArray *choose_modes(const ExplainedTest *test, const ConditionContext
     if (own) {
         EACH (char, mode, own->arguments)
             if (!asked || g_strv_contains(asked, mode))
-                add_once(modes, (const char *[]){mode, NULL});
+                array_add_once(modes, mode);
     } else if (asked) {
         add_once(modes, asked);
     } else {
-        add_once(modes, policy.by[ACTION_SUFFIXED]
-                            ? (const char *[]){"legacy", "pt", "pir", "default", NULL}
-                            : (const char *[]){"legacy", "pir", NULL});
+        static const char *const suffixed[] = {"legacy", "pt", "pir", "default", NULL};
+        add_once(modes, policy.by[ACTION_SUFFIXED] ? suffixed : DEFAULT_MODES);
         add_named(modes, test, KEY_MODE);
     }
     return modes;
@@ -188,7 +187,7 @@ static void describe_paddle(const ExplainedTest *test, ConditionContext context,
                             Groups *columns) {
     g_autoptr(GPtrArray) modes = choose_modes(test, &context);
     g_autoptr(GPtrArray) kinds = g_ptr_array_new();
-    add_once(kinds, (const char *[]){"none", NULL});
+    g_ptr_array_add(kinds, "none");
     if (add_named(kinds, test, KEY_TO_STATIC))
         add_once(kinds, TO_STATIC_NAMES);
     EACH (char, mode, modes) {

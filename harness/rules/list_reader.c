@@ -23,8 +23,8 @@ ListEntry *reader_add(ListReader *reader, char *glob, const char *start, const c
 }
 
 void reader_flaw(ListReader *reader, const char *at, char *message, Span span, const char *mended) {
-    ListFlaw flaw = {line_of(reader, at), message, span, g_strdup(mended)};
-    g_ptr_array_add(reader->list->flaws, g_memdup2(&flaw, sizeof flaw));
+    g_ptr_array_add(reader->list->flaws,
+                    NEW(ListFlaw, line_of(reader, at), message, span, g_strdup(mended)));
 }
 
 bool reader_fail(ListReader *reader, const char *at, const char *message, GError **error) {

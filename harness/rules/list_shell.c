@@ -1,5 +1,4 @@
 /* Shell variables that hold a pattern for ctest: "^a$|^b$", usually with a name on each line. */
-#include "base/array.h"
 #include "rules/list_reader.h"
 
 /* The text between the quotes. */

@@ -60,28 +60,26 @@ static bool read_script(ListReader *reader, GError **error) {
     return list_read_shell(reader, error);
 }
 
-static void fail_to_find(const ListReader *reader, GError **error) {
+static List *fail_to_find(const ListReader *reader, GError **error) {
     const List *list = reader->list;
-    if (!reader->seen->len) {
-        fail(error,
-             "%s holds no list; one is NAME = ['a', 'b'] at the top level of Python, or "
-             "NAME=\"^a$|^b$\" in a shell script",
-             list->path);
-        return;
-    }
+    if (!reader->seen->len)
+        return fail_null(
+            error,
+            "%s holds no list; one is NAME = ['a', 'b'] at the top level of Python, or "
+            "NAME=\"^a$|^b$\" in a shell script",
+            list->path);
     g_autofree char *hint =
         text_suggest(list->name ? list->name : "", (const char *const *)array_vector(reader->seen));
     if (list->name)
-        fail(error, "%s has no list '%s'; %s", list->path, list->name, hint);
-    else
-        fail(error, "%s holds several lists, so write @%s:NAME; %s", list->path, list->path, hint);
+        return fail_null(error, "%s has no list '%s'; %s", list->path, list->name, hint);
+    return fail_null(error, "%s holds several lists, so write @%s:NAME; %s", list->path, list->path,
+                     hint);
 }
 
 List *lists_parse(const char *text, const char *path, const char *name, GError **error) {
-    g_autoptr(List) list = g_new(List, 1);
-    *list = (List){g_intern_string(path), g_strdup(name), SHAPE_LINES,
-                   g_ptr_array_new_with_free_func(entry_free),
-                   g_ptr_array_new_with_free_func(flaw_free)};
+    g_autoptr(List) list =
+        NEW(List, g_intern_string(path), g_strdup(name), SHAPE_LINES,
+            g_ptr_array_new_with_free_func(entry_free), g_ptr_array_new_with_free_func(flaw_free));
     g_autoptr(GPtrArray) seen = array_of_strings();
     ListReader reader = {text, list, seen, .counted = text, .line = 1};
     if (!name && !has_extension(path, ".py") && !has_extension(path, ".sh")) {
@@ -94,6 +92,5 @@ List *lists_parse(const char *text, const char *path, const char *name, GError *
         return g_steal_pointer(&list);
     if (!name && seen->len == 1)
         return lists_parse(text, path, seen->pdata[0], error);
-    fail_to_find(&reader, error);
-    return NULL;
+    return fail_to_find(&reader, error);
 }

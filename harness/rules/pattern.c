@@ -1,5 +1,6 @@
 #include "rules/pattern.h"
 
+#include "base/array.h"
 #include "base/glob.h"
 #include "rules/arguments.h"
 
@@ -7,20 +8,14 @@
 
 Pattern *pattern_new(const Rule *rule, const char *text, Location where, GError **error) {
     const char *split = strstr(text, "::");
-    if (split == text) {
-        fail(error, "'%s' names no file; write *%s for any file", text, text);
-        return NULL;
-    }
-    if (split && !arguments_allow_case(rule->action)) {
-        fail(error, "%s applies to whole files; remove '%s'", ACTION_NAMES[rule->action], split);
-        return NULL;
-    }
-    Pattern *pattern = g_new0(Pattern, 1);
-    pattern->rule = rule;
-    pattern->where = where;
-    pattern->file_glob = split ? g_strndup(text, split - text) : g_strdup(text);
-    pattern->case_glob = split ? g_strdup(split + 2) : NULL;
-    return pattern;
+    if (split == text)
+        return fail_null(error, "'%s' names no file; write *%s for any file", text, text);
+    if (split && !arguments_allow_case(rule->action))
+        return fail_null(error, "%s applies to whole files; remove '%s'",
+                         ACTION_NAMES[rule->action], split);
+    return NEW(Pattern, .rule = rule, .where = where,
+               .file_glob = split ? g_strndup(text, split - text) : g_strdup(text),
+               .case_glob = split ? g_strdup(split + 2) : NULL);
 }
 
 void pattern_free(Pattern *pattern) {

@@ -1,6 +1,7 @@
 #include "rules/policy.h"
 
 #include "base/array.h"
+#include "base/text.h"
 
 static bool applies(const Pattern *pattern, const char *name) {
     Action action = pattern->rule->action;
@@ -34,8 +35,7 @@ GPtrArray *policy_gather(const GPtrArray *patterns, const ConditionContext *cont
 const char *policy_source(const Pattern *pattern) {
     const char *rule = location_name(pattern->rule->where);
     const char *entry = location_name(pattern->where);
-    g_autofree char *both = g_strdup_printf("%s, entry at %s", rule, entry);
-    return rule == entry ? rule : g_intern_string(both);
+    return rule == entry ? rule : text_interned("%s, entry at %s", rule, entry);
 }
 
 Expectation policy_expectation(const Pattern *pattern) {

@@ -1,6 +1,7 @@
 #include "rules/rule.h"
 
 #include "base/array.h"
+#include "base/text.h"
 #include "rules/arguments.h"
 #include "rules/words.h"
 
@@ -103,8 +104,7 @@ char *rule_effect(const Rule *rule) {
 }
 
 const char *location_name(Location where) {
-    g_autofree char *name = g_strdup_printf("%s:%d", where.file, where.line);
-    return g_intern_string(name);
+    return text_interned("%s:%d", where.file, where.line);
 }
 
 const char *rule_cwd_folder(const Rule *rule) {

@@ -108,10 +108,8 @@ static bool add_list(Rules *rules, Rule *rule, GError **error) {
         return false;
     EACH (ListEntry, entry, rule->list->entries) {
         Location where = {rule->list->path, entry->line};
-        if (!entry->sentinel && !add_pattern(rules, rule, entry, where, error)) {
-            g_prefix_error(error, "%s: ", location_name(where));
-            return false;
-        }
+        if (!entry->sentinel && !add_pattern(rules, rule, entry, where, error))
+            return fail_prefix(error, "%s: ", location_name(where));
     }
     return true;
 }
@@ -148,17 +146,15 @@ bool rules_add_text(Rules *rules, const char *text, const char *path, GError **e
     Location where = {g_intern_string(path), 1};
     for (const char *at = source_start(text); *at; at = source_next_line(at), where.line++) {
         g_autofree char *line = g_strndup(at, source_line_end(at) - at);
-        if (!add_line(rules, line, at - text, where, error)) {
-            g_prefix_error(error, "%s: ", location_name(where));
-            return false;
-        }
+        if (!add_line(rules, line, at - text, where, error))
+            return fail_prefix(error, "%s: ", location_name(where));
     }
     return true;
 }
 
 static bool names_known_modes(const Rules *rules, const Rule *rule, GError **error) {
-    EACH (char, name, rule->action == ACTION_MODES ? rule->arguments : NULL)
-        if (!rules_mode(rules, name, error))
+    EACH (char, name, rule->arguments)
+        if (rule->action == ACTION_MODES && !rules_mode(rules, name, error))
             return false;
     EACH (Condition, condition, rule->conditions)
         for (char **name = condition->values; condition->key == KEY_MODE && *name; name++)
@@ -168,12 +164,9 @@ static bool names_known_modes(const Rules *rules, const Rule *rule, GError **err
 }
 
 bool rules_check_modes(const Rules *rules, GError **error) {
-    EACH (Rule, rule, rules->rules) {
-        if (!names_known_modes(rules, rule, error)) {
-            g_prefix_error(error, "%s: ", location_name(rule->where));
-            return false;
-        }
-    }
+    EACH (Rule, rule, rules->rules)
+        if (!names_known_modes(rules, rule, error))
+            return fail_prefix(error, "%s: ", location_name(rule->where));
     return true;
 }
 

@@ -72,10 +72,8 @@ void test_index_walk(const char *folder, Visit *visit, void *data) {
 }
 
 TestIndex *test_index_new(void) {
-    TestIndex *tests = g_new(TestIndex, 1);
-    *tests = (TestIndex){g_ptr_array_new(), array_of_strings(),
-                         g_array_new(FALSE, FALSE, sizeof(Sketch))};
-    return tests;
+    return NEW(TestIndex, g_ptr_array_new(), array_of_strings(),
+               g_array_new(FALSE, FALSE, sizeof(Sketch)));
 }
 
 static void add_file(const char *path, bool executable, void *data) {
@@ -137,11 +135,9 @@ char *test_index_nearest(const TestIndex *tests, const char *text) {
             g_ptr_array_add(paths, tests->tests->pdata[i]);
         }
     }
-    const char *near =
-        by_path ? text_nearest(text, (const char *const *)array_vector(paths)) : NULL;
+    const char *near = by_path ? text_nearest_in(text, paths) : NULL;
     guint index;
-    if (!near && g_ptr_array_find(
-                     stems, text_nearest(stem, (const char *const *)array_vector(stems)), &index))
+    if (!near && g_ptr_array_find(stems, text_nearest_in(stem, stems), &index))
         near = (by_path ? paths : stems)->pdata[index];
     return g_strdup(near);
 }

@@ -26,28 +26,23 @@ static Word *read_word(const char *line, const char *at, GError **error) {
             word.quoted = true;
             continue;
         }
-        if (*at == '\\' && !at[1]) {
-            fail(error, "a backslash ends the line; put the whole rule on one line");
-            return NULL;
-        }
+        if (*at == '\\' && !at[1])
+            return fail_null(error, "a backslash ends the line; put the whole rule on one line");
         if (*at == '\\')
             g_string_append_c(text, *at++);
         g_string_append_unichar(text, g_utf8_get_char(at));
     }
-    if (inside_quotes) {
-        fail(error, "a double quote is not closed; close it, or write \\\" for the character");
-        return NULL;
-    }
+    if (inside_quotes)
+        return fail_null(error,
+                         "a double quote is not closed; close it, or write \\\" for the character");
     word.end = at - line;
     word.text = g_strdup(text->str);
     return g_memdup2(&word, sizeof word);
 }
 
 GPtrArray *words_split(const char *line, const char **comment, GError **error) {
-    if (!g_utf8_validate(line, -1, NULL)) {
-        fail(error, "this line is not UTF-8; save the file as UTF-8");
-        return NULL;
-    }
+    if (!g_utf8_validate(line, -1, NULL))
+        return fail_null(error, "this line is not UTF-8; save the file as UTF-8");
     g_autoptr(GPtrArray) words = g_ptr_array_new_with_free_func(word_free);
     const char *at = skip_space(line);
     while (*at && *at != '#') {

@@ -3,8 +3,6 @@
 #include "base/glob.h"
 #include "compare/watched_values.h"
 
-#include <string.h>
-
 static const char *const source_names[] = {
     [SOURCE_RULE] = "rule", [SOURCE_DECORATOR] = "decorator", [SOURCE_MARK] = "mark"};
 

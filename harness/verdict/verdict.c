@@ -43,11 +43,8 @@ bool verdict_is_red(Verdict verdict) {
 }
 
 bool verdict_is_failure(Verdict verdict) {
-    return verdict == VERDICT_FAIL || verdict == VERDICT_ERROR || verdict_is_death(verdict);
-}
-
-bool verdict_is_death(Verdict verdict) {
-    return verdict == VERDICT_CRASH || verdict == VERDICT_TIMEOUT;
+    return verdict == VERDICT_FAIL || verdict == VERDICT_ERROR || verdict == VERDICT_CRASH ||
+           verdict == VERDICT_TIMEOUT;
 }
 
 bool verdict_is_pass(Verdict verdict) {

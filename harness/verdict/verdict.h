@@ -39,9 +39,6 @@ bool verdict_is_red(Verdict verdict);
 /* fail, error, crash or timeout. */
 bool verdict_is_failure(Verdict verdict);
 
-/* crash or timeout: the process did not live to tell more. */
-bool verdict_is_death(Verdict verdict);
-
 /* pass or flaky. */
 bool verdict_is_pass(Verdict verdict);
 

@@ -156,14 +156,6 @@ static void run_folder(CmakeFrame frame, const char *name) {
     run_block(frame, read_file(frame, path));
 }
 
-static Flow run_include(CmakeFrame frame, const char *name) {
-    g_autofree char *path = g_canonicalize_filename(name, frame.folder);
-    /* A bare name is one of the build's modules. */
-    if (g_str_has_suffix(name, ".cmake"))
-        run_block(frame, read_file(frame, path));
-    return FLOW_ON;
-}
-
 /* The block has one command, and its body if it has one. */
 static Flow run_command(CmakeFrame frame, CmakeBlock block) {
     const CmakeCommand *command = command_at(block, block.start);
@@ -174,8 +166,12 @@ static Flow run_command(CmakeFrame frame, CmakeBlock block) {
     const CmakeBlock *function = g_hash_table_lookup(frame.project->functions, name);
     if (words && g_str_equal(name, "foreach"))
         return run_foreach(frame, block, words);
-    if (words && words->len && g_str_equal(name, "include"))
-        return run_include(frame, words->pdata[0]);
+    if (words && words->len && g_str_equal(name, "include")) {
+        g_autofree char *path = g_canonicalize_filename(words->pdata[0], frame.folder);
+        if (g_str_has_suffix(words->pdata[0], ".cmake")) /* a bare name is a module of the build */
+            run_block(frame, read_file(frame, path));
+        return FLOW_ON;
+    }
     if (*function_name(command))
         define_function(frame.project, block);
     else if (!words || opens_block(name) ||

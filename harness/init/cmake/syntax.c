@@ -1,5 +1,6 @@
 #include "init/cmake/syntax.h"
 
+#include "base/array.h"
 #include "rules/source.h"
 
 static void argument_free(void *argument) {
@@ -63,8 +64,7 @@ static const char *read_argument(const char *at, GPtrArray *arguments) {
                                                    : end_of_word(at);
     if (!end || !*end)
         return NULL;
-    CmakeArgument argument = {g_strndup(at + mark, end - at - mark), quoting};
-    g_ptr_array_add(arguments, g_memdup2(&argument, sizeof argument));
+    g_ptr_array_add(arguments, NEW(CmakeArgument, g_strndup(at + mark, end - at - mark), quoting));
     return end + mark;
 }
 
@@ -91,8 +91,7 @@ GPtrArray *cmake_parse(const char *text, const char *file, int *bad_line) {
     for (const char *at = source_start(text); *(at = skip_space_and_comments(at));) {
         for (; counted < at; counted++)
             line += *counted == '\n';
-        CmakeCommand *command = g_new(CmakeCommand, 1);
-        *command = (CmakeCommand){.file = file, .line = line};
+        CmakeCommand *command = NEW(CmakeCommand, .file = file, .line = line);
         g_ptr_array_add(commands, command);
         at = read_command(at, command);
         if (!at) {

@@ -71,10 +71,10 @@ static bool replace(CmakeScope *scope, char **words, const char *pattern, bool i
     g_autofree char *text = g_strjoinv("", words + 3);
     g_autoptr(GRegex) regex = cmake_regex(pattern);
     bool is_small = strlen(text) * strlen(words[1]) <= (size_t)16 * CMAKE_MAX_VALUE_BYTES;
-    g_autofree char *result =
-        regex && is_small ? (is_literal ? g_regex_replace_literal
-                                        : g_regex_replace)(regex, text, -1, 0, words[1], 0, NULL)
-                          : NULL;
+    g_autofree char *result = NULL;
+    if (regex && is_small)
+        result = is_literal ? g_regex_replace_literal(regex, text, -1, 0, words[1], 0, NULL)
+                            : g_regex_replace(regex, text, -1, 0, words[1], 0, NULL);
     cmake_set(scope, words[2], result);
     return result != NULL;
 }
@@ -156,9 +156,10 @@ static bool parse_arguments(CmakeScope *scope, char **words, guint count) {
     g_autoptr(GPtrArray) lists = cmake_split(words[3]);
     EACH (char, key, options)
         set_parsed(scope, words[0], key, "FALSE", false);
-    for (int i = 0; i < 2; i++)
-        EACH (char, key, i ? lists : singles)
-            set_parsed(scope, words[0], key, NULL, false);
+    EACH (char, key, singles)
+        set_parsed(scope, words[0], key, NULL, false);
+    EACH (char, key, lists)
+        set_parsed(scope, words[0], key, NULL, false);
     const char *key = "UNPARSED_ARGUMENTS";
     set_parsed(scope, words[0], key, NULL, false);
     for (char **word = words + 4; *word; word++) {

@@ -50,11 +50,6 @@ GRegex *cmake_regex(const char *pattern) {
     return g_regex_new(perl->str, G_REGEX_RAW, 0, NULL);
 }
 
-static void append_escaped(GString *out, char escaped) {
-    if (escaped != '\n')
-        g_string_append_c(out, escaped == 'n' ? '\n' : escaped == 't' ? '\t' : escaped);
-}
-
 /* Reads to the end of the text, or inside a ${ to just past its brace. NULL past the limits. */
 static const char *expand(const CmakeScope *scope, const char *at, int depth, GString *out) {
     while (at && *at && !(depth && *at == '}')) {
@@ -68,7 +63,8 @@ static const char *expand(const CmakeScope *scope, const char *at, int depth, GS
             if (g_string_append(out, value ? value : "")->len > CMAKE_MAX_VALUE_BYTES)
                 return NULL;
         } else if (*at == '\\' && at[1]) {
-            append_escaped(out, at[1]);
+            if (at[1] != '\n')
+                g_string_append_c(out, at[1] == 'n' ? '\n' : at[1] == 't' ? '\t' : at[1]);
             at += 2;
         } else {
             g_string_append_c(out, *at++);

@@ -20,8 +20,10 @@ void baseline_put(Results *results, Cell *cell) {
 }
 
 void baseline_add(Results *results, const Results *baseline, const char *paddle) {
+    if (!baseline)
+        return;
     bool relabel = paddle && results_only_paddle(baseline);
-    EACH (Cell, old, baseline ? baseline->cells : NULL) {
+    EACH (Cell, old, baseline->cells) {
         Column column = old->column;
         column.paddle = relabel && column.paddle ? g_intern_string(paddle) : column.paddle;
         Cell *cell = cell_new(old->file, old->name, column);
@@ -41,7 +43,9 @@ void baseline_set(Results *results, Results *baseline, const char *paddle) {
 }
 
 bool baseline_record(const Results *results, Record *record, GError **error) {
-    EACH (Cell, cell, results->baseline ? results->baseline->cells : NULL) {
+    if (!results->baseline)
+        return true;
+    EACH (Cell, cell, results->baseline->cells) {
         g_autoptr(json_t) line = cell_to_json(cell);
         json_object_set_new(line, "type", json_string("baseline"));
         json_object_del(line, "seconds");

@@ -3,6 +3,10 @@
 #include "base/array.h"
 #include "base/version.h"
 
+bool results_has_failure(const Results *results, const Cell *cell) {
+    return results_is_red(results, cell) && cell->outcome.verdict != VERDICT_NOTRUN;
+}
+
 bool cell_has_failed(const Cell *cell) {
     return verdict_is_failure(attempt_observed(&cell->outcome));
 }
@@ -23,15 +27,18 @@ Verdict results_under_legacy(const Results *results, const Cell *cell) {
     const Cell *twin = results_find(results, cell->file, cell->name, legacy);
     if (twin == cell)
         return VERDICT_NOTRUN;
+    if (twin && cell_has_passed(twin))
+        return VERDICT_PASS;
+    if (twin)
+        return cell_has_failed(twin) ? attempt_observed(&twin->outcome) : VERDICT_NOTRUN;
+    if (cell->outcome.phase != PHASE_IMPORT)
+        return VERDICT_NOTRUN;
     /* A file's row is there only if it fails, so any other cell shows that the import worked. */
-    EACH (Cell, other, !twin && cell->outcome.phase == PHASE_IMPORT ? results->cells : NULL)
+    EACH (Cell, other, results->cells)
         if (other->file == cell->file && column_equal(other->column, legacy) &&
             cell_has_passed(other))
             return VERDICT_PASS;
-    return !twin                   ? VERDICT_NOTRUN
-           : cell_has_passed(twin) ? VERDICT_PASS
-           : cell_has_failed(twin) ? attempt_observed(&twin->outcome)
-                                   : VERDICT_NOTRUN;
+    return VERDICT_NOTRUN;
 }
 
 /* A file that cannot be imported under PIR has no cases there, so its own row speaks for them. */
@@ -71,8 +78,7 @@ static void break_free(void *pointer) {
 static void add_break(Breaks *breaks, GHashTable *by_cell, const Cell *now, const Cell *before) {
     Break *found = g_hash_table_lookup(by_cell, now);
     if (!found) {
-        found = g_new(Break, 1);
-        *found = (Break){now, g_ptr_array_new()};
+        found = NEW(Break, now, g_ptr_array_new());
         g_hash_table_insert(by_cell, (Cell *)now, found);
         g_ptr_array_add(breaks->breaks, found);
     }
@@ -116,10 +122,8 @@ Breaks *breaks_new(const Results *results) {
     choose_labels(&labels, &results->info);
     if (!labels.from || !labels.to || labels.from == labels.to)
         return NULL;
-    Breaks *breaks = g_new(Breaks, 1);
-    *breaks =
-        (Breaks){labels.from,       labels.to,         g_ptr_array_new_with_free_func(break_free),
-                 g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new()};
+    Breaks *breaks = NEW(Breaks, labels.from, labels.to, g_ptr_array_new_with_free_func(break_free),
+                         g_ptr_array_new(), g_ptr_array_new(), g_ptr_array_new());
     g_autoptr(GHashTable) by_cell = g_hash_table_new(NULL, NULL);
     EACH (Cell, cell, results->cells) {
         if (cell->column.paddle != breaks->from || cell->outcome.verdict == VERDICT_DISABLED)

@@ -32,6 +32,9 @@ Verdict results_under_legacy(const Results *results, const Cell *cell);
 /* The cell that says what became of a legacy one under PIR, or NULL. */
 const Cell *results_under_pir(const Results *results, const Cell *legacy);
 
+/* Red, and not only because it was never started. */
+bool results_has_failure(const Results *results, const Cell *cell);
+
 bool cell_has_failed(const Cell *cell);
 bool cell_has_passed(const Cell *cell);
 

@@ -1,7 +1,6 @@
 #include "record/views/failure_groups.h"
 
 #include "base/array.h"
-#include "base/text.h"
 #include "verdict/headline.h"
 
 /* Which op refused an argument does not make another problem. */
@@ -25,8 +24,7 @@ static FailureGroup *find_group(FailureGroups *groups, GHashTable *by_key, GRege
     g_autofree char *key = headline_pattern(blurred);
     FailureGroup *group = g_hash_table_lookup(by_key, key);
     if (!group) {
-        group = g_new(FailureGroup, 1);
-        *group = (FailureGroup){.first = cell, .text = g_strdup(text)};
+        group = NEW(FailureGroup, .first = cell, .text = g_strdup(text));
         g_ptr_array_add(groups->list, group);
         g_hash_table_insert(by_key, g_steal_pointer(&key), group);
     }
@@ -35,9 +33,8 @@ static FailureGroup *find_group(FailureGroups *groups, GHashTable *by_key, GRege
 }
 
 FailureGroups *failure_groups_new(const Results *results, const Matrix *matrix) {
-    FailureGroups *groups = g_new(FailureGroups, 1);
-    groups->list = g_ptr_array_new_with_free_func(group_free);
-    groups->by_cell = g_hash_table_new(NULL, NULL);
+    FailureGroups *groups = NEW(FailureGroups, .list = g_ptr_array_new_with_free_func(group_free),
+                                .by_cell = g_hash_table_new(NULL, NULL));
     g_autoptr(GHashTable) by_key = table_by_string(NULL);
     g_autoptr(GRegex) blur = g_regex_new(refusing_op, 0, 0, NULL);
     EACH (Row, row, matrix->rows) {

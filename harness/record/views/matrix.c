@@ -6,6 +6,10 @@ static int compare_cells(const void *a, const void *b) {
     return cell_compare(*(Cell *const *)a, *(Cell *const *)b);
 }
 
+void cells_sort(GPtrArray *cells) {
+    g_ptr_array_sort(cells, compare_cells);
+}
+
 static int compare_columns(const void *a, const void *b) {
     return column_compare(*(const Column *)a, *(const Column *)b);
 }
@@ -31,13 +35,12 @@ Matrix *matrix_new(const Results *results) {
     matrix->rows = g_ptr_array_new_with_free_func(row_free);
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     g_ptr_array_extend(sorted, results->cells, NULL, NULL);
-    g_ptr_array_sort(sorted, compare_cells);
+    cells_sort(sorted);
 
     Row *row = NULL;
     EACH (Cell, cell, sorted) {
         if (!row || row->file != cell->file || !g_str_equal(row->name, cell->name)) {
-            row = g_new(Row, 1);
-            *row = (Row){cell->file, cell->name, g_ptr_array_sized_new(2)};
+            row = NEW(Row, cell->file, cell->name, g_ptr_array_sized_new(2));
             g_ptr_array_add(matrix->rows, row);
         }
         g_ptr_array_add(row->cells, cell);

@@ -20,3 +20,6 @@ typedef struct {
 Matrix *matrix_new(const Results *results);
 void matrix_free(Matrix *matrix);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Matrix, matrix_free)
+
+/* Sorts an array of Cell into reading order. */
+void cells_sort(GPtrArray *cells);

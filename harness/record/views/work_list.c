@@ -1,7 +1,7 @@
 #include "record/views/work_list.h"
 
 #include "base/array.h"
-#include "record/views/failure_groups.h"
+#include "record/views/matrix.h"
 #include "verdict/headline.h"
 
 typedef struct {
@@ -18,9 +18,8 @@ static void work_item_free(void *pointer) {
 }
 
 static WorkItem *add_item(GPtrArray *items, WorkKind kind, Finding finding) {
-    WorkItem *item = g_new(WorkItem, 1);
-    *item = (WorkItem){
-        .kind = kind, .finding = finding, .cells = g_ptr_array_new(), .cases = array_of_strings()};
+    WorkItem *item = NEW(WorkItem, .kind = kind, .finding = finding, .cells = g_ptr_array_new(),
+                         .cases = array_of_strings());
     g_ptr_array_add(items, item);
     return item;
 }
@@ -68,10 +67,6 @@ static void add_failure(WorkGroups *groups, WorkKind kind, const Cell *cell,
     }
 }
 
-static int compare_cells(const void *a, const void *b) {
-    return cell_compare(*(Cell *const *)a, *(Cell *const *)b);
-}
-
 static int most_cases_first(const void *first, const void *second) {
     const WorkItem *a = *(WorkItem *const *)first;
     const WorkItem *b = *(WorkItem *const *)second;
@@ -79,14 +74,14 @@ static int most_cases_first(const void *first, const void *second) {
     order = order ? order : strcmp(a->finding.span.file, b->finding.span.file);
     order = order ? order : a->finding.span.line - b->finding.span.line;
     order = order ? order : a->finding.span.column - b->finding.span.column;
-    return order ? order : compare_cells(a->cells->pdata, b->cells->pdata);
+    return order ? order : cell_compare(a->cells->pdata[0], b->cells->pdata[0]);
 }
 
 static GPtrArray *groups_finish(WorkGroups *groups) {
     g_hash_table_unref(groups->by_key);
     g_hash_table_unref(groups->counted);
     EACH (WorkItem, item, groups->items) {
-        g_ptr_array_sort(item->cells, compare_cells);
+        cells_sort(item->cells);
         g_ptr_array_sort(item->cases, array_compare_strings);
     }
     g_ptr_array_sort(groups->items, most_cases_first);
@@ -103,7 +98,7 @@ GPtrArray *work_list_of_cells(const GPtrArray *cells) {
 GPtrArray *work_list_of_red_cells(const Results *results) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     EACH (Cell, cell, results->cells)
-        if (results_is_red(results, cell) && cell->outcome.verdict != VERDICT_NOTRUN)
+        if (results_has_failure(results, cell))
             g_ptr_array_add(cells, cell);
     return work_list_of_cells(cells);
 }

@@ -61,17 +61,19 @@ static void add_globs(CaseGlobs *globs, const FileResults *file) {
         add_glob(globs, NULL);
     EACH (Cell, cell, file->cells)
         add_part(globs, cell->name, 0, strlen(cell->name));
-    EACH (Cell, cell, file->whole ? file->cells : NULL)
+    if (!file->whole)
+        return;
+    EACH (Cell, cell, file->cells)
         add_families(globs, cell->name);
-    if (file->whole && !has_own_row)
+    if (!has_own_row)
         add_glob(globs, NULL);
 }
 
 CaseGlobs *case_globs_new(const FileResults *file) {
-    CaseGlobs *globs = g_new(CaseGlobs, 1);
-    *globs = (CaseGlobs){file->columns->len, g_ptr_array_new_with_free_func(case_glob_free),
-                         g_hash_table_new(g_str_hash, g_str_equal),
-                         table_by_string((GDestroyNotify)g_ptr_array_unref)};
+    CaseGlobs *globs =
+        NEW(CaseGlobs, file->columns->len, g_ptr_array_new_with_free_func(case_glob_free),
+            g_hash_table_new(g_str_hash, g_str_equal),
+            table_by_string((GDestroyNotify)g_ptr_array_unref));
     add_globs(globs, file);
     g_autoptr(GlobIndex) index = glob_index_new();
     EACH (CaseGlob, glob, globs->all)

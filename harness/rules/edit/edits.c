@@ -19,10 +19,8 @@ static GArray *edit_array(void) {
 }
 
 Edits *edits_new(const Rules *rules) {
-    Edits *edits = g_new(Edits, 1);
-    *edits = (Edits){rules, table_by_string((GDestroyNotify)g_array_unref),
-                     g_hash_table_new(NULL, NULL)};
-    return edits;
+    return NEW(Edits, rules, table_by_string((GDestroyNotify)g_array_unref),
+               g_hash_table_new(NULL, NULL));
 }
 
 void edits_free(Edits *edits) {

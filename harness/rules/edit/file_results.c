@@ -1,6 +1,7 @@
 #include "rules/edit/file_results.h"
 
 #include "base/array.h"
+#include "record/views/matrix.h"
 
 static const char *platform_of(const Results *results) {
     const char *platform = results->info.platform;
@@ -20,9 +21,8 @@ const char *column_value(Column column, ConditionKey key) {
 }
 
 static FileResults *file_results_new(const Results *results, const char *path) {
-    FileResults *file = g_new(FileResults, 1);
-    *file =
-        (FileResults){results, path, g_ptr_array_new(), g_array_new(FALSE, FALSE, sizeof(Column))};
+    FileResults *file = NEW(FileResults, results, path, g_ptr_array_new(),
+                            g_array_new(FALSE, FALSE, sizeof(Column)));
     for (ConditionKey key = 0; key < (int)KEY_COUNT; key++)
         file->seen[key] = g_ptr_array_new();
     g_ptr_array_add(file->seen[KEY_PLATFORM], (char *)platform_of(results));
@@ -53,15 +53,11 @@ static void add_cell(FileResults *file, Cell *cell) {
     }
 }
 
-static int compare_cells(const void *a, const void *b) {
-    return cell_compare(*(Cell *const *)a, *(Cell *const *)b);
-}
-
 GPtrArray *file_results_of(const Results *results) {
     g_autoptr(GHashTable) whole = results_whole_files(results);
     g_autoptr(GPtrArray) sorted = g_ptr_array_new();
     g_ptr_array_extend(sorted, results->cells, NULL, NULL);
-    g_ptr_array_sort(sorted, compare_cells);
+    cells_sort(sorted);
     GPtrArray *files = g_ptr_array_new_with_free_func(file_results_free);
     FileResults *file = NULL;
     EACH (Cell, cell, sorted) {

@@ -8,8 +8,8 @@
 #include "rules/scope.h"
 
 FileXfails *file_xfails_new(const Rules *rules, const FileResults *results) {
-    FileXfails *file = g_new(FileXfails, 1);
-    *file = (FileXfails){results, rules_for_file(rules, results->path), g_ptr_array_new()};
+    FileXfails *file =
+        NEW(FileXfails, results, rules_for_file(rules, results->path), g_ptr_array_new());
     file->by_case = patterns_by_case(file->patterns);
     ConditionContext context =
         file_results_context(results, g_array_index(results->columns, Column, 0));
@@ -18,8 +18,7 @@ FileXfails *file_xfails_new(const Rules *rules, const FileResults *results) {
         g_ptr_array_extend(file->usual_modes, policy_rule(&policy, ACTION_MODES)->arguments, NULL,
                            NULL);
     else
-        for (const char *const *mode = DEFAULT_MODES; *mode; mode++)
-            g_ptr_array_add(file->usual_modes, (char *)*mode);
+        array_add_all(file->usual_modes, DEFAULT_MODES);
     return file;
 }
 
@@ -58,17 +57,21 @@ static bool names_one_path(const Pattern *pattern) {
 }
 
 GPtrArray *file_xfails_untried_ends(const FileXfails *file, const Rule *rule) {
+    GPtrArray *limits = array_of_strings();
+    if (!rule_is_from_update(rule))
+        return limits;
     g_autoptr(GPtrArray) ran = g_ptr_array_new();
-    EACH (char, label, rule_is_from_update(rule) ? file->results->seen[KEY_PADDLE] : NULL) {
+    EACH (char, label, file->results->seen[KEY_PADDLE]) {
         const char *version = file_results_context(file->results, (Column){label}).version;
         if (version_is_release(version) && scope_allows(rule, KEY_PADDLE, version))
             g_ptr_array_add(ran, (char *)version);
     }
+    if (!ran->len)
+        return limits;
     g_ptr_array_sort(ran, array_compare_versions);
-    GPtrArray *limits = array_of_strings();
-    EACH (Condition, bound, ran->len ? rule->conditions : NULL) {
-        const char *oldest = ran->pdata[0];
-        const char *newest = ran->pdata[ran->len - 1];
+    const char *oldest = ran->pdata[0];
+    const char *newest = ran->pdata[ran->len - 1];
+    EACH (Condition, bound, rule->conditions) {
         if (bound->comparison == IS_AT_LEAST && strverscmp(bound->values[0], oldest) < 0)
             g_ptr_array_add(limits, g_strconcat("paddle<", oldest, NULL));
         if (bound->comparison == IS_AT_MOST && strverscmp(bound->values[0], newest) > 0)
@@ -163,7 +166,7 @@ void file_xfails_find_outdated(const FileXfails *file, GHashTable *outdated) {
         return;
     find_idle(file, outdated);
     /* Old and new failures of a file may fit fewer rules together. */
-    EACH (Pattern, pattern, changed ? in_use : NULL)
-        if (file_xfails_is_replaceable(file, pattern))
+    EACH (Pattern, pattern, in_use)
+        if (changed && file_xfails_is_replaceable(file, pattern))
             g_hash_table_add(outdated, pattern);
 }

@@ -1,7 +1,6 @@
 #include "rules/edit/rename.h"
 
 #include "base/array.h"
-#include "base/files.h"
 #include "base/glob.h"
 #include "base/text.h"
 #include "rules/words.h"
@@ -159,7 +158,7 @@ static bool fail_to_find(const Rules *rules, const char *typed, GError **error) 
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (Pattern, pattern, rules->patterns)
         g_ptr_array_add(names, (char *)pattern_text(pattern));
-    const char *near = text_nearest(typed, (const char *const *)array_vector(names));
+    const char *near = text_nearest_in(typed, names);
     return near ? fail(error, "no rule or list names '%s'; did you mean '%s'?", typed, near)
                 : fail(error, "no rule or list names '%s', so there is nothing to rename", typed);
 }

@@ -43,11 +43,12 @@ static bool ran_with(const FileResults *results, ConditionKey key, const char *v
 static char *untried_values(const FileXfails *file, const Rule *rule, ConditionKey key) {
     g_autoptr(GPtrArray) named = g_ptr_array_new();
     EACH (Condition, condition, rule->conditions)
-        for (char **value = condition->values;
-             condition->key == key && condition->comparison == IS && *value; value++)
-            g_ptr_array_add(named, *value);
+        if (condition->key == key && condition->comparison == IS)
+            array_add_all(named, (const char *const *)condition->values);
+    if (key == KEY_MODE && !named->len)
+        g_ptr_array_extend(named, file->usual_modes, NULL, NULL);
     g_autoptr(GPtrArray) untried = g_ptr_array_new();
-    EACH (char, value, key == KEY_MODE && !named->len ? file->usual_modes : named)
+    EACH (char, value, named)
         if (scope_allows(rule, key, value) && !ran_with(file->results, key, value))
             g_ptr_array_add(untried, value);
     return untried->len ? array_join(untried, ",") : NULL;
@@ -79,8 +80,8 @@ static bool keep_untried(Update *update, const Pattern *pattern, const char *pat
 }
 
 static bool remove_pattern(Update *update, const Pattern *pattern, GError **error) {
-    EACH (Rule, rule, pattern->entry ? update->rules->rules : NULL)
-        if (rule != pattern->rule && rule->list == pattern->rule->list)
+    EACH (Rule, rule, update->rules->rules)
+        if (pattern->entry && rule != pattern->rule && rule->list == pattern->rule->list)
             return fail(error,
                         "%s: this entry must go, but %s reads the list too; give the xfail rule a "
                         "list of its own",
@@ -105,7 +106,9 @@ static bool add_rules(Update *update, const FileXfails *file, GError **error) {
     EACH (char, mode, file->usual_modes)
         all_modes &= array_has_string(file->results->seen[KEY_MODE], mode);
     g_autoptr(Minimizer) minimizer = minimizer_new(file->results, all_modes, error);
-    EACH (XfailGroup, group, minimizer ? groups : NULL) {
+    if (!minimizer)
+        return false;
+    EACH (XfailGroup, group, groups) {
         g_autoptr(GPtrArray) targets = xfail_minimize(minimizer, group->cells);
         EACH (XfailTarget, target, targets) {
             group->expected.reason = group->causes->pdata[target->example];
@@ -113,7 +116,7 @@ static bool add_rules(Update *update, const FileXfails *file, GError **error) {
                      xfail_line_new(file->results->path, target, &group->expected, group->origin));
         }
     }
-    return minimizer != NULL;
+    return true;
 }
 
 static bool is_finished(const Results *results) {

@@ -44,12 +44,9 @@ static bool stage(const FileChange *change, GPtrArray *all, GError **error) {
 
 static bool stage_and_replace(const GPtrArray *changes, GError **error) {
     g_autoptr(GPtrArray) all = g_ptr_array_new_with_free_func(staged_free);
-    EACH (FileChange, change, changes) {
-        if (!stage(change, all, error)) {
-            g_prefix_error(error, "no file was changed: ");
-            return false;
-        }
-    }
+    EACH (FileChange, change, changes)
+        if (!stage(change, all, error))
+            return fail_prefix(error, "no file was changed: ");
     EACH (Staged, staged, all)
         if (rename(staged->draft, staged->target) != 0)
             return fail_errno(error, "cannot replace %s", staged->target);

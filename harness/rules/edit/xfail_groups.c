@@ -29,8 +29,7 @@ static void add_to_group(Grouping *grouping, Expectation expected, const Rule *o
     XfailGroup *group = g_hash_table_lookup(grouping->by_key, key);
     if (!group) {
         expected.match = g_strdup(expected.match);
-        group = g_memdup2(&(XfailGroup){expected, origin, g_ptr_array_new(), array_of_strings()},
-                          sizeof *group);
+        group = NEW(XfailGroup, expected, origin, g_ptr_array_new(), array_of_strings());
         g_hash_table_insert(grouping->by_key, g_steal_pointer(&key), group);
         g_ptr_array_add(grouping->groups, group);
     }

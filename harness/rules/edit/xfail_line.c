@@ -8,11 +8,6 @@
 
 enum { REASON_WIDTH = 80 };
 
-static void add_match(GString *line, const char *match) {
-    g_autofree char *quoted = word_quoted(match);
-    g_string_append_printf(line, "  match=%s", quoted);
-}
-
 static GString *start_line(const char *path, const char *case_glob, const Expectation *expected,
                            const Rule *origin) {
     g_autofree char *file = glob_escape(path);
@@ -27,8 +22,9 @@ static GString *start_line(const char *path, const char *case_glob, const Expect
             g_string_append_printf(line, "  %s", verdict_name(extras[i]));
     if (expected->phase)
         g_string_append_printf(line, "  phase=%s", phase_name(expected->phase));
-    if (expected->match)
-        add_match(line, expected->match);
+    g_autofree char *match = expected->match ? word_quoted(expected->match) : NULL;
+    if (match)
+        g_string_append_printf(line, "  match=%s", match);
     if (origin && origin->until)
         g_string_append_printf(line, "  until=%s", origin->until);
     return line;
@@ -43,8 +39,10 @@ static char *finish_line(GString *line, const XfailTarget *target, const Rule *o
     for (ConditionKey key = 0; key < (int)KEY_COUNT; key++) {
         if (values[key] && (key != KEY_PADDLE || !(target->oldest || target->newest)))
             g_ptr_array_add(conditions, g_strconcat(CONDITION_KEYS[key], "=", values[key], NULL));
-        EACH (Condition, condition, origin ? origin->conditions : NULL)
-            if (condition->key == key && !values[key] && inherited >> key & 1)
+        if (!origin || values[key] || !(inherited >> key & 1))
+            continue;
+        EACH (Condition, condition, origin->conditions)
+            if (condition->key == key)
                 g_ptr_array_add(conditions, condition_text(condition));
     }
     if (target->oldest)

@@ -85,14 +85,11 @@ static int compare_column_sets(const void *first, const void *second) {
 }
 
 Minimizer *minimizer_new(const FileResults *file, bool all_modes, GError **error) {
-    if (file->columns->len > MAX_COLUMNS) {
-        fail(error, "%s ran in more than %d columns; update from runs with fewer", file->path,
-             MAX_COLUMNS);
-        return NULL;
-    }
-    Minimizer *minimizer = g_new(Minimizer, 1);
-    *minimizer = (Minimizer){file, all_modes, g_array_new(FALSE, FALSE, sizeof(ColumnSet)),
-                             case_globs_new(file)};
+    if (file->columns->len > MAX_COLUMNS)
+        return fail_null(error, "%s ran in more than %d columns; update from runs with fewer",
+                         file->path, MAX_COLUMNS);
+    Minimizer *minimizer = NEW(Minimizer, file, all_modes,
+                               g_array_new(FALSE, FALSE, sizeof(ColumnSet)), case_globs_new(file));
     ColumnSet all = {0};
     for (guint i = 0; i < file->columns->len; i++)
         all.columns |= 1ULL << i;

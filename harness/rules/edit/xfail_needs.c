@@ -11,8 +11,7 @@ static void failure_free(void *failure) {
 static void add_failure(GPtrArray **failures, Verdict verdict, Phase phase, const char *cause) {
     if (!*failures)
         *failures = g_ptr_array_new_with_free_func(failure_free);
-    g_ptr_array_add(*failures,
-                    g_memdup2(&(Failure){verdict, phase, g_strdup(cause)}, sizeof(Failure)));
+    g_ptr_array_add(*failures, NEW(Failure, verdict, phase, g_strdup(cause)));
 }
 
 static void add_failures(GPtrArray **failures, const Cell *cell, const Attempt *attempt) {

@@ -21,8 +21,7 @@ static void match_file(LintContext *lint, const char *path) {
 /* The search passes over hidden folders, all outside the root and files that only pytest's plugins
  * know, but a run can name them. */
 static bool exists_unsearched(const char *literal) {
-    g_autofree char *path = place_absolute(literal);
-    return strpbrk(literal, "/.") && g_file_test(path, G_FILE_TEST_IS_REGULAR);
+    return strpbrk(literal, "/.") && place_is(literal, G_FILE_TEST_IS_REGULAR);
 }
 
 static bool is_external(const Rules *rules, const Pattern *pattern) {
@@ -43,8 +42,7 @@ static bool is_external(const Rules *rules, const Pattern *pattern) {
 static char *guess_meaning(const TestIndex *tests, const char *glob) {
     g_autofree char *slashed = g_strdelimit(g_strdup(glob), "\\", '/');
     g_autofree char *below = g_build_filename(slashed, "*", NULL);
-    g_autofree char *folder = place_absolute(slashed);
-    if (!strchr(glob, '\\') && !g_file_test(folder, G_FILE_TEST_IS_DIR))
+    if (!strchr(glob, '\\') && !place_is(slashed, G_FILE_TEST_IS_DIR))
         return test_index_nearest(tests, glob);
     g_autoptr(GPtrArray) same = test_index_find(tests, slashed);
     g_autoptr(GPtrArray) inside = test_index_find(tests, below);
@@ -107,13 +105,12 @@ static void check_case_name(LintContext *lint, const Pattern *pattern, GHashTabl
                         : matches_any(as_method, names) ? as_method
                                                         : NULL;
     if (!meant && names)
-        meant = text_nearest(glob, (const char *const *)array_vector(names));
+        meant = text_nearest_in(glob, names);
     warn_stale(lint, pattern, "test case", meant, "cases are named Class.method");
 }
 
 static void check_folder(LintContext *lint, const Rule *rule, const char *folder) {
-    g_autofree char *absolute = folder ? place_absolute(folder) : NULL;
-    if (absolute && !g_file_test(absolute, G_FILE_TEST_EXISTS))
+    if (folder && !place_is(folder, G_FILE_TEST_EXISTS))
         lint_warn(lint, rule->where, "there is no folder '%s'; write it from the root", folder);
 }
 
@@ -130,8 +127,9 @@ static void check_rule(LintContext *lint, const Rule *rule, const char *today) {
         lint_warn(lint, rule->where,
                   "contradictory conditions: all must hold, and these never do; for \"or\" use a "
                   "comma, as in mode=legacy,pir");
-    EACH (char, folder, rule->action == ACTION_PATH ? rule->arguments : NULL)
-        check_folder(lint, rule, folder);
+    if (rule->action == ACTION_PATH)
+        EACH (char, folder, rule->arguments)
+            check_folder(lint, rule, folder);
     check_folder(lint, rule,
                  rule->action == ACTION_TESTPATH ? rule->subject : rule_cwd_folder(rule));
 }

@@ -1,6 +1,7 @@
 /* What the parts of `rules check` share. */
 #pragma once
 
+#include "base/array.h"
 #include "base/text.h"
 #include "rules/lint/lint.h"
 
@@ -14,8 +15,7 @@ typedef struct {
 
 G_GNUC_PRINTF(3, 4)
 static inline Warning *lint_warn(LintContext *lint, Location where, const char *format, ...) {
-    Warning *warning = g_new(Warning, 1);
-    *warning = (Warning){.where = where, .message = TEXT_FROM_FORMAT(format)};
+    Warning *warning = NEW(Warning, .where = where, .message = TEXT_FROM_FORMAT(format));
     g_ptr_array_add(lint->warnings, warning);
     return warning;
 }

@@ -42,7 +42,9 @@ static bool repeats(const LintContext *lint, const Pattern *earlier, const Patte
 }
 
 static const ListEntry *earlier_in_list(const Pattern *pattern) {
-    EACH (ListEntry, entry, pattern->entry ? pattern->rule->list->entries : NULL)
+    if (!pattern->entry)
+        return NULL;
+    EACH (ListEntry, entry, pattern->rule->list->entries)
         if (entry == pattern->entry || g_str_equal(entry->glob, pattern->entry->glob))
             return entry == pattern->entry ? NULL : entry;
     return NULL;
