@@ -7,8 +7,6 @@
 #include "report/terminal/changes.h"
 #include "report/terminal/terminal.h"
 
-#include <stdio.h>
-
 enum { CELLS_OF_A_KIND = 50 };
 
 static Results *read_pair(const char *old, const char *new, GError **error) {
@@ -18,11 +16,8 @@ static Results *read_pair(const char *old, const char *new, GError **error) {
         return NULL;
     const char *from = results_only_paddle(before);
     const char *to = results_only_paddle(now);
-    if (from && to && from != to) {
-        g_autofree char *note = g_strdup_printf("Comparing Paddle %s with %s", from, to);
-        g_autofree char *shown = text_one_line(note);
-        puts(shown);
-    }
+    if (from && to && from != to)
+        text_print_line("Comparing Paddle %s with %s", from, to);
     if (!before->complete)
         print_error("%s is incomplete, so cells that it lacks count as new", old);
     /* Red cells are judged anew against OLD; any other reason for NEW's status stands. */
@@ -47,10 +42,8 @@ int diff_main(int argc, char **argv) {
                        "Exits 1 if a cell has regressed or NEW did not run to its end.",
                        entries, &argc, argv, &error))
         return exit_usage(error);
-    if (argc != 3) {
-        print_error("diff takes two runs, OLD and NEW, each a folder or a results.jsonl");
-        return EXIT_USAGE;
-    }
+    if (argc != 3)
+        return exit_saying("diff takes two runs, OLD and NEW, each a folder or a results.jsonl");
     g_autoptr(Results) results = read_pair(argv[1], argv[2], &error);
     if (!results)
         return exit_usage(error);
@@ -63,10 +56,9 @@ int diff_main(int argc, char **argv) {
 
     g_autofree char *folder = results_folder(argv[2]);
     g_autofree char *path = html ? g_strdup(html) : g_build_filename(folder, "diff.html", NULL);
-    g_autofree char *shown = text_one_line(path);
     if ((html || output_check(folder, "diff.html", &error)) &&
         page_write(summary, folder, path, &error))
-        printf("Page: %s\n", shown);
+        text_print_line("Page: %s", path);
     else if (html)
         return exit_usage(error);
     else

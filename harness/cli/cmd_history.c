@@ -26,7 +26,9 @@ static int import_records(const char *folder, char **paths) {
         if (!results)
             break;
         bool is_new = history_import(database, results);
-        *(is_new ? &added : &known) += database_check(database, NULL);
+        bool is_stored = database_check(database, NULL);
+        added += is_stored && is_new;
+        known += is_stored && !is_new;
     }
     history_settle(database);
     printf("Added %u run%s to the history", added, text_plural(added));
@@ -58,11 +60,11 @@ static bool select_cases(GPtrArray *histories, const char *selector, GError **er
         any |= is_selected(history->place->name, selector, false);
         g_ptr_array_add(names, history->place->name);
     }
-    const char *near =
-        any ? NULL : text_nearest(selector, (const char *const *)array_vector(names));
-    if (!any)
+    if (!any) {
+        const char *near = text_nearest_in(selector, names);
         return fail(error, "no run in the history had a case '%s' in that file%s%s%s", selector,
                     near ? "; did you mean '" : "", near ? near : "", near ? "'?" : "");
+    }
     for (guint left = histories->len; left; left--)
         if (!is_selected(((CellHistory *)histories->pdata[left - 1])->place->name, selector,
                          exactly))
@@ -78,13 +80,11 @@ static GPtrArray *histories_of(Database *database, const GPtrArray *runs, const 
     cell_histories_add_file(histories, database, file);
     if (!histories->len && parts[0]) /* the name of a command is no path */
         cell_histories_add_file(histories, database, parts[0]);
-    if (!histories->len) {
-        fail(error,
-             "no run in the history had the file %s; name a test file, as in "
-             "tests/test_a.py::Class.method",
-             file);
-        return NULL;
-    }
+    if (!histories->len)
+        return fail_null(error,
+                         "no run in the history had the file %s; name a test file, as in "
+                         "tests/test_a.py::Class.method",
+                         file);
     if (parts[1] && !select_cases(histories, parts[1], error))
         return NULL;
     g_ptr_array_sort(histories, compare_histories);
@@ -94,12 +94,10 @@ static GPtrArray *histories_of(Database *database, const GPtrArray *runs, const 
 
 static int show(const char *folder, const char *operand, bool as_json, bool all) {
     g_autoptr(GError) error = NULL;
-    if (!database_exists(folder)) {
-        print_error(
+    if (!database_exists(folder))
+        return exit_saying(
             "%s has no history yet; each 'irmatrix run' adds to it, and --out names another folder",
             folder);
-        return EXIT_USAGE;
-    }
     g_autoptr(Database) database = database_open(folder, false);
     database_begin(database, false);
     g_autoptr(GPtrArray) runs = stored_runs_load(database);
@@ -137,10 +135,8 @@ int history_main(int argc, char **argv) {
     if (!command_parse("[FILE[::CASE] | --import RECORD...]", SUMMARY, entries, &argc, argv,
                        &error))
         return exit_usage(error);
-    if (imports ? argc < 2 : argc > 2) {
-        print_error("history takes one FILE[::CASE], or --import and the records to add");
-        return EXIT_USAGE;
-    }
+    if (imports ? argc < 2 : argc > 2)
+        return exit_saying("history takes one FILE[::CASE], or --import and the records to add");
     g_autofree char *folder = place_out(out);
     history_catch_up(folder);
     return imports ? import_records(folder, argv + 1)

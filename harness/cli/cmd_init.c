@@ -2,7 +2,7 @@
 
 #include "base/array.h"
 #include "base/files.h"
-#include "base/places.h"
+#include "base/interned.h"
 #include "base/text.h"
 #include "cli/rules/rules_command.h"
 #include "init/template.h"
@@ -73,16 +73,11 @@ int init_main(int argc, char **argv) {
             "reproduce upstream's set-up, and read its lists in place.",
             entries, &argc, argv, &error))
         return exit_usage(error);
-    if (argc > 1) {
-        print_error("init takes no operand; run it in the project's top folder");
-        return EXIT_USAGE;
-    }
-    for (char **definition = definitions; definition && *definition; definition++) {
-        if (!strchr(*definition, '=')) {
-            print_error("-D %s gives no value; write it as in -D WITH_GPU=ON", *definition);
-            return EXIT_USAGE;
-        }
-    }
+    if (argc > 1)
+        return exit_saying("init takes no operand; run it in the project's top folder");
+    EACH_TEXT (definition, definitions)
+        if (!strchr(*definition, '='))
+            return exit_saying("-D %s gives no value; write it as in -D WITH_GPU=ON", *definition);
     /* This makes the working directory the root. */
     if (!folder_make("rules", &error))
         return exit_usage(error);

@@ -7,8 +7,6 @@
 #include "session/describe.h"
 #include "session/session.h"
 
-#include <stdio.h>
-
 static void print_row(const Row *row) {
     g_autofree char *id = cell_id(row->cells->pdata[0]);
     g_autoptr(GString) line = g_string_new(id);
@@ -21,15 +19,13 @@ static void print_row(const Row *row) {
             g_string_append_printf(line, " [%s: %s]", verdict_name(outcome->verdict), headline);
         separator = ", ";
     }
-    g_autofree char *safe = text_one_line(line->str);
-    puts(safe);
+    text_print_line("%s", line->str);
 }
 
 static void print_json(const Row *row) {
     EACH (Cell, cell, row->cells) {
         g_autoptr(json_t) line = cell_to_json(cell);
-        json_dumpf(line, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
-        putchar('\n');
+        json_print_line(line);
     }
 }
 

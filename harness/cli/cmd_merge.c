@@ -28,11 +28,9 @@ int merge_main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     if (!command_parse("DIR...", SUMMARY, entries, &argc, argv, &error))
         return exit_usage(error);
-    if (argc < 2) {
-        print_error(
+    if (argc < 2)
+        return exit_saying(
             "merge needs the output folders to join, as in: irmatrix merge shard-*/ --out all");
-        return EXIT_USAGE;
-    }
     g_autofree char *folder = place_out(out);
     g_autoptr(MergeInputs) parts = merge_inputs_read(argv + 1, &error);
     if (!parts || !spares_inputs(parts, folder, &error))

@@ -6,8 +6,6 @@
 #include "record/views/breaks.h"
 #include "report/reports.h"
 
-#include <stdio.h>
-
 int report_main(int argc, char **argv) {
     g_autofree char *out = NULL;
     const GOptionEntry entries[] = {
@@ -20,17 +18,14 @@ int report_main(int argc, char **argv) {
                        "Exits as that run did; an incomplete one is red.",
                        entries, &argc, argv, &error))
         return exit_usage(error);
-    if (argc > (out ? 1 : 2)) {
-        print_error("report takes one folder; 'irmatrix merge' joins several");
-        return EXIT_USAGE;
-    }
+    if (argc > (out ? 1 : 2))
+        return exit_saying("report takes one folder; 'irmatrix merge' joins several");
     g_autofree char *path = place_out(argc > 1 ? argv[1] : out);
     g_autofree char *folder = results_folder(path);
     g_autoptr(Results) results = results_read(path, &error);
     if (!results || !reports_write(results, folder, &error))
         return exit_usage(error);
-    g_autofree char *shown = text_one_line(folder);
-    printf("Wrote %s/index.html and junit.xml\n", shown);
+    text_print_line("Wrote %s/index.html and junit.xml", folder);
     if (!results->complete)
         print_error("the record has no end line: the run was killed or is still going");
     return results->exit_status == EXIT_GREEN ? run_judge(results) : results->exit_status;

@@ -3,7 +3,6 @@
 #include "cli/commands.h"
 #include "cli/run_args.h"
 #include "report/terminal/terminal.h"
-#include "report/terminal/terminal_work.h"
 #include "session/causes/source_scan.h"
 #include "session/paddle_pair.h"
 
@@ -45,8 +44,7 @@ int scan_main(int argc, char **argv) {
     g_autoptr(GPtrArray) items = work_list_of_suspects(scan.suspects);
     if (as_json) {
         g_autoptr(json_t) whole = work_list_to_json(items);
-        json_dumpf(whole, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
-        putchar('\n');
+        json_print_line(whole);
     } else {
         print_items(items, scan.skipped);
     }

@@ -34,8 +34,7 @@ int command_dispatch(const char *summary, const Command *commands, int argc, cha
         g_ptr_array_add(names, (char *)commands->name);
     }
     g_autofree char *hint = text_suggest(argv[1], (const char *const *)array_vector(names));
-    print_error("unknown command '%s'; %s", argv[1], hint);
-    return EXIT_USAGE;
+    return exit_saying("unknown command '%s'; %s", argv[1], hint);
 }
 
 bool command_parse(const char *operands, const char *summary, const GOptionEntry *entries,

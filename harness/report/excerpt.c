@@ -30,8 +30,8 @@ char *excerpt_text(const char *text, size_t limit) {
 
 char *excerpt_failure(const Cell *cell, size_t limit) {
     const char *message = cell->outcome.message;
-    size_t first = strcspn(message, "\n");
-    g_autoptr(GString) whole = g_string_new_len(message, (gssize)first);
+    g_autofree char *first = text_first_line(message);
+    g_autoptr(GString) whole = g_string_new(first);
     EACH (Finding, finding, cell->findings) {
         if (finding != cell->findings->pdata[0] && finding->span.file)
             g_string_append_printf(whole, "\nAlso at %s:%d", finding->span.file,
@@ -41,7 +41,7 @@ char *excerpt_failure(const Cell *cell, size_t limit) {
         if (finding->cure)
             g_string_append_printf(whole, "\nCure: %s", finding->cure);
     }
-    return excerpt_text(g_string_append(whole, message + first)->str, limit);
+    return excerpt_text(g_string_append(whole, message + strlen(first))->str, limit);
 }
 
 /* A folder may come from elsewhere: a link must not draw another file into a report. */

@@ -1,8 +1,7 @@
 #include "report/reports.h"
 
 #include "record/output.h"
-#include "report/ci/github.h"
-#include "report/ci/junit.h"
+#include "report/ci/ci.h"
 #include "report/page/page.h"
 #include "report/terminal/upgrade_report.h"
 
@@ -13,5 +12,5 @@ bool reports_write(const Results *results, const char *folder, GError **error) {
     return output_check(folder, "index.html", error) && output_check(folder, "junit.xml", error) &&
            page_write(summary, folder, page, error) && junit_write(summary, folder, junit, error) &&
            (!summary->is_upgrade || upgrade_write_json(results, folder, error)) &&
-           (!github_is_running() || github_write(summary, error));
+           github_write(summary, error);
 }

@@ -49,8 +49,7 @@ static void split(const Row *row, GPtrArray *odd, GPtrArray *rest) {
 static GPtrArray *values_on(GPtrArray *cells, Axis axis) {
     GPtrArray *values = g_ptr_array_new();
     EACH (Cell, cell, cells)
-        if (!array_has_string(values, value_on(cell, axis)))
-            g_ptr_array_add(values, (char *)value_on(cell, axis));
+        array_add_once(values, value_on(cell, axis));
     return values;
 }
 

@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "report/terminal/upgrade_report.h"
 
-static void tally_add(Tally *tally, const Results *results, const Cell *cell) {
+void tally_add(Tally *tally, const Results *results, const Cell *cell) {
     Verdict verdict = cell->outcome.verdict;
     tally->count[verdict]++;
     tally->passed += verdict_is_pass(verdict);

@@ -32,5 +32,7 @@ Summary *summary_new(const Results *results);
 void summary_free(Summary *summary);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Summary, summary_free)
 
+void tally_add(Tally *tally, const Results *results, const Cell *cell);
+
 /* As in "99.9%": rounded down, so that 100% means all. The caller frees it. */
 char *tally_rate(const Tally *tally);

@@ -1,4 +1,3 @@
-#include "base/array.h"
 #include "base/text.h"
 #include "cli/model/model_command.h"
 #include "cli/run_args.h"
@@ -12,10 +11,9 @@
 
 /* The pairs that model_check_prepare takes. */
 static GPtrArray *open_models(char **paths, const ModelOptions *options, GError **error) {
-    if (!paths) {
-        fail(error, "model check takes at least one PATH: a file, a prefix or a folder");
-        return NULL;
-    }
+    if (!paths)
+        return fail_null(error,
+                         "model check takes at least one PATH: a file, a prefix or a folder");
     g_autoptr(GPtrArray) models = g_ptr_array_new_with_free_func((GDestroyNotify)model_free);
     for (; *paths; paths++) {
         for (ModelFormat format = FORMAT_LEGACY; format <= FORMAT_PIR; format++) {

@@ -58,7 +58,7 @@ static void print_translation(const json_t *answer, const Model *model, const ch
 static bool check_translation(const Model *model, const Settings *chosen, InputOptions *inputs,
                               GError **error) {
     guint named = chosen->pythons ? g_strv_length(chosen->pythons) : 0;
-    for (char **paddle = chosen->paddles; paddle && *paddle; paddle++)
+    EACH_TEXT (paddle, chosen->paddles)
         named += strchr(*paddle, ',') || strstr(*paddle, "..") ? 2 : 1;
     if (named > 1)
         return fail(error, "--to pir takes one Paddle: a single --python or --paddle");
@@ -103,13 +103,13 @@ static bool check_usage(int argc, const char *target, const char *output, GError
 static Model *open_legacy(const char *path, const ModelOptions *options, GError **error) {
     g_autoptr(Model) model = model_open_typed(path, options, CHOOSE_PREFER, error);
     if (model && model->graph->format == FORMAT_PIR)
-        fail(error,
-             "%s is PIR, and only a legacy model converts; for a .pdmodel, export again with "
-             "FLAGS_enable_pir_api=0",
-             model->path);
-    else if (model && (!model->mismatch || model_require_params(model, error)))
-        return g_steal_pointer(&model);
-    return NULL;
+        return fail_null(error,
+                         "%s is PIR, and only a legacy model converts; for a .pdmodel, export "
+                         "again with FLAGS_enable_pir_api=0",
+                         model->path);
+    if (model && model->mismatch && !model_require_params(model, error))
+        return NULL;
+    return g_steal_pointer(&model);
 }
 
 int model_convert_main(int argc, char **argv) {

@@ -82,14 +82,13 @@ static json_t *describe_difference(const ParamDifference *difference) {
     json_t *object =
         json_pack("{ss so so}", "change", changes[difference->change].name, "a",
                   describe_tensor(difference->left), "b", describe_tensor(difference->right));
+    const Difference *values = &difference->values;
     if (values_compared(difference)) {
         /* JSON has no infinity. */
         json_object_set_new(object, "largest_difference",
-                            isinf(difference->values.largest)
-                                ? json_string("inf")
-                                : json_real(difference->values.largest));
-        json_object_set_new(object, "differing",
-                            json_integer((json_int_t)difference->values.differing));
+                            isinf(values->largest) ? json_string("inf")
+                                                   : json_real(values->largest));
+        json_object_set_new(object, "differing", json_integer((json_int_t)values->differing));
     }
     return object;
 }
@@ -102,7 +101,7 @@ static void print_json(const Model *left, const Model *right, const GPtrArray *d
     g_autoptr(json_t) object = json_pack("{so so sb so}", "a", json_text(left->path), "b",
                                          json_text(right->path), "same", same, "params", params);
     json_object_update(object, outputs);
-    model_print_json(object);
+    json_print_line(object);
 }
 
 static void print_outputs(const json_t *answer) {
@@ -130,11 +129,10 @@ static bool check_usage(int argc, bool by_outputs, const Settings *running,
     if (!(inputs->atol >= 0 || inputs->atol == NOT_GIVEN) ||
         !(inputs->rtol >= 0 || inputs->rtol == NOT_GIVEN))
         return fail(error, "--atol and --rtol take a number from 0 up");
-    return by_outputs ||
-           !(inputs->files || inputs->shapes || running->pythons || running->paddles) ||
-           fail(
-               error,
-               "--input, --shape, --python and --paddle are for running the models; add --outputs");
+    if (!by_outputs && (inputs->files || inputs->shapes || running->pythons || running->paddles))
+        return fail(error, "--input, --shape, --python and --paddle are for running the models; "
+                           "add --outputs");
+    return true;
 }
 
 static int status_of(const json_t *outputs, bool same_params) {
@@ -177,14 +175,15 @@ int model_diff_main(int argc, char **argv) {
                            by_outputs ? 0 : MAX(inputs.rtol, 0)};
     g_autoptr(Model) left = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);
     g_autoptr(Model) right = left ? model_open_typed(argv[2], &options, CHOOSE_SOLE, &error) : NULL;
+    if (!right)
+        return exit_usage(error);
     /* Paddle can run a model whose parameters only it can read. */
-    bool is_opaque = by_outputs && right && (left->opaque || right->opaque);
-    g_autoptr(GPtrArray) differences = is_opaque ? g_ptr_array_new()
-                                       : right   ? models_compare(left, right, tolerance, &error)
-                                                 : NULL;
-    g_autoptr(json_t) outputs = differences && by_outputs
-                                    ? models_diff_outputs(&settings, &inputs, left, right, &error)
-                                    : NULL;
+    bool is_opaque = by_outputs && (left->opaque || right->opaque);
+    g_autoptr(GPtrArray) differences =
+        is_opaque ? g_ptr_array_new() : models_compare(left, right, tolerance, &error);
+    g_autoptr(json_t) outputs = NULL;
+    if (differences && by_outputs)
+        outputs = models_diff_outputs(&settings, &inputs, left, right, &error);
     if (!differences || error)
         return exit_usage(error);
     bool same = true;

@@ -22,10 +22,9 @@ static void print_header(const Model *model) {
         model_say("  format       legacy (ProgramDesc), with no Paddle version");
     for (const ValueOp *kind = value_ops; graph->program && kind->type; kind++) {
         const Pb__OpVersion *entry = legacy_op_version(graph, kind->type);
-        g_autofree char *number =
-            entry ? g_strdup_printf("%d", entry->revision->number) : g_strdup("absent");
         if (graph_op_count(graph, kind->type))
-            model_say("  op version   %s %s, which means %s", kind->type, number,
+            model_say("  op version   %s %s, which means %s", kind->type,
+                      entry ? text_interned("%d", entry->revision->number) : "absent",
                       constants_declared_scalar(graph, kind) ? "Scalars" : "typed lists");
     }
     model_say("  graph        %zu block%s, %zu op%s, %zu variable%s", graph->blocks,
@@ -33,10 +32,7 @@ static void print_header(const Model *model) {
               text_plural(graph->vars));
     if (graph->nonfinite)
         model_say("  constants    %zu NaN or infinite", graph->nonfinite);
-    uint64_t bytes = 0;
-    EACH (const Tensor, tensor, model->stored)
-        bytes += tensor->bytes;
-    g_autofree char *size = g_format_size(bytes);
+    g_autofree char *size = g_format_size(model_stored_bytes(model));
     if (model->storage != STORAGE_NONE)
         model_say("  parameters   %s in %s", size,
                   model->storage == STORAGE_COMBINED ? (char *)model->params_paths->pdata[0]
@@ -108,9 +104,8 @@ static void print_loads(const GPtrArray *findings) {
                 if (!g_str_equal(cells, next))
                     break;
             }
-            g_autofree char *range =
-                last == first ? g_strdup("") : g_strdup_printf("-%d.%d", *last / 100, *last % 100);
-            model_say("  %d     %d.%d%-6s %s", pir_api, *first / 100, *first % 100, range, cells);
+            model_say("  %d     %s%-6s %s", pir_api, release_name(*first),
+                      last == first ? "" : text_interned("-%s", release_name(*last)), cells);
         }
     }
 }
@@ -147,10 +142,8 @@ int model_inspect_main(int argc, char **argv) {
                        "a file, a prefix or a folder.",
                        entries, &argc, argv, &error))
         return exit_usage(error);
-    if (argc != 2) {
-        print_error("model inspect takes one PATH: a file, a prefix or a folder");
-        return EXIT_USAGE;
-    }
+    if (argc != 2)
+        return exit_saying("model inspect takes one PATH: a file, a prefix or a folder");
     g_autoptr(Model) model = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);
     if (!model)
         return exit_usage(error);
@@ -160,7 +153,7 @@ int model_inspect_main(int argc, char **argv) {
     if (error)
         return exit_usage(error);
     if (as_json)
-        model_print_json(description);
+        json_print_line(description);
     else
         print_model(model, findings, all || checksums ? SIZE_MAX : SHORT_LIST, description);
     return ((ModelFinding *)findings->pdata[0])->severity == SEVERITY_ERROR ? EXIT_RED : EXIT_GREEN;

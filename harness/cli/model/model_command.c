@@ -2,27 +2,10 @@
 
 #include "base/text.h"
 
-#include <stdio.h>
-
 void model_options_clear(ModelOptions *options) {
     g_free(options->mode);
     g_free(options->model_filename);
     g_free(options->params_filename);
-}
-
-static void add_input_options(InputOptions *inputs, GArray *entries) {
-    const GOptionEntry table[] = {
-        {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->files,
-         "Feed an array from a .npy file, or those of a .npz; repeatable", "[NAME=]FILE"},
-        {"shape", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->shapes,
-         "A random input's shape, as in x=1,3,48,192; repeatable", "[NAME=]N,..."},
-        {"seed", 0, 0, G_OPTION_ARG_INT, &inputs->seed, "Seed of random inputs (default: 0)", "N"},
-        {"rtol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->rtol,
-         "Relative tolerance (default for outputs: 1e-4)", "X"},
-        {"atol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->atol,
-         "Absolute tolerance (default for outputs: 1e-5 of the largest element)", "X"},
-    };
-    g_array_append_vals(entries, table, G_N_ELEMENTS(table));
 }
 
 GOptionEntry *model_entries(const GOptionEntry *own, ModelOptions *options, bool with_mode,
@@ -39,8 +22,21 @@ GOptionEntry *model_entries(const GOptionEntry *own, ModelOptions *options, bool
          "Resolve a prefix as Paddle does: legacy or pt to .pdmodel, pir to .json", "MODE"},
     };
     g_array_append_vals(entries, table, G_N_ELEMENTS(table) - !with_mode);
-    if (inputs)
-        add_input_options(inputs, entries);
+    if (inputs) {
+        const GOptionEntry more[] = {
+            {"input", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->files,
+             "Feed an array from a .npy file, or those of a .npz; repeatable", "[NAME=]FILE"},
+            {"shape", 0, 0, G_OPTION_ARG_FILENAME_ARRAY, &inputs->shapes,
+             "A random input's shape, as in x=1,3,48,192; repeatable", "[NAME=]N,..."},
+            {"seed", 0, 0, G_OPTION_ARG_INT, &inputs->seed, "Seed of random inputs (default: 0)",
+             "N"},
+            {"rtol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->rtol,
+             "Relative tolerance (default for outputs: 1e-4)", "X"},
+            {"atol", 0, 0, G_OPTION_ARG_DOUBLE, &inputs->atol,
+             "Absolute tolerance (default for outputs: 1e-5 of the largest element)", "X"},
+        };
+        g_array_append_vals(entries, more, G_N_ELEMENTS(more));
+    }
     return (GOptionEntry *)g_array_free(entries, FALSE);
 }
 
@@ -60,8 +56,7 @@ Model *model_open_typed(const char *path, const ModelOptions *options, FormatCho
 
 void model_say(const char *format, ...) {
     g_autofree char *line = TEXT_FROM_FORMAT(format);
-    g_autofree char *shown = text_one_line(g_strchomp(line));
-    puts(shown);
+    text_print_line("%s", g_strchomp(line));
 }
 
 static void say_wrapped(const char *label, const char *text) {
@@ -79,9 +74,4 @@ void model_print_finding(const ModelFinding *finding) {
     model_say("  %s: %s", severity_name(finding->severity), finding->id);
     say_wrapped("why", finding->message);
     say_wrapped("cure", finding->cure);
-}
-
-void model_print_json(const json_t *value) {
-    json_dumpf(value, stdout, JSON_COMPACT | JSON_ENSURE_ASCII);
-    putchar('\n');
 }

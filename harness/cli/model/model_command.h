@@ -27,4 +27,3 @@ Model *model_open_typed(const char *path, const ModelOptions *options, FormatCho
 void model_say(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
 void model_print_finding(const ModelFinding *finding);
-void model_print_json(const json_t *value);

@@ -21,18 +21,18 @@ static void print_warning(const RulesCommand *command, const Warning *warning, c
 }
 
 static Rules *fix(RulesCommand *command, int *count, GError **error) {
-    if (!command->tests->tests->len) {
-        fail(error, "there is no test file under %s, so --fix would remove every rule",
-             place_root());
-        return NULL;
-    }
+    if (!command->tests->tests->len)
+        return fail_null(error, "there is no test file under %s, so --fix would remove every rule",
+                         place_root());
     g_autoptr(GPtrArray) warnings = find_warnings(command->rules, command->tests);
     g_autoptr(GPtrArray) cured = g_ptr_array_new();
     EACH (Warning, warning, warnings)
         if (lint_fix(warning, command->edits))
             g_ptr_array_add(cured, warning);
     Rules *fixed = rules_command_commit(command, error);
-    EACH (Warning, warning, fixed ? cured : NULL)
+    if (!fixed)
+        return NULL;
+    EACH (Warning, warning, cured)
         print_warning(command, warning, command->dry_run ? "would fix" : "fixed");
     *count = (int)cured->len;
     return fixed;
@@ -74,12 +74,10 @@ int rules_check_main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     if (!rules_command_open(&command, usage, entries, &argc, argv, &error))
         return exit_usage(error);
-    if (!command.rules->files->len || (command.dry_run && !fixing)) {
-        print_error(command.rules->files->len
-                        ? "--dry-run shows what --fix would do; give both"
-                        : "there is no rule file; 'irmatrix init' writes some");
-        return EXIT_USAGE;
-    }
+    if (!command.rules->files->len)
+        return exit_saying("there is no rule file; 'irmatrix init' writes some");
+    if (command.dry_run && !fixing)
+        return exit_saying("--dry-run shows what --fix would do; give both");
     if (lists)
         print_lists(&command);
     int fixed = 0;

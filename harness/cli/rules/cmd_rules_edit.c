@@ -59,13 +59,11 @@ static char *choose_target(const RulesCommand *command, const char *typed, GErro
                                   : g_strdup(last);
     g_autofree char *target =
         typed || inside ? place_in_root(typed ? typed : inside) : g_strdup(EXPECTED_RULES);
-    g_autofree char *absolute = place_absolute(target);
-    if (g_file_test(absolute, G_FILE_TEST_EXISTS) ? array_has_string(command->rules->files, target)
-                                                  : g_str_has_suffix(target, ".rules"))
+    if (place_is(target, G_FILE_TEST_EXISTS) ? array_has_string(command->rules->files, target)
+                                             : g_str_has_suffix(target, ".rules"))
         return g_steal_pointer(&target);
-    fail(error, "%s is not one of the rule files; give --rules for it, or a new NAME.rules",
-         target);
-    return NULL;
+    return fail_null(
+        error, "%s is not one of the rule files; give --rules for it, or a new NAME.rules", target);
 }
 
 static int report_update(const RulesCommand *command, const Rules *after, const Results *results,

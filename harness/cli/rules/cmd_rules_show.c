@@ -1,6 +1,5 @@
 /* `rules explain` and `rules export`. */
 #include "base/array.h"
-#include "base/glob.h"
 #include "base/places.h"
 #include "base/text.h"
 #include "cli/rules/rules_command.h"
@@ -46,10 +45,8 @@ static GPtrArray *find_files(const RulesCommand *command, const char *file, GErr
         return g_steal_pointer(&paths);
     g_autofree char *near = test_index_nearest(command->tests, file);
     if (near)
-        fail(error, "there is no test '%s'; did you mean '%s'?", file, near);
-    else
-        fail(error, "there is no test '%s'; give a file's stem or path", file);
-    return NULL;
+        return fail_null(error, "there is no test '%s'; did you mean '%s'?", file, near);
+    return fail_null(error, "there is no test '%s'; give a file's stem or path", file);
 }
 
 int rules_explain_main(int argc, char **argv) {

@@ -57,10 +57,11 @@ Rules *rules_command_commit(RulesCommand *command, GError **error) {
         g_autofree char *diff = changes_diff(changes);
         g_autofree char *shown = isatty(STDOUT_FILENO) ? text_printable(diff, -1) : NULL;
         fputs(shown ? shown : diff, stdout);
-    } else if (!changes_write(changes, error)) {
-        return NULL;
+        return g_steal_pointer(&after);
     }
-    EACH (FileChange, change, command->dry_run ? NULL : changes)
+    if (!changes_write(changes, error))
+        return NULL;
+    EACH (FileChange, change, changes)
         rules_command_say(command, "Wrote %s", change->path);
     return g_steal_pointer(&after);
 }

@@ -1,4 +1,4 @@
-#include "report/ci/github.h"
+#include "report/ci/ci.h"
 
 #include "base/array.h"
 #include "base/files.h"
@@ -12,18 +12,12 @@
 /* These keep the summary far below the 1 MiB past which GitHub drops it. */
 enum { CAUSES_SHOWN = 20, CASES_SHOWN = 100, NAME_BYTES = 400, MESSAGE_BYTES = 3000 };
 
-bool github_is_running(void) {
-    return g_strcmp0(g_getenv("GITHUB_ACTIONS"), "true") == 0;
-}
+#define IN_PROPERTY "%\n:,"
 
 static void print_encoded(const char *text, const char *special) {
     g_autofree char *printable = text_printable(text, -1);
     for (const char *at = printable; *at; at++)
         printf(strchr(special, *at) ? "%%%02X" : "%c", *at);
-}
-
-static void print_property(const char *text) {
-    print_encoded(text, "%\n:,");
 }
 
 /* GitHub finds files from the top of the checkout, which the root may lie below. */
@@ -35,14 +29,9 @@ static char *path_in_workspace(const char *file) {
     return g_strdup(relative && !g_str_has_prefix(relative, "../") ? relative : file);
 }
 
-/* A case that was never started has not failed. */
-static bool has_failed(const Results *results, const Cell *cell) {
-    return results_is_red(results, cell) && cell->outcome.verdict != VERDICT_NOTRUN;
-}
-
 static const Cell *first_failure(const Results *results, const Row *row) {
     EACH (Cell, cell, row->cells)
-        if (has_failed(results, cell))
+        if (results_has_failure(results, cell))
             return cell;
     return NULL;
 }
@@ -60,7 +49,8 @@ static bool fail_alike(const Summary *summary, const Cell *a, const Cell *b) {
 static char *failed_columns(const Summary *summary, const Row *row, const Cell *like) {
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (Cell, cell, row->cells)
-        if (has_failed(summary->results, cell) && (!like || fail_alike(summary, cell, like)))
+        if (results_has_failure(summary->results, cell) &&
+            (!like || fail_alike(summary, cell, like)))
             g_ptr_array_add(names, (char *)column_name(cell->column));
     return array_join(names, ", ");
 }
@@ -78,9 +68,9 @@ static void annotate(const Summary *summary, const Row *row, const Cell *cell) {
         g_strdup_printf("%s in %s: %s\n\nRerun: %s", verdict_name(cell->outcome.verdict), columns,
                         message, command);
     fputs("::error file=", stdout);
-    print_property(path);
+    print_encoded(path, IN_PROPERTY);
     printf(",line=%d,title=", MAX(site.line, 1));
-    print_property(id);
+    print_encoded(id, IN_PROPERTY);
     fputs("::", stdout);
     print_encoded(text, "%\n");
     putchar('\n');
@@ -89,7 +79,7 @@ static void annotate(const Summary *summary, const Row *row, const Cell *cell) {
 static void annotate_row(const Summary *summary, const Row *row) {
     g_autoptr(GPtrArray) annotated = g_ptr_array_new();
     EACH (Cell, cell, row->cells) {
-        bool is_new = has_failed(summary->results, cell);
+        bool is_new = results_has_failure(summary->results, cell);
         EACH (Cell, earlier, annotated)
             is_new &= !fail_alike(summary, cell, earlier);
         if (is_new) {
@@ -194,6 +184,8 @@ static bool append_summary(const Summary *summary, const GPtrArray *rows, const 
 }
 
 bool github_write(const Summary *summary, GError **error) {
+    if (g_strcmp0(g_getenv("GITHUB_ACTIONS"), "true") != 0)
+        return true;
     g_autoptr(GPtrArray) rows = failed_rows(summary);
     if (summary->trouble)
         printf("::error title=irmatrix::%s\n", summary->trouble);

@@ -1,4 +1,4 @@
-#include "report/ci/junit.h"
+#include "report/ci/ci.h"
 
 #include "base/array.h"
 #include "base/files.h"

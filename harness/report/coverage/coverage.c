@@ -6,14 +6,13 @@
 #include "base/program.h"
 #include "record/output.h"
 #include "record/record_reader.h"
-#include "report/coverage/coverage_modes.h"
 
 #include <unistd.h>
 
 static const size_t LARGEST_TRACE = (size_t)4 << 30;
 
 Coverage *coverage_new(void) {
-    return g_memdup2(&(Coverage){g_string_new(NULL), g_string_new(NULL)}, sizeof(Coverage));
+    return NEW(Coverage, g_string_new(NULL), g_string_new(NULL));
 }
 
 void coverage_free(Coverage *coverage) {
@@ -47,14 +46,10 @@ static char *tool_output(const char *const *words, GError **error) {
     if (!version)
         return NULL;
     g_autoptr(GPtrArray) command = g_ptr_array_new();
-    for (; *words; words++)
-        g_ptr_array_add(command, (char *)*words);
-    for (const char *const *option = version < 200 ? for_1 : for_2; *option; option++)
-        g_ptr_array_add(command, (char *)*option);
-    if (version >= 202) {
-        g_ptr_array_add(command, "--rc");
-        g_ptr_array_add(command, "check_data_consistency=0");
-    }
+    array_add_all(command, words);
+    array_add_all(command, version < 200 ? for_1 : for_2);
+    if (version >= 202)
+        array_add_all(command, (const char *[]){"--rc", "check_data_consistency=0", NULL});
     return program_output((const char *const *)array_vector(command), NULL, error);
 }
 

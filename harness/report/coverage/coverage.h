@@ -30,3 +30,7 @@ bool coverage_write(const Coverage *coverage, const char *folder, GError **error
 /* The same for the sum of several output folders, a NULL-terminated vector. It does nothing if
  * none has a coverage.info. Call it before reports_write, whose page links to the result. */
 bool coverage_join(const char *const *folders, const char *folder, GError **error);
+
+/* A part of coverage_write. Writes modes.html, only-legacy.txt and only-pir.txt beside genhtml's
+ * pages; prints the totals. */
+bool coverage_modes_write(const Coverage *coverage, const char *pages, GError **error);

@@ -1,10 +1,11 @@
-#include "report/coverage/coverage_modes.h"
+/* The lines that only legacy reaches, and those that only PIR reaches. */
+#include "report/coverage/coverage.h"
 
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "report/page/page_assets.h"
+#include "report/page/page.h"
 
 #include <stdio.h>
 
@@ -147,13 +148,9 @@ static bool add_list(GString *page, const Lines *lines, unsigned mode, const cha
     return file_write(path, text->str, -1, error);
 }
 
-static int compare_paths(const void *a, const void *b, void *unused) {
-    return strcmp(a, b);
-}
-
 bool coverage_modes_write(const Coverage *coverage, const char *pages, GError **error) {
     g_autoptr(GTree) files =
-        g_tree_new_full(compare_paths, NULL, g_free, (GDestroyNotify)g_array_unref);
+        g_tree_new_full(tree_compare_strings, NULL, g_free, (GDestroyNotify)g_array_unref);
     Lines lines = {files};
     read_trace(&lines, coverage->trace->str);
     g_autoptr(GString) converted = read_converted(&lines, coverage->converted->str);

@@ -1,5 +1,5 @@
 # The compiler does not list what .incbin reads.
-$(BUILD)/objects/harness/report/page_assets.o: $(wildcard $(addprefix harness/report/page/*.,html css js))
+$(BUILD)/objects/harness/report/page/page.o: $(wildcard $(addprefix harness/report/page/*.,html css js))
 
 ifeq ($(FLAVOR),coverage)
 override LDFLAGS += harness/tests/coverage/flush.c -Wl,--wrap=_exit

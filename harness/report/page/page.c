@@ -1,8 +1,17 @@
 #include "report/page/page.h"
 
+#include "base/embed.h"
 #include "base/files.h"
-#include "report/page/page_assets.h"
 #include "report/page/page_data.h"
+
+#define PART(name) ".incbin \"harness/report/page/" name "\"\n"
+
+EMBED(page_html, PART("page.html"));
+EMBED(page_css,
+      PART("page.css") PART("matrix.css") PART("work.css") PART("values.css") PART("history.css"));
+EMBED(page_js, PART("data.js") PART("overview.js") PART("values.js") PART("work.js")
+                   PART("history.js") PART("matrix.js") PART("detail.js") PART("main.js"));
+EMBED(modes_html, PART("modes.html"));
 
 /* The link from the page to the run's folder: empty, or ending in a slash. */
 static char *link_to(const char *folder, const char *path) {

@@ -1,5 +1,4 @@
 #include "base/array.h"
-#include "base/text.h"
 #include "report/page/page_data.h"
 #include "report/terminal/history_report.h"
 
@@ -88,10 +87,8 @@ static void add_cells(GString *page, const Matrix *matrix, GHashTable *histories
         const GPtrArray *cells = ((Row *)matrix->rows->pdata[row])->cells;
         for (guint i = 0; i < cells->len; i++) {
             const CellHistory *history = g_hash_table_lookup(histories, cells->pdata[i]);
-            g_string_append_printf(page, "%s%u",
-                                   i     ? ","
-                                   : row ? "],["
-                                         : "[",
+            const char *opening = row ? "],[" : "[";
+            g_string_append_printf(page, "%s%u", i ? "," : opening,
                                    series_number(&series, history));
             RankedCell ranked = {row, i, history ? cell_history_trend(history) : (CellTrend){0}};
             double usual = ranked.trend.usual_seconds;
@@ -117,9 +114,13 @@ void page_add_history(GString *page, const Summary *summary, const char *folder)
         return;
     database_begin(database, false);
     g_autoptr(GPtrArray) runs = stored_runs_load(database);
+    if (runs->len < 2) {
+        database_commit(database);
+        return;
+    }
     g_autoptr(GPtrArray) histories = cell_histories_new();
     const char *file = NULL;
-    EACH (Row, row, runs->len > 1 ? summary->matrix->rows : NULL) {
+    EACH (Row, row, summary->matrix->rows) {
         if (row->file != file)
             cell_histories_add_file(histories, database, row->file);
         file = row->file;
@@ -135,6 +136,5 @@ void page_add_history(GString *page, const Summary *summary, const char *folder)
     }
     cell_histories_fill(shown, database, runs, RECENT_RUNS);
     database_commit(database);
-    if (runs->len > 1)
-        add_cells(page, summary->matrix, by_cell, runs);
+    add_cells(page, summary->matrix, by_cell, runs);
 }

@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 #include "record/views/baseline.h"
-#include "record/views/failure_groups.h"
 
 #include <stdio.h>
 
@@ -35,9 +34,8 @@ static void print_causes(const char *lead, const Cell *cell) {
 static void print_change(const CellChange *change) {
     const Cell *cell = change->now ? change->now : change->before;
     g_autofree char *id = cell_id(cell);
-    g_autofree char *place = g_strdup_printf("%s [%s]", id, column_name(cell->column));
-    g_autofree char *shown = text_one_line(place);
-    printf("  %8s -> %-8s %s\n", verdict_of(change->before), verdict_of(change->now), shown);
+    text_print_line("  %8s -> %-8s %s [%s]", verdict_of(change->before), verdict_of(change->now),
+                    id, column_name(cell->column));
     if (change->kind == CHANGE_REGRESSED) {
         g_autofree char *cause = attempt_headline(&cell->outcome);
         printf("%23s| %s\n", "", cause);

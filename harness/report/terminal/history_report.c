@@ -3,12 +3,11 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/text.h"
-#include "report/summary.h"
 #include "report/terminal/terminal_style.h"
 
 #include <stdio.h>
 
-const char *stored_run_when(const StoredRun *run) {
+static const char *stored_run_when(const StoredRun *run) {
     const char *started = run->info.started;
     g_autoptr(GDateTime) time = started ? g_date_time_new_from_iso8601(started, NULL) : NULL;
     g_autoptr(GDateTime) local = time ? g_date_time_to_local(time) : NULL;
@@ -18,9 +17,7 @@ const char *stored_run_when(const StoredRun *run) {
 
 const char *stored_run_commit(const StoredRun *run) {
     const char *commit = run->info.commit;
-    g_autofree char *text =
-        g_strdup_printf("%.8s%s", commit ? commit : "", run->info.modified ? "+" : "");
-    return g_intern_string(text);
+    return text_interned("%.8s%s", commit ? commit : "", run->info.modified ? "+" : "");
 }
 
 bool stored_run_is_partial(const StoredRun *run) {
@@ -59,9 +56,8 @@ static void print_run(const StoredRun *run) {
                        : status == EXIT_NOTHING_RAN ? "empty"
                                                     : "stopped";
     json_t *left = json_object_get(run->progress, "left_to_migrate");
-    g_autofree char *count = json_is_integer(left)
-                                 ? g_strdup_printf("%d", (int)json_integer_value(left))
-                                 : g_strdup("-");
+    const char *count =
+        json_is_integer(left) ? text_interned("%d", (int)json_integer_value(left)) : "-";
     g_autofree char *counts = counts_in_words(run);
     print_run_start(run);
     print_field(status == EXIT_GREEN ? STYLE_GREEN : STYLE_RED, 7, word);
@@ -79,19 +75,12 @@ static char *versions_in_words(const StoredRun *run, const char *label) {
     return g_string_free(text, FALSE);
 }
 
-static void print_line(Style style, const char *format, ...) G_GNUC_PRINTF(2, 3);
-static void print_line(Style style, const char *format, ...) {
-    g_autofree char *line = TEXT_FROM_FORMAT(format);
-    style_print(style, 0, line);
-    putchar('\n');
-}
-
 static void print_runs(const GPtrArray *runs, guint most) {
     guint first = runs->len - MIN(runs->len, most);
-    print_line(STYLE_BOLD,
+    style_line(STYLE_BOLD,
                "  Run  Started           Commit     Result        Time  To migrate  Cells");
     if (first)
-        print_line(STYLE_DIM, "       ... %u earlier run%s; --all lists them", first,
+        style_line(STYLE_DIM, "       ... %u earlier run%s; --all lists them", first,
                    text_plural(first));
     g_autoptr(GHashTable) shown = g_hash_table_new_full(g_str_hash, g_str_equal, NULL, g_free);
     for (guint i = first; i < runs->len; i++) {
@@ -100,7 +89,7 @@ static void print_runs(const GPtrArray *runs, guint most) {
             const char *label = paddle->label;
             char *versions = versions_in_words(run, label);
             if (g_strcmp0(g_hash_table_lookup(shown, label), versions) != 0)
-                print_line(STYLE_DIM, "       with %s", versions);
+                style_line(STYLE_DIM, "       with %s", versions);
             g_hash_table_insert(shown, (char *)label, versions);
         }
         print_run(run);
@@ -116,17 +105,17 @@ static char *run_in_words(const StoredRun *run) {
 static void print_red_since(const CellHistory *history, const CellTrend *trend) {
     g_autofree char *since = run_in_words(trend->failing_since->run);
     if (!trend->before) {
-        print_line(STYLE_RED, "  Red since %s, the first that had it.", since);
+        style_line(STYLE_RED, "  Red since %s, the first that had it.", since);
         return;
     }
     g_autofree char *before = run_in_words(trend->before->run);
-    print_line(STYLE_RED, "  Red since %s. It was %s in %s.", since,
+    style_line(STYLE_RED, "  Red since %s. It was %s in %s.", since,
                verdict_name(trend->before->entry.verdict), before);
     const char *label = history->place->column.paddle;
     g_autofree char *then = versions_in_words(trend->before->run, label);
     g_autofree char *now = versions_in_words(trend->failing_since->run, label);
     if (!g_str_equal(then, now))
-        print_line(STYLE_PLAIN, "  Between the two, it went from %s to %s.", then, now);
+        style_line(STYLE_PLAIN, "  Between the two, it went from %s to %s.", then, now);
 }
 
 static void print_trend(const CellHistory *history) {
@@ -136,18 +125,18 @@ static void print_trend(const CellHistory *history) {
     if (!trend.tries)
         return;
     if (trend.flakes)
-        print_line(STYLE_YELLOW, "  It was flaky in %u of %u run%s (%.0f%%).", trend.flakes,
+        style_line(STYLE_YELLOW, "  It was flaky in %u of %u run%s (%.0f%%).", trend.flakes,
                    trend.tries, text_plural(trend.tries), 100.0 * trend.flakes / trend.tries);
     else
-        print_line(STYLE_PLAIN, "  It was not flaky in its %u run%s.", trend.tries,
+        style_line(STYLE_PLAIN, "  It was not flaky in its %u run%s.", trend.tries,
                    text_plural(trend.tries));
     if (trend.flips > 1)
-        print_line(STYLE_PLAIN, "  It went between passing and failing %u times.", trend.flips);
+        style_line(STYLE_PLAIN, "  It went between passing and failing %u times.", trend.flips);
     if (trend.usual_seconds > 0)
-        print_line(STYLE_PLAIN, "  It last took %.3f s, and usually takes %.3f s.", trend.seconds,
+        style_line(STYLE_PLAIN, "  It last took %.3f s, and usually takes %.3f s.", trend.seconds,
                    trend.usual_seconds);
     else
-        print_line(STYLE_PLAIN, "  It last took %.3f s.", trend.seconds);
+        style_line(STYLE_PLAIN, "  It last took %.3f s.", trend.seconds);
 }
 
 /* Beyond the latest `most`, only the runs in which the verdict or the cause changed. */
@@ -167,7 +156,7 @@ static void print_sightings(Database *database, const CellHistory *history, guin
                                  : cause.line                           ? "(the same cause)"
                                  : sighting->entry.flags & ENTRY_REUSED ? "(reused)"
                                                                         : NULL;
-            print_line(is_new_cause ? STYLE_PLAIN : STYLE_DIM, "%s%s", remark ? "  " : "",
+            style_line(is_new_cause ? STYLE_PLAIN : STYLE_DIM, "%s%s", remark ? "  " : "",
                        remark ? remark : "");
         }
         earlier = cause;
@@ -183,7 +172,7 @@ void history_print(Database *database, const GPtrArray *runs, const GPtrArray *h
         g_autofree char *id = cell_id(history->place);
         if (history != histories->pdata[0])
             putchar('\n');
-        print_line(STYLE_BOLD, "%s  [%s]", id, column_name(history->place->column));
+        style_line(STYLE_BOLD, "%s  [%s]", id, column_name(history->place->column));
         print_trend(history);
         print_sightings(database, history, most);
     }

@@ -9,8 +9,7 @@ void history_print(Database *database, const GPtrArray *runs, const GPtrArray *h
                    guint most);
 json_t *history_json(Database *database, const GPtrArray *runs, const GPtrArray *histories);
 
-/* As in "2026-12-26 11:05", in local time, and "3f2a9c1e+" for a commit with changes. Interned. */
-const char *stored_run_when(const StoredRun *run);
+/* As in "3f2a9c1e+" for a commit with changes. Interned. */
 const char *stored_run_commit(const StoredRun *run);
 
 /* Whether it lacks cells that other runs have had. */

@@ -34,9 +34,9 @@ static void print_status(const StatusLines *lines, Style style, const char *word
 }
 
 static void print_remark(const char *text) {
-    g_autofree char *line = g_strndup(text, MIN(strcspn(text, "\n"), REASON_BYTES));
+    g_autofree char *line = text_first_line(text);
     fputs(*line ? "  - " : "", stdout);
-    style_print(STYLE_DIM, 0, line);
+    style_printf(STYLE_DIM, "%.*s", REASON_BYTES, line);
 }
 
 static bool gets_a_line(StatusLines *lines, Verdict verdict) {
@@ -94,12 +94,11 @@ static void draw_live_lines(StatusLines *lines, const Progress *progress) {
         bool slow = running->seconds >= SLOW_SECONDS;
         print_running(lines, slow ? STYLE_YELLOW : STYLE_DIM, slow ? "slow" : "running", running);
     }
-    g_autofree char *totals =
-        g_strdup_printf("%*s [%7.0fs] %u of %u files, %u cells, %u red", VERDICT_WIDTH,
-                        progress->running->len ? "" : "IMPORTING",
-                        (double)(g_get_monotonic_time() - lines->started) / G_USEC_PER_SEC,
-                        progress->files_done, progress->files, lines->cells, lines->red_cells);
-    style_print(lines->red_cells ? STYLE_RED : STYLE_BOLD, 0, totals);
+    style_printf(lines->red_cells ? STYLE_RED : STYLE_BOLD,
+                 "%*s [%7.0fs] %u of %u files, %u cells, %u red", VERDICT_WIDTH,
+                 progress->running->len ? "" : "IMPORTING",
+                 (double)(g_get_monotonic_time() - lines->started) / G_USEC_PER_SEC,
+                 progress->files_done, progress->files, lines->cells, lines->red_cells);
     fputs("\033[?7h\n", stdout);
     lines->live_lines++;
 }

@@ -3,11 +3,8 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/text.h"
-#include "report/terminal/terminal_matrix.h"
 #include "report/terminal/terminal_style.h"
 
-#include "report/terminal/terminal_values.h"
-#include "report/terminal/terminal_work.h"
 #include <stdio.h>
 
 enum { LINE_BYTES = 600 };
@@ -57,21 +54,14 @@ static void print_log(const char *folder, const char *log, guint most) {
     g_autofree char *output = file_read(path, 16 << 20, &length, NULL);
     if (!output)
         return;
-    g_autofree char *label = g_strdup_printf("  output (%s):", log);
-    style_print(STYLE_DIM, 0, label);
-    putchar('\n');
+    style_line(STYLE_DIM, "  output (%s):", log);
     print_block(output, (gssize)length, most);
-}
-
-static bool is_failure(const Results *results, const Cell *cell) {
-    return results_is_red(results, cell) && cell->outcome.verdict != VERDICT_NOTRUN;
 }
 
 static void print_place(Style style, const char *word, const Cell *cell) {
     g_autofree char *id = cell_id(cell);
-    g_autofree char *place = g_strdup_printf(" %s  (%s)", id, column_name(cell->column));
     style_print(style, 0, word);
-    style_print(STYLE_PLAIN, 0, place);
+    style_printf(STYLE_PLAIN, " %s  (%s)", id, column_name(cell->column));
 }
 
 /* The lines of a message between its cause and any traceback: what was expected, or a hint. */
@@ -123,9 +113,7 @@ static void print_note(bool *has_heading, const char *word, const Cell *cell, co
         print_place(STYLE_YELLOW, word, cell);
     else
         style_print(STYLE_YELLOW, 0, word);
-    fputs(": ", stdout);
-    style_print(STYLE_PLAIN, 0, text);
-    putchar('\n');
+    style_line(STYLE_PLAIN, ": %s", text);
 }
 
 static void print_notes(const GPtrArray *cells) {
@@ -153,7 +141,7 @@ static void print_notes(const GPtrArray *cells) {
 static void print_reruns(const Results *results, const GPtrArray *cells, guint most) {
     guint count = 0;
     EACH (Cell, cell, cells) {
-        if (!is_failure(results, cell) || ++count > most)
+        if (!results_has_failure(results, cell) || ++count > most)
             continue;
         if (count == 1)
             style_heading("To rerun a cell (--failed reruns all of them, and -v shows tracebacks)");
@@ -216,18 +204,13 @@ void terminal_reasons(char **reasons, guint files, bool verbose) {
     size_t count = g_strv_length(reasons) / 2;
     size_t shown = verbose ? count : MIN(count, MAX_REASONS);
     printf("%zu of %u file%s must run%s\n", count, files, text_plural(files), count ? ":" : ".");
-    for (size_t i = 0; i < shown; i++) {
-        g_autofree char *line = g_strdup_printf("  %s: %s", reasons[2 * i], reasons[2 * i + 1]);
-        style_print(STYLE_DIM, 0, line);
-        putchar('\n');
-    }
+    for (size_t i = 0; i < shown; i++)
+        style_line(STYLE_DIM, "  %s: %s", reasons[2 * i], reasons[2 * i + 1]);
     if (shown < count)
         printf("  ... and %zu more; -v lists them\n", count - shown);
 }
 
 void terminal_column_line(const char *column, const char *text) {
-    g_autofree char *line = g_strdup_printf("  %-24s %s", column, text);
-    g_autofree char *safe = text_one_line(line);
-    puts(safe);
+    text_print_line("  %-24s %s", column, text);
     fflush(stdout);
 }

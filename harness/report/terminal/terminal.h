@@ -1,7 +1,8 @@
-/* What standard output shows when a run has ended. */
+/* What standard output shows when a run has ended, and its parts. */
 #pragma once
 
-#include "record/results.h"
+#include "record/views/matrix.h"
+#include "record/views/work_list.h"
 
 /* The failures by site and cause, notes, the matrix, rerun commands and the totals. `folder` holds
  * the logs. `verbose` adds tracebacks, and a green run's matrix. Set results->exit_status first. */
@@ -16,3 +17,18 @@ void terminal_reasons(char **reasons, guint files, bool verbose);
 
 /* What `why` has found in one column. */
 void terminal_column_line(const char *column, const char *text);
+
+/* Its place and source, its error, and what is known of it. */
+void terminal_work_item(const Results *results, const WorkItem *item);
+
+/* As a compiler would: FILE:LINE: warning: ..., with the path from the working directory. */
+void terminal_suspect(const WorkItem *item);
+
+/* One line with a label before it. Nothing is printed for a NULL text. */
+void terminal_field(const char *label, const char *text);
+
+/* Prints a line for each file, and under it the rows that are red or differ between columns. */
+void terminal_matrix(const Results *results, const Matrix *matrix);
+
+/* After --compare-values: how many cases were compared, and which were not. */
+void terminal_values(const Results *results, bool verbose);

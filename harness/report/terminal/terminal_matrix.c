@@ -1,6 +1,7 @@
-#include "report/terminal/terminal_matrix.h"
+#include "report/terminal/terminal.h"
 
 #include "base/array.h"
+#include "report/summary.h"
 #include "report/terminal/terminal_style.h"
 
 #include <stdio.h>
@@ -11,17 +12,12 @@ enum { CELL_WIDTH = 13, MAX_QUIET_FILES = 50, MAX_ROWS = 300 };
 typedef struct {
     const Results *results;
     GArray *columns; /* of Column, without to_static */
-    guint rows_shown;
-    guint rows_left_out;
+    guint rows;
 } Table;
 
 static guint index_of(const Table *table, Column column) {
     column.to_static = NULL;
-    guint index = 0;
-    while (index < table->columns->len &&
-           !column_equal(g_array_index(table->columns, Column, index), column))
-        index++;
-    return index;
+    return column_index(table->columns, column);
 }
 
 static void print_in_column(const Table *table, guint index, Style style, const char *text) {
@@ -44,36 +40,25 @@ static void print_header(const Table *table) {
 
 /* The cells that passed, over those that were neither skipped nor kept out. */
 static void print_counts(const Table *table, Row *const *rows, guint count, const char *label) {
-    typedef struct {
-        guint passed, red, ran;
-    } PassCount;
-    g_autofree PassCount *tallies = g_new0(PassCount, table->columns->len);
-    for (guint i = 0; i < count; i++) {
-        EACH (Cell, cell, rows[i]->cells) {
-            PassCount *tally = &tallies[index_of(table, cell->column)];
-            Verdict verdict = cell->outcome.verdict;
-            tally->ran += verdict != VERDICT_SKIP && !verdict_was_kept_out(verdict);
-            tally->passed += verdict_is_pass(verdict);
-            tally->red += results_is_red(table->results, cell);
-        }
-    }
+    g_autofree Tally *tallies = g_new0(Tally, table->columns->len);
+    for (guint i = 0; i < count; i++)
+        EACH (Cell, cell, rows[i]->cells)
+            tally_add(&tallies[index_of(table, cell->column)], table->results, cell);
     fputs("  ", stdout);
     for (guint i = 0; i < table->columns->len; i++) {
-        g_autofree char *text = g_strdup_printf("%u/%u", tallies[i].passed, tallies[i].ran);
-        Style style = tallies[i].red                       ? STYLE_RED
-                      : tallies[i].passed < tallies[i].ran ? STYLE_YELLOW
-                                                           : STYLE_GREEN;
-        print_in_column(table, i, tallies[i].ran ? style : STYLE_DIM, tallies[i].ran ? text : "-");
+        g_autofree char *text = g_strdup_printf("%u/%u", tallies[i].passed, tallies[i].tried);
+        Style style = tallies[i].red                         ? STYLE_RED
+                      : tallies[i].passed < tallies[i].tried ? STYLE_YELLOW
+                                                             : STYLE_GREEN;
+        print_in_column(table, i, tallies[i].tried ? style : STYLE_DIM,
+                        tallies[i].tried ? text : "-");
     }
-    style_print(STYLE_BOLD, 0, label);
-    putchar('\n');
+    style_line(STYLE_BOLD, "%s", label);
 }
 
 static void print_line(Table *table, const Row *row, const char *to_static) {
-    if (table->rows_shown++ >= MAX_ROWS) {
-        table->rows_left_out++;
+    if (table->rows++ >= MAX_ROWS)
         return;
-    }
     g_autofree const Cell **cells = g_new0(const Cell *, table->columns->len);
     EACH (Cell, cell, row->cells)
         if (cell->column.to_static == to_static)
@@ -85,8 +70,7 @@ static void print_line(Table *table, const Row *row, const char *to_static) {
     }
     g_autofree char *label = g_strconcat("  ", *row->name ? row->name : "(the file itself)",
                                          to_static ? "  [" : NULL, to_static, "]", NULL);
-    style_print(STYLE_PLAIN, 0, label);
-    putchar('\n');
+    style_line(STYLE_PLAIN, "%s", label);
 }
 
 static void print_row(Table *table, const Row *row) {
@@ -135,13 +119,13 @@ void terminal_matrix(const Results *results, const Matrix *matrix) {
         for (guint i = start; i < start + length; i++)
             if (is_shown(rows[i]))
                 g_ptr_array_add(shown, rows[i]);
-        if (files <= MAX_QUIET_FILES || (shown->len && table.rows_shown < MAX_ROWS))
+        if (files <= MAX_QUIET_FILES || (shown->len && table.rows < MAX_ROWS))
             print_counts(&table, rows + start, length, rows[start]->file);
         EACH (Row, row, shown)
             print_row(&table, row);
     }
-    if (table.rows_left_out)
-        printf("  ... and %u more rows, which the page has\n", table.rows_left_out);
+    if (table.rows > MAX_ROWS)
+        printf("  ... and %u more rows, which the page has\n", table.rows - MAX_ROWS);
     if (files > 1)
         print_counts(&table, rows, matrix->rows->len, "passed in all");
 }

@@ -34,8 +34,19 @@ void style_print(Style style, int width, const char *text) {
         printf("\033[%sm%*s\033[0m", codes[style], width, safe);
 }
 
-void style_heading(const char *text) {
+void style_printf(Style style, const char *format, ...) {
+    g_autofree char *text = TEXT_FROM_FORMAT(format);
+    style_print(style, 0, text);
+}
+
+void style_line(Style style, const char *format, ...) {
+    g_autofree char *text = TEXT_FROM_FORMAT(format);
+    style_print(style, 0, text);
     putchar('\n');
-    style_print(STYLE_BOLD, 0, text);
+}
+
+void style_heading(const char *format, ...) {
+    g_autofree char *text = TEXT_FROM_FORMAT(format);
     putchar('\n');
+    style_line(STYLE_BOLD, "%s", text);
 }

@@ -1,4 +1,4 @@
-#include "report/terminal/terminal_values.h"
+#include "report/terminal/terminal.h"
 
 #include "base/array.h"
 #include "base/text.h"
@@ -13,17 +13,10 @@ static void print_cells(const GPtrArray *cells, bool verbose) {
     for (guint i = 0; i < (verbose ? cells->len : MIN(cells->len, MAX_LISTED)); i++) {
         const Cell *cell = cells->pdata[i];
         g_autofree char *id = cell_id(cell);
-        g_autofree char *line =
-            g_strdup_printf("  %s  (%s): %s", id, column_name(cell->column), cell->note);
-        style_print(STYLE_DIM, 0, line);
-        putchar('\n');
+        style_line(STYLE_DIM, "  %s  (%s): %s", id, column_name(cell->column), cell->note);
     }
     if (cells->len > MAX_LISTED && !verbose)
         printf("  ... and %u more; -v lists them\n", cells->len - MAX_LISTED);
-}
-
-static int by_place(const void *a, const void *b) {
-    return cell_compare(*(Cell *const *)a, *(Cell *const *)b);
 }
 
 void terminal_values(const Results *results, bool verbose) {
@@ -44,6 +37,6 @@ void terminal_values(const Results *results, bool verbose) {
         return;
     printf("\nValues were compared in %u of %u case%s.\n", cells_count_cases(compared), count,
            text_plural(count));
-    g_ptr_array_sort(noted, by_place);
+    cells_sort(noted);
     print_cells(noted, verbose);
 }

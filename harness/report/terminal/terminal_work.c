@@ -1,10 +1,8 @@
-#include "report/terminal/terminal_work.h"
+#include "report/terminal/terminal.h"
 
-#include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "record/views/failure_groups.h"
 #include "report/terminal/terminal_style.h"
 
 #include <stdio.h>
@@ -42,9 +40,7 @@ static void print_place(CodeSpan place) {
     g_autofree char *absolute = place_absolute(place.file);
     g_autofree char *working = getcwd(NULL, 0);
     g_autofree char *path = path_relative(absolute, working ? working : "/");
-    g_autofree char *text =
-        place.line ? g_strdup_printf("%s:%d", path, place.line) : g_strdup(path);
-    style_print(STYLE_BOLD, 0, text);
+    style_printf(STYLE_BOLD, place.line ? "%s:%d" : "%s", path, place.line);
 }
 
 static void print_source(const char *source) {
@@ -65,13 +61,11 @@ void terminal_work_item(const Results *results, const WorkItem *item) {
     static const char *const verbs[] = {
         [WORK_FAILS] = "fails", [WORK_BREAKS] = "breaks", [WORK_DIFFERS] = "changes the values of"};
     const Cell *first = item->cells->pdata[0];
-    g_autofree char *effect = g_strdup_printf("  %s %u case%s", verbs[item->kind], item->cases->len,
-                                              text_plural(item->cases->len));
     g_autofree char *error = attempt_headline(&first->outcome);
     putchar('\n');
     print_place(item->finding.span);
-    style_print(STYLE_RED, 0, effect);
-    putchar('\n');
+    style_line(STYLE_RED, "  %s %u case%s", verbs[item->kind], item->cases->len,
+               text_plural(item->cases->len));
     print_source(item->finding.source);
     terminal_field(first->difference ? "Found" : "Error", error);
     const json_t *sides = json_object_get(first->difference, "sides");
@@ -82,11 +76,9 @@ void terminal_work_item(const Results *results, const WorkItem *item) {
 }
 
 void terminal_suspect(const WorkItem *item) {
-    g_autofree char *text = g_strdup_printf(" %s [%s]", item->finding.summary, item->finding.id);
     print_place(item->finding.span);
     style_print(STYLE_YELLOW, 0, ": warning:");
-    style_print(STYLE_PLAIN, 0, text);
-    putchar('\n');
+    style_line(STYLE_PLAIN, " %s [%s]", item->finding.summary, item->finding.id);
     print_source(item->finding.source);
     terminal_field("Cure", item->finding.cure);
 }

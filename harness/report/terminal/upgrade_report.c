@@ -2,10 +2,8 @@
 
 #include "base/array.h"
 #include "base/text.h"
-#include "record/views/failure_groups.h"
+#include "report/terminal/terminal.h"
 #include "report/terminal/terminal_style.h"
-#include "report/terminal/terminal_values.h"
-#include "report/terminal/terminal_work.h"
 
 #include "base/places.h"
 #include "record/output.h"
@@ -66,13 +64,12 @@ static void print_breaks(const Results *results, const GPtrArray *items, bool ve
 
 /* A row of a short table: a place, and a text that is cut to fit. */
 static void print_row(CodeSpan place, guint others, const char *text) {
-    g_autofree char *where = g_strdup_printf("  %s:%d", place.file, MAX(place.line, 1));
     g_autofree char *more = g_strdup_printf(" (+%u)", others);
     g_autofree char *cut =
         g_strndup(text, g_utf8_strlen(text, -1) > ROW_CHARACTERS
                             ? (size_t)(g_utf8_offset_to_pointer(text, ROW_CHARACTERS) - text)
                             : strlen(text));
-    style_print(STYLE_BOLD, 0, where);
+    style_printf(STYLE_BOLD, "  %s:%d", place.file, MAX(place.line, 1));
     style_print(STYLE_DIM, 0, others ? more : "");
     fputs("  ", stdout);
     style_print(STYLE_PLAIN, 0, cut);
@@ -148,10 +145,9 @@ static void print_other_failures(const Results *results, const Breaks *breaks) {
 static void print_earlier_failures(const Breaks *breaks, bool verbose) {
     g_autoptr(GPtrArray) items = work_list_of_cells(breaks->failed);
     guint count = cells_count_cases(breaks->failed);
-    g_autofree char *heading = g_strdup_printf("Failing before the upgrade, on %s: %u case%s",
-                                               breaks->from, count, text_plural(count));
     if (count)
-        style_heading(heading);
+        style_heading("Failing before the upgrade, on %s: %u case%s", breaks->from, count,
+                      text_plural(count));
     for (guint i = 0; i < (verbose ? items->len : MIN(items->len, MAX_EARLIER)); i++) {
         const WorkItem *item = items->pdata[i];
         g_autofree char *error = attempt_headline(&((Cell *)item->cells->pdata[0])->outcome);
@@ -167,15 +163,8 @@ static void print_untested(const Breaks *breaks) {
         return;
     guint count = cells_count_cases(breaks->untested);
     g_autofree char *id = cell_id(first);
-    g_autofree char *heading =
-        g_strdup_printf("Passing on %s, but skipped or not run on %s: %u case%s, such as %s",
-                        breaks->from, breaks->to, count, text_plural(count), id);
-    style_heading(heading);
-}
-
-static bool root_has(const char *name) {
-    g_autofree char *path = place_absolute(name);
-    return g_file_test(path, G_FILE_TEST_EXISTS);
+    style_heading("Passing on %s, but skipped or not run on %s: %u case%s, such as %s",
+                  breaks->from, breaks->to, count, text_plural(count), id);
 }
 
 /* A missing module of one of the project's own packages is most often one that a build makes. */
@@ -189,7 +178,9 @@ static void print_missing_modules(const Breaks *breaks) {
         if (!g_regex_match(missing, error, 0, &match))
             continue;
         g_autofree char *package = g_match_info_fetch(match, 2);
-        if (root_has(package) && (root_has("setup.py") || root_has("pyproject.toml")))
+        if (place_is(package, G_FILE_TEST_EXISTS) &&
+            (place_is("setup.py", G_FILE_TEST_EXISTS) ||
+             place_is("pyproject.toml", G_FILE_TEST_EXISTS)))
             own = own ? own : g_match_info_fetch(match, 1);
         else if (!g_str_equal(package, "paddle") && !array_has_string(others, package))
             g_ptr_array_add(others, g_steal_pointer(&package));

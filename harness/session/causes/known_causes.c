@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/places.h"
+#include "base/text.h"
 #include "record/views/breaks.h"
 #include "runner/process/system.h"
 #include "session/causes/experiment.h"
@@ -19,7 +20,7 @@ static guint interpreter_index(const Plan *plan, const Cell *cell) {
 
 static json_t *describe_failure(const CauseSearch *search, const Cell *cell) {
     const Attempt *outcome = &cell->outcome;
-    g_autofree char *message = g_strndup(outcome->message, strcspn(outcome->message, "\n"));
+    g_autofree char *message = text_first_line(outcome->message);
     g_autofree char *file = outcome->site.file ? place_absolute(outcome->site.file) : NULL;
     json_t *site = file ? json_pack("[oi]", json_text(file), outcome->site.line) : NULL;
     json_t *facts = outcome->facts ? json_loads(outcome->facts, 0, NULL) : NULL;

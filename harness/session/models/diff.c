@@ -36,12 +36,6 @@ static bool add_spare(GPtrArray *interpreters, const Model *model, GError **erro
     return spare || !*version;
 }
 
-static bool check_inputs_pair(const Model *a, const Model *b, GError **error) {
-    return a->graph->inputs->len == b->graph->inputs->len ||
-           fail(error, "%s takes %u inputs and %s takes %u, so they cannot run on the same ones",
-                a->path, a->graph->inputs->len, b->path, b->graph->inputs->len);
-}
-
 /* The case starts each model in the column that suits it. It runs in A's likeliest, which saves
  * importing Paddle in another. */
 static json_t *run_case(char *file, const Model *a, GPtrArray *interpreters, double timeout,
@@ -67,18 +61,13 @@ static json_t *run_case(char *file, const Model *a, GPtrArray *interpreters, dou
     if (!runner_run(session->runner, session->plan, tasks, &session->options, session->sinks,
                     error))
         return NULL;
-    EACH (Cell, cell, results->cells) {
-        if (cell->outcome.verdict != VERDICT_PASS) {
-            fail(error, "the models were not compared: %s", cell->outcome.message);
-            return NULL;
-        }
-    }
+    EACH (Cell, cell, results->cells)
+        if (cell->outcome.verdict != VERDICT_PASS)
+            return fail_null(error, "the models were not compared: %s", cell->outcome.message);
     g_autoptr(json_t) answer = model_job_answer(results);
     const char *failure =
         answer ? json_get_string(answer, "error") : "the models were not compared";
-    if (failure)
-        fail(error, "%s", failure);
-    return failure ? NULL : g_steal_pointer(&answer);
+    return failure ? fail_null(error, "%s", failure) : g_steal_pointer(&answer);
 }
 
 static json_t *describe_interpreters(const GPtrArray *interpreters, guint named) {
@@ -92,8 +81,13 @@ static json_t *describe_interpreters(const GPtrArray *interpreters, guint named)
 
 json_t *models_diff_outputs(const Settings *options, InputOptions *inputs, const Model *a,
                             const Model *b, GError **error) {
-    if (!check_inputs_pair(a, b, error) ||
-        !input_options_check(inputs, (const Model *[]){a, b}, 2, options, error))
+    guint a_takes = a->graph->inputs->len;
+    guint b_takes = b->graph->inputs->len;
+    if (a_takes != b_takes)
+        return fail_null(error,
+                         "%s takes %u inputs and %s takes %u, so they cannot run on the same ones",
+                         a->path, a_takes, b->path, b_takes);
+    if (!input_options_check(inputs, (const Model *[]){a, b}, 2, options, error))
         return NULL;
     g_autoptr(GPtrArray) interpreters =
         interpreters_choose(options->pythons, options->paddles, NULL, error);

@@ -28,11 +28,10 @@ static char *find_name(Session *session, const Results *listing, const char *sel
             return g_strdup(name);
         g_ptr_array_add(names, cell->name);
     }
-    const char *near = text_nearest(name, (const char *const *)array_vector(names));
-    fail(&session->error, "there is no case '%s' in these columns; %s%s%s", name,
-         near ? "did you mean '" : "'irmatrix list' shows the names", near ? near : "",
-         near ? "'?" : "");
-    return NULL;
+    const char *near = text_nearest_in(name, names);
+    return fail_null(&session->error, "there is no case '%s' in these columns; %s%s%s", name,
+                     near ? "did you mean '" : "'irmatrix list' shows the names", near ? near : "",
+                     near ? "'?" : "");
 }
 
 Results *subject_list(Session *session, char **name) {

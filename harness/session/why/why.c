@@ -7,7 +7,6 @@
 #include "record/record_reader.h"
 #include "record/views/matrix.h"
 #include "report/terminal/terminal.h"
-#include "report/terminal/terminal_work.h"
 #include "session/causes/known_causes.h"
 #include "session/describe.h"
 #include "session/trial.h"
@@ -69,10 +68,8 @@ static void conclude(const Diagnosis *diagnosis, const Results *last) {
         g_ptr_array_add(answers,
                         g_strdup("not red now. If it was, suspect a rare flake (--runs), or a "
                                  "file running beside it (a serial or each=1 rule)"));
-    EACH (char, answer, answers) {
-        g_autofree char *safe = text_one_line(answer);
-        printf("Answer: %s\n", safe);
-    }
+    EACH (char, answer, answers)
+        text_print_line("Answer: %s", answer);
 }
 
 /* Runs the case once in each column. Returns whether each failure has a known cause, which is then
@@ -138,8 +135,7 @@ static int diagnose(Session *session, int runs, const Results *last) {
     Plan *plan = session->plan;
     /* The answer may be "only in this mode", so the usual ones are tried as well. */
     for (const char *const *mode = DEFAULT_MODES; plan->modes && *mode; mode++)
-        if (!array_has_string(plan->modes, *mode))
-            g_ptr_array_add(plan->modes, (char *)g_intern_string(*mode));
+        array_add_once(plan->modes, g_intern_string(*mode));
     g_autofree char *name = NULL;
     g_autoptr(Results) listing = subject_list(session, &name);
     if (!session_is_sound(session))
@@ -159,8 +155,7 @@ static int diagnose(Session *session, int runs, const Results *last) {
                            .red_columns = red,
                            .green_columns = green,
                            .other_answers = answers};
-    g_autofree char *title = text_one_line(plan->settings.operands[0]);
-    puts(title);
+    text_print_line("%s", plan->settings.operands[0]);
     if (answer_at_once(&diagnosis))
         return EXIT_GREEN;
     for (guint i = 0; i < matrix->columns->len && session_is_sound(session); i++)

@@ -10,8 +10,6 @@
 #include "session/why/bisect.h"
 #include "session/why/diagnosis.h"
 
-#include <stdio.h>
-
 /* It is installed and listed only when the search comes to it. */
 typedef struct {
     char *typed[2];
@@ -70,11 +68,10 @@ static Release *open_release(ReleaseSearch *search, guint index) {
     if (!(release->session = session_new(&request, search->runner, &search->error)))
         return NULL;
     const Interpreter *python = array_at(release->session->plan->interpreters, 0);
-    if (!python) {
-        fail(&search->error,
-             "only a Python test depends on Paddle's release; leave out --paddle and --python");
-        return NULL;
-    }
+    if (!python)
+        return fail_null(
+            &search->error,
+            "only a Python test depends on Paddle's release; leave out --paddle and --python");
     bool is_labelled = python->label != python->version;
     release->label = release->is_version || is_labelled ? python->label : release->typed[0];
     release->listing = subject_list(release->session, &search->name);
@@ -155,8 +152,7 @@ static GArray *columns_to_search(ReleaseSearch *search) {
 }
 
 static int search_each_column(ReleaseSearch *search) {
-    g_autofree char *title = text_one_line(search->settings->operands[0]);
-    puts(title);
+    text_print_line("%s", search->settings->operands[0]);
     g_autoptr(GArray) columns = columns_to_search(search);
     g_autoptr(GPtrArray) answers = array_of_strings();
     for (guint i = 0; i < columns->len && is_sound(search, NULL); i++) {
@@ -165,15 +161,14 @@ static int search_each_column(ReleaseSearch *search) {
             bisect(&(Bisection){search->releases->len, try_release, is_ready, search});
         g_autofree char *words =
             is_sound(search, NULL) ? describe_boundary(search, boundary) : NULL;
-        g_autofree char *answer =
-            g_strconcat("in ", column_name(search->column), ", ", words, NULL);
-        g_ptr_array_add(answers, text_one_line(answer));
+        g_ptr_array_add(answers,
+                        g_strconcat("in ", column_name(search->column), ", ", words, NULL));
     }
     if (!is_sound(search, NULL))
         return runner_signal(search->runner) ? EXIT_SIGNALLED + runner_signal(search->runner)
                                              : exit_usage(search->error);
     EACH (char, answer, answers)
-        printf("Answer: %s\n", answer);
+        text_print_line("Answer: %s", answer);
     return EXIT_GREEN;
 }
 
@@ -187,7 +182,7 @@ int why_bisect(const Settings *settings, int runs) {
     g_array_set_clear_func(releases, release_clear);
     EACH (char, version, versions)
         g_array_append_vals(releases, &(Release){{version}, true, version}, 1);
-    for (char **python = settings->pythons; python && *python; python++)
+    EACH_TEXT (python, settings->pythons)
         g_array_append_vals(releases, &(Release){{*python}, false, *python}, 1);
     g_autoptr(Runner) runner = runner_new(settings_are_traced(settings), &error);
     if (!runner)
