@@ -37,11 +37,10 @@ int diff_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    if (!command_parse("OLD NEW",
-                       "Compares two runs, each given as its folder or its results.jsonl.\n"
-                       "Exits 1 if a cell has regressed or NEW did not run to its end.",
-                       entries, &argc, argv, &error))
-        return exit_usage(error);
+    command_parse("OLD NEW",
+                  "Compares two runs, each given as its folder or its results.jsonl.\n"
+                  "Exits 1 if a cell has regressed or NEW did not run to its end.",
+                  entries, &argc, argv);
     if (argc != 3)
         return exit_saying("diff takes two runs, OLD and NEW, each a folder or a results.jsonl");
     g_autoptr(Results) results = read_pair(argv[1], argv[2], &error);

@@ -131,10 +131,7 @@ int history_main(int argc, char **argv) {
          "Add the given records, each a results.jsonl or its folder"},
         {0},
     };
-    g_autoptr(GError) error = NULL;
-    if (!command_parse("[FILE[::CASE] | --import RECORD...]", SUMMARY, entries, &argc, argv,
-                       &error))
-        return exit_usage(error);
+    command_parse("[FILE[::CASE] | --import RECORD...]", SUMMARY, entries, &argc, argv);
     if (imports ? argc < 2 : argc > 2)
         return exit_saying("history takes one FILE[::CASE], or --import and the records to add");
     g_autofree char *folder = place_out(out);

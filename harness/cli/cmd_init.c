@@ -66,13 +66,11 @@ int init_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    if (!command_parse(
-            "",
-            "Writes rules into rules/ in the working directory, so that the project runs as\n"
-            "it does under pytest. In a Paddle checkout they\n"
-            "reproduce upstream's set-up, and read its lists in place.",
-            entries, &argc, argv, &error))
-        return exit_usage(error);
+    command_parse("",
+                  "Writes rules into rules/ in the working directory, so that the project runs as\n"
+                  "it does under pytest. In a Paddle checkout they\n"
+                  "reproduce upstream's set-up, and read its lists in place.",
+                  entries, &argc, argv);
     if (argc > 1)
         return exit_saying("init takes no operand; run it in the project's top folder");
     EACH_TEXT (definition, definitions)

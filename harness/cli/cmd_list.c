@@ -47,12 +47,11 @@ int list_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    Settings settings;
-    if (!run_args_parse(&settings, "[PATH[::CASE]...]",
-                        "Lists the cases that run would select, each with its columns.\n"
-                        "Files are imported in each mode, but no case runs and nothing is written.",
-                        FOR_SHARDS, own, argc, argv, &error))
-        return exit_usage(error);
+    Settings settings =
+        run_args_parse("[PATH[::CASE]...]",
+                       "Lists the cases that run would select, each with its columns.\n"
+                       "Files are imported in each mode, but no case runs and nothing is written.",
+                       FOR_SHARDS, own, argc, argv);
     settings.no_trace = true;
     g_autoptr(Session) session = session_new(&(PlanRequest){.settings = settings}, NULL, &error);
     if (!session)

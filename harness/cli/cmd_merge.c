@@ -26,8 +26,7 @@ int merge_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    if (!command_parse("DIR...", SUMMARY, entries, &argc, argv, &error))
-        return exit_usage(error);
+    command_parse("DIR...", SUMMARY, entries, &argc, argv);
     if (argc < 2)
         return exit_saying(
             "merge needs the output folders to join, as in: irmatrix merge shard-*/ --out all");

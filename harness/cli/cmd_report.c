@@ -13,11 +13,10 @@ int report_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    if (!command_parse("[DIR]",
-                       "Makes index.html and junit.xml again from a run's results.jsonl and logs.\n"
-                       "Exits as that run did; an incomplete one is red.",
-                       entries, &argc, argv, &error))
-        return exit_usage(error);
+    command_parse("[DIR]",
+                  "Makes index.html and junit.xml again from a run's results.jsonl and logs.\n"
+                  "Exits as that run did; an incomplete one is red.",
+                  entries, &argc, argv);
     if (argc > (out ? 1 : 2))
         return exit_saying("report takes one folder; 'irmatrix merge' joins several");
     g_autofree char *path = place_out(argc > 1 ? argv[1] : out);

@@ -14,11 +14,8 @@
     "128+N stopped by signal N."
 
 int run_main(int argc, char **argv) {
-    g_autoptr(GError) error = NULL;
-    Settings settings;
-    if (!run_args_parse(&settings, "[PATH[::CASE]...]", RUN_SUMMARY, FOR_SOME & ~FOR_UPGRADE, NULL,
-                        argc, argv, &error))
-        return exit_usage(error);
+    Settings settings =
+        run_args_parse("[PATH[::CASE]...]", RUN_SUMMARY, FOR_SOME & ~FOR_UPGRADE, NULL, argc, argv);
     return run_start(settings, NULL);
 }
 
@@ -29,11 +26,8 @@ int run_main(int argc, char **argv) {
     "5 no case passes on the old Paddle."
 
 int upgrade_main(int argc, char **argv) {
-    g_autoptr(GError) error = NULL;
-    Settings settings;
-    if (!run_args_parse(&settings, "[PATH[::CASE]...] --from OLD --to NEW", UPGRADE_SUMMARY,
-                        FOR_SOME, NULL, argc, argv, &error))
-        return exit_usage(error);
+    Settings settings = run_args_parse("[PATH[::CASE]...] --from OLD --to NEW", UPGRADE_SUMMARY,
+                                       FOR_SOME, NULL, argc, argv);
     return run_start(settings, NULL);
 }
 
@@ -42,11 +36,8 @@ int upgrade_main(int argc, char **argv) {
     "Ctrl-C ends it."
 
 int watch_main(int argc, char **argv) {
-    g_autoptr(GError) error = NULL;
-    Settings settings;
-    if (!run_args_parse(&settings, "[PATH[::CASE]...]", WATCH_SUMMARY, FOR_RUNNING, NULL, argc,
-                        argv, &error))
-        return exit_usage(error);
+    Settings settings =
+        run_args_parse("[PATH[::CASE]...]", WATCH_SUMMARY, FOR_RUNNING, NULL, argc, argv);
     if (settings.no_trace)
         return exit_saying("watch needs to trace what each file depends on; leave out --no-trace");
     return watch_start(settings);
@@ -67,10 +58,7 @@ int why_main(int argc, char **argv) {
         {"runs", 0, 0, G_OPTION_ARG_INT, &runs, "How often to look for a flake (default: 20)", "N"},
         {0},
     };
-    g_autoptr(GError) error = NULL;
-    Settings settings;
-    if (!run_args_parse(&settings, "FILE[::CASE]", WHY_SUMMARY, 0, own, argc, argv, &error))
-        return exit_usage(error);
+    Settings settings = run_args_parse("FILE[::CASE]", WHY_SUMMARY, 0, own, argc, argv);
     if (!settings.operands || settings.operands[1] ||
         g_file_test(settings.operands[0], G_FILE_TEST_IS_DIR))
         return exit_saying(

@@ -31,10 +31,9 @@ int scan_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    Settings settings;
-    if (!run_args_parse_only(&settings, "[PATH...] --from OLD --to NEW", SUMMARY,
-                             (const char *[]){"from", "to", NULL}, entries, argc, argv, &error))
-        return exit_usage(error);
+    Settings settings =
+        run_args_parse_only("[PATH...] --from OLD --to NEW", SUMMARY,
+                            (const char *[]){"from", "to", NULL}, entries, argc, argv);
     g_autoptr(GPtrArray) interpreters = paddle_pair_choose(&settings, &error);
     char *here[] = {".", NULL};
     g_auto(SourceScan) scan = {0};

@@ -37,10 +37,10 @@ int command_dispatch(const char *summary, const Command *commands, int argc, cha
     return exit_saying("unknown command '%s'; %s", argv[1], hint);
 }
 
-bool command_parse(const char *operands, const char *summary, const GOptionEntry *entries,
-                   int *argc, char **argv, GError **error) {
-    return command_parse_tables(operands, summary, (OptionTable[]){{"Options:", entries}, {0}},
-                                argc, argv, error);
+void command_parse(const char *operands, const char *summary, const GOptionEntry *entries,
+                   int *argc, char **argv) {
+    command_parse_tables(operands, summary, (OptionTable[]){{"Options:", entries}, {0}}, argc,
+                         argv);
 }
 
 static bool takes_value(const OptionTable *tables, char letter) {
@@ -86,8 +86,8 @@ static void add_help(GOptionContext *context) {
     g_option_context_set_help_enabled(context, FALSE);
 }
 
-bool command_parse_tables(const char *operands, const char *summary, const OptionTable *tables,
-                          int *argc, char **argv, GError **error) {
+void command_parse_tables(const char *operands, const char *summary, const OptionTable *tables,
+                          int *argc, char **argv) {
     g_set_prgname(command_path);
     g_autoptr(GOptionContext) context = g_option_context_new(operands);
     g_option_context_set_summary(context, summary);
@@ -110,11 +110,10 @@ bool command_parse_tables(const char *operands, const char *summary, const Optio
     char **vector = array_vector(words);
     g_autoptr(GError) cause = NULL;
     if (!g_option_context_parse(context, &count, &vector, &cause))
-        return fail(error, "%s; see '%s --help'", cause->message, command_path);
+        exit(exit_saying("%s; see '%s --help'", cause->message, command_path));
     *argc = 0;
     for (int i = 0; i < count; i++)
         if (!g_str_equal(vector[i], "--"))
             argv[(*argc)++] = vector[i];
     argv[*argc] = NULL;
-    return true;
 }

@@ -15,10 +15,10 @@ typedef struct {
 /* Runs the command that argv[1] names, or prints help. `commands` ends with an empty entry. */
 int command_dispatch(const char *summary, const Command *commands, int argc, char **argv);
 
-/* Takes the options out of argv, leaving argv[0] and the operands; --help prints and exits.
+/* Takes the options out of argv, leaving argv[0] and the operands; --help and a bad option exit.
  * Text options are G_OPTION_ARG_FILENAME, which GLib passes through without conversion. */
-bool command_parse(const char *operands, const char *summary, const GOptionEntry *entries,
-                   int *argc, char **argv, GError **error);
+void command_parse(const char *operands, const char *summary, const GOptionEntry *entries,
+                   int *argc, char **argv);
 
 typedef struct {
     const char *heading;         /* in the help; tables with one heading are listed together */
@@ -26,5 +26,5 @@ typedef struct {
 } OptionTable;
 
 /* The same with several tables of options; `tables` ends with an empty one. */
-bool command_parse_tables(const char *operands, const char *summary, const OptionTable *tables,
-                          int *argc, char **argv, GError **error);
+void command_parse_tables(const char *operands, const char *summary, const OptionTable *tables,
+                          int *argc, char **argv);

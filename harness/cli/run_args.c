@@ -29,9 +29,8 @@ static bool check(Settings *settings, GError **error) {
 }
 
 /* `only` names the options that are taken, or is NULL. */
-static bool parse(Settings *settings, const char *operands, const char *summary, unsigned takes,
-                  const char *const *only, const GOptionEntry *own, int argc, char **argv,
-                  GError **error) {
+static Settings parse(const char *operands, const char *summary, unsigned takes,
+                      const char *const *only, const GOptionEntry *own, int argc, char **argv) {
     TypedOption typed[MAX_OPTIONS] = {0};
     OptionTable tables[MAX_OPTIONS + 2] = {{"Options of this command:", own}};
     const char *heading = NULL;
@@ -50,30 +49,33 @@ static bool parse(Settings *settings, const char *operands, const char *summary,
             only ? g_strv_contains(only, option->name) : !(option->flags & FOR_SOME & ~takes);
         tables[1 + (option - OPTIONS)] = (OptionTable){heading, is_taken ? slot->entries : NULL};
     }
-    bool is_sound = command_parse_tables(operands, summary, tables, &argc, argv, error);
-    *settings = DEFAULT_SETTINGS;
-    settings->is_upgrade = takes & FOR_UPGRADE;
+    command_parse_tables(operands, summary, tables, &argc, argv);
+    Settings settings = DEFAULT_SETTINGS;
+    settings.is_upgrade = takes & FOR_UPGRADE;
+    g_autoptr(GError) error = NULL;
     EACH_OPTION (option) {
         g_auto(GStrv) values = typed[option - OPTIONS].values;
         if (typed[option - OPTIONS].is_on)
-            settings_set(settings, option, NULL, NULL);
+            settings_set(&settings, option, NULL, NULL);
         EACH_TEXT (value, values)
-            is_sound = is_sound && settings_set(settings, option, *value, error);
+            if (!settings_set(&settings, option, *value, &error))
+                exit(exit_usage(error));
     }
     g_autoptr(GPtrArray) rest = g_ptr_array_new();
     for (int i = 1; i < argc; i++)
         g_ptr_array_add(rest, argv[i]);
-    settings->operands = rest->len ? texts_intern(rest) : NULL;
-    return is_sound && check(settings, error);
+    settings.operands = rest->len ? texts_intern(rest) : NULL;
+    if (!check(&settings, &error))
+        exit(exit_usage(error));
+    return settings;
 }
 
-bool run_args_parse(Settings *settings, const char *operands, const char *summary, unsigned takes,
-                    const GOptionEntry *own, int argc, char **argv, GError **error) {
-    return parse(settings, operands, summary, takes, NULL, own, argc, argv, error);
+Settings run_args_parse(const char *operands, const char *summary, unsigned takes,
+                        const GOptionEntry *own, int argc, char **argv) {
+    return parse(operands, summary, takes, NULL, own, argc, argv);
 }
 
-bool run_args_parse_only(Settings *settings, const char *operands, const char *summary,
-                         const char *const *only, const GOptionEntry *own, int argc, char **argv,
-                         GError **error) {
-    return parse(settings, operands, summary, 0, only, own, argc, argv, error);
+Settings run_args_parse_only(const char *operands, const char *summary, const char *const *only,
+                             const GOptionEntry *own, int argc, char **argv) {
+    return parse(operands, summary, 0, only, own, argc, argv);
 }

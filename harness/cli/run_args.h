@@ -4,11 +4,10 @@
 #include "record/settings.h"
 
 /* `takes` has the FOR_ flags of the options that the command takes, and `own` is the command's own
- * options or NULL. */
-bool run_args_parse(Settings *settings, const char *operands, const char *summary, unsigned takes,
-                    const GOptionEntry *own, int argc, char **argv, GError **error);
+ * options or NULL. Bad usage exits. */
+Settings run_args_parse(const char *operands, const char *summary, unsigned takes,
+                        const GOptionEntry *own, int argc, char **argv);
 
 /* For a command that takes only the options with these names. */
-bool run_args_parse_only(Settings *settings, const char *operands, const char *summary,
-                         const char *const *only, const GOptionEntry *own, int argc, char **argv,
-                         GError **error);
+Settings run_args_parse_only(const char *operands, const char *summary, const char *const *only,
+                             const GOptionEntry *own, int argc, char **argv);

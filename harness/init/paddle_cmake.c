@@ -1,4 +1,5 @@
-#include "init/paddle_cmake.h"
+/* Turns what a Paddle checkout's CMake files say of its tests into rules. */
+#include "init/paddle_checkout.h"
 
 #include "base/array.h"
 #include "base/error.h"

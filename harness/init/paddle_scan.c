@@ -1,4 +1,4 @@
-#include "init/paddle_scan.h"
+#include "init/paddle_checkout.h"
 
 #include "base/array.h"
 #include "base/files.h"

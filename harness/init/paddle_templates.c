@@ -4,8 +4,7 @@
 #include "base/glob.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "init/paddle_cmake.h"
-#include "init/paddle_scan.h"
+#include "init/paddle_checkout.h"
 #include "init/template.h"
 #include "rules/lists.h"
 

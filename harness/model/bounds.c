@@ -15,9 +15,9 @@ size_t parse_budget(size_t size) {
     return budget;
 }
 
-bool fail_over_budget(GError **error, size_t size) {
-    return fail(error,
-                "needs over %zu MiB of memory to parse; it is no real model, or too large for "
-                "this process's memory limit",
-                parse_budget(size) >> 20);
+void *fail_over_budget(GError **error, size_t size) {
+    return fail_null(error,
+                     "needs over %zu MiB of memory to parse; it is no real model, or too large for "
+                     "this process's memory limit",
+                     parse_budget(size) >> 20);
 }

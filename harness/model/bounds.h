@@ -17,5 +17,5 @@ enum {
  * allocate far more than they read, so they are stopped at this. */
 size_t parse_budget(size_t size);
 
-/* Reports that the budget ran out. Returns false. */
-bool fail_over_budget(GError **error, size_t size);
+/* Reports that the budget ran out. Returns NULL. */
+void *fail_over_budget(GError **error, size_t size);

@@ -162,6 +162,8 @@ static bool step(Machine *machine, unsigned char opcode) {
         return set_items(machine, (int)machine->depth - 3, (int)machine->depth - 2);
     case 'u': /* SETITEMS */
         return set_marked_items(machine);
+    case '.': /* STOP, on a stack that is not one dict */
+        return damaged(machine);
     default:
         return fail(machine->error,
                     "holds more than names (pickle opcode 0x%02x at byte %zu), and loading it in "
@@ -170,21 +172,17 @@ static bool step(Machine *machine, unsigned char opcode) {
     }
 }
 
-static bool run(Machine *machine) {
-    for (const char *opcode; (opcode = take(machine, 1));) {
-        if (*opcode == '.')
-            return (machine->depth == 1 && on_stack(machine, 0)->kind == DICT) || damaged(machine);
-        if (!step(machine, *opcode))
-            return false;
-    }
-    return false;
-}
-
 GHashTable *info_parse(const char *bytes, size_t size, GError **error) {
     g_autoptr(GArray) objects = g_array_new(FALSE, FALSE, sizeof(Object));
     g_autoptr(GHashTable) memo = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) names = table_by_string((GDestroyNotify)g_ref_string_release);
     Machine machine = {bytes,        size,           .objects = objects,
                        .memo = memo, .names = names, .error = error};
-    return run(&machine) ? g_steal_pointer(&names) : NULL;
+    for (const char *opcode; (opcode = take(&machine, 1));) {
+        if (*opcode == '.' && machine.depth == 1 && on_stack(&machine, 0)->kind == DICT)
+            return g_steal_pointer(&names);
+        if (!step(&machine, *opcode))
+            break;
+    }
+    return NULL;
 }

@@ -47,7 +47,7 @@ static uint64_t read_varint(const char *bytes, size_t size, size_t *at) {
 
 /* protobuf-c gives no reason for a failure. Every top-level field states its length, though, and
  * that tells a truncated file from a damaged one. */
-static bool explain_failure(const char *bytes, size_t size, GError **error) {
+static void *explain_failure(const char *bytes, size_t size, GError **error) {
     enum { LENGTH_DELIMITED = 2 };
     size_t at = 0;
     while (at < size && (bytes[at++] & 7) == LENGTH_DELIMITED) {
@@ -55,11 +55,11 @@ static bool explain_failure(const char *bytes, size_t size, GError **error) {
         at += length;
     }
     if (at > size)
-        return fail(error,
-                    "is cut short: it has %zu bytes of at least %zu; download or save it again",
-                    size, at);
-    return fail(error, "is damaged: it does not parse as a legacy graph; download or save it "
-                       "again, and copy it as binary, not as text");
+        return fail_null(
+            error, "is cut short: it has %zu bytes of at least %zu; download or save it again",
+            size, at);
+    return fail_null(error, "is damaged: it does not parse as a legacy graph; download or save it "
+                            "again, and copy it as binary, not as text");
 }
 
 /* No field is numbered 0, but protobuf-c lets one through if its tag is padded. */
@@ -135,7 +135,8 @@ static bool read_block(Graph *graph, const Pb__Block *block, GError **error) {
     return true;
 }
 
-static bool read_program(Graph *graph, const char *bytes, size_t size, GError **error) {
+Graph *legacy_parse(const char *bytes, size_t size, GError **error) {
+    g_autoptr(Graph) graph = graph_new(FORMAT_LEGACY);
     graph->arena = arena_new(parse_budget(size));
     Pb__Program *program =
         pb__program__unpack(&graph->arena->allocator, size, (const uint8_t *)bytes);
@@ -149,12 +150,7 @@ static bool read_program(Graph *graph, const char *bytes, size_t size, GError **
     graph->version = program->version ? program->version->number : 0;
     for (size_t i = 0; i < program->n_blocks; i++)
         if (!read_block(graph, program->blocks[i], error))
-            return false;
+            return NULL;
     graph_put_in_order(graph);
-    return true;
-}
-
-Graph *legacy_parse(const char *bytes, size_t size, GError **error) {
-    g_autoptr(Graph) graph = graph_new(FORMAT_LEGACY);
-    return read_program(graph, bytes, size, error) ? g_steal_pointer(&graph) : NULL;
+    return g_steal_pointer(&graph);
 }

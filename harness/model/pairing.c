@@ -1,4 +1,5 @@
-#include "model/pairing.h"
+/* Which parameter of one model is which of another, though Paddle may have renamed them. */
+#include "model/param_diff.h"
 
 #include "base/array.h"
 

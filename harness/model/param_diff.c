@@ -1,7 +1,6 @@
 #include "model/param_diff.h"
 
 #include "base/array.h"
-#include "model/pairing.h"
 #include "model/params.h"
 
 enum { PIECE = 8192, LARGEST_ELEMENT = 16 };

@@ -24,3 +24,6 @@ typedef struct {
 /* A Difference for each parameter of either model. They point into the models. */
 GPtrArray *models_compare(const Model *left, const Model *right, Tolerance tolerance,
                           GError **error);
+
+/* A table from each Tensor that has a partner, in either array, to that partner. */
+GHashTable *pair_by_name(const GPtrArray *left, const GPtrArray *right);

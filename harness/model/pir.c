@@ -44,18 +44,16 @@ static json_t *load_json(const char *bytes, size_t size, GError **error) {
     if (root)
         return root;
     if (allocated > source.budget)
-        fail_over_budget(error, size);
-    else if (json_error_code(&fault) == json_error_stack_overflow)
-        fail(error, "nests too deeply to be a real model, at line %d, column %d", fault.line,
-             fault.column);
-    else if (json_error_code(&fault) == json_error_premature_end_of_input ||
-             (size_t)fault.position + bom >= size)
-        fail(error, "is cut short: its JSON stops after %zu bytes; download or save it again",
-             size);
-    else
-        fail(error, "is damaged at line %d, column %d: %s; download or save it again", fault.line,
-             fault.column, fault.text);
-    return NULL;
+        return fail_over_budget(error, size);
+    if (json_error_code(&fault) == json_error_stack_overflow)
+        return fail_null(error, "nests too deeply to be a real model, at line %d, column %d",
+                         fault.line, fault.column);
+    if (json_error_code(&fault) == json_error_premature_end_of_input ||
+        (size_t)fault.position + bom >= size)
+        return fail_null(
+            error, "is cut short: its JSON stops after %zu bytes; download or save it again", size);
+    return fail_null(error, "is damaged at line %d, column %d: %s; download or save it again",
+                     fault.line, fault.column, fault.text);
 }
 
 static bool malformed(GError **error, const Graph *graph, const char *what) {

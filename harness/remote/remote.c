@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/program.h"
+#include "base/text.h"
 
 #include <signal.h>
 #include <sys/prctl.h>
@@ -46,34 +47,28 @@ static void follow_the_runner(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGTERM);
 }
 
-static void add_words(GPtrArray *command, const char *const *words) {
-    for (; *words; words++)
-        g_ptr_array_add(command, g_strdup(*words));
-}
-
 /* Files are named `name`-SHARD, which no other run on a host uses. */
 static bool run_parallel(const RemoteRun *remote, const char *name, const GPtrArray *shards,
                          GError **error) {
-    g_autoptr(GPtrArray) command = array_of_strings();
+    g_autoptr(GPtrArray) command = g_ptr_array_new();
     g_autofree char *tries = g_strdup_printf("%u", remote->logins->len);
     g_autofree char *sent = g_strconcat(name, "-{}.tar", NULL);
     g_autofree char *returned = g_strconcat(name, "-{}.out.tar", NULL);
     g_autofree char *job = g_strdup_printf("tar -xOf %s shard_job.sh | sh -s %s-{} {}", sent, name);
-    add_words(command,
-              (const char *[]){"parallel", "--plain", "--line-buffer", "--retries", tries, NULL});
+    array_add_all(command, (const char *[]){"parallel", "--plain", "--line-buffer", "--retries",
+                                            tries, NULL});
     bool any_remote = false;
     EACH (char, login, remote->logins) {
-        g_ptr_array_add(command, g_strconcat("--sshlogin=", login, NULL));
+        g_ptr_array_add(command, (char *)text_interned("--sshlogin=%s", login));
         any_remote |= !g_str_has_suffix(login, "/:");
     }
     if (any_remote)
-        add_words(command, (const char *[]){"--transferfile", sent, "--return", returned,
-                                            "--cleanup", NULL});
+        array_add_all(command, (const char *[]){"--transferfile", sent, "--return", returned,
+                                                "--cleanup", NULL});
     /* A host on which even tar fails must count as failed, so that the shard goes to another. */
-    g_ptr_array_add(command, g_strdup_printf("%s && test -s %s", job, returned));
-    g_ptr_array_add(command, g_strdup(":::"));
-    EACH (char, shard, shards)
-        g_ptr_array_add(command, g_strdup(shard));
+    g_autofree char *checked = g_strdup_printf("%s && test -s %s", job, returned);
+    array_add_all(command, (const char *[]){checked, ":::", NULL});
+    g_ptr_array_extend(command, (GPtrArray *)shards, NULL, NULL);
     /* Its status only counts failed shards, which their absence shows as well. */
     return g_spawn_sync(remote->staging, array_vector(command), NULL, G_SPAWN_SEARCH_PATH,
                         follow_the_runner, NULL, NULL, NULL, NULL, error) ||
@@ -119,6 +114,7 @@ GPtrArray *remote_run(const RemoteRun *remote, GError **error) {
         }
     }
     if (!folders->len)
-        fail(error, "no host could run a shard; check that ssh reaches each without a prompt");
-    return folders->len ? g_steal_pointer(&folders) : NULL;
+        return fail_null(error,
+                         "no host could run a shard; check that ssh reaches each without a prompt");
+    return g_steal_pointer(&folders);
 }

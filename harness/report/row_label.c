@@ -1,4 +1,4 @@
-#include "report/row_label.h"
+#include "report/summary.h"
 
 #include "base/array.h"
 

@@ -36,3 +36,7 @@ void tally_add(Tally *tally, const Results *results, const Cell *cell);
 
 /* As in "99.9%": rounded down, so that 100% means all. The caller frees it. */
 char *tally_rate(const Tally *tally);
+
+/* The fewest axes that set a row's worst cells apart, as in "only pir" or "only sot on 2.6.2".
+ * NULL if the row does not differ. The caller frees it. */
+char *row_label(const Row *row);

@@ -14,7 +14,7 @@ typedef struct {
 } Exclusion;
 
 static void exclude(Exclusion *exclusion, const char *glob) {
-    GString *name = g_string_new("^");
+    g_autoptr(GString) name = g_string_new("^");
     size_t cost = COST_OF_NAME + strlen(glob);
     for (const char *at = glob; *at; at++) {
         bool wild = *at == '*' || *at == '?';
@@ -26,13 +26,10 @@ static void exclude(Exclusion *exclusion, const char *glob) {
         else
             g_string_append_printf(name, "%s%c", special ? "\\" : "", *at);
     }
-    char *text = g_string_free(g_string_append_c(name, '$'), FALSE);
-    if (g_hash_table_contains(exclusion->seen, text)) {
-        g_free(text);
+    g_string_append_c(name, '$');
+    if (!g_hash_table_add(exclusion->seen, g_strdup(name->str)))
         return;
-    }
-    g_hash_table_add(exclusion->seen, text);
-    g_ptr_array_add(exclusion->names, text);
+    g_ptr_array_add(exclusion->names, g_strdup(name->str));
     exclusion->compiled += cost;
 }
 
@@ -74,7 +71,7 @@ static bool holds_as_far_as_known(const Rule *rule, const ConditionContext *cont
 char *export_ctest(const Rules *rules, const TestIndex *tests, const ConditionContext *context,
                    GPtrArray *notes, GError **error) {
     g_autoptr(GPtrArray) names = array_of_strings();
-    g_autoptr(GHashTable) seen = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) seen = table_by_string(NULL);
     Exclusion exclusion = {names, seen};
     const Rule *noted = NULL;
     EACH (Pattern, pattern, rules->patterns) {

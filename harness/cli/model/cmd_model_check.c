@@ -56,9 +56,7 @@ int model_check_main(int argc, char **argv) {
     g_auto(InputOptions) inputs = INPUT_DEFAULTS;
     g_autofree GOptionEntry *own = model_entries(NULL, &options, false, &inputs);
     g_autoptr(GError) error = NULL;
-    Settings settings;
-    if (!run_args_parse(&settings, "PATH...", SUMMARY, FOR_RUNNING, own, argc, argv, &error))
-        return exit_usage(error);
+    Settings settings = run_args_parse("PATH...", SUMMARY, FOR_RUNNING, own, argc, argv);
     g_autoptr(GPtrArray) models = open_models(settings.operands, &options, &error);
     if (!models || !input_options_check(&inputs, (const Model **)models->pdata, models->len,
                                         &settings, &error))

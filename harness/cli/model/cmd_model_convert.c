@@ -115,7 +115,6 @@ static Model *open_legacy(const char *path, const ModelOptions *options, GError 
 int model_convert_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
     g_auto(InputOptions) inputs = INPUT_DEFAULTS;
-    Settings settings;
     g_autofree char *target = NULL;
     g_autofree char *output = NULL;
     gboolean allow_lossy = FALSE;
@@ -130,12 +129,12 @@ int model_convert_main(int argc, char **argv) {
     };
     g_autofree GOptionEntry *entries = model_entries(own, &options, true, &inputs);
     g_autoptr(GError) error = NULL;
-    if (!run_args_parse_only(&settings, "PATH --to TARGET -o PREFIX",
-                             "Rewrites a legacy model for older or newer readers.\nFor --to pir it "
-                             "runs one Paddle 3, and leaves a log and a report.",
-                             (const char *[]){"python", "paddle", "timeout", "out", NULL}, entries,
-                             argc, argv, &error) ||
-        !check_usage((int)g_strv_length(argv), target, output, &error))
+    Settings settings = run_args_parse_only(
+        "PATH --to TARGET -o PREFIX",
+        "Rewrites a legacy model for older or newer readers.\nFor --to pir it "
+        "runs one Paddle 3, and leaves a log and a report.",
+        (const char *[]){"python", "paddle", "timeout", "out", NULL}, entries, argc, argv);
+    if (!check_usage((int)g_strv_length(argv), target, output, &error))
         return exit_usage(error);
     ModelFormat format = g_str_equal(target, "pir") ? FORMAT_PIR : FORMAT_LEGACY;
     g_autoptr(Model) model = open_legacy(argv[1], &options, &error);

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/model/model_command.h"
 #include "cli/run_args.h"
-#include "model/describe.h"
+#include "model/model_json.h"
 #include "model/param_diff.h"
 #include "session/models/diff.h"
 
@@ -145,7 +145,6 @@ static int status_of(const json_t *outputs, bool same_params) {
 int model_diff_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
     g_auto(InputOptions) inputs = INPUT_DEFAULTS;
-    Settings settings;
     g_autofree char *timeout = NULL;
     gboolean as_json = FALSE;
     gboolean all = FALSE;
@@ -161,14 +160,14 @@ int model_diff_main(int argc, char **argv) {
     };
     g_autofree GOptionEntry *entries = model_entries(own, &options, true, &inputs);
     g_autoptr(GError) error = NULL;
-    if (!run_args_parse_only(
-            &settings, "A B",
-            "Compares the parameters of two saved models by name, exactly unless --atol "
-            "or --rtol is given.\n"
-            "With --outputs it runs both, and names the first op that differs. Exits 1 "
-            "if they differ.\nA prefers the first Paddle that is named, and B the last.",
-            (const char *[]){"python", "paddle", NULL}, entries, argc, argv, &error) ||
-        !settings_set(&settings, option_named("--timeout"), timeout ? timeout : "600", &error) ||
+    Settings settings = run_args_parse_only(
+        "A B",
+        "Compares the parameters of two saved models by name, exactly unless --atol "
+        "or --rtol is given.\n"
+        "With --outputs it runs both, and names the first op that differs. Exits 1 "
+        "if they differ.\nA prefers the first Paddle that is named, and B the last.",
+        (const char *[]){"python", "paddle", NULL}, entries, argc, argv);
+    if (!settings_set(&settings, option_named("--timeout"), timeout ? timeout : "600", &error) ||
         !check_usage((int)g_strv_length(argv), by_outputs, &settings, &inputs, &error))
         return exit_usage(error);
     Tolerance tolerance = {by_outputs ? 0 : MAX(inputs.atol, 0),

@@ -2,7 +2,7 @@
 #include "base/text.h"
 #include "cli/model/model_command.h"
 #include "model/constants.h"
-#include "model/describe.h"
+#include "model/model_json.h"
 
 #include <inttypes.h>
 #include <stdio.h>
@@ -137,11 +137,10 @@ int model_inspect_main(int argc, char **argv) {
     };
     g_autofree GOptionEntry *entries = model_entries(own, &options, true, NULL);
     g_autoptr(GError) error = NULL;
-    if (!command_parse("PATH",
-                       "Shows what a saved model holds, and which Paddles load it. PATH is "
-                       "a file, a prefix or a folder.",
-                       entries, &argc, argv, &error))
-        return exit_usage(error);
+    command_parse("PATH",
+                  "Shows what a saved model holds, and which Paddles load it. PATH is "
+                  "a file, a prefix or a folder.",
+                  entries, &argc, argv);
     if (argc != 2)
         return exit_saying("model inspect takes one PATH: a file, a prefix or a folder");
     g_autoptr(Model) model = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);

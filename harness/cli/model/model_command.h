@@ -4,7 +4,7 @@
 #include "base/json.h"
 #include "cli/commands.h"
 #include "model/findings.h"
-#include "session/models/job.h"
+#include "session/models/model_job.h"
 
 /* The options that say which files a PATH means. */
 typedef struct {

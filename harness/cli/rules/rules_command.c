@@ -15,8 +15,7 @@ bool rules_command_open(RulesCommand *command, RulesUsage usage, const GOptionEn
         {0},
     };
     const OptionTable tables[] = {{"Options:", entries}, {"Options:", shared + !usage.edits}, {0}};
-    if (!command_parse_tables(usage.operands, usage.summary, tables, argc, argv, error))
-        return false;
+    command_parse_tables(usage.operands, usage.summary, tables, argc, argv);
     if (*argc - 1 < usage.fewest || *argc - 1 > usage.most)
         return fail(error, "%s; write: %s [OPTION...] %s",
                     *argc - 1 < usage.fewest ? "an operand is missing" : "too many operands",

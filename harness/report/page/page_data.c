@@ -4,7 +4,7 @@
 #include "base/text.h"
 #include "record/output.h"
 #include "record/views/baseline.h"
-#include "report/row_label.h"
+#include "report/summary.h"
 #include "report/terminal/upgrade_report.h"
 
 enum { SLOWEST_FILES = 25 };
@@ -27,6 +27,12 @@ void page_add_json(GString *page, json_t *value) {
     json_dump_callback(value, add_escaped, page,
                        JSON_COMPACT | JSON_ENCODE_ANY | JSON_REAL_PRECISION(13));
     json_decref(value);
+}
+
+void page_add_element(GString *page, const char *id, json_t *value) {
+    g_string_append_printf(page, "<script type=\"application/json\" id=\"%s\">", id);
+    page_add_json(page, value);
+    g_string_append(page, "</script>\n");
 }
 
 static json_t *json_line(const char *text) {
@@ -190,9 +196,8 @@ static void add_row(GString *page, const Summary *summary, const Row *row, bool 
 }
 
 void page_add_matrix(GString *page, const Summary *summary, const char *folder, const char *link) {
-    g_string_append(page, "<script type=\"application/json\" id=\"run\">");
-    page_add_json(page, run_json(summary, folder, link));
-    g_string_append(page, "</script>\n<script type=\"application/json\" id=\"rows\">[");
+    page_add_element(page, "run", run_json(summary, folder, link));
+    g_string_append(page, "<script type=\"application/json\" id=\"rows\">[");
     const char *file = NULL;
     EACH (Row, row, summary->matrix->rows) {
         g_string_append(page, file ? ",\n" : "");

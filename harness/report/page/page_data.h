@@ -9,6 +9,9 @@ enum { ROWS_IN_BLOCK = 256 };
 /* Appends JSON that may stand inside a <script> element, and drops the reference. */
 void page_add_json(GString *page, json_t *value);
 
+/* The same as a whole element with this id. */
+void page_add_element(GString *page, const char *id, json_t *value);
+
 /* Appends the "run" and "rows" elements: all that the overview, the matrix and the search need. */
 void page_add_matrix(GString *page, const Summary *summary, const char *folder, const char *link);
 

@@ -113,9 +113,7 @@ void page_add_details(GString *page, const Summary *summary, const char *folder)
                 json_array_append_new(cells, cell_json(&block, cell));
             json_array_append_new(details, cells);
         }
-        g_string_append_printf(page, "<script type=\"application/json\" id=\"details-%u\">",
-                               first / ROWS_IN_BLOCK);
-        page_add_json(page, json_pack("{so so}", "texts", block.texts, "rows", details));
-        g_string_append(page, "</script>\n");
+        page_add_element(page, text_interned("details-%u", first / ROWS_IN_BLOCK),
+                         json_pack("{so so}", "texts", block.texts, "rows", details));
     }
 }

@@ -101,11 +101,11 @@ static void add_cells(GString *page, const Matrix *matrix, GHashTable *histories
     }
     g_string_append(page, matrix->rows->len ? "]],\"series\":" : "],\"series\":");
     page_add_json(page, series.list);
-    g_string_append(page, "}</script>\n<script type=\"application/json\" id=\"past\">");
-    page_add_json(page, json_pack("{so so so}", "runs", runs_json(runs), "flaky",
-                                  ranking_json(flaky, flakier_first), "slower",
-                                  ranking_json(slower, more_slowed_first)));
-    g_string_append(page, "</script>\n");
+    g_string_append(page, "}</script>\n");
+    page_add_element(page, "past",
+                     json_pack("{so so so}", "runs", runs_json(runs), "flaky",
+                               ranking_json(flaky, flakier_first), "slower",
+                               ranking_json(slower, more_slowed_first)));
 }
 
 void page_add_history(GString *page, const Summary *summary, const char *folder) {

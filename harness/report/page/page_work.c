@@ -45,7 +45,5 @@ void page_add_work(GString *page, const Summary *summary) {
         if (has_a_line && json_array_size(list) < MAX_ITEMS)
             json_array_append_new(list, item_json(results, item));
     }
-    g_string_append(page, "<script type=\"application/json\" id=\"work-items\">");
-    page_add_json(page, list);
-    g_string_append(page, "</script>\n");
+    page_add_element(page, "work-items", list);
 }

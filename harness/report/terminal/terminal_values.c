@@ -9,16 +9,6 @@
 
 enum { MAX_LISTED = 5 };
 
-static void print_cells(const GPtrArray *cells, bool verbose) {
-    for (guint i = 0; i < (verbose ? cells->len : MIN(cells->len, MAX_LISTED)); i++) {
-        const Cell *cell = cells->pdata[i];
-        g_autofree char *id = cell_id(cell);
-        style_line(STYLE_DIM, "  %s  (%s): %s", id, column_name(cell->column), cell->note);
-    }
-    if (cells->len > MAX_LISTED && !verbose)
-        printf("  ... and %u more; -v lists them\n", cells->len - MAX_LISTED);
-}
-
 void terminal_values(const Results *results, bool verbose) {
     g_autoptr(GPtrArray) watched = g_ptr_array_new();
     g_autoptr(GPtrArray) compared = g_ptr_array_new();
@@ -38,5 +28,12 @@ void terminal_values(const Results *results, bool verbose) {
     printf("\nValues were compared in %u of %u case%s.\n", cells_count_cases(compared), count,
            text_plural(count));
     cells_sort(noted);
-    print_cells(noted, verbose);
+    guint shown = verbose ? noted->len : MIN(noted->len, MAX_LISTED);
+    for (guint i = 0; i < shown; i++) {
+        const Cell *cell = noted->pdata[i];
+        g_autofree char *id = cell_id(cell);
+        style_line(STYLE_DIM, "  %s  (%s): %s", id, column_name(cell->column), cell->note);
+    }
+    if (shown < noted->len)
+        printf("  ... and %u more; -v lists them\n", noted->len - shown);
 }

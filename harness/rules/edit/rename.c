@@ -163,28 +163,6 @@ static bool fail_to_find(const Rules *rules, const char *typed, GError **error) 
                 : fail(error, "no rule or list names '%s', so there is nothing to rename", typed);
 }
 
-static bool rename_all(const Rules *rules, const TestIndex *tests, const Name *old, const Name *now,
-                       Edits *edits, GPtrArray *notes, int *count, GError **error) {
-    bool shared =
-        old->kind == NAME_PATH && !g_str_equal(old->stem, now->stem) && is_shared(tests, old, now);
-    const char *like = find_like(tests, old, now);
-    EACH (Pattern, pattern, rules->patterns) {
-        g_autofree char *glob = rename_pattern(pattern, old, now);
-        bool was = old->kind != NAME_FOLDER && matches_as(pattern, old, like);
-        bool will = old->kind != NAME_FOLDER && matches_as(pattern, now, like);
-        *count += glob != NULL;
-        if (glob && shared && !strchr(pattern->file_glob, '/'))
-            note(notes, pattern, "also names another file, so it stays; add the new name by hand");
-        else if (glob && !replace(edits, rules, pattern, glob, error))
-            return false;
-        else if (!glob && was != will)
-            note(notes, pattern,
-                 was ? "matches the old name but not the new one"
-                     : "matches the new name but not the old one");
-    }
-    return true;
-}
-
 bool rename_test(const Rules *rules, const TestIndex *tests, const char *old_text,
                  const char *new_text, Edits *edits, GPtrArray *notes, GError **error) {
     g_auto(Name) old = {0};
@@ -197,6 +175,22 @@ bool rename_test(const Rules *rules, const TestIndex *tests, const char *old_tex
                     "FILE::CASE or two FOLDER/",
                     old_text, new_text);
     int count = 0;
-    return rename_all(rules, tests, &old, &now, edits, notes, &count, error) &&
-           (count || notes->len || fail_to_find(rules, old_text, error));
+    bool shared =
+        old.kind == NAME_PATH && !g_str_equal(old.stem, now.stem) && is_shared(tests, &old, &now);
+    const char *like = find_like(tests, &old, &now);
+    EACH (Pattern, pattern, rules->patterns) {
+        g_autofree char *glob = rename_pattern(pattern, &old, &now);
+        bool was = old.kind != NAME_FOLDER && matches_as(pattern, &old, like);
+        bool will = old.kind != NAME_FOLDER && matches_as(pattern, &now, like);
+        count += glob != NULL;
+        if (glob && shared && !strchr(pattern->file_glob, '/'))
+            note(notes, pattern, "also names another file, so it stays; add the new name by hand");
+        else if (glob && !replace(edits, rules, pattern, glob, error))
+            return false;
+        else if (!glob && was != will)
+            note(notes, pattern,
+                 was ? "matches the old name but not the new one"
+                     : "matches the new name but not the old one");
+    }
+    return count || notes->len || fail_to_find(rules, old_text, error);
 }

@@ -11,13 +11,6 @@ static void warning_free(void *warning) {
     g_free(warning);
 }
 
-static void match_file(LintContext *lint, const char *path) {
-    GPtrArray *patterns = rules_for_file(lint->rules, path);
-    g_hash_table_insert(lint->by_file, (char *)path, patterns);
-    EACH (Pattern, pattern, patterns)
-        g_ptr_array_add(lint->files->pdata[pattern->order], (char *)path);
-}
-
 /* The search passes over hidden folders, all outside the root and files that only pytest's plugins
  * know, but a run can name them. */
 static bool exists_unsearched(const char *literal) {
@@ -175,8 +168,12 @@ GPtrArray *lint_rules(const Rules *rules, const TestIndex *tests, const char *to
     LintContext lint = {rules, tests, files, by_file, g_ptr_array_new_with_free_func(warning_free)};
     while (files->len < rules->patterns->len)
         g_ptr_array_add(files, g_ptr_array_new());
-    EACH (char, path, tests->all)
-        match_file(&lint, path);
+    EACH (char, path, tests->all) {
+        GPtrArray *patterns = rules_for_file(rules, path);
+        g_hash_table_insert(by_file, path, patterns);
+        EACH (Pattern, pattern, patterns)
+            g_ptr_array_add(files->pdata[pattern->order], path);
+    }
 
     EACH (Rule, rule, rules->rules)
         check_rule(&lint, rule, today);

@@ -1,7 +1,7 @@
 /* `model check`: each of Paddle's loaders is a case. */
 #pragma once
 
-#include "session/models/job.h"
+#include "session/models/model_job.h"
 
 /* `models` has two for each path: the one that a legacy column would pick, then a PIR column's.
  * Writes a job for each pair, and returns their operands, for g_strfreev. */

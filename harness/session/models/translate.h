@@ -2,7 +2,7 @@
 #pragma once
 
 #include "model/publish.h"
-#include "session/models/job.h"
+#include "session/models/model_job.h"
 
 /* Writes the job into a new folder below `out`, and returns its operand. */
 char *translation_prepare(const char *out, Model *model, const InputOptions *inputs,

@@ -11,7 +11,6 @@
 #include "session/describe.h"
 #include "session/trial.h"
 #include "session/why/diagnosis.h"
-#include "session/why/why_releases.h"
 
 #include <stdio.h>
 

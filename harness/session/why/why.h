@@ -5,3 +5,8 @@
 
 /* `runs` is how often to look for a flake. Returns the exit status. */
 int why_start(Settings settings, int runs);
+
+/* For why_start: whether the settings name a range, or three Paddles or more. */
+bool why_should_bisect(const Settings *settings);
+
+int why_bisect(const Settings *settings, int runs);

@@ -1,4 +1,5 @@
-#include "session/why/why_releases.h"
+/* `why` over a range of releases, or over a series of interpreters. */
+#include "session/why/why.h"
 
 #include "base/array.h"
 #include "base/error.h"

@@ -1,7 +1,7 @@
 /* The legacy reader, its findings and the converter, whose output must parse again. */
 #include "model/convert.h"
-#include "model/describe.h"
 #include "model/legacy.h"
+#include "model/model_json.h"
 
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size) {
     g_autoptr(Graph) graph = legacy_parse(bytes, size, NULL);

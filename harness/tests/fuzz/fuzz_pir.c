@@ -1,4 +1,4 @@
-#include "model/describe.h"
+#include "model/model_json.h"
 
 int LLVMFuzzerTestOneInput(const char *bytes, size_t size) {
     g_autoptr(Graph) graph = pir_parse(bytes, size, NULL);

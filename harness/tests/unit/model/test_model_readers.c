@@ -2,7 +2,7 @@
 #include "base/array.h"
 #include "model/info.h"
 #include "model/legacy.h"
-#include "model/pairing.h"
+#include "model/param_diff.h"
 #include "model/params.h"
 #include "tests/unit/testing.h"
 

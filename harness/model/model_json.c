@@ -1,4 +1,4 @@
-#include "model/describe.h"
+#include "model/model_json.h"
 
 #include "base/array.h"
 #include "model/constants.h"

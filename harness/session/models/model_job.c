@@ -1,8 +1,8 @@
-#include "session/models/job.h"
+#include "session/models/model_job.h"
 
 #include "base/array.h"
 #include "base/files.h"
-#include "model/describe.h"
+#include "model/model_json.h"
 #include "model/op_table.h"
 #include "record/output.h"
 
