@@ -71,7 +71,7 @@ char **attempt_headlines(const Attempt *attempt) {
     if (*attempt->message &&
         (verdict_is_failure(observed) || observed == VERDICT_XPASS ||
          (attempt->verdict == VERDICT_XPASS && attempt->expected_by == SOURCE_MARK)))
-        causes[0] = g_strndup(attempt->message, strcspn(attempt->message, "\n"));
+        causes[0] = text_first_line(attempt->message);
     return causes;
 }
 

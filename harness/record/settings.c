@@ -43,14 +43,15 @@ bool settings_set(Settings *settings, const Option *option, const char *value, G
         return true;
     case OPTION_COUNT:
         if (!g_ascii_string_to_signed(value, 10, option->least, option->most, &count, NULL))
-            return fail(error, "%s takes a number from %d to %d", word_of(option), option->least,
-                        option->most);
+            return fail(error, "%s takes a number from %d to %d, not '%s'", word_of(option),
+                        option->least, option->most, value);
         VALUE(int, settings, option) = (int)count;
         return true;
     case OPTION_SECONDS: {
         double seconds = VALUE(double, settings, option) = g_ascii_strtod(value, &end);
         return (!*end && seconds > 0 && seconds <= MAX_SECONDS) ||
-               fail(error, "%s takes seconds above 0 and up to %d", word_of(option), MAX_SECONDS);
+               fail(error, "%s takes seconds above 0 and up to %d, not '%s'", word_of(option),
+                    MAX_SECONDS, value);
     }
     case OPTION_TEXT:
         VALUE(const char *, settings, option) = g_intern_string(value);

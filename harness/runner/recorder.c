@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/places.h"
+#include "base/text.h"
 #include "plan/selection.h"
 #include "runner/file_evidence.h"
 #include "runner/retry.h"
@@ -178,7 +179,7 @@ bool recorder_add(Recorder *recorder, const Job *job, const PlannedCell *cell,
     char *only_cause[2] = {0};
     if (verdict_is_failure(observation.verdict) && !observation.causes) {
         const char *message = observation.message ? observation.message : "";
-        first_line = g_strndup(message, strcspn(message, "\n"));
+        first_line = text_first_line(message);
         only_cause[0] = first_line;
         observation.causes = only_cause;
     }

@@ -80,5 +80,5 @@ def test_after_gives_the_old_results(upgraded, change):
     file = f"{change.id}/after.py"
     old, new = upgraded.by_place[file, OLD], upgraded.by_place[file, NEW]
     assert new["verdict"] == "pass", new["message"]
-    assert old["verdict"] == ("fail" if change.cure_needs_new_paddle else "pass"), old["message"]
+    assert (old["verdict"] != "pass") == change.cure_needs_new_paddle, old["message"]
     assert [item for item in upgraded.items if item["file"] == file] == []

@@ -103,10 +103,10 @@ def on_a_terminal(project, **env):
 
 
 def test_what_the_terminal_shows(project):
-    project.program(
-        "cases/test_a",
-        quiet='puts("HIDDEN"); usleep(300000);',
-        loud='puts("::error::SHOWN"); assert_string_equal(getenv("IRMATRIX_MODE"), "legacy");',
+    project.cases(
+        "cases/test_a.py",
+        quiet="print('HIDDEN'); time.sleep(0.3)",
+        loud="print('::error::SHOWN'); assert irmatrix.mode() == 'legacy'",
     )
     plain = project.run(status=1).out
     assert "\x1b" not in plain and "HIDDEN" not in plain and "  | ::error::SHOWN" in plain

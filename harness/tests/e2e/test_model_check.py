@@ -64,8 +64,8 @@ def make_faulty_models(project):
 def rules_for_what_is_tried():
     for prefix, (loaders, modes) in TRIED.items():
         file = file_of(prefix)
-        yield f"disable {file} paddle={OLD}"
-        yield f"disable {file} mode!={','.join(modes.split())}"
+        yield f"disable {file} if paddle={OLD}"
+        yield f"disable {file} if mode!={','.join(modes.split())}"
         for loader in ("jit_load", "load_inference_model", "paddle_load", "predictor"):
             if loader not in loaders.split():
                 yield f"disable {file}::{case_of(loader)}"

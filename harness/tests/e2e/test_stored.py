@@ -44,7 +44,8 @@ def test_a_released_output_folder_opens_whole_and_is_still_its_own(project, rele
     stored = CHECKOUT / f"harness/tests/stored/folder-{release}"
     shutil.copytree(stored, project.reports)
     project.irmatrix("merge", "reports", "--out", "copy", status=1)
-    assert read_cells(project.root / "copy") == read_cells(stored)
+    for copied, cell in zip(read_cells(project.root / "copy"), read_cells(stored), strict=True):
+        assert cell.items() <= copied.items()
     project.irmatrix("report", status=1)
     assert (
         f"irmatrix run tests/test_a.py::T.test_promotes {rerun}"

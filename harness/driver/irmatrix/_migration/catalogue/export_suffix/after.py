@@ -1,7 +1,9 @@
 from pathlib import Path
 
-from example_support import export
+import paddle
+from example_support import new_prefix
 
-prefix = export()
+prefix = new_prefix()
+paddle.jit.save(paddle.nn.Linear(2, 2), prefix, [paddle.static.InputSpec([1, 2])])
 graph = Path(prefix + ".json").read_bytes()
 assert graph

@@ -1,5 +1,7 @@
-from example_support import static_graph
+import paddle
 
-with static_graph() as (program, _):
-    text = str(program)
+paddle.enable_static()
+x = paddle.static.data("x", [1, 2])
+program = paddle.static.default_main_program()
+text = str(program)
 assert "x" in text

@@ -1,5 +1,7 @@
-from example_support import static_graph
+import paddle
 
-with static_graph() as (program, _):
-    text = program.to_string(True)  # site
+paddle.enable_static()
+x = paddle.static.data("x", [1, 2])
+program = paddle.static.default_main_program()
+text = program.to_string(True)  # site
 assert "x" in text

@@ -1,7 +1,9 @@
+import paddle
 import paddle.nn.functional as F
-from example_support import fetch, static_graph
+from example_support import fetch
 
-with static_graph() as (program, x):
-    kept = F.dropout(x, 0.99)
-    result = fetch(program.clone(for_test=True), kept)  # site
+paddle.enable_static()
+kept = F.dropout(paddle.static.data("x", [1, 2]), 0.99)
+program = paddle.static.default_main_program()
+result = fetch(program.clone(for_test=True), kept)  # site
 assert result == [[1, -2]]

@@ -1,5 +1,7 @@
-from example_support import static_graph
+import paddle
 
-with static_graph() as (program, _):
-    protobuf = program.desc.serialize_to_string()  # site
+paddle.enable_static()
+x = paddle.static.data("x", [1, 2])
+program = paddle.static.default_main_program()
+protobuf = program.desc.serialize_to_string()  # site
 assert b"x" in protobuf

@@ -7,6 +7,6 @@ CHANGE = Change(
     undo=Undo(
         with_methods("round"),
         lambda new, x, name=None: x.sign() * (x.abs() + 0.5).floor(),
-        when=lambda x, **_: not paddle().in_dynamic_mode() or 0.5 in x.numpy() % 1,
+        when=lambda x, **_: not paddle().in_dynamic_mode() or (x.numpy() % 1 == 0.5).any(),
     ),
 )

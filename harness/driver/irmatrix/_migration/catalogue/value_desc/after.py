@@ -1,5 +1,6 @@
-from example_support import static_graph
+import paddle
 
-with static_graph() as (_, x):
-    shape = x.shape
+paddle.enable_static()
+x = paddle.static.data("x", [1, 2])
+shape = x.shape
 assert list(shape) == [1, 2]

@@ -1,6 +1,6 @@
 import paddle
-from example_support import static_graph
 
-with static_graph() as (_, x):
-    is_symbolic = isinstance(x, (paddle.static.Variable, paddle.pir.Value))
+paddle.enable_static()
+x = paddle.static.data("x", [1, 2])
+is_symbolic = isinstance(x, (paddle.static.Variable, paddle.pir.Value))
 assert is_symbolic

@@ -1,6 +1,6 @@
-import paddle.nn.functional as F
-from example_support import static_graph
+import paddle
 
-with static_graph() as (_, x):
-    op = F.relu(x).get_defining_op()
-    assert "relu" in str(op)
+paddle.enable_static()
+x = paddle.static.data("x", [1, 2])
+op = x.get_defining_op()
+assert "data" in str(op)

@@ -1,6 +1,6 @@
-import paddle.nn.functional as F
-from example_support import static_graph
+import paddle
 
-with static_graph() as (_, x):
-    op = F.relu(x).op  # site
-    assert "relu" in str(op)
+paddle.enable_static()
+x = paddle.static.data("x", [1, 2])
+op = x.op  # site
+assert "data" in str(op)
