@@ -99,6 +99,19 @@ def wide(prefix):
     save_static(prefix, x, [x + constant])
 
 
+def net(prefix):
+    """A checkpoint after one step of training."""
+    import paddle
+
+    paddle.seed(0)
+    layer = paddle.nn.Linear(3, 2)
+    optimizer = paddle.optimizer.Adam(parameters=layer.parameters())
+    layer(paddle.ones([1, 3])).sum().backward()
+    optimizer.step()
+    paddle.save(layer.state_dict(), f"{prefix}.pdparams")
+    paddle.save(optimizer.state_dict(), f"{prefix}.pdopt")
+
+
 def save_one(model, prefix):
     import paddle
 
@@ -112,6 +125,7 @@ def save_all(old_python, new_python):
     # Paddle 3.3.1 cannot build a condition under legacy IR.
     for folder, python, pir, models in [
         ("paddle2", old_python, "0", ["tiny", "branch", "wide"]),
+        ("checkpoint", old_python, "0", ["net"]),
         ("legacy", new_python, "0", ["tiny", "mixed"]),
         ("pir", new_python, "1", ["tiny", "branch", "mixed"]),
     ]:

@@ -1,4 +1,5 @@
 /* One model, saved under each IR. The mode picks the format, and the reader must find the same. */
+#include "model/elements.h"
 #include "model/param_diff.h"
 
 #include "../models/fixtures.h"
@@ -6,11 +7,11 @@
 static void assert_elements(const Model *model, const char *name, const char *expected) {
     const Tensor *param = model_param(model, name);
     assert_non_null(param);
-    g_autoptr(FILE) file = params_open(param, NULL);
+    g_autoptr(ElementReader) reader = element_reader_new(param, NULL);
     g_autoptr(GString) found = g_string_new(NULL);
     for (uint64_t at = 0; at < param->bytes; at += param->dtype->size) {
         char element[16];
-        assert_true(params_read(file, param, element, param->dtype->size, NULL));
+        assert_true(element_reader_next(reader, element, 1, NULL));
         g_string_append_printf(found, "%s%.15Lg", at ? " " : "",
                                dtype_decode(param->dtype, element).real);
     }
@@ -88,7 +89,8 @@ static void test_dtype_numbers_follow_the_mode(void **state) {
 static void test_parameters_equal_those_of_paddle_2(void **state) {
     g_autoptr(Model) model = open_in_mode("tiny");
     g_autoptr(Model) old = open_saved("paddle2", "tiny");
-    g_autoptr(GPtrArray) differences = models_compare(old, model, (Tolerance){0}, NULL);
+    g_autoptr(GPtrArray) differences =
+        tensors_compare(old->stored, model->stored, (Tolerance){0}, NULL);
     assert_int_equal(differences->len, 2);
     EACH (const ParamDifference, difference, differences)
         assert_int_equal(difference->change, PARAM_NONE);

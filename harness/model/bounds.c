@@ -15,6 +15,10 @@ size_t parse_budget(size_t size) {
     return budget;
 }
 
+size_t pickle_budget(size_t size) {
+    return MIN(parse_budget(MIN(size, MAX_PICKLE_MEMORY / 32)), MAX_PICKLE_MEMORY);
+}
+
 void *fail_over_budget(GError **error, size_t size) {
     return fail_null(error,
                      "needs over %zu MiB of memory to parse; it is no real model, or too large for "

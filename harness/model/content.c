@@ -5,9 +5,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-enum { HEAD = 512, TAR_MAGIC_AT = 257 };
+enum { HEAD = 512, TAR_MAGIC_AT = 257, ZIP_NAME_AT = 30 };
 
 #define SWAPPED "are the files swapped?"
+#define EXPORT "use the files that paddle.jit.save or save_inference_model wrote"
 #define AGAIN "download or save it again"
 
 static const struct {
@@ -16,8 +17,10 @@ static const struct {
     [CONTENT_LEGACY] = {"a legacy graph", SWAPPED},
     [CONTENT_PIR] = {"a PIR graph", SWAPPED},
     [CONTENT_TENSORS] = {"a parameter file", SWAPPED},
-    [CONTENT_PICKLE] = {"a Python pickle",
-                        "use the files that paddle.jit.save or save_inference_model wrote"},
+    [CONTENT_PICKLE] = {"a Python pickle", EXPORT},
+    [CONTENT_NPY] = {"a NumPy array", EXPORT},
+    [CONTENT_NPZ] = {"an archive of NumPy arrays", EXPORT},
+    [CONTENT_SAFETENSORS] = {"a safetensors file", EXPORT},
     [CONTENT_EMPTY] = {"empty", AGAIN},
     [CONTENT_ZEROS] = {"zero bytes from the start", AGAIN},
     [CONTENT_LFS_POINTER] = {"a Git LFS pointer", "fetch the real file with 'git lfs pull'"},
@@ -41,6 +44,13 @@ static Content classify(const char *head, size_t size) {
         return CONTENT_ZEROS;
     if (memcmp(head, zeros, 4) == 0)
         return CONTENT_TENSORS;
+    /* It starts with the length of its JSON, which can look like anything below. */
+    if (memcmp(head + 4, zeros, 4) == 0 && head[8] == '{')
+        return CONTENT_SAFETENSORS;
+    if (g_str_has_prefix(head, "\x93NUMPY"))
+        return CONTENT_NPY;
+    if (g_str_has_prefix(head, "PK\3\4") && strstr(head + ZIP_NAME_AT, ".npy"))
+        return CONTENT_NPZ;
     /* A legacy graph starts with a line feed and a length, which may look like '{' or '<'. The
      * byte after that is never text. */
     const char *text = head + content_bom_length(head, size);

@@ -1,5 +1,5 @@
-/* .pdiparams.info: a pickled {variable: {"structured_name": name, ...}}. Only the opcodes of plain
- * dicts, strings and flags are understood, so nothing in the file can ever run. */
+/* .pdiparams.info: a pickled {variable: {"structured_name": name, ...}}. Paddle unpickles it, so a
+ * file that holds more than dicts, strings and flags is refused. */
 #pragma once
 
 #include "base/error.h"

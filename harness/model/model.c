@@ -173,13 +173,6 @@ void model_free(Model *model) {
     g_free(model);
 }
 
-uint64_t model_stored_bytes(const Model *model) {
-    uint64_t bytes = 0;
-    EACH (const Tensor, tensor, model->stored)
-        bytes += tensor->bytes;
-    return bytes;
-}
-
 bool model_lacks_params(const Model *model) {
     return model->storage == STORAGE_NONE && model->graph->params->len > 0;
 }

@@ -26,9 +26,6 @@ Model *model_open(const char *path, const ModelQuery *query, GError **error);
 void model_free(Model *model);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Model, model_free)
 
-/* The size of the stored parameters' elements. */
-uint64_t model_stored_bytes(const Model *model);
-
 /* Whether the graph has parameters and no file holds them. */
 bool model_lacks_params(const Model *model);
 

@@ -2,11 +2,14 @@
 
 #include "base/array.h"
 #include "model/constants.h"
-#include "model/params.h"
+#include "model/elements.h"
 
 json_t *describe_tensor(const Tensor *tensor) {
     if (!tensor)
         return json_null();
+    if (tensor->text)
+        return json_pack("{so so}", "name", json_text(tensor->name), "text",
+                         json_text(tensor->text));
     json_t *shape = json_array();
     for (size_t i = 0; i < tensor->rank; i++)
         json_array_append_new(shape, json_integer(tensor->dims[i]));
@@ -14,6 +17,7 @@ json_t *describe_tensor(const Tensor *tensor) {
                                dtype_name(tensor->dtype), "shape", shape);
     if (tensor->structured_name)
         json_object_set_new(object, "structured_name", json_text(tensor->structured_name));
+    json_put_text(object, "variable", tensor->variable);
     return object;
 }
 
@@ -74,11 +78,12 @@ static json_t *describe_loads(const GPtrArray *findings) {
     return rows;
 }
 
-static bool add_checksums(json_t *params, const Model *model, GError **error) {
-    if (!model_require_params(model, error))
-        return false;
-    for (guint i = 0; i < model->stored->len; i++) {
-        g_autofree char *checksum = params_checksum(model->stored->pdata[i], error);
+static bool add_checksums(json_t *params, const GPtrArray *stored, GError **error) {
+    for (guint i = 0; i < stored->len; i++) {
+        const Tensor *tensor = stored->pdata[i];
+        if (!tensor->dtype)
+            continue;
+        g_autofree char *checksum = elements_checksum(tensor, error);
         if (!checksum)
             return false;
         json_object_set_new(json_array_get(params, i), "sha256", json_string(checksum));
@@ -86,12 +91,22 @@ static bool add_checksums(json_t *params, const Model *model, GError **error) {
     return true;
 }
 
+json_t *describe_checkpoint(const Checkpoint *checkpoint, bool checksums, GError **error) {
+    g_autoptr(json_t) params = describe_tensors(checkpoint->entries);
+    if (checksums && !add_checksums(params, checkpoint->entries, error))
+        return NULL;
+    return json_pack("{so ss sO sI}", "path", json_text(checkpoint->path), "format",
+                     checkpoint->format, "params", params, "params_bytes",
+                     (json_int_t)tensors_bytes(checkpoint->entries));
+}
+
 json_t *describe_model(const Model *model, const GPtrArray *findings, bool checksums,
                        GError **error) {
     static const char *const storages[] = {"none", "combined", "separate"};
     const Graph *graph = model->graph;
     g_autoptr(json_t) params = describe_tensors(graph->params);
-    if (checksums && !add_checksums(params, model, error))
+    if (checksums &&
+        !(model_require_params(model, error) && add_checksums(params, model->stored, error)))
         return NULL;
     json_t *op_counts = json_object();
     g_tree_foreach(graph->op_counts, add_op_count, op_counts);
@@ -113,7 +128,7 @@ json_t *describe_model(const Model *model, const GPtrArray *findings, bool check
     json_object_set_new(object, "params_storage", json_string(storages[model->storage]));
     json_object_set_new(object, "params_path", json_text(combined));
     json_object_set_new(object, "params_bytes",
-                        json_integer((json_int_t)model_stored_bytes(model)));
+                        json_integer((json_int_t)tensors_bytes(model->stored)));
     json_object_set_new(object, "info_path", json_text(model->info_path));
     json_object_set_new(object, "findings", describe_findings(findings));
     json_object_set_new(object, "loads", describe_loads(findings));

@@ -6,12 +6,16 @@
 /* The name under which a tensor looks for its partner, or NULL. The caller frees it. */
 typedef char *KeyOf(const Tensor *tensor);
 
+static const char *name_in_graph(const Tensor *tensor) {
+    return tensor->variable ? tensor->variable : tensor->name;
+}
+
 static char *structured_name(const Tensor *tensor) {
-    return g_strdup(tensor->structured_name);
+    return g_strdup(tensor->is_entry ? tensor->name : tensor->structured_name);
 }
 
 static char *own_name(const Tensor *tensor) {
-    return g_strdup(tensor->name);
+    return g_strdup(name_in_graph(tensor));
 }
 
 /* The length of the name without a final `mark` and number; the whole length if it has none. */
@@ -27,7 +31,7 @@ static size_t without_counter(const char *name, size_t length, const char *mark)
 /* Copying or loading a layer appends "_deepcopy_3", ".load_0" or "_0". The last is taken for a
  * suffix only after another number, because "linear_0.w_0" and "linear_0.w_1" are two tensors. */
 static char *original_name(const Tensor *tensor) {
-    const char *name = tensor->name;
+    const char *name = name_in_graph(tensor);
     size_t length = strlen(name);
     for (size_t before = 0; before != length;) {
         before = length;
@@ -57,6 +61,10 @@ static GHashTable *unpaired_by_key(GHashTable *partners, const GPtrArray *tensor
     return table;
 }
 
+static bool are_entries(const GPtrArray *tensors) {
+    return tensors->len && ((const Tensor *)tensors->pdata[0])->is_entry;
+}
+
 GHashTable *pair_by_name(const GPtrArray *left, const GPtrArray *right) {
     static KeyOf *const rounds[][2] = {
         {structured_name, structured_name}, {own_name, own_name},
@@ -64,7 +72,9 @@ GHashTable *pair_by_name(const GPtrArray *left, const GPtrArray *right) {
         {shortened_name, original_name},
     };
     GHashTable *partners = g_hash_table_new(NULL, NULL);
-    for (size_t i = 0; i < G_N_ELEMENTS(rounds); i++) {
+    /* A checkpoint is loaded by its keys, so between two of them nothing else counts. */
+    size_t count = are_entries(left) && are_entries(right) ? 1 : G_N_ELEMENTS(rounds);
+    for (size_t i = 0; i < count; i++) {
         g_autoptr(GHashTable) lefts = unpaired_by_key(partners, left, rounds[i][0]);
         g_autoptr(GHashTable) rights = unpaired_by_key(partners, right, rounds[i][1]);
         GHashTableIter iterator;

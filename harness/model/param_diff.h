@@ -1,8 +1,8 @@
-/* The differences between two models' parameters, read a piece at a time. */
+/* The differences between the tensors of two models or checkpoints, read a piece at a time. */
 #pragma once
 
 #include "compare/numbers.h"
-#include "model/model.h"
+#include "model/tensor.h"
 
 typedef enum {
     PARAM_NONE,
@@ -21,9 +21,9 @@ typedef struct {
     Difference values; /* when the shapes agree; the right one is the reference */
 } ParamDifference;
 
-/* A Difference for each parameter of either model. They point into the models. */
-GPtrArray *models_compare(const Model *left, const Model *right, Tolerance tolerance,
-                          GError **error);
+/* A ParamDifference for each stored tensor of either side. They point into the arrays. */
+GPtrArray *tensors_compare(const GPtrArray *left, const GPtrArray *right, Tolerance tolerance,
+                           GError **error);
 
 /* A table from each Tensor that has a partner, in either array, to that partner. */
 GHashTable *pair_by_name(const GPtrArray *left, const GPtrArray *right);

@@ -75,19 +75,15 @@ static bool read_record(Scan *scan, Tensor *tensor) {
     if (!skip_version(scan) || !skip_lod(scan) || !skip_version(scan) || !read_layout(scan, tensor))
         return false;
     tensor->offset = scan->at;
-    tensor->bytes = tensor->dtype->size;
-    for (size_t i = 0; i < tensor->rank; i++)
-        if (tensor->dims[i] < 0 ||
-            __builtin_mul_overflow(tensor->bytes, tensor->dims[i], &tensor->bytes))
-            return damaged(scan, "an absurd shape");
+    if (!tensor_measure(tensor))
+        return damaged(scan, "an absurd shape");
     return advance(scan, NULL, tensor->bytes);
 }
 
 bool params_parse(FILE *file, uint64_t size, GPtrArray *tensors, GError **error) {
     for (Scan scan = {file, size, 0, 1, error}; scan.at < size; scan.number++) {
-        if (tensors->len >= MAX_TENSORS)
-            return fail(error, "is over the limit of %d tensors", MAX_TENSORS);
-        if (!read_record(&scan, tensors_add(tensors, "")))
+        Tensor *tensor = tensors_add_within_limit(tensors, "", error);
+        if (!tensor || !read_record(&scan, tensor))
             return false;
     }
     return true;
@@ -106,34 +102,4 @@ bool params_scan(const char *path, GPtrArray *tensors, GError **error) {
     for (guint i = first; i < tensors->len; i++)
         ((Tensor *)tensors->pdata[i])->path = g_ref_string_new_intern(path);
     return true;
-}
-
-FILE *params_open(const Tensor *tensor, GError **error) {
-    g_autoptr(FILE) file = fopen(tensor->path, "rbe");
-    if (file && fseeko(file, (off_t)tensor->offset, SEEK_SET) == 0)
-        return g_steal_pointer(&file);
-    fail_errno(error, "cannot read %s", tensor->path);
-    return NULL;
-}
-
-bool params_read(FILE *file, const Tensor *tensor, void *buffer, size_t size, GError **error) {
-    if (fread(buffer, 1, size, file) == size)
-        return true;
-    return ferror(file) ? fail_errno(error, "cannot read %s", tensor->path)
-                        : fail(error, "%s shrank while it was read; try again", tensor->path);
-}
-
-char *params_checksum(const Tensor *tensor, GError **error) {
-    g_autoptr(FILE) file = params_open(tensor, error);
-    if (!file)
-        return NULL;
-    g_autoptr(GChecksum) checksum = g_checksum_new(G_CHECKSUM_SHA256);
-    guchar chunk[64 << 10];
-    for (uint64_t done = 0; done < tensor->bytes; done += sizeof chunk) {
-        size_t size = MIN(sizeof chunk, tensor->bytes - done);
-        if (!params_read(file, tensor, chunk, size, error))
-            return NULL;
-        g_checksum_update(checksum, chunk, (gssize)size);
-    }
-    return g_strdup(g_checksum_get_string(checksum));
 }

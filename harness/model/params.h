@@ -11,12 +11,3 @@ bool params_parse(FILE *file, uint64_t size, GPtrArray *tensors, GError **error)
 
 /* The same for a path, which the tensors then remember. */
 bool params_scan(const char *path, GPtrArray *tensors, GError **error);
-
-/* The file of a stored tensor, positioned at its first element. */
-FILE *params_open(const Tensor *tensor, GError **error);
-
-/* Reads the next `size` bytes of the tensor from that file. */
-bool params_read(FILE *file, const Tensor *tensor, void *buffer, size_t size, GError **error);
-
-/* The SHA-256 of the elements, in hexadecimal. The caller frees it. */
-char *params_checksum(const Tensor *tensor, GError **error);

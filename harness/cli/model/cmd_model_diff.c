@@ -21,8 +21,48 @@ static const struct {
     [PARAM_ONLY_RIGHT] = {"only-b", "only in B"},
 };
 
+/* A or B: a model or a checkpoint. */
+typedef struct {
+    Model *model;
+    Checkpoint *checkpoint;
+    const char *path;
+    const GPtrArray *tensors;
+} Side;
+
+static void side_clear(Side *side) {
+    g_clear_pointer(&side->model, model_free);
+    g_clear_pointer(&side->checkpoint, checkpoint_free);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Side, side_clear)
+
+static bool side_open(Side *side, const char *path, const ModelOptions *options, bool by_outputs,
+                      GError **error) {
+    if (!checkpoint_is_at(path)) {
+        side->model = model_open_typed(path, options, CHOOSE_SOLE, error);
+        side->path = side->model ? side->model->path : NULL;
+        side->tensors = side->model ? side->model->stored : NULL;
+        return side->model;
+    }
+    if (by_outputs)
+        return fail(error, "%s is a checkpoint, which has no graph to run; leave out --outputs",
+                    path);
+    side->checkpoint = checkpoint_open(path, error);
+    side->path = path;
+    side->tensors = side->checkpoint ? side->checkpoint->entries : NULL;
+    return side->checkpoint;
+}
+
+static GPtrArray *compare_sides(const Side *left, const Side *right, Tolerance tolerance,
+                                GError **error) {
+    if ((left->model && !model_require_params(left->model, error)) ||
+        (right->model && !model_require_params(right->model, error)))
+        return NULL;
+    return tensors_compare(left->tensors, right->tensors, tolerance, error);
+}
+
 static bool values_compared(const ParamDifference *difference) {
-    return difference->change <= PARAM_DTYPE;
+    return difference->change <= PARAM_DTYPE && difference->left->dtype && difference->right->dtype;
 }
 
 /* Both texts if they differ, else one. */
@@ -58,7 +98,7 @@ static void print_difference(const ParamDifference *difference) {
         append_position(line, left, difference->values.largest_at);
     if (difference->values.differing)
         g_string_append_printf(line, ", in %" PRIu64 " of %" PRIu64 " elements",
-                               difference->values.differing, left->bytes / left->dtype->size);
+                               difference->values.differing, tensor_count(left));
     model_say("%-6s%s", changes[difference->change].name, line->str);
 }
 
@@ -93,8 +133,8 @@ static json_t *describe_difference(const ParamDifference *difference) {
     return object;
 }
 
-static void print_json(const Model *left, const Model *right, const GPtrArray *differences,
-                       bool same, json_t *outputs) {
+static void print_json(const Side *left, const Side *right, const GPtrArray *differences, bool same,
+                       json_t *outputs) {
     json_t *params = json_array();
     EACH (const ParamDifference, difference, differences)
         json_array_append_new(params, describe_difference(difference));
@@ -162,8 +202,8 @@ int model_diff_main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     Settings settings = run_args_parse_only(
         "A B",
-        "Compares the parameters of two saved models by name, exactly unless --atol "
-        "or --rtol is given.\n"
+        "Compares the parameters of two saved models or checkpoints by name,\n"
+        "exactly unless --atol or --rtol is given.\n"
         "With --outputs it runs both, and names the first op that differs. Exits 1 "
         "if they differ.\nA prefers the first Paddle that is named, and B the last.",
         (const char *[]){"python", "paddle", NULL}, entries, argc, argv);
@@ -172,27 +212,28 @@ int model_diff_main(int argc, char **argv) {
         return exit_usage(error);
     Tolerance tolerance = {by_outputs ? 0 : MAX(inputs.atol, 0),
                            by_outputs ? 0 : MAX(inputs.rtol, 0)};
-    g_autoptr(Model) left = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);
-    g_autoptr(Model) right = left ? model_open_typed(argv[2], &options, CHOOSE_SOLE, &error) : NULL;
-    if (!right)
+    g_auto(Side) left = {0};
+    g_auto(Side) right = {0};
+    if (!side_open(&left, argv[1], &options, by_outputs, &error) ||
+        !side_open(&right, argv[2], &options, by_outputs, &error))
         return exit_usage(error);
     /* Paddle can run a model whose parameters only it can read. */
-    bool is_opaque = by_outputs && (left->opaque || right->opaque);
+    bool is_opaque = by_outputs && (left.model->opaque || right.model->opaque);
     g_autoptr(GPtrArray) differences =
-        is_opaque ? g_ptr_array_new() : models_compare(left, right, tolerance, &error);
+        is_opaque ? g_ptr_array_new() : compare_sides(&left, &right, tolerance, &error);
     g_autoptr(json_t) outputs = NULL;
     if (differences && by_outputs)
-        outputs = models_diff_outputs(&settings, &inputs, left, right, &error);
+        outputs = models_diff_outputs(&settings, &inputs, left.model, right.model, &error);
     if (!differences || error)
         return exit_usage(error);
     bool same = true;
     EACH (const ParamDifference, difference, differences)
         same = same && difference->change <= PARAM_WITHIN_TOLERANCE;
     if (as_json) {
-        print_json(left, right, differences, same, outputs);
+        print_json(&left, &right, differences, same, outputs);
     } else {
-        model_say("A: %s", left->path);
-        model_say("B: %s", right->path);
+        model_say("A: %s", left.path);
+        model_say("B: %s", right.path);
         if (!is_opaque)
             print_differences(differences, all);
         if (outputs)

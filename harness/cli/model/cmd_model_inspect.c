@@ -32,7 +32,7 @@ static void print_header(const Model *model) {
               text_plural(graph->vars));
     if (graph->nonfinite)
         model_say("  constants    %zu NaN or infinite", graph->nonfinite);
-    g_autofree char *size = g_format_size(model_stored_bytes(model));
+    g_autofree char *size = g_format_size(tensors_bytes(model->stored));
     if (model->storage != STORAGE_NONE)
         model_say("  parameters   %s in %s", size,
                   model->storage == STORAGE_COMBINED ? (char *)model->params_paths->pdata[0]
@@ -56,8 +56,10 @@ static void print_tensors(const char *title, const GPtrArray *tensors, size_t mo
         const Tensor *tensor = tensors->pdata[i];
         g_autofree char *type = tensor_type_text(tensor);
         const char *checksum = json_get_string(json_array_get(checksums, i), "sha256");
+        const char *other_name = tensor->is_entry ? tensor->variable : tensor->structured_name;
         model_say("  %-*s  %-24s %s%s%s", width, tensor->name, type, checksum ? checksum : "",
-                  checksum ? "  " : "", tensor->structured_name ? tensor->structured_name : "");
+                  checksum ? "  " : "",
+                  other_name && !g_str_equal(other_name, tensor->name) ? other_name : "");
     }
     print_rest(tensors->len, shown);
 }
@@ -123,6 +125,25 @@ static void print_model(const Model *model, const GPtrArray *findings, size_t mo
         model_print_finding(finding);
 }
 
+static int inspect_checkpoint(const char *path, bool as_json, bool checksums, size_t most) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Checkpoint) checkpoint = checkpoint_open(path, &error);
+    g_autoptr(json_t) description =
+        checkpoint ? describe_checkpoint(checkpoint, checksums, &error) : NULL;
+    if (!description)
+        return exit_usage(error);
+    if (as_json) {
+        json_print_line(description);
+        return EXIT_GREEN;
+    }
+    g_autofree char *size = g_format_size(tensors_bytes(checkpoint->entries));
+    model_say("%s", path);
+    model_say("  format       checkpoint (%s), with no graph", checkpoint->format);
+    model_say("  elements     %s", size);
+    print_tensors("Entries", checkpoint->entries, most, json_object_get(description, "params"));
+    return EXIT_GREEN;
+}
+
 int model_inspect_main(int argc, char **argv) {
     g_auto(ModelOptions) options = {0};
     gboolean as_json = FALSE;
@@ -139,10 +160,14 @@ int model_inspect_main(int argc, char **argv) {
     g_autoptr(GError) error = NULL;
     command_parse("PATH",
                   "Shows what a saved model holds, and which Paddles load it. PATH is "
-                  "a file, a prefix or a folder.",
+                  "a file, a prefix or a folder.\n"
+                  "It also lists the tensors of a checkpoint, such as a .pdparams.",
                   entries, &argc, argv);
     if (argc != 2)
         return exit_saying("model inspect takes one PATH: a file, a prefix or a folder");
+    size_t most = all || checksums ? SIZE_MAX : SHORT_LIST;
+    if (!options.params_filename && checkpoint_is_at(argv[1]))
+        return inspect_checkpoint(argv[1], as_json, checksums, most);
     g_autoptr(Model) model = model_open_typed(argv[1], &options, CHOOSE_SOLE, &error);
     if (!model)
         return exit_usage(error);
@@ -154,6 +179,6 @@ int model_inspect_main(int argc, char **argv) {
     if (as_json)
         json_print_line(description);
     else
-        print_model(model, findings, all || checksums ? SIZE_MAX : SHORT_LIST, description);
+        print_model(model, findings, most, description);
     return ((ModelFinding *)findings->pdata[0])->severity == SEVERITY_ERROR ? EXIT_RED : EXIT_GREEN;
 }

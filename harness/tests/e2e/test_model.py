@@ -187,7 +187,7 @@ def test_wrong_files_get_one_line(project, root, name):
         (FILES[2], record_header("float32", [1 << 40]), b"x", 10, "is cut short"),
         (FILES[2], record_header("float32", [1 << 62, 4]), b"x", 10, "absurd shape"),
         (FILES[2], b"", record_header("float32", [0]), 1_000_000, "limit of 100000"),
-        (FILES[3], b"\x80\x02}", b"X\0\0\0\0Ns", 4_000_000, "limit of 100000"),
+        (FILES[3], b"\x80\x02}", b"X\0\0\0\0Ns", 4_000_000, "MiB of memory"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
 )
