@@ -33,6 +33,8 @@ static void compare_element(Difference *difference, Number value, Number referen
     if ((double)distance > difference->worst) {
         difference->worst = (double)distance;
         difference->worst_at = index;
+        difference->worst_value = value;
+        difference->worst_reference = reference;
     }
 }
 
@@ -72,10 +74,10 @@ char *number_text(Number number) {
     return g_strdup_printf(whole ? "%.0Lf" : "%.9Lg", number.real);
 }
 
-char *difference_text(const Difference *difference, Tolerance tolerance, Elements reference,
-                      const char *reference_label, Elements values, const char *label) {
-    g_autofree char *x = number_text(elements_at(reference, difference->worst_at));
-    g_autofree char *y = number_text(elements_at(values, difference->worst_at));
+char *difference_text(const Difference *difference, Tolerance tolerance,
+                      const char *reference_label, const char *label) {
+    g_autofree char *x = number_text(difference->worst_reference);
+    g_autofree char *y = number_text(difference->worst_value);
     return g_strdup_printf("largest difference %.6g, at element %zu: %s in %s, %s in %s "
                            "(%zu of %zu beyond rtol=%g, atol=%.3g)",
                            difference->worst, (size_t)difference->worst_at, x, reference_label, y,

@@ -25,6 +25,7 @@ typedef struct {
     uint64_t differing; /* elements beyond the tolerance */
     double worst;       /* the largest difference among those */
     uint64_t worst_at;
+    Number worst_value, worst_reference;
     double squares; /* the sum of the squared differences */
 } Difference;
 
@@ -39,8 +40,8 @@ bool numbers_are_identical(Elements a, Elements b, size_t count);
 double numbers_scale(Elements elements, size_t count);
 
 /* The worst element of a Difference that has one, for a message. The caller frees the text. */
-char *difference_text(const Difference *difference, Tolerance tolerance, Elements reference,
-                      const char *reference_label, Elements values, const char *label);
+char *difference_text(const Difference *difference, Tolerance tolerance,
+                      const char *reference_label, const char *label);
 
 Number elements_at(Elements elements, size_t index);
 

@@ -4,7 +4,7 @@
 
 #include <math.h>
 
-enum { SHOWN_ELEMENTS = 8, MIN_POINTS = 4, MAX_POINTS = 200, BUCKET_MEAN = 2 };
+enum { MIN_POINTS = 4, MAX_POINTS = 200, BUCKET_MEAN = 2 };
 
 char *pair_text(const ValuePair *pair, ColumnNames names) {
     const LoggedValue *a = pair->reference;
@@ -22,8 +22,8 @@ char *pair_text(const ValuePair *pair, ColumnNames names) {
                                a->shape, names.reference, b->dtype->name, b->shape, names.other,
                                pair->difference.differing ? "; " : "");
     if (pair->difference.differing) {
-        g_autofree char *size = difference_text(&pair->difference, pair->tolerance, a->elements,
-                                                names.reference, b->elements, names.other);
+        g_autofree char *size =
+            difference_text(&pair->difference, pair->tolerance, names.reference, names.other);
         g_string_append(text, size);
     }
     return g_string_free(text, FALSE);
@@ -33,33 +33,31 @@ static size_t first_shown(const ValuePair *pair) {
     return pair->difference.worst_at / SHOWN_ELEMENTS * SHOWN_ELEMENTS;
 }
 
-static GPtrArray *shown_elements(const LoggedValue *value, size_t first) {
-    GPtrArray *texts = array_of_strings();
-    for (size_t i = first; i < MIN(value->length, first + SHOWN_ELEMENTS); i++)
-        g_ptr_array_add(texts, number_text(elements_at(value->elements, i)));
-    return texts;
-}
-
-static char *side_text(const LoggedValue *value, size_t first, const char *column) {
-    g_autoptr(GPtrArray) texts = shown_elements(value, first);
+json_t *shown_side_json(ShownSide side) {
+    g_autoptr(GPtrArray) texts = array_of_strings();
+    for (size_t i = 0; i < SHOWN_ELEMENTS && side.first + i < side.length; i++)
+        g_ptr_array_add(texts, number_text(elements_at(side.elements, i)));
     g_autofree char *numbers = array_join(texts, ", ");
-    return g_strdup_printf("In %s: %s %s%s  %s%s%s", column, value->dtype->name, value->shape,
-                           value->form == FORM_WHOLE ? "" : ", summarised", first ? "..., " : "",
-                           numbers, first + texts->len < value->length ? ", ..." : "");
-}
-
-char *pair_sides_text(const ValuePair *pair, ColumnNames names) {
-    g_autofree char *a = side_text(pair->reference, first_shown(pair), names.reference);
-    g_autofree char *b = side_text(pair->value, first_shown(pair), names.other);
-    return g_strconcat(a, "\n", b, NULL);
+    g_autofree char *text =
+        g_strdup_printf("In %s: %s %s%s  %s%s%s", side.column, side.dtype->name, side.shape,
+                        side.is_summary ? ", summarised" : "", side.first ? "..., " : "", numbers,
+                        side.first + texts->len < side.length ? ", ..." : "");
+    return json_pack("{so so ss so sb so}", "text", json_text(text), "column",
+                     json_text(side.column), "dtype", side.dtype->name, "shape",
+                     json_text(side.shape), "summarised", side.is_summary, "elements",
+                     json_texts(texts));
 }
 
 static json_t *side_json(const LoggedValue *value, size_t first, const char *column) {
-    g_autoptr(GPtrArray) texts = shown_elements(value, first);
-    g_autofree char *text = side_text(value, first, column);
-    return json_pack("{so so ss so sb so}", "text", json_text(text), "column", json_text(column),
-                     "dtype", value->dtype->name, "shape", json_text(value->shape), "summarised",
-                     value->form != FORM_WHOLE, "elements", json_texts(texts));
+    Elements shown = value->elements;
+    shown.bytes += MIN(first, value->length) * shown.dtype->size;
+    return shown_side_json((ShownSide){.column = column,
+                                       .dtype = value->dtype,
+                                       .shape = value->shape,
+                                       .is_summary = value->form != FORM_WHOLE,
+                                       .elements = shown,
+                                       .first = first,
+                                       .length = value->length});
 }
 
 json_t *pair_to_json(const ValuePair *pair, ColumnNames names) {

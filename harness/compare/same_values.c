@@ -1,9 +1,8 @@
 #include "compare/same_values.h"
 
 #include "base/array.h"
+#include "base/tree.h"
 #include "compare/tolerance.h"
-
-#include <unistd.h>
 
 /* An array, a number, a text or the outline of a container, within one side's value. */
 typedef struct {
@@ -15,7 +14,7 @@ typedef struct {
 
 static void value_free(void *pointer) {
     Value *value = pointer;
-    unlink(value->path);
+    tree_remove(value->path);
     g_free(value->path);
     json_decref(value->description);
     g_free(value);
@@ -47,8 +46,7 @@ static char *compare_as(const ValuePart *a, const Dtype *a_dtype, const ValuePar
     numbers_compare(&found, values, reference, count, tolerance);
     if (!found.differing)
         return NULL;
-    g_autofree char *text =
-        difference_text(&found, tolerance, reference, a->label, values, b->label);
+    g_autofree char *text = difference_text(&found, tolerance, a->label, b->label);
     return g_strconcat(text, remark, NULL);
 }
 

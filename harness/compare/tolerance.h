@@ -6,6 +6,12 @@
 /* For irmatrix.same: the defaults of numpy.allclose. */
 static const Tolerance TOLERANCE_OF_SAME = {.absolute = 1e-8, .relative = 1e-5};
 
+/* A bound of `chosen` that is negative was not chosen. */
+static inline Tolerance tolerance_chosen_or(Tolerance chosen, Tolerance usual) {
+    return (Tolerance){.absolute = chosen.absolute < 0 ? usual.absolute : chosen.absolute,
+                       .relative = chosen.relative < 0 ? usual.relative : chosen.relative};
+}
+
 /* For floats. An element near zero has the rounding error of its larger neighbours, hence `scale`.
  */
 static inline Tolerance tolerance_of_rounding(const Dtype *dtype, double scale) {

@@ -29,8 +29,8 @@ static ValuePair measure(const LoggedValue *reference, const LoggedValue *value,
     Tolerance a = tolerance_of(reference, scale);
     Tolerance b = tolerance_of(value, scale);
     pair.tolerance =
-        (Tolerance){chosen.absolute < 0 ? MAX(a.absolute, b.absolute) : chosen.absolute,
-                    chosen.relative < 0 ? MAX(a.relative, b.relative) : chosen.relative};
+        tolerance_chosen_or(chosen, (Tolerance){.absolute = MAX(a.absolute, b.absolute),
+                                                .relative = MAX(a.relative, b.relative)});
     numbers_compare(&pair.difference, value->elements, reference->elements, value->length,
                     pair.tolerance);
     scale = MAX(scale, numbers_scale(value->elements, value->length));

@@ -5,7 +5,6 @@
 
 void watched_result_clear(WatchedResult *result) {
     g_free(result->text);
-    g_free(result->sides);
     g_free(result->exit_key);
     json_decref(result->detail);
     *result = (WatchedResult){0};
@@ -26,9 +25,8 @@ static char *describe(WatchedState state, const ValuePair *pair, ColumnNames nam
 
 static WatchedResult result_at(WatchedState state, const ValuePair *pair, ColumnNames names) {
     const ValueStream *stream = pair->value->stream;
-    return (WatchedResult){
-        state,        describe(state, pair, names), pair_sides_text(pair, names), stream->file,
-        stream->line, pair_to_json(pair, names),    g_strdup(stream->key)};
+    return (WatchedResult){state,        describe(state, pair, names), stream->file,
+                           stream->line, pair_to_json(pair, names),    g_strdup(stream->key)};
 }
 
 /* The first value of each stream that differs by a jump. `drift` gets the first that is gradual. */

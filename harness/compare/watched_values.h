@@ -18,8 +18,7 @@ typedef enum {
 typedef struct {
     WatchedState state;
     char *text;       /* a failure's cause, a note or NULL */
-    char *sides;      /* of a failure: a line with each column's value */
-    const char *file; /* interned: where the value was made, or else where it left Paddle */
+    const char *file; /* interned: where the value was made, left Paddle or was saved; or NULL */
     int line;
     json_t *detail; /* for Cell.difference, or NULL */
     char *exit_key; /* of the stream in which the difference was seen */

@@ -40,7 +40,7 @@ Attempt attempt_from(const Judgement *judgement, const Expectations *expected, c
                        .round = observation->round,
                        .retry = observation->retry};
     const WatchedResult *watched = &judgement->evidence->comparison.watched;
-    if (watched->state == WATCHED_DIFFER)
+    if (watched->state == WATCHED_DIFFER && watched->file)
         attempt.site = site_at((Frame){watched->file, watched->line});
     if (causes && (causes[1] || !is_first_line(causes[0], attempt.message)))
         attempt.causes = g_strdupv(causes);

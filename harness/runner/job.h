@@ -7,7 +7,8 @@
 typedef struct {
     bool is_rerun; /* the job's results go to the check, and are no tries */
     bool is_traced;
-    int run; /* among the reruns that are alike, from 0 */
+    bool is_nudged; /* the parameters are moved a little before they are trained */
+    int run;        /* among the reruns that are alike, from 0 */
 } CheckRun;
 
 typedef struct {

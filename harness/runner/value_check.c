@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "compare/same_values.h"
+#include "written/written_check.h"
 
 /* The reference must give the same values this often, and the first run may be one of these. */
 enum { AGREEING_RUNS = 3 };
@@ -12,6 +13,7 @@ typedef enum {
     STAGE_ALONE,    /* only the cases that differ */
     STAGE_IN_ORDER, /* after the cases before them that passed in as many columns */
     STAGE_TRACED,
+    STAGE_NUDGED, /* only the reference, to see what rounding can do to its files */
     STAGE_COUNT,
 } Stage;
 
@@ -23,10 +25,15 @@ struct CheckedCell {
     int round;
     bool has_predecessor;
     GPtrArray *row;                              /* its case in each column, the reference first */
-    GPtrArray *logs[STAGE_COUNT][AGREEING_RUNS]; /* each has one Value, or is NULL */
+    GPtrArray *logs[STAGE_COUNT][AGREEING_RUNS]; /* each is an observation's, or NULL */
     Stage awaits;                                /* STAGE_FIRST once it needs no more runs */
     WatchedResult result;
     bool is_opposed;
+
+    /* Its files go through the same stages, and share the runs. */
+    Written *written[STAGE_COUNT][AGREEING_RUNS];
+    Stage files_await;
+    WrittenCheck *files;
 };
 
 struct ValueCheck {
@@ -41,8 +48,11 @@ static void checked_cell_free(void *pointer) {
     planned_cell_unref(cell->planned);
     process_spec_unref(cell->spec);
     for (Stage stage = 0; stage < STAGE_COUNT; stage++)
-        for (int run = 0; run < AGREEING_RUNS; run++)
+        for (int run = 0; run < AGREEING_RUNS; run++) {
             g_clear_pointer(&cell->logs[stage][run], g_ptr_array_unref);
+            g_clear_pointer(&cell->written[stage][run], written_free);
+        }
+    g_clear_pointer(&cell->files, written_check_free);
     watched_result_clear(&cell->result);
     g_free(cell);
 }
@@ -100,8 +110,12 @@ void value_check_add(ValueCheck *check, const Job *job, const PlannedCell *plann
         g_ptr_array_add(cell->row, cell);
         g_ptr_array_sort(cell->row, reference_first);
     }
-    if (cell && !cell->logs[check->stage][job->check.run])
-        cell->logs[check->stage][job->check.run] = g_ptr_array_ref(observation->value_log);
+    if (!cell || cell->logs[check->stage][job->check.run])
+        return;
+    cell->logs[check->stage][job->check.run] = g_ptr_array_ref(observation->value_log);
+    const Value *files = array_at(observation->value_log, 1);
+    if (files)
+        cell->written[check->stage][job->check.run] = written_new(files->description, files->path);
 }
 
 static const Value *log_of(const CheckedCell *cell, Stage stage, int run) {
@@ -175,6 +189,50 @@ static void judge_reruns(CheckedCell *cell, const CheckedCell *reference) {
                 column_name(reference->planned->column), reason);
 }
 
+static void compare_first_files(CheckedCell *cell, const CheckedCell *reference) {
+    const Written *theirs = reference->written[STAGE_FIRST][0];
+    const Written *own = cell->written[STAGE_FIRST][0];
+    if (!theirs || !own)
+        return;
+    LogPair pair = log_pair(cell, log_of(reference, STAGE_FIRST, 0), log_of(cell, STAGE_FIRST, 0));
+    cell->files = written_check_new(pair.names, pair.tolerance);
+    cell->files_await = written_check_first(cell->files, theirs, own) ? STAGE_ALONE : STAGE_FIRST;
+}
+
+static Stage judge_rerun_files(CheckedCell *cell, const CheckedCell *reference, Stage ended) {
+    Written *const *theirs = reference->written[ended];
+    WrittenReruns runs = {
+        .references = {theirs[0], theirs[1],
+                       ended == STAGE_ALONE ? reference->written[STAGE_FIRST][0] : theirs[2]},
+        .others = {cell->written[ended][0], cell->written[STAGE_FIRST][0]}};
+    bool is_random = false;
+    bool have_passed = theirs[0] && theirs[1] && runs.references[2] && runs.others[0];
+    if (!have_passed)
+        written_check_drop(cell->files, "it did not pass when it was run again");
+    else if (written_check_confirm(cell->files, runs, &is_random))
+        return STAGE_NUDGED;
+    bool may_need_order = cell->has_predecessor || reference->has_predecessor;
+    return ended == STAGE_ALONE && !is_random && may_need_order ? STAGE_IN_ORDER : STAGE_FIRST;
+}
+
+/* It comes after `advance`, and has nothing to add once a value is known to differ. */
+static void advance_files(CheckedCell *cell, Stage ended) {
+    const CheckedCell *reference = cell->row->pdata[0];
+    if (cell->awaits == STAGE_FIRST && cell->result.state == WATCHED_DIFFER)
+        cell->files_await = STAGE_FIRST;
+    if (cell == reference || cell->files_await != ended)
+        return;
+    if (ended == STAGE_FIRST) {
+        compare_first_files(cell, reference);
+    } else if (ended != STAGE_NUDGED) {
+        cell->files_await = judge_rerun_files(cell, reference, ended);
+    } else {
+        cell->files_await = STAGE_FIRST;
+        written_check_rounding(cell->files, reference->written[ended][0],
+                               cell->result.state == WATCHED_DRIFT);
+    }
+}
+
 static void advance(CheckedCell *cell, Stage ended) {
     const CheckedCell *reference = cell->row->pdata[0];
     if (cell == reference || cell->awaits != ended)
@@ -196,10 +254,11 @@ static int runs_needed(const CheckedCell *cell, Stage stage, bool *in_order) {
     bool is_reference = cell == cell->row->pdata[0];
     int count = 0;
     EACH (CheckedCell, other, cell->row) {
-        if (other->awaits != stage || (other != cell && !is_reference))
+        if ((other->awaits != stage && other->files_await != stage) ||
+            (!is_reference && (other != cell || stage == STAGE_NUDGED)))
             continue;
         *in_order |= stage == STAGE_IN_ORDER || other->logs[STAGE_IN_ORDER][0];
-        count = !is_reference || stage == STAGE_TRACED ? 1
+        count = !is_reference || stage >= STAGE_TRACED ? 1
                 : stage == STAGE_ALONE                 ? AGREEING_RUNS - 1
                                                        : AGREEING_RUNS;
     }
@@ -224,7 +283,10 @@ static void add_jobs(const ValueCheck *check, int run, GPtrArray *jobs) {
         if (!job) {
             job = job_new(cell->spec, 0, cell->round);
             job->cells = planned_cells_new();
-            job->check = (CheckRun){true, check->stage == STAGE_TRACED, run};
+            job->check = (CheckRun){.is_rerun = true,
+                                    .is_traced = check->stage == STAGE_TRACED,
+                                    .is_nudged = check->stage == STAGE_NUDGED,
+                                    .run = run};
             g_hash_table_insert(by_process, process, job);
             g_ptr_array_add(jobs, job);
         }
@@ -236,12 +298,14 @@ static void add_jobs(const ValueCheck *check, int run, GPtrArray *jobs) {
 static void conclude(CheckedCell *reference) {
     reference->result.state = WATCHED_NOTHING;
     EACH (CheckedCell, cell, reference->row) {
+        if (cell->files)
+            written_check_conclude(cell->files, &cell->result);
         if (cell->result.state >= WATCHED_AGREE)
             reference->result.state = WATCHED_AGREE;
         reference->is_opposed |= cell->result.state == WATCHED_DIFFER;
     }
     EACH (CheckedCell, cell, reference->row)
-        if (cell->result.state == WATCHED_NOTHING)
+        if (cell->result.state == WATCHED_NOTHING && !cell->result.text)
             cell->result.text =
                 g_strdup(reference->row->len == 1 ? "nothing was compared: it passed in no other "
                                                     "column"
@@ -253,8 +317,10 @@ static void conclude(CheckedCell *reference) {
 GPtrArray *value_check_continue(ValueCheck *check) {
     GPtrArray *jobs = g_ptr_array_new();
     while (!jobs->len && check->stage < STAGE_COUNT) {
-        EACH (CheckedCell, cell, check->cells)
+        EACH (CheckedCell, cell, check->cells) {
             advance(cell, check->stage);
+            advance_files(cell, check->stage);
+        }
         check->stage++;
         for (int run = 0; run < AGREEING_RUNS && check->stage < STAGE_COUNT; run++)
             add_jobs(check, run, jobs);

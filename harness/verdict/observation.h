@@ -38,7 +38,7 @@ typedef struct {
     const char *facts;     /* JSON that only the explainer reads; or NULL */
     const char *mark;      /* the reason, if unittest or pytest had it marked to fail; or NULL */
     GPtrArray *values;     /* of Value, from irmatrix.same; or NULL */
-    GPtrArray *value_log;  /* with --compare-values, one Value whose file is the log; or NULL */
+    GPtrArray *value_log;  /* with --compare-values, a Value for the log and one for its files */
     bool left_mode;
 
     int round;    /* of --repeat, from 0 */

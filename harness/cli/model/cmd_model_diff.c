@@ -53,6 +53,10 @@ static bool side_open(Side *side, const char *path, const ModelOptions *options,
     return side->checkpoint;
 }
 
+static bool is_opaque_model(const Side *side) {
+    return side->model && side->model->opaque;
+}
+
 static GPtrArray *compare_sides(const Side *left, const Side *right, Tolerance tolerance,
                                 GError **error) {
     if ((left->model && !model_require_params(left->model, error)) ||
@@ -62,7 +66,9 @@ static GPtrArray *compare_sides(const Side *left, const Side *right, Tolerance t
 }
 
 static bool values_compared(const ParamDifference *difference) {
-    return difference->change <= PARAM_DTYPE && difference->left->dtype && difference->right->dtype;
+    const Tensor *left = difference->left;
+    const Tensor *right = difference->right;
+    return left && right && left->dtype && right->dtype && difference->change <= PARAM_DTYPE;
 }
 
 /* Both texts if they differ, else one. */
@@ -218,7 +224,7 @@ int model_diff_main(int argc, char **argv) {
         !side_open(&right, argv[2], &options, by_outputs, &error))
         return exit_usage(error);
     /* Paddle can run a model whose parameters only it can read. */
-    bool is_opaque = by_outputs && (left.model->opaque || right.model->opaque);
+    bool is_opaque = by_outputs && (is_opaque_model(&left) || is_opaque_model(&right));
     g_autoptr(GPtrArray) differences =
         is_opaque ? g_ptr_array_new() : compare_sides(&left, &right, tolerance, &error);
     g_autoptr(json_t) outputs = NULL;

@@ -137,8 +137,10 @@ static json_t *on_result(PythonJob *python, json_t *message) {
     g_auto(DriverResult) result = driver_result_read(message);
     result.observation.values = values;
     g_autoptr(GPtrArray) log = values_new();
-    if (keep_value(python->active, json_object_get(message, "value_log"), ".log", log))
+    json_t *described = json_object_get(message, "value_log");
+    if (keep_value(python->active, described, ".log", log))
         result.observation.value_log = log;
+    keep_value(python->active, json_object_get(described, "written"), ".written", log);
     active_job_observe(python->active, result.observation, NULL);
     return NULL;
 }
@@ -278,9 +280,9 @@ static bool launch(PythonJob *python, GError **error) {
                         json_boolean(resolve_file_disable(job->spec)));
     const Rule *values = policy_rule(&job->spec->policy, ACTION_VALUES);
     if (job->spec->plan->settings.compare_values && !(values && values->is_off))
-        json_object_set_new(
-            request, "values",
-            json_pack("{si sb}", "seed", FIRST_SEED + job->round, "trace", job->check.is_traced));
+        json_object_set_new(request, "values",
+                            json_pack("{si sb sb}", "seed", FIRST_SEED + job->round, "trace",
+                                      job->check.is_traced, "nudge", job->check.is_nudged));
     return options->debug && job->cells
                ? start_in_foreground(active, request, error)
                : driver_request_send(active->context, request, active->child, job->effective_spec,

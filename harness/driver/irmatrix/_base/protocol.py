@@ -8,6 +8,7 @@ from typing import Any, TypedDict
 class ValueSettings(TypedDict):
     seed: int
     trace: bool
+    nudge: bool
 
 
 class Request(TypedDict, total=False):

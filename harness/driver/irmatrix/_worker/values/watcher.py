@@ -1,4 +1,4 @@
-"""Seeds a child's cases and logs their values."""
+"""Seeds a child's cases and notes their values and the files that they write."""
 
 from __future__ import annotations
 
@@ -14,23 +14,33 @@ from ..._base.protocol import (
 from .call_sites import CallSites
 from .seeds import Seeds
 from .value_log import ValueLog
+from .write_sites import WriteSites
+from .written import WrittenFiles
 
 
 class Watcher:
     def __init__(self, request: Request) -> None:
         self._is_traced = request["values"]["trace"]
+        self._is_nudged = request["values"]["nudge"]
         self._seeds = Seeds(request["values"]["seed"])
         self._seeds.add(random)
         self._seeds.add(numpy.random)
         self._sites = CallSites(request["root"])
         self._log = ValueLog(request["files"] + ".log")
         self._log.discard()
+        self._write_sites = WriteSites(request["files"] + ".sites", request["root"])
+        self._written = WrittenFiles(request["files"], request["root"], self._write_sites)
         self._forget_calls: Callable[[], None] = lambda: None
 
     def attach_to_paddle(self) -> None:
         from .exits import Exits
 
         self._seeds.add(importlib.import_module("paddle"))
+        self._write_sites.watch_paddle()
+        if self._is_nudged:
+            from . import nudge
+
+            nudge.install()
         exits = Exits(self._sites, self._log)
         if self._is_traced:
             from .graphs import GraphTracer
@@ -51,7 +61,7 @@ class Watcher:
         """Values from an import or a fixture go with the next case."""
         self._sites.reset()
         self._forget_calls()
-        return self._log.finish()
+        return {**self._log.finish(), "written": self._written.finish()}
 
 
 def wrapped_functions() -> list[object]:

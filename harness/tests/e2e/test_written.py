@@ -1,0 +1,168 @@
+"""What a case writes is compared between the Paddles, and ordinary files raise no alarm."""
+
+import json
+
+import pytest
+from playwright.sync_api import expect
+from project import NEW, OLD
+from records import chromium
+
+HELPERS = """
+    import numpy as np, paddle
+
+    IS_OLD = paddle.__version__.startswith("2.")
+    SPEC = [paddle.static.InputSpec([None, 2])]
+
+    def stepped():
+        "The gradient of clip at a bound is 0 on the old Paddle, and 1 on the new."
+        net = paddle.nn.Linear(2, 2)
+        paddle.clip(net.bias, 0, 1).sum().backward()
+        paddle.optimizer.SGD(1.0, parameters=net.parameters()).step()
+        return net
+
+    def trained(steps):
+        "The bias before a norm has no gradient but rounding, which Adam makes as large as any."
+        net = paddle.nn.Sequential(
+            paddle.nn.Linear(2, 8), paddle.nn.BatchNorm1D(8), paddle.nn.Linear(8, 1))
+        optimizer = paddle.optimizer.Adam(0.01, parameters=net.parameters())
+        x = paddle.randn([16, 2])
+        for _ in range(steps):
+            (net(x * (1 if IS_OLD else 1 + 2e-7)) - x[:, :1]).square().mean().backward()
+            optimizer.step()
+            optimizer.clear_grad()
+        return net, optimizer
+"""
+
+# A case's name stands in a comment on the line that it must be reported at.
+DIFFERING = """
+    import os, pickle, tempfile, time
+    from helpers import *
+
+    def test_checkpoint(tmp_path):
+        state = {"net": stepped().state_dict(), "noise": np.random.default_rng().random(2)}
+        paddle.save({**state, "at": time.time()}, f"{tmp_path}/net.pdparams")  # checkpoint
+
+    def test_export(tmp_path):
+        paddle.jit.save(stepped(), str(tmp_path / "net"), SPEC)  # export
+
+    def test_removed():
+        with tempfile.TemporaryDirectory() as folder:
+            np.save(f"{folder}/out.npy", np.array([1, 2 + IS_OLD]))  # removed
+
+    def test_empty():
+        with open(tempfile.mkdtemp(prefix="onnx") + "/net.onnx", "wb") as file:  # empty
+            file.write(b"graph" * IS_OLD)
+
+    def test_missing(tmp_path):
+        if IS_OLD:
+            (tmp_path / "result.txt").write_text("1")  # missing
+
+    def test_lost_key(tmp_path):
+        state = dict(list(paddle.nn.Linear(2, 2).state_dict().items())[: 1 + IS_OLD])
+        paddle.save(state, str(tmp_path / "net.pdparams"))  # lost_key
+
+    def test_beside_drift(tmp_path):
+        state = {"drifts": trained(20)[0].state_dict(), "differs": stepped().state_dict()}
+        paddle.save(state, str(tmp_path / "net.pdparams"))  # beside_drift
+"""
+
+ORDINARY = """
+    import logging, os, tempfile, time, uuid
+    from helpers import *
+
+    def test_litter(tmp_path):
+        os.chdir(tmp_path)
+        for folder in ("logs", ".cache", f"run_{time.time_ns()}"):
+            os.mkdir(folder)
+        logging.getLogger("own").addHandler(logging.FileHandler("messages.txt"))
+        if IS_OLD:
+            logging.getLogger("own").error("deprecated")
+            open("logs/old.txt", "w").close()
+        open(f"events.out.tfevents.{time.time()}", "w").write("x" * IS_OLD)
+        np.save(".cache/features.npy", np.array(IS_OLD))
+        np.save(f"{uuid.uuid4()}.npy", np.ones(3))
+        net, optimizer = trained(0)
+        about = {"paddle": paddle.__version__, "seconds": int(IS_OLD), "pid": os.getpid()}
+        paddle.save({"net": net.state_dict(), **about}, f"{folder}/net.pdparams")
+        paddle.jit.save(net, "inference", SPEC)
+
+    def test_other_layer_numbers(tmp_path):
+        for _ in range(IS_OLD):
+            paddle.utils.unique_name.generate("linear")
+        net = paddle.nn.Sequential(paddle.nn.Linear(2, 2), paddle.nn.Linear(2, 2))
+        optimizer = paddle.optimizer.Adam(parameters=net.parameters())
+        net(paddle.ones([1, 2])).sum().backward()
+        optimizer.step()
+        paddle.save(optimizer.state_dict(), str(tmp_path / "net.pdopt"))
+
+    def test_unseeded(tmp_path):
+        np.save(tmp_path / "drawn.npy", np.random.default_rng().random(4))
+
+    def test_rounding(tmp_path):
+        net, optimizer = trained(20)
+        paddle.save(net.state_dict(), str(tmp_path / "net.pdparams"))
+        paddle.save(optimizer.state_dict(), str(tmp_path / "net.pdopt"))
+"""
+
+
+@pytest.fixture(scope="module")
+def upgraded(new_project):
+    project = new_project()
+    project.write("helpers.py", HELPERS)
+    project.write("test_differing.py", DIFFERING)
+    project.write("test_ordinary.py", ORDINARY)
+    project.outcome = project.irmatrix("upgrade", "--from", OLD, "--to", NEW, status=1)
+    project.items = json.loads((project.reports / "upgrade.json").read_text())["items"]
+    return project
+
+
+def new_cell(project, case):
+    return project.cell(case=f"test_{case}", paddle=NEW, mode="default")
+
+
+@pytest.mark.parametrize(
+    ("case", "found"),
+    [
+        ("checkpoint", "net/bias in $TMPDIR/.../net.pdparams differs"),
+        ("export", "b_0 in $TMPDIR/.../net.pdmodel differs"),
+        ("removed", "largest difference 1, at element 1: 3 in"),
+        ("empty", f"it has 5 bytes in {OLD} default, and is empty in {NEW} default"),
+        ("missing", f"it is written in {OLD} default, and not in {NEW} default"),
+        ("lost_key", "bias in $TMPDIR/.../net.pdparams differs"),
+        ("beside_drift", "differs/bias in"),
+    ],
+)
+def test_a_difference_is_reported_where_the_file_is_written(upgraded, case, found):
+    cell = new_cell(upgraded, case)
+    assert (cell["verdict"], cell["values"]) == ("fail", "differ")
+    assert found in cell["message"] and "Hint" not in cell["message"]
+    (item,) = [one for one in upgraded.items if f"{cell['file']}::test_{case}" in one["cases"]]
+    line = (upgraded.root / item["file"]).read_text().splitlines()[item["line"] - 1]
+    assert item["kind"] == "differs" and line.endswith(f"# {case}")
+
+
+@pytest.mark.parametrize(
+    ("case", "values", "note"),
+    [
+        ("litter", "agree", None),
+        ("other_layer_numbers", "agree", None),
+        ("unseeded", "not comparable", "does not agree with itself"),
+        ("rounding", "drift", "when the parameters start a little off"),
+    ],
+)
+def test_ordinary_files_raise_no_alarm(upgraded, case, values, note):
+    cell = new_cell(upgraded, case)
+    assert (cell["verdict"], cell["values"]) == ("pass", values)
+    assert note in cell["note"] if note else "note" not in cell
+
+
+def test_the_terminal_and_the_page_show_both_sides(upgraded):
+    assert f"In {NEW} default: float32 [2]  -1, -1" in upgraded.outcome.out
+    with chromium() as browser:
+        page = browser.new_page()
+        page.goto((upgraded.reports / "index.html").as_uri())
+        page.fill("#search", "test_removed")
+        expect(page.locator("tr.case")).to_have_count(1)
+        page.locator("tr.case td", has_text="fail").first.click()
+        difference = page.locator(".difference").last
+        expect(difference.locator(".unequal")).to_have_text("[1]32")
