@@ -17,6 +17,8 @@ SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DIRMATRIX_VERSION='"$(VERSION)"' -Iharn
 	-Iharness/include -isystem $(BUILD)/generated $$($(PKG_CONFIG) --cflags $(PACKAGES))
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FLAGS_$(FLAVOR))
 LIBS = $(LDFLAGS) $$($(PKG_CONFIG) --libs $(PACKAGES)) -lm
+# A wheel has its libraries in libs/. The old kind of run path also serves what those need.
+RUN_PATH = -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/libs'
 
 # Not in the archive: the tests, each program's main, and the libraries that other processes load.
 APART := harness/tests/% %main.c harness/runner/process/reaper.c harness/runner/adapters/cmocka_hook/% \
@@ -50,10 +52,9 @@ $(BUILD)/objects/%.o: %.c VERSION | $(BUILD)/.packages $(GENERATED)
 $(ARCHIVE): $(OBJECTS)
 	@rm -f $@ && $(AR) qcs $@ $^
 
-# A wheel has its libraries in libs/. The old kind of run path also serves what those need.
 $(BUILD)/irmatrix: $(BUILD)/objects/harness/cli/main.o $(ARCHIVE)
 	@echo "link $@"
-	@$(COMPILE) $^ $(LIBS) -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/libs' -o $@
+	@$(COMPILE) $^ $(LIBS) $(RUN_PATH) -o $@
 
 $(BUILD)/python:
 	@mkdir -p $(@D) && ln -sfnr harness/driver $@

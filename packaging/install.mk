@@ -21,7 +21,7 @@ install: install-program
 
 # For the wheel: the program's folder with every library that is not part of glibc.
 bundle: install-program
-	strip --strip-debug '$(PROGRAM_DIR)/irmatrix'
+	strip --strip-debug '$(PROGRAM_DIR)/irmatrix' '$(PROGRAM_DIR)/irmatrix-keeper'
 	packaging/bundle-libraries.sh '$(PROGRAM_DIR)'
 
 wheel:

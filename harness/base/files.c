@@ -46,9 +46,10 @@ GPtrArray *folder_names(const char *path, GError **error) {
 bool folder_is_skipped(const char *path) {
     g_autofree char *name = g_path_get_basename(path);
     g_autofree char *marker = g_build_filename(path, "pyvenv.cfg", NULL);
+    g_autofree char *kept = g_build_filename(path, KEPT_FILES_LIST, NULL);
     return name[0] == '.' || g_str_equal(name, "__pycache__") ||
            g_str_equal(name, "node_modules") || g_str_equal(name, "site-packages") ||
-           access(marker, F_OK) == 0;
+           access(marker, F_OK) == 0 || access(kept, F_OK) == 0;
 }
 
 char *path_relative(const char *path, const char *base) {

@@ -18,7 +18,11 @@ bool folder_make(const char *path, GError **error);
 /* The names in a folder, sorted by byte value; NULL if it cannot be read. */
 GPtrArray *folder_names(const char *path, GError **error);
 
-/* Whether a search passes over this folder: hidden ones, caches and virtual environments. */
+/* It marks a folder of the files that a column's cases wrote. */
+#define KEPT_FILES_LIST ".irmatrix-kept"
+
+/* Whether a search passes over this folder: hidden ones, caches, virtual environments, and those
+ * with that mark. */
 bool folder_is_skipped(const char *path);
 
 /* An absolute `path` as seen from the absolute folder `base`, with ".." if it lies outside. */

@@ -17,17 +17,18 @@ static char *take_text(int file) {
 }
 
 /* Files in place of pipes, which a process that the program leaves behind would hold open. */
-bool program_exchange(const char *const *argv, char **environment, const char *input, char **output,
-                      GError **error) {
+bool program_exchange(Program program, char **output, GError **error) {
+    const char *const *argv = program.argv;
+    const char *input = program.input ? program.input : "";
     int in = memfd_create("in", MFD_CLOEXEC);
     int out = memfd_create("out", MFD_CLOEXEC);
     int err = memfd_create("err", MFD_CLOEXEC);
     bool ran = (out >= 0 && err >= 0 && pwrite(in, input, strlen(input), 0) >= 0) ||
                fail_errno(error, "cannot start %s", argv[0]);
     GPid child = 0;
-    ran = ran && g_spawn_async_with_fds(NULL, (char **)argv, environment,
-                                        G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD, NULL, NULL,
-                                        &child, in, out, err, error);
+    ran = ran && g_spawn_async_with_fds(NULL, (char **)argv, program.environment,
+                                        G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
+                                        program.setup, program.data, &child, in, out, err, error);
     int status = -1;
     if (ran)
         TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
@@ -42,11 +43,12 @@ bool program_exchange(const char *const *argv, char **environment, const char *i
 
 char *program_output(const char *const *argv, char **environment, GError **error) {
     g_autofree char *output = NULL;
-    return program_exchange(argv, environment, "", &output, error) ? g_steal_pointer(&output)
-                                                                   : NULL;
+    return program_exchange((Program){.argv = argv, .environment = environment}, &output, error)
+               ? g_steal_pointer(&output)
+               : NULL;
 }
 
 bool program_run(const char *const *argv, char **environment, GError **error) {
     g_autofree char *output = NULL;
-    return program_exchange(argv, environment, "", &output, error);
+    return program_exchange((Program){.argv = argv, .environment = environment}, &output, error);
 }

@@ -7,9 +7,16 @@
  * standard error. `environment` may be NULL. */
 char *program_output(const char *const *argv, char **environment, GError **error);
 
+typedef struct {
+    const char *const *argv;
+    char **environment;
+    const char *input;
+    GSpawnChildSetupFunc setup; /* or NULL */
+    void *data;
+} Program;
+
 /* The same with a standard input. `output` is set even if the program fails. */
-bool program_exchange(const char *const *argv, char **environment, const char *input, char **output,
-                      GError **error);
+bool program_exchange(Program program, char **output, GError **error);
 
 /* The same for a program whose output does not matter. */
 bool program_run(const char *const *argv, char **environment, GError **error);

@@ -30,3 +30,8 @@ char **interpreter_environment(const char *program, char **environment);
  * docs/protocol.md lists them. `environment` is NULL for this process's own. */
 json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
                         GError **error);
+
+/* The same for a tool that is meant to write into the project, even while there are working trees.
+ */
+json_t *interpreter_ask_in_place(const char *program, const char *tool, json_t *question,
+                                 GError **error);

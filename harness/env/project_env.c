@@ -28,7 +28,12 @@ static bool pip(const char *python, const char *const *words, GError **error) {
 
 /* Without its dependencies, which join the other lines so that Paddle can be left out of them. */
 static bool add_project(const char *python, const char *project, GString *lines, GError **error) {
-    g_autoptr(json_t) needed = interpreter_ask(python, "project", json_text(project), NULL, error);
+    /* A folder is installed in place, and what it builds there must last. */
+    g_autofree char *path = g_strndup(project, strcspn(project, "["));
+    g_autoptr(json_t) needed =
+        g_file_test(path, G_FILE_TEST_IS_DIR)
+            ? interpreter_ask_in_place(python, "project", json_text(project), error)
+            : interpreter_ask(python, "project", json_text(project), NULL, error);
     size_t index;
     json_t *line;
     json_array_foreach (needed, index, line)

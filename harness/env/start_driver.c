@@ -3,6 +3,7 @@
 #include "base/places.h"
 #include "base/program.h"
 #include "env/interpreter.h"
+#include "trees/visit.h"
 
 #define ANSWER_MARK '\x1e' /* since a sitecustomize may have printed something first */
 
@@ -29,8 +30,8 @@ char **interpreter_environment(const char *program, char **environment) {
     return environment_prepend(environment, "PYTHONPATH", driver);
 }
 
-json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
-                        GError **error) {
+static json_t *ask(const char *program, const char *tool, json_t *question, char **environment,
+                   Visit *visit, GError **error) {
     g_autofree char *input = json_dumps(question, JSON_COMPACT | JSON_ENCODE_ANY);
     json_decref(question);
     g_autoptr(GPtrArray) command = interpreter_command(program, "_tools.ask");
@@ -39,8 +40,12 @@ json_t *interpreter_ask(const char *program, const char *tool, json_t *question,
         interpreter_environment(program, environment ? g_strdupv(environment) : g_get_environ());
     g_autofree char *output = NULL;
     g_autoptr(GError) failure = NULL;
-    program_exchange((const char *const *)array_vector(command), variables, input, &output,
-                     &failure);
+    program_exchange((Program){.argv = (const char *const *)array_vector(command),
+                               .environment = variables,
+                               .input = input,
+                               .setup = visit_enter,
+                               .data = visit},
+                     &output, &failure);
     /* An answer stands even if the process then fails, as in an exit handler of a conftest.py. */
     const char *mark = strrchr(output, ANSWER_MARK);
     json_t *answer = mark ? json_loads(mark + 1, JSON_DECODE_ANY, NULL) : NULL;
@@ -49,4 +54,15 @@ json_t *interpreter_ask(const char *program, const char *tool, json_t *question,
     else if (!answer)
         fail(error, "%s gave no answer", program);
     return answer;
+}
+
+json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
+                        GError **error) {
+    g_autoptr(Visit) visit = visit_begin_apart();
+    return ask(program, tool, question, environment, visit, error);
+}
+
+json_t *interpreter_ask_in_place(const char *program, const char *tool, json_t *question,
+                                 GError **error) {
+    return ask(program, tool, question, NULL, NULL, error);
 }

@@ -22,7 +22,7 @@ static void add_examples(GPtrArray *templates, const TestIndex *tests) {
                  "# Tests run side by side unless a rule limits them.\n"
                  "#\n"
                  "# parallel  test_conv*  max=4            # at most four of these at once\n"
-                 "# parallel  test_save   each=1           # its columns write the same files\n");
+                 "# parallel  test_save   each=1           # its columns use the same port\n");
     template_add(templates, "rules/serial.rules",
                  "# Tests that need the machine to themselves.\n"
                  "#\n"

@@ -69,6 +69,8 @@ const Option OPTIONS[] = {
      "Try disabled cells too, and say which would now pass"},
     {NULL, "no-trace", 0, SWITCH(no_trace), IN_RERUN | RECALLED | ON_HOSTS,
      "Do not trace what files depend on, nor share their imports"},
+    {NULL, "in-place", 0, SWITCH(in_place), SHAPES,
+     "All columns work in the project's own folder, and not each in a tree of its own"},
     {NULL, "debug", 0, SWITCH(run.debug), FOR_WHOLE_RUN,
      "Run one cell in the foreground, where pdb and print work"},
     {NULL, "wrap", 0, TEXT(wrap), FOR_WHOLE_RUN, "--debug under this command, such as 'gdb --args'",

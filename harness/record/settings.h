@@ -31,7 +31,7 @@ typedef struct {
     const char *isolation, *cwd, *platform, *wrap;
     char **paths, **rules;
     char **pytest_arguments; /* each a shell-quoted list */
-    bool run_disabled, no_trace, compare_values, fail_on_flaky;
+    bool run_disabled, no_trace, in_place, compare_values, fail_on_flaky;
     const char *baseline, *out;
     bool quiet, verbose, coverage, allow_empty;
     char **cover;

@@ -6,8 +6,8 @@ support=$(dirname "$0")
 
 mkdir "$staging/tool"
 cp -L "$support/shard_job.sh" "$staging"
-for part in "$support"/irmatrix "$support"/irmatrix-reaper "$support"/*.so "$support/python" \
-    "$support/libs"; do
+for part in "$support"/irmatrix "$support"/irmatrix-reaper "$support"/irmatrix-keeper \
+    "$support"/*.so "$support/python" "$support/libs"; do
     [ ! -e "$part" ] || cp -RL "$part" "$staging/tool"
 done
 [ -z "$timings" ] || cp -L "$timings" "$staging/timings"

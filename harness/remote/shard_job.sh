@@ -16,7 +16,7 @@ mkdir -p "$top/project/$folder" && cd "$top/project/$folder" || exit
 case $? in
 0 | 1 | 5)
     echo "shard $index/$count on $(uname -n): $(grep -B1 '^Page: ' "$top/said" | head -n 1)"
-    tar -cf "$name.out.tar" -C "$top/out" .
+    tar -cf "$name.out.tar" -C "$top/out" --exclude=./.trees --exclude=./files .
     ;;
 *)
     echo "shard $index/$count failed on $(uname -n):" >&2

@@ -45,7 +45,7 @@ static bool closes_loop(const Folder *folder) {
     return false;
 }
 
-static void walk(Folder *folder, Visit *visit, void *data) {
+static void walk(Folder *folder, PathVisitor *visit, void *data) {
     g_autofree char *absolute = place_absolute(folder->path);
     g_autoptr(GPtrArray) names = folder_names(absolute, NULL);
     folder->built |= g_str_equal(folder->path, "build") ||
@@ -64,7 +64,7 @@ static void walk(Folder *folder, Visit *visit, void *data) {
     }
 }
 
-void test_index_walk(const char *folder, Visit *visit, void *data) {
+void test_index_walk(const char *folder, PathVisitor *visit, void *data) {
     g_autofree char *absolute = place_absolute(folder);
     Folder top = {folder};
     if (stat(absolute, &top.status) == 0)

@@ -25,5 +25,5 @@ char *test_index_nearest(const TestIndex *tests, const char *text);
 
 /* Calls `visit` with the path of each file below a folder of the root, in name order. In build
  * folders, which hold copies of tests, it sees programs only. */
-typedef void Visit(const char *path, bool executable, void *data);
-void test_index_walk(const char *folder, Visit *visit, void *data);
+typedef void PathVisitor(const char *path, bool executable, void *data);
+void test_index_walk(const char *folder, PathVisitor *visit, void *data);

@@ -18,11 +18,13 @@ ActiveJob *active_job_new(RunContext *context, Job *job) {
 }
 
 void active_job_free(ActiveJob *active) {
+    visit_end(active->visit);
     run_context_close(active->context, active->job,
                       active->child ? child_seconds(active->child) : 0);
     if (active->child)
         run_context_trace_child(active->context, active->job->spec, active->child);
     g_clear_pointer(&active->child, child_free);
+    visit_free(active->visit);
     job_free(active->job);
     g_free(active->step.description);
     g_free(active->step.row);
@@ -112,7 +114,7 @@ bool active_job_start_in_foreground(ActiveJob *active, const char *folder, GPtrA
     for (int i = 0; wrapper && wrapper[i]; i++)
         g_ptr_array_insert(command, i, g_strdup(wrapper[i]));
     return child_start_in_foreground(active->child, folder, array_vector(command), environment,
-                                     error);
+                                     active->visit, error);
 }
 
 void active_job_observe(ActiveJob *active, Observation observation, const GString *output) {

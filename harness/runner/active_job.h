@@ -4,6 +4,7 @@
 
 #include "runner/process/child.h"
 #include "runner/run_context.h"
+#include "trees/visit.h"
 
 /* An import, a fixture, a case or an exit. */
 typedef struct {
@@ -20,6 +21,7 @@ typedef struct {
     RunContext *context;
     Job *job;
     Child *child;
+    Visit *visit; /* NULL if it works in place */
     Step step;
     bool over;
     bool cannot_share; /* its file would not have got the shared modules as they are */

@@ -3,7 +3,9 @@
 #include "base/array.h"
 #include "base/broken_pipe.h"
 #include "runner/adapters/adapter.h"
+#include "runner/job_visit.h"
 #include "runner/process/system.h"
+#include "trees/keeper_link.h"
 
 enum { TICK_MILLISECONDS = 50, PAUSE_SECONDS = 1 };
 
@@ -132,6 +134,7 @@ static void start_jobs(Runner *runner) {
     for (Job *job;
          !runner->error && (job = queue_start_next(context->queue, context->options->jobs));) {
         ActiveJob *active = active_job_new(context, job);
+        active->visit = job_visit_begin(job, context->options->list_only);
         g_ptr_array_add(runner->active_jobs, active);
         if (!adapter_for(job->spec->task.file->kind)(active, &runner->error))
             follow_up(active, &(ChildEnd){.leaked = ""});
@@ -152,7 +155,8 @@ static void free_finished_jobs(Runner *runner) {
 
 static void check_for_trouble(Runner *runner) {
     RunContext *context = &runner->context;
-    if (runner->error || !recorder_check(context->recorder, &runner->error) ||
+    if (runner->error || !keeper_check(&runner->error) ||
+        !recorder_check(context->recorder, &runner->error) ||
         !pool_check(context->pool, &runner->error))
         stop(runner, "the run was stopped by an error", false);
     else if (broken_pipe_seen())

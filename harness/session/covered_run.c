@@ -6,6 +6,7 @@
 #include "base/tree.h"
 #include "plan/process_spec.h"
 #include "report/coverage/coverage.h"
+#include "trees/keeper_link.h"
 
 struct CoveredRun {
     const Plan *plan;
@@ -51,6 +52,7 @@ static bool prepare(CoveredRun *run, char **typed, GError **error) {
     }
     if (!(run->work = g_dir_make_tmp("irmatrix-coverage-XXXXXX", error)))
         return false;
+    keeper_share(run->work);
     g_autoptr(json_t) settings = json_pack("{so so sb}", "cache", json_text(cache), "sources",
                                            json_texts(run->sources), "chosen", typed != NULL);
     g_autofree char *text = json_dumps(settings, 0);

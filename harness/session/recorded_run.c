@@ -22,7 +22,9 @@
 #include "report/terminal/upgrade_report.h"
 #include "session/causes/known_causes.h"
 #include "session/upgrade.h"
+#include "session/working_trees.h"
 #include "store/history.h"
+#include "trees/kept_files.h"
 #include <stdio.h>
 
 static int column_width(const GPtrArray *tasks) {
@@ -177,10 +179,12 @@ int recorded_run(Session *session, RunInfo info, const GPtrArray *files, Reuse *
         !reuse_begin(reuse, session->sinks, error))
         return session_exit(session);
 
+    kept_files_remove(folder);
     run_and_explain(session, files->len, reuse);
     if (session_is_sound(session))
         covered_run_finish(covered, folder, error);
     int status = finish(record, results, exit_status(session, files), info.settings.verbose);
+    working_trees_report(&plan->settings);
     session->sinks.record = NULL;
     fflush(stdout);
     reuse_keep(reuse, results);

@@ -6,6 +6,7 @@
 #include "session/rerun_failed.h"
 #include "session/run_hosts.h"
 #include "session/upgrade.h"
+#include "session/working_trees.h"
 
 #include <stdio.h>
 
@@ -24,10 +25,11 @@ static bool is_one_cell(Session *session, const RunInfo *info, const GPtrArray *
                 cells->len, first);
 }
 
-static int run_here(const PlanRequest *request, Results **results) {
+static int run_here(const PlanRequest *request, bool is_upgrade, Results **results) {
     g_autoptr(GError) error = NULL;
     g_autoptr(Session) session = session_new(request, NULL, &error);
-    if (!session)
+    if (!session ||
+        !working_trees_settle(is_upgrade || working_trees_are_needed(session->plan), &error))
         return exit_usage(error);
     const Plan *plan = session->plan;
     RunInfo info = describe_run(plan);
@@ -55,11 +57,12 @@ int run_start(Settings settings, Results **results) {
                                     : "No cell was red in the last run.");
         return EXIT_NOTHING_RAN;
     }
-    g_autoptr(GPtrArray) pair = settings.is_upgrade ? upgrade_prepare(&settings, &error) : NULL;
-    if (error)
+    /* Those who want the results run models, which write nothing into the project. */
+    if (!results && !working_trees_open(&settings, &error))
         return exit_usage(error);
-    return run_here(
-        &(PlanRequest){
-            .settings = settings, .interpreters = pair, .failed_in = last, .uses_store = true},
-        results);
+    bool is_upgrade = settings.is_upgrade;
+    g_autoptr(GPtrArray) pair = is_upgrade ? upgrade_prepare(&settings, &error) : NULL;
+    PlanRequest request = {
+        .settings = settings, .interpreters = pair, .failed_in = last, .uses_store = true};
+    return working_trees_close(error ? exit_usage(error) : run_here(&request, is_upgrade, results));
 }

@@ -11,6 +11,7 @@
 #include "session/paddle_pair.h"
 #include "session/trial.h"
 
+#include "trees/visit.h"
 #include <unistd.h>
 
 /* As the user would type it from here, so that rerun commands can hold it. */
@@ -57,6 +58,15 @@ GPtrArray *upgrade_prepare(Settings *settings, GError **error) {
     return pair;
 }
 
+/* The files that it needs, such as an export, must be made under the legacy IR too. */
+static void add_with_writers(Trial *trial, const Cell *cell, const char *paddle) {
+    Column first = column_make(paddle, "default", cell->column.to_static);
+    g_autoptr(GPtrArray) names = visits_earlier_writers(first, cell->file, cell->name);
+    g_ptr_array_add(names, cell->name);
+    EACH (char, name, names)
+        trial_add(trial, cell->file, name, column_make(paddle, "legacy", first.to_static));
+}
+
 /* A case that passes there is broken by PIR, and not by the version. */
 static void rerun_under_legacy(Session *session) {
     const Results *results = session->sinks.results;
@@ -69,8 +79,7 @@ static void rerun_under_legacy(Session *session) {
             results_under_legacy(results, failure) != VERDICT_NOTRUN)
             continue;
         EACH (Cell, cell, broken->cases)
-            trial_add(&trial, cell->file, cell->name,
-                      column_make(breaks->to, "legacy", cell->column.to_static));
+            add_with_writers(&trial, cell, breaks->to);
     }
     results_free(trial_run(session, &trial));
 }

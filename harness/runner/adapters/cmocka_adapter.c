@@ -219,6 +219,8 @@ static bool launch(CmockaJob *cmocka, GError **error) {
         return active_job_start_in_foreground(active, folder, command, environment, error);
     }
     g_autoptr(GString) request = g_string_sized_new(1 << 13);
+    const char *door = active->visit ? visit_door(active->visit) : "";
+    g_string_append_len(request, door, (gssize)strlen(door) + 1);
     g_string_append_len(request, folder, (gssize)strlen(folder) + 1);
     g_string_append_len(request, program, (gssize)strlen(program) + 1);
     for (char **variable = environment; *variable; variable++)

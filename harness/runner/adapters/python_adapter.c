@@ -7,6 +7,7 @@
 #include "runner/adapters/driver_request.h"
 #include "runner/adapters/driver_result.h"
 #include "runner/adapters/run_in.h"
+#include "runner/job_visit.h"
 #include "runner/process/fork_server.h"
 
 #include <stdio.h>
@@ -118,6 +119,12 @@ static json_t *on_step(PythonJob *python, json_t *message) {
         if (cell)
             active_job_add_cell(python->active, cell);
     }
+    job_visit_step(python->active, NULL, json_get_bool(message, "has_parts"));
+    return NULL;
+}
+
+static json_t *on_part(PythonJob *python, json_t *message) {
+    job_visit_step(python->active, json_get_string(message, "fixture"), false);
     return NULL;
 }
 
@@ -204,7 +211,7 @@ static void on_message(void *data, json_t *message) {
         {"blocked", on_blocked}, {"source", on_source},       {"unknown_flag", on_unknown_flag},
         {"same", on_same},       {"compare", on_compare},     {"done", on_done},
         {"warning", on_warning}, {"compare_ops", on_compare}, {"cannot_share", on_cannot_share},
-        {"answer", on_answer},
+        {"answer", on_answer},   {"part", on_part},
     };
     PythonJob *python = data;
     if (child_is_stopping(python->active->child))
@@ -272,6 +279,8 @@ static bool launch(PythonJob *python, GError **error) {
     g_autoptr(json_t) request =
         driver_request_new(active->context, job->effective_spec, active->child, python->channel,
                            child_folder(active->child));
+    json_put_text(request, "tree", visit_door(active->visit));
+    json_object_set_new(request, "is_rerun", json_boolean(visit_is_rerun(active->visit)));
     g_autofree char *key = column_key(job->effective_spec);
     const char *unsupported_reason = g_hash_table_lookup(active->context->unsupported_reasons, key);
     json_object_set_new(request, "check_column", json_boolean(!unsupported_reason));

@@ -217,12 +217,12 @@ bool child_start(Child *child, const ProcessSpec *spec, const GString *request, 
 }
 
 bool child_start_in_foreground(Child *child, const char *folder, char **argv, char **environment,
-                               GError **error) {
+                               Visit *visit, GError **error) {
     GPid process;
     if (!g_spawn_async(folder, argv, environment,
                        G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_CHILD_INHERITS_STDIN |
                            G_SPAWN_SEARCH_PATH,
-                       NULL, NULL, &process, error))
+                       visit_enter, visit, &process, error))
         return false;
     child->in_foreground = true;
     note_start(child, process);

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/process/pool.h"
+#include "trees/visit.h"
 
 #include <signal.h>
 
@@ -32,7 +33,7 @@ bool child_start(Child *child, const ProcessSpec *spec, const GString *request, 
 
 /* Starts it on the runner's own terminal, without a reaper or a time limit. */
 bool child_start_in_foreground(Child *child, const char *folder, char **argv, char **environment,
-                               GError **error);
+                               Visit *visit, GError **error);
 
 /* From now on, in place of the last limit. */
 void child_set_limit(Child *child, double seconds);

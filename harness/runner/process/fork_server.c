@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "trees/visit.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -96,26 +97,45 @@ static gboolean on_deadline(void *server) {
     return G_SOURCE_REMOVE;
 }
 
-static void detach(void *unused) {
+typedef struct {
+    Visit *visit;
+    bool only_writes; /* until it has imported Paddle, which reads thousands of files */
+} TreeEntry;
+
+static TreeEntry choose_tree(const ProcessSpec *spec, char **environment) {
+    const char *places[] = {spec->task.python->program, g_environ_getenv(environment, "PYTHONPATH"),
+                            g_environ_getenv(environment, "HOME"),
+                            g_environ_getenv(environment, "TMPDIR")};
+    bool uses_project = spec->preload->len > 0;
+    for (size_t i = 0; i < G_N_ELEMENTS(places); i++)
+        uses_project |= places[i] && strstr(places[i], place_root());
+    Visit *visit = visit_of_servers(spec->column);
+    return (TreeEntry){.visit = visit, .only_writes = visit && !uses_project};
+}
+
+static void detach(void *data) {
+    const TreeEntry *entry = data;
     setsid();
     /* It cannot notice a killed runner while it imports. A fork clears this, so reapers stay. */
     prctl(PR_SET_PDEATHSIG, SIGKILL);
+    (entry->only_writes ? visit_enter_for_writes : visit_enter)(entry->visit);
 }
 
-static bool spawn(ForkServer *server, GPtrArray *command, char **environment, GError **error) {
+static bool spawn(ForkServer *server, GPtrArray *command, char **environment, TreeEntry entry,
+                  GError **error) {
     g_autofree char *log_path = g_strconcat(server->files, ".log", NULL);
     int sockets[2];
     if (!packet_pair(sockets, error))
         return false;
     server->socket = watched_fd_new(sockets[0], on_socket, server);
     int log = open(log_path, O_WRONLY | O_CREAT | O_APPEND | O_CLOEXEC, 0600);
-    bool started =
-        log < 0 ? fail_errno(error, "cannot write %s", log_path)
-                : g_spawn_async_with_pipes_and_fds(NULL, (const char *const *)array_vector(command),
-                                                   (const char *const *)environment,
-                                                   G_SPAWN_DO_NOT_REAP_CHILD, detach, NULL, -1, log,
-                                                   log, &sockets[1], (int[]){FORK_SERVER_SOCKET}, 1,
-                                                   &server->process, NULL, NULL, NULL, error);
+    bool started = log < 0
+                       ? fail_errno(error, "cannot write %s", log_path)
+                       : g_spawn_async_with_pipes_and_fds(
+                             NULL, (const char *const *)array_vector(command),
+                             (const char *const *)environment, G_SPAWN_DO_NOT_REAP_CHILD, detach,
+                             &entry, -1, log, log, &sockets[1], (int[]){FORK_SERVER_SOCKET}, 1,
+                             &server->process, NULL, NULL, NULL, error);
     close(sockets[1]);
     if (log >= 0)
         close(log);
@@ -153,11 +173,13 @@ ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options
     g_autoptr(json_t) settings =
         json_pack("{so so sb}", "reaper", json_text(reaper), "scratch", json_text(options.scratch),
                   "imports_paddle", !spec->uses_cuda);
-    g_autoptr(GPtrArray) command = fork_server_command(spec, options.preloads, settings);
     g_auto(GStrv) environment = fork_server_environment(spec);
+    TreeEntry entry = choose_tree(spec, environment);
+    json_object_set_new(settings, "enters_tree", json_boolean(entry.only_writes));
+    g_autoptr(GPtrArray) command = fork_server_command(spec, options.preloads, settings);
     environment = options.is_traced ? trace_environment(environment, log)
                                     : g_environ_unsetenv(environment, TRACE_VARIABLE);
-    return begin_warming(server, spawn(server, command, environment, error));
+    return begin_warming(server, spawn(server, command, environment, entry, error));
 }
 
 ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec *spec,

@@ -5,6 +5,8 @@
 #include "base/processes.h"
 #include "base/tree.h"
 #include "runner/process/fork_server.h"
+#include "trees/keeper_link.h"
+#include "trees/visit.h"
 
 #include "base/json.h"
 #include <fcntl.h>
@@ -91,6 +93,7 @@ Pool *pool_new(bool is_traced, GError **error) {
     pool->scratch = g_canonicalize_filename(scratch, NULL);
     pool->scratch_lock = open(scratch, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
     flock(pool->scratch_lock, LOCK_EX);
+    keeper_share(pool->scratch);
     pool->is_traced = is_traced;
     pool->notes = array_of_strings();
     pool->slots = g_hash_table_new_full(NULL, NULL, NULL, slot_free);
@@ -258,8 +261,9 @@ bool pool_check(Pool *pool, GError **error) {
     return false;
 }
 
-static void restore_signals(void *unused) {
+static void prepare_reaper(void *visit) {
     signal(SIGXFSZ, SIG_DFL);
+    visit_enter(visit);
 }
 
 static bool start_program_reaper(Pool *pool, int socket, GError **error) {
@@ -268,8 +272,8 @@ static bool start_program_reaper(Pool *pool, int socket, GError **error) {
     if (!g_spawn_async_with_pipes_and_fds(
             NULL, (const char *[]){program, pool->scratch, NULL}, NULL,
             G_SPAWN_DO_NOT_REAP_CHILD | G_SPAWN_STDOUT_TO_DEV_NULL | G_SPAWN_STDERR_TO_DEV_NULL,
-            restore_signals, NULL, -1, -1, -1, &socket, (int[]){3}, 1, &process, NULL, NULL, NULL,
-            error))
+            prepare_reaper, visit_of_servers((Column){.mode = ""}), -1, -1, -1, &socket, (int[]){3},
+            1, &process, NULL, NULL, NULL, error))
         return false;
     pool_own(pool, process, true);
     return true;

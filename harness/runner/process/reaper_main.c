@@ -1,6 +1,6 @@
 /* The reaper of cmocka programs. Descriptor 3 is its socket to the runner, and argv[1] the run's
- * scratch folder. A request is FOLDER, PROGRAM and the environment, each ending in NUL, and comes
- * with the descriptor for the output. */
+ * scratch folder. A request is the door of a working tree or "", FOLDER, PROGRAM and the
+ * environment, each ending in NUL, and comes with the descriptor for the output. */
 #include "runner/process/reaper.h"
 
 #include <stdio.h>
@@ -41,9 +41,9 @@ static pid_t start(int output) {
     pid_t child = vfork();
     if (child == 0) {
         reaper_enter_child(RUNNER, output);
-        if (chdir(words[0]) == 0)
-            execve(words[1], (char *[]){words[1], NULL}, words + 2);
-        perror(words[1]);
+        if ((!*words[0] || chdir(words[0]) == 0) && chdir(words[1]) == 0)
+            execve(words[2], (char *[]){words[2], NULL}, words + 3);
+        perror(words[2]);
         _exit(127);
     }
     // NOLINTEND(clang-analyzer-*)

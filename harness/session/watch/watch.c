@@ -6,6 +6,7 @@
 #include "reuse/watch/impact.h"
 #include "session/describe.h"
 #include "session/recorded_run.h"
+#include "session/working_trees.h"
 
 #include <stdio.h>
 
@@ -18,6 +19,7 @@ typedef struct {
     Monitor *monitor;
     Impact *impact;
     guint shown_files; /* in the last matrix, unless an error has come since */
+    bool has_trees;
     bool has_run;
     bool is_outdated; /* by a change during the last run */
 } Watch;
@@ -56,8 +58,25 @@ static void take_changes_during_run(Watch *watch) {
     watch->is_outdated = impact_gather(watch->impact, true);
 }
 
+/* A fork server is in a tree from its start or never, so a change of the columns takes new ones. */
+static bool settle_trees(Watch *watch, Session *session, GError **error) {
+    bool are_needed = working_trees_are_needed(session->plan);
+    if (are_needed != watch->has_trees) {
+        g_clear_pointer(&watch->runner, runner_free);
+        watch->has_trees = are_needed;
+        if (are_needed)
+            working_trees_open(&watch->settings, NULL);
+        else
+            working_trees_close(0);
+        session->runner = watch->runner = runner_new(true, error);
+    }
+    return watch->runner && working_trees_settle(are_needed, error);
+}
+
 static bool run_affected(Watch *watch, Session *session, gint64 since, GError **error) {
     const Plan *plan = session->plan;
+    if (!settle_trees(watch, session, error))
+        return false;
     runner_refresh(watch->runner);
     if (!watch_sources(watch, plan, error))
         return false;
@@ -128,11 +147,11 @@ static int keep_watching(Watch *watch) {
 int watch_start(Settings settings) {
     settings.run.traces_programs = true;
     g_autoptr(GError) error = NULL;
-    g_autoptr(Runner) runner = runner_new(true, &error);
-    g_autoptr(Monitor) monitor = runner ? monitor_new(&error) : NULL;
-    if (!monitor)
-        return exit_usage(error);
-    g_autoptr(Impact) impact = impact_new(monitor);
-    return keep_watching(
-        &(Watch){.settings = settings, .runner = runner, .monitor = monitor, .impact = impact});
+    working_trees_open(&settings, NULL);
+    Watch watch = {.settings = settings, .runner = runner_new(true, &error), .has_trees = true};
+    g_autoptr(Monitor) monitor = watch.monitor = watch.runner ? monitor_new(&error) : NULL;
+    g_autoptr(Impact) impact = watch.impact = monitor ? impact_new(monitor) : NULL;
+    int status = monitor ? keep_watching(&watch) : exit_usage(error);
+    g_clear_pointer(&watch.runner, runner_free);
+    return working_trees_close(status);
 }

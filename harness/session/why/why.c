@@ -12,6 +12,7 @@
 #include "session/trial.h"
 #include "session/why/diagnosis.h"
 
+#include "session/working_trees.h"
 #include <stdio.h>
 
 typedef struct {
@@ -176,13 +177,19 @@ static Results *last_run_of(const Settings *settings) {
     return results_new(NULL);
 }
 
+static int open_and_diagnose(const Settings *settings, int runs, const Results *last) {
+    g_autoptr(GError) error = NULL;
+    g_autoptr(Session) session = session_new(&(PlanRequest){.settings = *settings}, NULL, &error);
+    return session ? diagnose(session, runs, last) : exit_usage(error);
+}
+
 int why_start(Settings settings, int runs) {
     bool bisects = why_should_bisect(&settings);
     g_autoptr(Results) last = last_run_of(&settings);
     run_info_recall(&last->info, &settings);
-    if (bisects)
-        return why_bisect(&settings, runs);
     g_autoptr(GError) error = NULL;
-    g_autoptr(Session) session = session_new(&(PlanRequest){.settings = settings}, NULL, &error);
-    return session ? diagnose(session, runs, last) : exit_usage(error);
+    if (!working_trees_open(&settings, &error) || !working_trees_settle(true, &error))
+        return exit_usage(error);
+    return working_trees_close(bisects ? why_bisect(&settings, runs)
+                                       : open_and_diagnose(&settings, runs, last));
 }

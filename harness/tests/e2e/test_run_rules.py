@@ -42,7 +42,7 @@ def test_serial_max_each_and_resources_hold_across_columns(project):
         resource test_device* CARD=3,5
         """,
     )
-    project.run("-j8", status=0)
+    project.run("--in-place", "-j8", status=0)
     cells = project.cells()
 
     def named(part):

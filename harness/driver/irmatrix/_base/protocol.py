@@ -40,6 +40,8 @@ class Request(TypedDict, total=False):
     experiment: Any  # for _migration or _model to read
     values: ValueSettings
     trace: str
+    tree: str
+    is_rerun: bool
 
 
 class ServerSettings(TypedDict, total=False):
@@ -48,6 +50,7 @@ class ServerSettings(TypedDict, total=False):
     reaper: str
     scratch: str
     imports_paddle: bool
+    enters_tree: bool
     request: Request
 
 

@@ -54,11 +54,11 @@ def _built_metadata(path: Path) -> dict[str, Any]:
     with tempfile.TemporaryDirectory() as scratch:
         report, settings = Path(scratch, "report.json"), Path(scratch, "setup.cfg")
         pip = [sys.executable, "-Im", "pip", "install", "--quiet", "--disable-pip-version-check"]
-        pip += ["--no-deps", "--report", str(report)]
+        pip += ["--no-deps", "--use-pep517", "--report", str(report)]
         pip += ["--editable", str(path)] if path.is_dir() else ["--dry-run", str(path.parent)]
-        if not path.is_dir():  # setuptools would leave its notes in the project
-            settings.write_text(f"[egg_info]\negg_base = {scratch}\n")
-            os.environ["DIST_EXTRA_CONFIG"] = str(settings)
+        # setuptools would leave its notes in the project.
+        settings.write_text(f"[egg_info]\negg_base = {scratch}\n")
+        os.environ["DIST_EXTRA_CONFIG"] = str(settings)
         if subprocess.run(pip).returncode:
             sys.exit(1)
         metadata: dict[str, Any] = json.loads(report.read_bytes())["install"][0]["metadata"]

@@ -99,6 +99,8 @@ def _reap(connection: socket.socket, reaper: ctypes.CDLL, scratch: bytes) -> NoR
                 os.close(output)
                 request, output = _start_ahead(request["ahead"], connection)
             reaper.reaper_enter_child(connection.detach(), output)
+            if "tree" in request:
+                os.chdir(request["tree"])  # no folder: the keeper takes it as a request to join
             tracing.begin(request.get("trace", ""))
             child.run(request)
         os.close(output)
@@ -117,6 +119,9 @@ def _share(runner: socket.socket, shared: SharedSettings) -> None:
 
 def _serve(settings: ServerSettings, runner: socket.socket) -> NoReturn:
     reaper = ctypes.CDLL(settings["reaper"])
+    reaper.path_calls_stop_here.restype = ctypes.c_bool
+    if settings.pop("enters_tree", False) and not reaper.path_calls_stop_here(False):
+        raise OSError("cannot enter the working tree")
     tracing.end()
     runner.send(b"ready")
     signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # its forks are reaped without a wait

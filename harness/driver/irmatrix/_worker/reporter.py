@@ -45,6 +45,7 @@ class Step(NamedTuple):
     description: str
     cases: Sequence[int] = ()
     row: str | None = None
+    has_parts: bool = False  # see Reporter.begin_part
 
 
 class Reporter:
@@ -59,6 +60,9 @@ class Reporter:
         self._phase = ""
         self.has_work = True
         self._channel = channel
+        self._has_tree = "tree" in request
+        self._is_rerun = request.get("is_rerun", False)
+        self._case_is_announced = True
         self._dump_signal = request["dump_signal"]
         flags = os.O_WRONLY | os.O_CREAT | os.O_APPEND
         self._stack = Descriptor(lambda: os.open(channel.files + ".stack", flags, 0o600))
@@ -112,7 +116,17 @@ class Reporter:
         if self.watcher:
             self.watcher.begin_step()
         self.ask("step", **step._asdict())
+        self._case_is_announced = not self._is_rerun
         self.catch_stacks()
+
+    def begin_part(self, fixture: str | None) -> None:
+        """Within a case: a fixture that it shares with others, or else the case proper.
+
+        A rerun must not be given the files of a fixture that it is about to run itself.
+        """
+        if self._has_tree and (fixture or not self._case_is_announced):
+            self.ask("part", fixture=fixture)
+            self._case_is_announced = not fixture
 
     def report(self, outcome: Outcome) -> None:
         """Gives the outcome to the step last begun, or else to the file's own row."""

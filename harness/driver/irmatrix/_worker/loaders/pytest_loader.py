@@ -139,16 +139,23 @@ class _Results:
         self._error: BaseException | None = None
 
     @pytest.hookimpl(hookwrapper=True)
-    def pytest_fixture_setup(self, fixturedef: Any) -> Wrapper:
+    def pytest_fixture_setup(self, fixturedef: Any, request: Any) -> Wrapper:
+        is_own = fixturedef.scope == "function"  # it is then part of its case, as setUp is
+        name = f"{fixturedef.argname} {request.param_index} {request.node.nodeid}"
+        self._reporter.begin_part(None if is_own else name)
         yield
-        if fixturedef.scope != "function":  # a function's fixture is part of its case, as setUp is
+        if not is_own:
             self._reporter.settle_mode()
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_call(self) -> None:
+        self._reporter.begin_part(None)
 
     # Innermost, so that the wider teardowns run under pytest's warning filters too.
     @pytest.hookimpl(hookwrapper=True, trylast=True)
     def pytest_runtest_protocol(self, item: Any, nextitem: Any) -> Wrapper:
         self._outcomes = []
-        self._reporter.begin(Step("case", "the case", [self._indexes[id(item)]]))
+        self._reporter.begin(Step("case", "the case", [self._indexes[id(item)]], has_parts=True))
         with only_own_teardown(item):
             escaped = (yield).excinfo
         if escaped:
