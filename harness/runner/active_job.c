@@ -23,6 +23,7 @@ void active_job_free(ActiveJob *active) {
                       active->child ? child_seconds(active->child) : 0);
     if (active->child)
         run_context_trace_child(active->context, active->job->spec, active->child);
+    run_context_trace_tree(active->context, active->job->spec, active->visit);
     g_clear_pointer(&active->child, child_free);
     visit_free(active->visit);
     job_free(active->job);

@@ -1,6 +1,7 @@
 #include "runner/run_context.h"
 
 #include "base/array.h"
+#include "base/text.h"
 
 void run_context_submit(RunContext *context, Job *job, bool urgent) {
     recorder_open_job(context->recorder, job);
@@ -31,8 +32,7 @@ char *run_context_trace_log(const RunContext *context, const ProcessSpec *spec,
     return is_traced ? g_strconcat(child_folder(child), ".trace", NULL) : NULL;
 }
 
-static Trace *trace_of(const RunContext *context, const ProcessSpec *spec) {
-    const char *path = spec->task.file->path;
+static Trace *trace_of(const RunContext *context, const char *path) {
     if (!g_hash_table_contains(context->traces, path))
         g_hash_table_insert(context->traces, (char *)path, trace_new(context->began));
     return g_hash_table_lookup(context->traces, path);
@@ -41,13 +41,28 @@ static Trace *trace_of(const RunContext *context, const ProcessSpec *spec) {
 void run_context_trace_server(RunContext *context, const ProcessSpec *spec) {
     Trace *server = context->traces ? pool_server_trace(context->pool, spec) : NULL;
     if (server)
-        trace_inherit(trace_of(context, spec), server);
+        trace_inherit(trace_of(context, spec->task.file->path), server);
 }
 
 void run_context_trace_child(RunContext *context, const ProcessSpec *spec, const Child *child) {
     g_autofree char *log = run_context_trace_log(context, spec, child);
     if (log)
-        trace_add_log(trace_of(context, spec), log,
+        trace_add_log(trace_of(context, spec->task.file->path), log,
                       spec->task.python ? LOG_OF_FORK : LOG_OF_PROGRAM,
                       pool_scratch(context->pool));
+}
+
+void run_context_trace_tree(RunContext *context, const ProcessSpec *spec, Visit *visit) {
+    const char *reader = spec->task.file->path;
+    if (!context->traces || !g_hash_table_contains(context->traces, reader))
+        return;
+    g_autoptr(GPtrArray) reads = visit_reads(visit);
+    EACH (TreeWrite, read, reads) {
+        if (!read->file || read->file == reader)
+            continue;
+        trace_of(context, reader)->obstacle =
+            text_interned("it reads %s, which %s writes", read->path, read->file);
+        trace_of(context, read->file)->obstacle =
+            text_interned("it writes %s, which %s reads", read->path, reader);
+    }
 }

@@ -34,3 +34,7 @@ char *run_context_trace_log(const RunContext *context, const ProcessSpec *spec, 
  * those of its file. */
 void run_context_trace_server(RunContext *context, const ProcessSpec *spec);
 void run_context_trace_child(RunContext *context, const ProcessSpec *spec, const Child *child);
+
+/* What one test file hands to another in a working tree is gone by the next run, so --changed must
+ * run both again. */
+void run_context_trace_tree(RunContext *context, const ProcessSpec *spec, Visit *visit);

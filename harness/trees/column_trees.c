@@ -56,7 +56,7 @@ void trees_clear(bool of_servers) {
         if (of_servers || ((Tree *)trees->pdata[i])->round != ROUND_OF_SERVERS)
             g_ptr_array_remove_index(trees, i);
     for (guint i = all_versions ? all_versions->len : 0; i-- > 0;)
-        if (of_servers || ((FileVersion *)all_versions->pdata[i])->file)
+        if (of_servers || ((FileVersion *)all_versions->pdata[i])->write.file)
             g_ptr_array_remove_index_fast(all_versions, i);
 }
 

@@ -10,7 +10,6 @@ typedef struct {
     TreeWrite write;
     guint number;
     VersionKind kind;
-    const char *file; /* interned: the test file that wrote it; NULL for a fork server */
     const char *step; /* interned: see visit_step */
     bool is_by_script;
 } FileVersion;

@@ -3,6 +3,7 @@
  *
  *   share PATH             this folder is in no tree
  *   begin WRITER LAYER     both are numbers that the runner chooses; the layer may be new
+ *   end WRITER
  *   attach WRITER PROCESS  traces it, and all that it starts
  *   save WRITER IS_LAST    answers as versions_save does
  *   restore LAYER VERSION...

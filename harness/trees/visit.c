@@ -51,12 +51,12 @@ bool path_is_cache(const char *path) {
 
 static void add_saved(Visit *visit, guint number, VersionKind kind, const char *path) {
     FileVersion *saved = (FileVersion *)tree_add(
-        visit->tree, (FileVersion){.write = {.path = path, .name = visit->name},
-                                   .number = number,
-                                   .kind = kind,
-                                   .file = visit->plan.file,
-                                   .step = visit->step,
-                                   .is_by_script = visit->plan.is_script});
+        visit->tree,
+        (FileVersion){.write = {.path = path, .name = visit->name, .file = visit->plan.file},
+                      .number = number,
+                      .kind = kind,
+                      .step = visit->step,
+                      .is_by_script = visit->plan.is_script});
     if (kind != VERSION_OTHER && !path_is_cache(path))
         g_ptr_array_add(visit->writes, &saved->write);
     if (visit->plan.kind == VISIT_RETRY && visit->step_counts)
@@ -101,6 +101,7 @@ void visit_free(Visit *visit) {
     if (!visit)
         return;
     visit_end(visit);
+    g_ptr_array_unref(keeper_ask("end %u", visit->writer));
     if (visit->tree->round == ROUND_APART)
         tree_free(visit->tree);
     g_hash_table_unref(visit->steps);
@@ -190,9 +191,10 @@ static void catch_up(Visit *visit, const Tree *source, guint position, bool is_s
     g_autoptr(GPtrArray) missed = g_ptr_array_new();
     for (; visit->position < position; visit->position++) {
         FileVersion *version = source->versions->pdata[visit->position];
-        bool is_redone = !is_start && version->file == visit->plan.file &&
+        bool is_redone = !is_start && version->write.file == visit->plan.file &&
                          g_hash_table_contains(visit->steps, version->step);
-        if (!is_redone && (source == own || !g_hash_table_contains(own->files, version->file)))
+        if (!is_redone &&
+            (source == own || !g_hash_table_contains(own->files, version->write.file)))
             g_ptr_array_add(missed, version);
     }
     tree_restore(visit->tree, missed);
@@ -294,8 +296,8 @@ GPtrArray *visits_earlier_writers(Column column, const char *file, const char *n
     void *position = origin ? g_hash_table_lookup(origin->steps, g_intern_string(label)) : NULL;
     for (guint i = 0; i < GPOINTER_TO_UINT(position); i++) {
         const FileVersion *version = tree->versions->pdata[i];
-        if (version->file == file && version->write.name && version->kind == VERSION_WRITTEN &&
-            !path_is_cache(version->write.path))
+        if (version->write.file == file && version->write.name &&
+            version->kind == VERSION_WRITTEN && !path_is_cache(version->write.path))
             array_add_once(names, version->write.name);
     }
     return names;

@@ -302,4 +302,4 @@ def test_cases_that_never_start_leave_the_others_their_own_verdicts(never_starte
         assert cell["verdict"] == {"T.test_a": "pass", "T.test_b": "error"}.get(
             cell["case"], "skip"
         )
-    assert (never_started.root / "cases/ran").read_text() == "xxx"
+    assert (never_started.reports / f"files/{NEW}-pir/cases/ran").read_text() == "xxx"

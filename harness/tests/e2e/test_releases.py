@@ -32,7 +32,8 @@ def test_why_bisects_over_interpreters(project):
 
 
 def test_a_flake_is_not_blamed_on_a_release(project):
-    body = "os.rmdir('once') if os.path.exists('once') else os.mkdir('once') or self.fail()"
+    once = repr(str(project.root.parent / "once"))
+    body = f"os.rmdir({once}) if os.path.exists({once}) else os.mkdir({once}) or self.fail()"
     told = why(project, body, "--paddle", ",".join(RELEASES), "--runs", "4")
     assert "flaky" in told and "no release is named" in told
 

@@ -178,7 +178,7 @@ def test_narrow_floats_are_compared_as_numbers(narrow_floats):
 def test_a_mismatch_in_any_round_stands(project):
     header = """
         def count():
-            with open("rounds." + irmatrix.mode(), "a") as rounds:
+            with open("../../rounds." + irmatrix.mode(), "a") as rounds:
                 rounds.write("x")
                 return rounds.tell()
     """

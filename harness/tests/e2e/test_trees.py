@@ -232,6 +232,33 @@ def test_what_was_kept_out_is_named_and_only_that_is_removed_later(project):
         assert [path for path in kept.rglob("*") if path.is_file()] == [kept / "pir/golden.txt"]
 
 
+def test_changed_reuses_a_writer_unless_another_file_reads_its_work(project):
+    project.program("test_a_makes", a='assert_non_null(fopen("model", "w"));')
+    project.program("test_b_uses", a='while (!fopen("model", "r")) usleep(1000);')
+    project.program("test_c_alone", a='assert_non_null(fopen("notes", "wx"));')
+    for _ in range(2):
+        outcome = project.run("--changed", "-v", "-j6", status=0)
+    assert {cell["file"] for cell in project.cells() if cell.get("reused")} == {"test_c_alone"}
+    assert "it writes model, which test_b_uses reads" in outcome.out
+
+
+def test_the_rest_of_the_checkout_with_an_output_folder_elsewhere(project):
+    checkout = project.root.parent
+    (checkout / ".git").mkdir()
+    project.compile("move", "int main(int n, char **v) { return rename(v[1], v[2]); }", link="")
+    shell_cases(
+        project,
+        "test_a",
+        a="mkdir $TMPDIR/d; echo new > $TMPDIR/d/f; ./move $TMPDIR/d ../output; "
+        "test ! -e $TMPDIR/d; ./move move $TMPDIR/m; test -x $TMPDIR/m -a ! -e move",
+    )
+    before = state(checkout)
+    with tempfile.TemporaryDirectory(dir="/dev/shm") as out:
+        assert "  ../output/f\n" in project.run("--out", out, status=0).out
+        assert Path(out, "files/pir/__/output/f").read_text() == "new\n"
+    assert state(checkout) == before
+
+
 CONFINED = """
     #include <errno.h>
     #include <linux/filter.h>

@@ -246,11 +246,11 @@ def test_a_broken_catalogue_is_an_error_that_names_the_entry(project, tmp_path, 
 
 
 def test_why_gives_a_known_cause_at_once(project):
-    count = "open('runs', 'a').write('x')"
+    count = "open('../runs', 'a').write('x')"
     project.cases("test_a.py", a=f"{count}; paddle.ones([1]) * paddle.arange(1)")
     project.cases("test_b.py", b="assert paddle.round(paddle.to_tensor(2.5)).item() == 3")
     shown = project.irmatrix("why", "test_a.py::T.test_a", status=0).out
     assert "Answer: fails in 3.3.1 legacy, 3.3.1 pir. Paddle 3.3.1 no longer mixes" in shown
-    assert (project.root / "runs").read_text() == "xx"
+    assert (project.root.parent / "runs").read_text() == "xx"
     shown = project.irmatrix("why", "test_b.py::T.test_b", "--paddle", f"{OLD},{NEW}", status=0).out
     assert "even neighbour" in shown

@@ -38,7 +38,7 @@ def test_columns_flakes_and_nothing_wrong(project):
     project.program(
         "test_a",
         column='assert_string_equal(getenv("IRMATRIX_MODE"), "legacy");',
-        flaky='FILE *f = fopen("n", "a"); fputc(0, f); fflush(f); assert_true(ftell(f) % 3);',
+        flaky='FILE *f = fopen("../n", "a"); fputc(0, f); fflush(f); assert_true(ftell(f) % 3);',
         fine="",
     )
     project.write("test_b.py", "1 / 0")

@@ -70,8 +70,14 @@ def test_the_project_itself_is_installed_in_place(project):
     env = {**own_cache(project), "PIP_FIND_LINKS": str(project.root / "wheels")}
     project.run(*PIR, "--with", ".[test]", env=env, status=1)
     assert project.verdicts() == {"T.test_a": "fail"}
+    assert not list(project.root.rglob("*.egg-info"))
     project.write("src/shop/__init__.py", "PRICE = 1 + 1")
     assert "installing" not in project.run(*PIR, "--with", ".[test]", env=env, status=0).err
+    made = "open(shop.__path__[0] + '/made.py', 'x').close(); import shop.made"
+    project.cases("cases/test_a.py", a=f"import shop; {made}")
+    before = sorted(project.root.glob("src/**/*"))
+    project.run("--with", ".[test]", env=env, status=0)
+    assert sorted(project.root.glob("src/**/*")) == before
 
 
 def test_what_cannot_be_installed_is_named(project):

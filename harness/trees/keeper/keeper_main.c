@@ -38,6 +38,8 @@ static int obey(const char *verb, char **words, GPtrArray *answer) {
         areas_add(words[0], NULL);
     else if (g_str_equal(verb, "begin"))
         writers_add(words[0], layer_numbered(words[1]));
+    else if (g_str_equal(verb, "end"))
+        writers_remove(words[0]);
     else if (g_str_equal(verb, "attach"))
         return tracing_attach((pid_t)strtol(words[1], NULL, 10), writer_numbered(words[0]));
     else if (g_str_equal(verb, "save"))

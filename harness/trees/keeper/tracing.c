@@ -40,10 +40,12 @@ static int tracers;
 
 static void process_clear(void *process) {
     g_clear_pointer(&((TracedProcess *)process)->listings, g_hash_table_unref);
+    writer_unref(((TracedProcess *)process)->writer);
 }
 
 static TracedProcess *process_new(LayerWriter *writer) {
-    return g_rc_box_dup(sizeof(TracedProcess), &(TracedProcess){.writer = writer});
+    return g_rc_box_dup(sizeof(TracedProcess),
+                        &(TracedProcess){.writer = g_atomic_rc_box_acquire(writer)});
 }
 
 static void forget_call(Thread *thread) {

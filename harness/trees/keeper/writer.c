@@ -2,12 +2,32 @@
 
 #include "base/array.h"
 
+#include "base/tree.h"
 #include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <unistd.h>
 
 GRWLock layers_lock;
+
+LayerWriter *writer_new(Layer *layer) {
+    LayerWriter writer = {.layer = layer,
+                          .touched = table_by_string(g_free),
+                          .read = table_by_string(NULL),
+                          .refused = table_by_string(NULL)};
+    return g_atomic_rc_box_dup(sizeof writer, &writer);
+}
+
+static void writer_clear(void *data) {
+    LayerWriter *writer = data;
+    g_hash_table_unref(writer->touched);
+    g_hash_table_unref(writer->read);
+    g_hash_table_unref(writer->refused);
+}
+
+void writer_unref(void *writer) {
+    g_atomic_rc_box_release_full(writer, writer_clear);
+}
 
 void writer_touch(LayerWriter *writer, const Entry *entry, bool is_replaced) {
     Touch *touch = g_hash_table_lookup(writer->touched, entry->path);
@@ -180,6 +200,25 @@ static char *place_of(const Layer *layer, const Entry *entry) {
     return entry->is_covered ? layer_path(layer, entry->path) : g_strdup(entry->path);
 }
 
+/* The layers may lie on another file system than the project and its temporary folders. */
+static int move(const char *from, const char *to, const GPtrArray *paths) {
+    if (rename(from, to) == 0)
+        return 0;
+    if (errno != EXDEV)
+        return errno;
+    remove(to);
+    EACH (char, path, paths) {
+        const char *rest = path + strlen(paths->pdata[0]);
+        g_autofree char *source = g_strconcat(from, rest, NULL);
+        g_autofree char *target = g_strconcat(to, rest, NULL);
+        int error = file_duplicate(source, target, G_MAXINT64);
+        if (error)
+            return error;
+    }
+    tree_remove(from);
+    return 0;
+}
+
 int writer_rename(LayerWriter *writer, Lookup *from, Lookup *to, unsigned flags) {
     const Layer *layer = writer->layer;
     const Entry *source = &from->entry;
@@ -198,8 +237,8 @@ int writer_rename(LayerWriter *writer, Lookup *from, Lookup *to, unsigned flags)
         error = own_all(writer, paths, !target->is_covered);
     g_autofree char *old_place = place_of(layer, source);
     g_autofree char *new_place = place_of(layer, target);
-    if (error || rename(old_place, new_place) != 0)
-        return error ? error : errno;
+    if (error || (error = move(old_place, new_place, paths)))
+        return error;
     if (source->is_covered) {
         unlink(old_place); /* it is still there if both were names of one file */
         hide(writer, source);

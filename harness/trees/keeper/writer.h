@@ -17,6 +17,10 @@ typedef struct {
     GHashTable *refused; /* and those that were too large to copy */
 } LayerWriter;
 
+/* Counted by reference, since a process that is being killed may outlast its visit. */
+LayerWriter *writer_new(Layer *layer);
+void writer_unref(void *writer);
+
 /* Held for reading to look at any layer, and for writing to change one. */
 extern GRWLock layers_lock;
 

@@ -10,7 +10,7 @@ static GHashTable *layers, *writers;
 void writers_set_folder(const char *folder) {
     store = g_strdup(folder);
     layers = table_by_string(NULL);
-    writers = table_by_string(NULL);
+    writers = table_by_string(writer_unref);
 }
 
 Layer *layer_numbered(const char *number) {
@@ -24,9 +24,11 @@ Layer *layer_numbered(const char *number) {
 }
 
 void writers_add(const char *number, Layer *layer) {
-    g_hash_table_insert(writers, g_strdup(number),
-                        NEW(LayerWriter, .layer = layer, .touched = table_by_string(g_free),
-                            .read = table_by_string(NULL), .refused = table_by_string(NULL)));
+    g_hash_table_insert(writers, g_strdup(number), writer_new(layer));
+}
+
+void writers_remove(const char *number) {
+    g_hash_table_remove(writers, number);
 }
 
 LayerWriter *writer_numbered(const char *number) {
@@ -35,7 +37,9 @@ LayerWriter *writer_numbered(const char *number) {
 
 void writers_enter(Call *call, const char *number) {
     LayerWriter *writer = writer_numbered(number);
-    if (writer)
-        call->process->writer = writer;
+    if (writer) {
+        writer_unref(call->process->writer);
+        call->process->writer = g_atomic_rc_box_acquire(writer);
+    }
     call_answer(call, writer ? 0 : -ENOENT);
 }

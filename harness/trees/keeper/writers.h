@@ -9,6 +9,7 @@ void writers_set_folder(const char *folder);
 Layer *layer_numbered(const char *number);
 
 void writers_add(const char *number, Layer *layer);
+void writers_remove(const char *number);
 
 /* NULL if there is none. */
 LayerWriter *writer_numbered(const char *number);
