@@ -6,11 +6,12 @@
 
 #include "base/array.h"
 #include "base/files.h"
+#include "base/interned.h"
 #include "base/places.h"
 #include "base/text.h"
 #include "reuse/inputs/input_state.h"
 
-enum { MAX_LOG_BYTES = 256 << 20 };
+enum { MAX_LOG_BYTES = 256 << 20, MAX_LINKS = 40 };
 
 typedef struct {
     Trace *trace;
@@ -101,31 +102,42 @@ static char *module_name(const char *path) {
     return g_strndup(name, strcspn(name, "."));
 }
 
+static void note_rewrite(const LogReader *reader, const char *path) {
+    g_autofree char *shown = place_in_root(path);
+    if (reader->kind != LOG_OF_SERVER)
+        set_obstacle(reader->trace, text_interned("it changes %s, which it reads", shown));
+}
+
 static void add_use(LogReader *reader, TraceEvent event, uint64_t number, const char *path) {
     PathUse *use = use_of(reader->trace, path);
     use->in_log = use->log == reader->number ? use->in_log : 0;
     use->log = reader->number;
     bool is_own = use->in_log & USE_WRITTEN;
     PathUses added = 0;
-    if (event == EVENT_WRITE) {
-        added = USE_WRITTEN;
-        if (use->in_log & USE_READ && reader->kind != LOG_OF_SERVER) {
-            g_autofree char *shown = place_in_root(path);
-            set_obstacle(reader->trace, text_interned("it changes %s, which it reads", shown));
-        }
-    } else if (event == EVENT_READ) {
-        added = is_own ? USE_READ_BACK : USE_READ;
-    } else if (event == EVENT_MODULE) {
-        added = is_own ? USE_READ_BACK : USE_MODULE;
+    if (event == EVENT_WRITE || event == EVENT_APPEND) {
+        added = event == EVENT_APPEND && !is_own ? USE_WRITTEN | USE_APPENDED : USE_WRITTEN;
+        if (event == EVENT_WRITE)
+            use->in_log &= ~USE_APPENDED;
+        if (use->in_log & USE_READ)
+            note_rewrite(reader, path);
     } else if (event == EVENT_FUNCTION) {
         use->lines = use->lines ? use->lines : g_array_new(FALSE, FALSE, sizeof(int));
         g_array_append_vals(use->lines, &(int){(int)number}, 1);
     } else if (event == EVENT_LOOKUP) {
         added = USE_LOOKED_UP;
-    } else if (event == EVENT_PROBE && !is_own) {
+    } else if (is_own) {
+        if (use->in_log & USE_APPENDED && (event == EVENT_READ || event == EVENT_MODULE))
+            note_rewrite(reader, path);
+    } else if (event == EVENT_READ || event == EVENT_MODULE) {
+        added = event == EVENT_READ ? USE_READ : USE_MODULE;
+        use->inode = use->inode ? use->inode : number;
+    } else if (event == EVENT_PROBE) {
         added = USE_PROBED;
         use->probe = use->uses & added ? use->probe : number;
-    } else if (event == EVENT_LISTING && !is_own) {
+    } else if (event == EVENT_LINK_PROBE) {
+        added = USE_AS_LINK;
+        use->link = use->uses & added ? use->link : number;
+    } else if (event == EVENT_LISTING) {
         added = USE_LISTED;
         use->listing = use->uses & added ? use->listing : number;
     }
@@ -133,13 +145,56 @@ static void add_use(LogReader *reader, TraceEvent event, uint64_t number, const 
     use->in_log |= added;
 }
 
+/* The tracer does not read a link, which would change its access time. */
+static void add_link(LogReader *reader, const char *path) {
+    struct stat status;
+    bool is_own = trace_uses(reader->trace, path) & USE_WRITTEN;
+    bool is_new =
+        lstat(path, &status) != 0 || nanoseconds_of(status.st_ctim) >= reader->trace->since;
+    add_use(reader, EVENT_LINK_PROBE, is_new && !is_own ? S_IFLNK : state_of_link(path), path);
+}
+
+/* Notes each link on the way. Returns the path without them, but for one at its end if that is not
+ * followed. */
+static char *resolve(LogReader *reader, const char *given, bool follows_last, int *links) {
+    g_auto(GStrv) names = g_strsplit(given, "/", -1);
+    char *done = g_strdup("/");
+    EACH_TEXT (name, names) {
+        g_autofree char *folder = done;
+        done = g_canonicalize_filename(**name ? *name : ".", folder);
+        bool follows =
+            (name[1] || follows_last) && !is_no_input(reader, done) && *links < MAX_LINKS;
+        g_autofree char *target = follows ? g_file_read_link(done, NULL) : NULL;
+        if (!target)
+            continue;
+        ++*links;
+        add_link(reader, g_intern_string(done));
+        g_autofree char *next = g_build_filename(*target == '/' ? "/" : folder, target, NULL);
+        g_free(done);
+        done = resolve(reader, next, true, links);
+    }
+    return done;
+}
+
+static void add_folder_of(LogReader *reader, const char *path, bool has_written) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    add_use(reader, EVENT_PROBE, has_written ? S_IFDIR : state_of_probe(folder),
+            g_intern_string(folder));
+}
+
 static void add_path(LogReader *reader, TraceEvent event, uint64_t number, const char *given) {
     while (g_str_has_prefix(given, "//")) /* tidying would keep two */
         given++;
     bool is_plain = !strstr(given, "/.") && !strstr(given, "//") && !g_str_has_suffix(given, "/");
-    g_autofree char *tidied = is_plain ? NULL : g_canonicalize_filename(given, "/");
-    const char *path = is_plain ? given : tidied;
-    if (*path != '/' || is_no_input(reader, path))
+    if (*given != '/')
+        return;
+    g_autofree char *tidied = NULL;
+    if (event == EVENT_RESOLVED || strstr(given, "/.."))
+        tidied = resolve(reader, given, event == EVENT_RESOLVED, &(int){0});
+    else if (!is_plain)
+        tidied = g_canonicalize_filename(given, "/");
+    const char *path = tidied ? tidied : given;
+    if (is_no_input(reader, path))
         return;
     if (event == EVENT_READ && g_str_has_suffix(path, ".pyc"))
         g_hash_table_add(reader->compiled, module_name(path));
@@ -149,7 +204,14 @@ static void add_path(LogReader *reader, TraceEvent event, uint64_t number, const
     if (event == EVENT_PROBE && number != STATE_ABSENT && g_str_has_suffix(path, ".py"))
         g_ptr_array_add(reader->sources, (char *)path);
     reader->trace->uses_doctest |= g_str_has_suffix(path, "/doctest.py") && event == EVENT_READ;
-    add_use(reader, event, number, path);
+    if (event == EVENT_WRITE || event == EVENT_APPEND || event == EVENT_RESOLVED)
+        add_folder_of(reader, path, event != EVENT_RESOLVED);
+    if (event == EVENT_RESOLVED)
+        add_use(reader, EVENT_LINK_PROBE, state_of_link(path), path);
+    else if (event == EVENT_LINK_PROBE && number == S_IFLNK)
+        add_link(reader, path);
+    else
+        add_use(reader, event, number, path);
 }
 
 static void add_event(LogReader *reader, TraceEvent event, uint64_t number, const char *text) {
@@ -174,9 +236,6 @@ static void add_event(LogReader *reader, TraceEvent event, uint64_t number, cons
         reader->is_complete = true;
         break;
     case EVENT_WORKING_FOLDER:
-        break;
-    case EVENT_LINK_PROBE:
-        add_path(reader, EVENT_PROBE, number == S_IFLNK ? state_of_probe(text) : number, text);
         break;
     default:
         add_path(reader, event, number, text);
@@ -212,6 +271,7 @@ void trace_add_log(Trace *trace, const char *path, LogKind kind, const char *scr
             add_use(&reader, EVENT_READ, 0, source);
     }
     trace->lacks_functions |= reader.open_pythons > 0;
+    trace->lacks_a_program |= reader.unstarted > 0 && kind != LOG_OF_SERVER;
     if (!reader.is_complete && kind != LOG_OF_PROGRAM)
         set_obstacle(trace, "its process ended before it had said all that it read");
     else if (reader.unstarted > 0 && kind != LOG_OF_SERVER)
@@ -220,21 +280,42 @@ void trace_add_log(Trace *trace, const char *path, LogKind kind, const char *scr
             "it starts a program that is linked statically, or is given another environment");
 }
 
-bool path_changed_since(const char *path, gint64 since) {
+void trace_note_lookups(const Trace *trace) {
+    g_autoptr(GHashTable) folders = table_by_string((GDestroyNotify)g_hash_table_unref);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, trace->paths);
+    for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);)
+        if (((PathUse *)use)->uses & USE_LOOKED_UP)
+            ((PathUse *)use)->lookup = state_of_lookup(path, folders, NULL);
+}
+
+/* A file that was renamed into its place, or that a link now leads to, may be old. */
+bool trace_content_changed(const Trace *trace, const char *path, const PathUse *use) {
     struct stat status;
-    return stat(path, &status) != 0 ||
-           (!S_ISDIR(status.st_mode) && nanoseconds_of(status.st_ctim) >= since);
+    return stat(path, &status) != 0 || (use->inode && use->inode != status.st_ino) ||
+           (!S_ISDIR(status.st_mode) && nanoseconds_of(status.st_ctim) >= trace->since);
+}
+
+static bool input_changed(const Trace *trace, const char *path, const PathUse *use,
+                          GHashTable *folders) {
+    gint64 newest = 0;
+    bool was_there = use->inode || g_file_test(path, G_FILE_TEST_EXISTS);
+    return (use->uses & (USE_READ | USE_MODULE) && was_there &&
+            trace_content_changed(trace, path, use)) ||
+           (use->uses & USE_PROBED && use->probe != state_of_probe(path)) ||
+           (use->uses & USE_AS_LINK && use->link != state_of_link(path)) ||
+           (use->uses & USE_LISTED && use->listing != state_of_listing(path)) ||
+           (use->uses & USE_LOOKED_UP &&
+            (use->lookup != state_of_lookup(path, folders, &newest) || newest >= trace->since));
 }
 
 bool trace_is_outdated(const Trace *trace) {
+    g_autoptr(GHashTable) folders = table_by_string((GDestroyNotify)g_hash_table_unref);
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, trace->paths);
-    for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);) {
-        PathUses uses = ((PathUse *)use)->uses;
-        if (uses & (USE_READ | USE_MODULE) && !(uses & USE_WRITTEN) &&
-            path_changed_since(path, trace->since))
+    for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);)
+        if (!(((PathUse *)use)->uses & USE_WRITTEN) && input_changed(trace, path, use, folders))
             return true;
-    }
     return false;
 }
 

@@ -8,17 +8,18 @@
 typedef enum {
     USE_READ = 1 << 0, /* before the same job wrote it */
     USE_WRITTEN = 1 << 1,
-    USE_READ_BACK = 1 << 2,
-    USE_PROBED = 1 << 3, /* before the same job wrote it */
+    USE_APPENDED = 1 << 2, /* written, with what was there still in it */
+    USE_PROBED = 1 << 3,   /* before the same job wrote it */
     USE_LISTED = 1 << 4,
     USE_MODULE = 1 << 5,
     USE_LOOKED_UP = 1 << 6, /* the path is FOLDER/NAME of an import */
+    USE_AS_LINK = 1 << 7,   /* probed without following a link */
 } PathUses;
 
 typedef struct {
     PathUses uses;
-    uint64_t probe, listing; /* what was first seen */
-    GArray *lines;           /* of int: where the functions that ran start; or NULL */
+    uint64_t probe, link, listing, lookup, inode; /* what was first seen */
+    GArray *lines; /* of int: where the functions that ran start; or NULL */
 
     /* Private: the uses within the log that is being read. */
     PathUses in_log;
@@ -29,6 +30,7 @@ typedef struct {
     GHashTable *paths;     /* PathUse, by interned absolute path */
     GHashTable *variables; /* interned names; "*" stands for all */
     bool lacks_functions;  /* a process was killed before it had said which ones it ran */
+    bool lacks_a_program;  /* so it may have written what is not known */
     bool uses_doctest;
     const char *obstacle; /* interned: why some inputs are unknown; or NULL */
     gint64 since;         /* a file that has changed since then may not be what was read */
@@ -58,9 +60,14 @@ void trace_inherit(Trace *trace, Trace *server);
 
 PathUses trace_uses(const Trace *trace, const char *absolute);
 
-/* Whether a file that was read has changed or gone since the trace began. */
+/* A log does not say what an import found. This takes that down, for trace_is_outdated. */
+void trace_note_lookups(const Trace *trace);
+
+/* Whether a file that was read or run is not as it was then. */
+bool trace_content_changed(const Trace *trace, const char *path, const PathUse *use);
+
+/* Whether any input has changed, apart from those that its own processes have written. */
 bool trace_is_outdated(const Trace *trace);
-bool path_changed_since(const char *path, gint64 since);
 
 /* Takes an environment, and returns it changed so that its program writes this log. */
 char **trace_environment(char **environment, const char *log);

@@ -14,8 +14,10 @@
 #define TRACER_LIBRARY "libirmatrix-tracer.so"
 
 typedef enum {
-    EVENT_READ = 'R',
+    EVENT_READ = 'R', /* the number is its inode, or 0; so is that of a module */
     EVENT_WRITE = 'W',
+    EVENT_APPEND = 'A',     /* a write that keeps what was there */
+    EVENT_RESOLVED = 'N',   /* what follows will name the place that its links lead to */
     EVENT_PROBE = 'P',      /* the number is its probe_state */
     EVENT_LINK_PROBE = 'K', /* the same, by a call that does not follow a link */
     EVENT_LISTING = 'L',    /* the number is the sum of the listed_name_digest of its entries */

@@ -36,6 +36,8 @@ static uint64_t present_state(InputSets *sets, InputKind kind, const char *path)
         return state_of_variable(path);
     case INPUT_PROBE:
         return state_of_probe(path);
+    case INPUT_LINK:
+        return state_of_link(path);
     case INPUT_LISTING:
         return state_of_listing(path);
     case INPUT_LOOKUP:
@@ -82,7 +84,7 @@ static void check_state(InputSets *sets, Checked *checked, InputKind kind, const
     uint64_t now = input_state_keyed(kind, name, present_state(sets, kind, path));
     if (now == state && beside)
         now = present_state(sets, kind, beside);
-    if (now == state || (kind == INPUT_OUTPUT && now == STATE_ABSENT))
+    if (now == state)
         return;
     checked->change = describe_change(kind, name, state, now);
     const GArray *before = kind == INPUT_MODULE ? stored_outline(sets->digests, state) : NULL;

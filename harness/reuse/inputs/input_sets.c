@@ -31,7 +31,7 @@ typedef struct {
 } SetBuilder;
 
 uint64_t input_state_keyed(InputKind kind, const char *name, uint64_t state) {
-    bool is_file = kind == INPUT_CONTENT || kind == INPUT_OUTPUT || kind == INPUT_MODULE;
+    bool is_file = kind == INPUT_CONTENT || kind == INPUT_MODULE;
     return is_file || state == STATE_ABSENT ? state : keyed_digest(name, state);
 }
 
@@ -145,7 +145,7 @@ static bool is_servers_module(const Trace *trace, const char *path) {
 static void add_file(SetBuilder *builder, const char *path, const PathUse *use) {
     FileDigests *digests = builder->sets->digests;
     struct stat status;
-    if (path_changed_since(path, builder->trace->since)) {
+    if (trace_content_changed(builder->trace, path, use)) {
         if (is_in_own_folder(builder->trace, path))
             return;
         /* Code that was made in memory may name a file that never existed. */
@@ -183,34 +183,31 @@ static void add_lookup(SetBuilder *builder, const char *path) {
 static void add_path(SetBuilder *builder, const char *path, const PathUse *use) {
     if (use->uses & USE_LOOKED_UP)
         add_lookup(builder, path);
-    if (use->uses & USE_WRITTEN) {
-        bool may_be_kept = use->uses & USE_PROBED && use->uses & USE_READ_BACK;
-        bool was_absent = use->uses & USE_PROBED && use->probe == STATE_ABSENT;
-        if (may_be_kept || use->uses & (USE_READ | USE_MODULE))
-            add_member(builder, was_absent ? INPUT_OUTPUT : INPUT_CONTENT, path,
-                       file_digest(builder->sets->digests, path), NULL);
-        return;
-    }
     bool is_read = use->uses & (USE_READ | USE_MODULE) ||
                    (use->lines && is_servers_module(builder->trace, path));
-    if (is_read)
+    bool is_written = use->uses & USE_WRITTEN;
+    if (is_read && !is_written)
         add_file(builder, path, use);
+    else if (use->uses & (USE_READ | USE_MODULE))
+        block_as_changed(builder, path);
     /* pytest searches the output folder too, which is new after each run. */
     if (path_is_within(path, builder->sets->out) &&
         !path_is_within(place_root(), builder->sets->out))
         return;
-    if (use->uses & USE_PROBED && !is_read && !path_is_within(place_root(), path))
+    bool is_above_root = path_is_within(place_root(), path);
+    if (use->uses & USE_PROBED && !is_above_root && !is_read)
         add_member(builder, INPUT_PROBE, path, use->probe, NULL);
+    if (use->uses & USE_AS_LINK && !is_above_root)
+        add_member(builder, INPUT_LINK, path, use->link, NULL);
     if (use->uses & USE_LISTED)
         add_member(builder, INPUT_LISTING, path, use->listing, NULL);
 }
 
 static void add_variables(SetBuilder *builder) {
-    bool reads_all = g_hash_table_contains(builder->trace->variables, g_intern_static_string("*"));
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, builder->trace->variables);
     for (void *name; g_hash_table_iter_next(&iterator, &name, NULL);)
-        if (!variable_is_overridden(name) && !(reads_all && variable_is_volatile(name)))
+        if (!variable_is_overridden(name))
             add_member(builder, INPUT_VARIABLE, name, state_of_variable(name), NULL);
     for (const char *const *name = ALWAYS_READ; *name; name++)
         add_member(builder, INPUT_VARIABLE, *name, state_of_variable(*name), NULL);

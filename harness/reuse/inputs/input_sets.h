@@ -7,9 +7,9 @@
 
 typedef enum {
     INPUT_CONTENT = 'c',
-    INPUT_OUTPUT = 'o', /* a file that the case makes if it is absent, and otherwise reads */
     INPUT_MODULE = 'm',
     INPUT_PROBE = 'p',
+    INPUT_LINK = 'k',
     INPUT_LISTING = 'l',
     INPUT_LOOKUP = 'i',
     INPUT_VARIABLE = 'v',

@@ -9,6 +9,18 @@ uint64_t state_of_probe(const char *path) {
     return stat(path, &status) == 0 ? probe_state(&status, path) : STATE_ABSENT;
 }
 
+/* The same value in a checkout elsewhere has another root in it. */
+static uint64_t value_digest(const char *value) {
+    g_autoptr(GString) text = g_string_new(value);
+    g_string_replace(text, place_root(), "\1", 0);
+    return text_digest(text->str, 0) | 1;
+}
+
+uint64_t state_of_link(const char *path) {
+    g_autofree char *target = g_file_read_link(path, NULL);
+    return target ? value_digest(target) : state_of_probe(path);
+}
+
 uint64_t state_of_listing(const char *path) {
     g_autoptr(GPtrArray) names = folder_names(path, NULL);
     uint64_t digest = names != NULL;
@@ -72,19 +84,22 @@ bool variable_is_volatile(const char *name) {
     static GRegex *names;
     if (!names)
         names = g_regex_new(
-            "^(GITHUB|RUNNER|ACTIONS|CI|GITLAB|BUILD|BUILDKITE|CIRCLE|JENKINS|JOB|GIT)_|"
-            "^(SSH_|TMUX|TERM|XDG_SESSION_|VSCODE_|MAKE)|"
-            "^(MFLAGS|HOSTNAME|WINDOWID|COLUMNS|LINES)$|"
+            /* GitHub, Buildkite and CircleCI */
+            "^(GITHUB|RUNNER|ACTIONS|BUILDKITE|CIRCLE)_|"
+            /* GitLab */
+            "^(GITLAB|CI_(COMMIT|CONCURRENT|DEPENDENCY_PROXY|JOB|MERGE_REQUEST|OPEN_MERGE))_|"
+            "^CI_(NODE|PIPELINE|PROJECT|REGISTRY|REPOSITORY|RUNNER|SERVER)_|"
+            /* Jenkins */
+            "^(JENKINS|HUDSON|CHANGE|GIT_PREVIOUS|GIT_AUTHOR|GIT_COMMITTER)_|^RUN_\\w*DISPLAY_URL$|"
+            "^(BUILD|JOB)_(ID|NUMBER|TAG|URL|NAME|BASE_NAME|DISPLAY_NAME|DISPLAY_URL)$|"
+            "^(GIT_(COMMIT|BRANCH|LOCAL_BRANCH|URL)|BRANCH_NAME|STAGE_NAME|EXECUTOR_NUMBER)$|"
+            "^(NODE_NAME|NODE_LABELS|WORKSPACE|WORKSPACE_TMP)$|"
+            /* terminals, make and systemd */
+            "^(SSH_|TMUX|TERM_|XDG_SESSION_|VSCODE_|MAKE_TERM)|"
+            "^(TERM|MAKEFLAGS|MAKELEVEL|MFLAGS|HOSTNAME|WINDOWID|COLUMNS|LINES)$|"
             "^(INVOCATION_ID|JOURNAL_STREAM|SYSTEMD_EXEC_PID)$",
             G_REGEX_RAW, 0, NULL);
     return g_regex_match(names, name, 0, NULL) || variable_is_overridden(name);
-}
-
-/* The same value in a checkout elsewhere has another root in it. */
-static uint64_t value_digest(const char *value) {
-    g_autoptr(GString) text = g_string_new(value);
-    g_string_replace(text, place_root(), "\1", 0);
-    return text_digest(text->str, 0) | 1;
 }
 
 uint64_t state_of_variable(const char *name) {

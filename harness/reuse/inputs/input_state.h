@@ -6,6 +6,7 @@
 #include "reuse/trace_format.h"
 
 uint64_t state_of_probe(const char *path);
+uint64_t state_of_link(const char *path); /* where it leads, or the probe of what is no link */
 uint64_t state_of_listing(const char *path);
 
 /* Which modules and packages FOLDER/NAME could mean. The name "*" means installed distributions.

@@ -175,13 +175,14 @@ static uint64_t listing_digest(const char *path, Workspace *space) {
 static uint64_t state_of(TraceEvent event, const char *path, Workspace *space) {
     if (event == EVENT_LISTING)
         return listing_digest(path, space);
-    if (event != EVENT_PROBE && event != EVENT_LINK_PROBE)
+    bool is_read = event == EVENT_READ || event == EVENT_MODULE;
+    if (!is_read && event != EVENT_PROBE && event != EVENT_LINK_PROBE)
         return 0;
     struct stat status;
     int flags = event == EVENT_LINK_PROBE ? AT_SYMLINK_NOFOLLOW : 0;
     if (syscall(SYS_newfstatat, AT_FDCWD, path, &status, flags) != 0)
         return STATE_ABSENT;
-    return probe_state(&status, path);
+    return is_read ? status.st_ino : probe_state(&status, path);
 }
 
 void event_log_path(TraceEvent event, int folder, const char *path) {

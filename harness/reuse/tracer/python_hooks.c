@@ -56,6 +56,7 @@ static short counter_when_unused;
 static char library_folder[PATH_MAX];
 static bool counts_inspecting;
 static uint64_t listed[LISTED_SLOTS];
+static size_t listed_count, listed_read;
 static pid_t open_process; /* whose part of the log has begun and not ended */
 
 static bool is_code(PythonObject *object) {
@@ -247,26 +248,26 @@ PythonObject *irmatrix_python_start_callback(PythonObject *disable) {
     return PyCFunction_NewEx(&method, disable, NULL);
 }
 
-/* Going through os.environ lists each name and then reads it, which "*" stands for already. */
-static uint64_t *listed_slot(const char *name) {
-    return &listed[text_digest(name, 0) % LISTED_SLOTS];
-}
-
+/* A copy of os.environ lists each name and reads them in that order, which "*" stands for already.
+ * Any other read is by name. */
 static PythonObject *on_any_variable(PythonObject *original, PythonObject *arguments) {
     event_log_once(EVENT_VARIABLE, 0, "*");
     PythonObject *decoded = PyObject_CallObject(original, arguments);
     const char *name = decoded ? text_of(decoded) : NULL;
     if (name)
-        *listed_slot(name) = text_digest(name, open_process);
+        listed[listed_count++ % LISTED_SLOTS] = text_digest(name, open_process);
     return decoded;
 }
 
 static PythonObject *on_variable(PythonObject *original, PythonObject *arguments) {
     const char *name = text_of(PyTuple_GetItem(arguments, 0));
-    if (name && *listed_slot(name) == text_digest(name, open_process))
-        *listed_slot(name) = 0;
-    else
+    if (name && listed_read < listed_count &&
+        listed[listed_read % LISTED_SLOTS] == text_digest(name, open_process)) {
+        listed_read++;
+    } else {
+        listed_read = listed_count;
         event_log_once(EVENT_VARIABLE, 0, name ? name : "*");
+    }
     return PyObject_CallObject(original, arguments);
 }
 

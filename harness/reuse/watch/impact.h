@@ -5,8 +5,8 @@
 
 typedef struct Impact Impact;
 
-/* The monitor is borrowed. */
-Impact *impact_new(Monitor *monitor);
+/* The monitor and the path of the output folder are borrowed. */
+Impact *impact_new(Monitor *monitor, const char *out);
 void impact_free(Impact *impact);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Impact, impact_free)
 
@@ -15,6 +15,8 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Impact, impact_free)
 bool impact_learn(Impact *impact, GHashTable *rule_files, GHashTable *traces, gint64 since,
                   GError **error);
 
-/* Takes in the monitor's changes, and returns whether any of them can matter. Those made while
- * cases ran count only if they are code, since cases write files of their own. */
-bool impact_gather(Impact *impact, bool while_running);
+/* Takes in the monitor's changes, and returns whether any of them can matter. */
+bool impact_gather(Impact *impact);
+
+/* The same for the changes made while cases ran, less what those wrote themselves. */
+bool impact_gather_after_run(Impact *impact);

@@ -55,7 +55,7 @@ static void print_state(const Plan *plan, const Results *results) {
 static void take_changes_during_run(Watch *watch) {
     while (g_main_context_iteration(NULL, FALSE))
         continue;
-    watch->is_outdated = impact_gather(watch->impact, true);
+    watch->is_outdated = impact_gather_after_run(watch->impact);
 }
 
 /* A fork server is in a tree from its start or never, so a change of the columns takes new ones. */
@@ -114,13 +114,13 @@ static void await_change(Watch *watch) {
     watch->is_outdated = false;
     while (!matters && !runner_signal(watch->runner)) {
         g_main_context_iteration(NULL, TRUE);
-        matters = impact_gather(watch->impact, false);
+        matters = impact_gather(watch->impact);
     }
     bool settled = false;
     g_timeout_add(SETTLE_MILLISECONDS, set_flag, &settled);
     while (!settled)
         g_main_context_iteration(NULL, TRUE);
-    impact_gather(watch->impact, false);
+    impact_gather(watch->impact);
 }
 
 static int keep_watching(Watch *watch) {
@@ -150,7 +150,8 @@ int watch_start(Settings settings) {
     working_trees_open(&settings, NULL);
     Watch watch = {.settings = settings, .runner = runner_new(true, &error), .has_trees = true};
     g_autoptr(Monitor) monitor = watch.monitor = watch.runner ? monitor_new(&error) : NULL;
-    g_autoptr(Impact) impact = watch.impact = monitor ? impact_new(monitor) : NULL;
+    g_autoptr(Impact) impact = watch.impact =
+        monitor ? impact_new(monitor, settings_out(&settings)) : NULL;
     int status = monitor ? keep_watching(&watch) : exit_usage(error);
     g_clear_pointer(&watch.runner, runner_free);
     return working_trees_close(status);

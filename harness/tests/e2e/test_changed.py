@@ -187,6 +187,8 @@ def test_functions_that_run_while_the_log_is_off_and_docstrings(project):
             STATE["seed"] = 1
 
         os.register_at_fork(after_in_child=renew)
+        child = os.fork()
+        os._exit(STATE["seed"]) if child == 0 else STATE.update(seed=os.waitpid(child, 0)[1] >> 8)
 
         class Loader(SourceFileLoader):
             def source_to_code(self, data, path):
@@ -238,6 +240,7 @@ def test_inputs_other_than_code(project):
     (project.root / "data/link").symlink_to("d.txt")
     project.compile("data/libshop.so", "int x = 1;", "-shared", link="")
     assert len(changed(project)) == len(bodies)
+    assert changed(project) == {"cached": "cases/kept is new"}
 
     def affected(**env):
         return would_run(project, "--mode", "pir", env=env)
@@ -260,6 +263,51 @@ def test_inputs_other_than_code(project):
     assert reasons["absent"] == "data/later is new"
 
 
+def test_links_earlier_outputs_and_variables_that_are_read_by_name(project):
+    libc = "import ctypes; libc = ctypes.CDLL(None); libc.realpath.restype = ctypes.c_char_p; "
+    through_link = {
+        "resolve": "import pathlib; (pathlib.Path('link').resolve() / 'a').read_text()",
+        "readlink": "os.readlink('link')",
+        "realpath": libc + "open(libc.realpath(b'chain/a', None)).read()",
+        "chdir": "os.chdir('chain'); open('a').read()",
+        "folder": "os.open('a', os.O_RDONLY, dir_fd=os.open('link', os.O_DIRECTORY))",
+        "above": "os.path.exists('link/../b')",
+    }
+    after_own_run = {
+        "golden": "os.path.exists('golden') or open('golden', 'w').write('1')",
+        "mkdir": "os.mkdir('made')",
+        "exclusive": "open('once', 'x')",
+        "remove": "os.remove('doomed')",
+        "appended": "open('log', 'a').write('1'); open('log').read()",
+    }
+    others = {
+        "logs": "open('other.log', 'a').write('1')",
+        "tidy": "import shutil; os.mkdir('w'); open('w/a', 'w').close(); shutil.rmtree('w')",
+        "parent": "open('out/a', 'w').close()",
+        "by_name": "os.system('true'); list(os.environ); os.getenv('CI_JOB_NAME')",
+        "shell": "os.system('true'); dict(os.environ)",
+    }
+    for name, body in (through_link | after_own_run | others).items():
+        project.cases(f"cases/test_{name}.py", a=body)
+    for name in ("x/v1/a", "y/v2/a", "doomed", "out/kept"):
+        project.write(f"cases/{name}", "1")
+    (project.root / "cases/link").symlink_to("x/v1")
+    (project.root / "cases/chain").symlink_to("link")
+    build = {"CI_JOB_NAME": "1", "RUN_DISPLAY_URL": "1", "HUDSON_COOKIE": "1", "BUILD_NUMBER": "1"}
+    changed(project, env=build)
+
+    def affected(**env):
+        return would_run(project, "--mode", "pir", env=build | env)
+
+    assert affected() == after_own_run.keys()
+    assert affected(**dict.fromkeys(build, "2")) - after_own_run.keys() == {"by_name"}
+    assert affected(CI_NIGHTLY="1") - after_own_run.keys() == {"by_name", "shell"}
+    (project.root / "cases/link").unlink()
+    (project.root / "cases/link").symlink_to("y/v2")
+    shutil.rmtree(project.root / "cases/out")
+    assert affected() - after_own_run.keys() == {*through_link, "parent"}
+
+
 def test_what_cannot_be_traced_or_is_edited_during_its_run_is_not_reused(project):
     project.compile("cases/tool", "int main(void) { return 0; }", "-static", link="")
     project.write("cases/count", "1")
@@ -270,7 +318,7 @@ def test_what_cannot_be_traced_or_is_edited_during_its_run_is_not_reused(project
         "socket": listen + "socket.socket().connect(s.getsockname())",
         "limited": "assert os.system('ulimit -f 0; cat tool >/dev/null') == 0",
         "counter": "n = open('count').read(); open('count', 'w').write(n)",
-        "flaky": "assert os.path.exists('seen') or open('seen', 'w').close()",
+        "flaky": "assert os.path.exists(p := '/proc/self/cwd/seen') or open(p, 'w').close()",
     }
     for name, body in bodies.items():
         project.cases(f"cases/test_{name}.py", a=body)

@@ -1,5 +1,6 @@
 """The tracer by itself, without Paddle: it sees what a process does, and changes none of it."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -55,7 +56,9 @@ def python(request):
 
 @pytest.mark.parametrize("scene", [*SCENES.split(), "loader_lock", "versions"])
 def test_a_program_sees_the_same_when_it_is_traced(tmp_path, observed, scene):
-    assert ("R", 0, str(observed)) in assert_undisturbed(tmp_path, [observed, scene])
+    assert ("R", observed.stat().st_ino, str(observed)) in assert_undisturbed(
+        tmp_path, [observed, scene]
+    )
 
 
 def test_python_sees_the_same_when_it_is_traced(tmp_path, python):
@@ -83,7 +86,8 @@ def test_python_sees_the_same_when_it_is_traced(tmp_path, python):
         print(finder.find_spec("absent"))
     """
     command = [python, "-c", INSTALL + textwrap.dedent(script)]
-    assert ("M", 0, f"{tmp_path}/observed/late.py") in assert_undisturbed(tmp_path, command)
+    events, late = assert_undisturbed(tmp_path, command), tmp_path / "observed/late.py"
+    assert ("M", late.stat().st_ino, str(late)) in events
 
 
 def test_the_functions_that_ran_are_logged(tmp_path, python):
@@ -112,7 +116,61 @@ def test_the_functions_that_ran_are_logged(tmp_path, python):
     _, events = run(shop.parent, command, traced=True)
     ran = {names[line - 1] for letter, line, path in events if (letter, path) == ("F", str(shop))}
     assert ran == set(names) - {"never"}
-    assert {("M", 0, str(shop)), ("V", 0, "SHOP_OPEN")} <= set(events)
-    assert ("R", 0, str(shop)) not in events
+    assert {("M", shop.stat().st_ino, str(shop)), ("V", 0, "SHOP_OPEN")} <= set(events)
+    assert ("R", shop.stat().st_ino, str(shop)) not in events
     letters = [letter for letter, _, _ in events]
     assert letters.count("B") == letters.count("E") and letters.count("X") == letters.count("S") - 1
+
+
+HEADERS = """
+    dirent dlfcn fcntl fts ftw glob mntent nl_types semaphore spawn stdio stdlib unistd utime
+    wordexp sys/inotify sys/ipc sys/mman sys/mount sys/stat sys/statfs sys/statvfs sys/swap
+    sys/time sys/xattr
+"""
+NEED_NO_HOOK = {
+    # A library that gets loaded is found in the loader's list, and a hook would change its search.
+    *"dlopen dlmopen".split(),
+    # The name is no file's, or its file is never read.
+    *"confstr dlsym dlvsym setenv unsetenv sethostname setdomainname setlogin memfd_create".split(),
+    *"getsubopt getopt fmemopen mktemp tempnam shm_unlink sem_unlink fgetxattr fsetxattr".split(),
+    *"fremovexattr glob_pattern_p".split(),
+    # These are for the processes of one case.
+    *"shm_open sem_open".split(),
+    # These read or change the system, and not a project.
+    *"acct revoke swapon swapoff umount umount2 setmntent catopen fsopen fspick fsconfig".split(),
+    *"move_mount open_tree mount_setattr".split(),
+}
+
+
+def test_each_function_of_libc_that_takes_a_path_has_a_hook():
+    source = "".join(f"#include <{header}.h>\n" for header in HEADERS.split())
+    command = ["cc", "-E", "-P", "-D_GNU_SOURCE", "-D_FORTIFY_SOURCE=2", "-O2", "-"]
+    text = subprocess.run(command, input=source, capture_output=True, text=True, check=True).stdout
+    names = r"\w*path\w*|\w*file\w*|name|dir|old|new|from|to|pattern|command|words"
+    path = rf"char \*\s*(?:__restrict\s+)?_*(?:{names})\b"
+    declared = re.findall(r"extern [^;{}()]*?(\w+)\s*\(([^;{}]*)", text)
+    takers = {
+        name
+        for name, parameters in declared
+        if re.search("const " + path, parameters) or "__template" in parameters
+    }
+    assert {"open", "readlink", "realpath", "execl", "mkdtemp"} <= takers
+
+    def exported(library):
+        listed = subprocess.check_output(["nm", "-DP", "--defined-only", library], text=True)
+        return set(re.findall(r"^\w+", listed, re.MULTILINE))
+
+    libc = subprocess.check_output(["cc", "-print-file-name=libc.so.6"], text=True).strip()
+    hooked = exported(IRMATRIX.parent / "libirmatrix-tracer.so")
+    assert takers & exported(libc) - hooked - NEED_NO_HOOK == set()
+
+
+def test_an_exec_with_a_list_keeps_its_words_and_environment(tmp_path):
+    script = """
+        import ctypes
+        environment = (ctypes.c_char_p * 2)(b"A=kept", None)
+        words = [b"sh", b"-c", b'echo $A "$@"', *(b"%d" % one for one in range(9)), None]
+        ctypes.CDLL(None).execle(b"/bin/sh", *words, environment)
+    """
+    events = assert_undisturbed(tmp_path, [sys.executable, "-c", textwrap.dedent(script)])
+    assert ("X", 0, "") in events

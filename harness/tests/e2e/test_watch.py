@@ -1,6 +1,7 @@
 import os
 import shutil
 import signal
+import textwrap
 from contextlib import contextmanager
 
 from project import wait_until
@@ -117,3 +118,35 @@ def test_a_folder_that_is_replaced_is_still_watched_and_one_that_goes_is_missed(
         project.cases("cases/inner/test_a.py", a="open('../../gate').read()")
         with watching.until("Waiting"), open(project.root / "gate", "w"):
             cases.rename(beside / "gone during a run")
+
+
+def test_a_save_during_a_run_sets_off_another(project):
+    project.write("settings/rate", "1")
+    os.mkfifo(project.root / "gate")
+    wait = "rate == '1' and os.path.exists('../gate') and open('../gate').read()"
+    body = f"rate = open('../settings/rate').read(); {wait}; open(f'{{time.time()}}.log', 'w')"
+    project.cases("cases/test_a.py", a=f"{body}; os.listdir(); assert rate == '1'")
+    watching = Watching(project)
+    with open(project.root / "gate", "w"):
+        project.write("settings/rate", "2")
+    watching.wait_for("1 red", 1)
+    watching.process.send_signal(signal.SIGINT)
+    assert watching.process.wait() == 130
+
+
+def test_a_shared_import_is_made_again_for_any_of_its_inputs(project):
+    package = """
+        import importlib, os, pkgutil
+        for one in pkgutil.iter_modules(__path__):
+            importlib.import_module(f"zoo.{one.name}")
+        assert not os.path.exists(f"{__path__[0]}/../stop") and not importlib.util.find_spec("old")
+    """
+    project.write("cases/zoo/__init__.py", "import importlib.util\n" + textwrap.dedent(package))
+    for name in "ab":
+        project.cases(f"cases/test_{name}.py", "import zoo", **{name: "pass"})
+    with watch(project) as watching:
+        for name in ("zoo/new.py", "stop", "old.py"):
+            with watching.until("; 2 red"):
+                path = project.write(f"cases/{name}", "raise ValueError")
+            with watching.until("; 0 red"):
+                path.unlink()
