@@ -31,7 +31,8 @@ typedef struct {
     GHashTable *names;         /* if set, just these cases, together in one process; borrowed */
     const Column *only;        /* if set, just the cells of this column; borrowed */
     json_t *experiment;        /* if set, the driver undoes these changes of Paddle; borrowed */
-    const char *shared;        /* interned JSON: what it shares with other files; or NULL */
+    char **shared; /* interned JSON for each server that adds imports to the one before; or NULL */
+    bool skips_paddle; /* its file is not expected to import Paddle */
     bool failed_last;
 } Task;
 

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/places.h"
+#include "base/text.h"
 #include "plan/cuda.h"
 
 /* Paddle does not read these while it is imported; a test holds that against both wheels. */
@@ -116,7 +117,7 @@ static void choose_devices(ProcessSpec *spec) {
 
 static const char *make_server_key(const ProcessSpec *spec) {
     g_autoptr(GString) name = g_string_new(spec->task.python->program);
-    g_string_append(name, spec->uses_cuda ? "\ncuda" : "");
+    g_string_append(name, spec->uses_cuda || !spec->needs_paddle ? "\nno Paddle" : "");
     const GPtrArray *parts[] = {spec->early, spec->preload,
                                 spec->preload->len ? spec->paths : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(parts); i++)
@@ -125,11 +126,17 @@ static const char *make_server_key(const ProcessSpec *spec) {
     return g_intern_string(name->str);
 }
 
-static const char *make_sharing_key(const ProcessSpec *spec) {
+static void choose_servers(ProcessSpec *spec) {
+    spec->server_key = make_server_key(spec);
+    spec->servers = texts_append(NULL, spec->server_key);
+    /* to_static binds its kind as a module is imported. */
+    if (spec->column.to_static)
+        return;
     g_autofree char *late = array_join(spec->late, "\n");
-    g_autofree char *key =
-        g_strdup_printf("%p %p %s", (void *)spec->base_key, (void *)spec->task.shared, late);
-    return g_intern_string(key);
+    EACH_TEXT (level, spec->task.shared) {
+        spec->server_key = text_interned("%p %p %s", (void *)spec->server_key, *level, late);
+        spec->servers = texts_append(spec->servers, spec->server_key);
+    }
 }
 
 static const char *name_sources(const Policy *policy, GPtrArray *sources) {
@@ -164,11 +171,19 @@ ProcessSpec *process_spec_new(const Plan *plan, const Task *task, const char *to
     choose_paths(spec, sources);
     choose_devices(spec);
     spec->cwd = choose_cwd(spec);
-    spec->base_key = task->python ? make_server_key(spec) : NULL;
-    /* to_static binds its kind as a module is imported. */
-    spec->server_key = task->shared && !to_static ? make_sharing_key(spec) : spec->base_key;
+    spec->needs_paddle = !task->skips_paddle || to_static || spec->policy.by[ACTION_STATIC];
+    if (task->python)
+        choose_servers(spec);
     spec->placed_by = name_sources(&spec->policy, sources);
     return spec;
+}
+
+ProcessSpec *process_spec_sharing(const ProcessSpec *spec, guint levels) {
+    Task task = spec->task;
+    task.shared = NULL;
+    for (guint i = 0; i < levels; i++)
+        task.shared = texts_append(task.shared, spec->task.shared[i]);
+    return process_spec_new(spec->plan, &task, spec->column.to_static, spec->resource);
 }
 
 ProcessSpec *process_spec_ref(ProcessSpec *spec) {

@@ -16,16 +16,19 @@ typedef struct {
     char *cwd;              /* absolute */
     GPtrArray *preload;     /* module names */
     const char *server_key; /* interned; equal for the specs that can share a fork server */
-    const char *base_key;   /* that of the server without the task's shared imports */
-    const char *placed_by;  /* for Cell.placed_by */
-    const char *resource;   /* interned NAME=VALUE that a resource rule has handed out, or NULL */
+    char **servers; /* the keys of the servers that it is forked through, ending with that one */
+    const char *placed_by; /* for Cell.placed_by */
+    const char *resource;  /* interned NAME=VALUE that a resource rule has handed out, or NULL */
     const Rule *resource_rule; /* the file's own, or the one that hands out GPUs; or NULL */
     bool uses_cuda;            /* so each of its processes must import Paddle itself */
+    bool needs_paddle;
 } ProcessSpec;
 
 /* Counted by reference. */
 ProcessSpec *process_spec_new(const Plan *plan, const Task *task, const char *to_static,
                               const char *resource);
+/* The same, with only the first `levels` of its shared imports. */
+ProcessSpec *process_spec_sharing(const ProcessSpec *spec, guint levels);
 ProcessSpec *process_spec_ref(ProcessSpec *spec);
 void process_spec_unref(ProcessSpec *spec);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(ProcessSpec, process_spec_unref)

@@ -102,11 +102,10 @@ static void queue_retry(ActiveJob *active) {
     run_context_submit(active->context, retry, true);
 }
 
-static void queue_without_sharing(const ActiveJob *active) {
+static void queue_with_less_shared(const ActiveJob *active) {
     const Job *job = active->job;
-    Task task = job->spec->task;
-    task.shared = NULL;
-    g_autoptr(ProcessSpec) spec = process_spec_new(job->spec->plan, &task, NULL, NULL);
+    g_autoptr(ProcessSpec) spec =
+        process_spec_sharing(job->spec, g_strv_length(job->spec->task.shared) - 1);
     Job *again = job_following(job, spec);
     g_ptr_array_unref(again->cells);
     again->cells = job->cells ? g_ptr_array_ref(job->cells) : NULL;
@@ -115,7 +114,7 @@ static void queue_without_sharing(const ActiveJob *active) {
 
 void follow_up(ActiveJob *active, const ChildEnd *end) {
     if (active->cannot_share) {
-        queue_without_sharing(active);
+        queue_with_less_shared(active);
         active->over = true;
         return;
     }

@@ -4,6 +4,11 @@
 #include "base/text.h"
 
 void run_context_submit(RunContext *context, Job *job, bool urgent) {
+    /* Forks of shared imports have the same random state, and these tries must be independent. */
+    if (job->spec->task.shared && (job->round || job->retry || job->check.is_rerun)) {
+        g_autoptr(ProcessSpec) shared = job->spec;
+        job->spec = process_spec_sharing(shared, 0);
+    }
     recorder_open_job(context->recorder, job);
     queue_add(context->queue, job, urgent);
 }

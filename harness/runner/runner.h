@@ -30,5 +30,5 @@ GHashTable *runner_take_traces(Runner *runner);
 /* Why some imports were not shared. The caller may empty the array. */
 GPtrArray *runner_sharing_notes(const Runner *runner);
 
-/* For after files may have changed: ends the fork servers that have loaded one of them. */
+/* For after files may have changed: ends the fork servers that depend on one of them. */
 void runner_refresh(Runner *runner);

@@ -17,7 +17,7 @@
 #include "session/describe.h"
 #include "store/timings.h"
 
-#include "plan/shared_imports.h"
+#include "plan/servers.h"
 #include "report/coverage/coverage.h"
 #include "report/terminal/upgrade_report.h"
 #include "session/causes/known_causes.h"
@@ -131,10 +131,13 @@ static void choose_tasks(Session *session, const GPtrArray *files) {
     g_autoptr(Timings) timings = timings_of_folder(settings_out(&plan->settings));
     GPtrArray *tasks = session->tasks = plan_tasks(plan, files);
     order_tasks(timings, tasks);
-    if (tasks->len && runner_is_traced(session->runner)) {
-        runner_warm(session->runner, plan, tasks->pdata[0]); /* Paddle's import goes on meanwhile */
-        shared_imports_choose(plan, tasks);
+    EACH (Task, task, tasks) {
+        if (task_names_paddle(task)) {
+            runner_warm(session->runner, plan, task); /* Paddle's import goes on meanwhile */
+            break;
+        }
     }
+    servers_choose(plan, tasks, runner_is_traced(session->runner));
 }
 
 static void run_and_explain(Session *session, guint files, Reuse *reuse) {

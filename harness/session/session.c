@@ -1,6 +1,7 @@
 #include "session/session.h"
 
 #include "env/cores.h"
+#include "plan/servers.h"
 
 static bool choose_options(Session *session, GError **error) {
     const Settings *settings = &session->plan->settings;
@@ -49,6 +50,7 @@ int session_exit(const Session *session) {
 Results *session_list(Session *session, const GPtrArray *files) {
     ResultSinks sinks = {.results = results_new(NULL), .matches = session->sinks.matches};
     g_autoptr(GPtrArray) tasks = plan_tasks(session->plan, files);
+    servers_choose(session->plan, tasks, runner_is_traced(session->runner));
     RunOptions options = {.jobs = session->options.jobs, .list_only = true};
     if (session_is_sound(session))
         runner_run(session->runner, session->plan, tasks, &options, sinks, &session->error);

@@ -23,11 +23,10 @@ static Task *task_new(const Session *session, const CellPlace *place, json_t *ex
         if (python->label == place->column.paddle)
             task.python = python;
     task.mode = plan_process_mode(plan, task.file, place->column);
-    /* An experiment must be in place before any of the project is imported. */
+    /* It shares no imports, so that it is independent of the run. */
     EACH (Task, first, session->tasks)
-        if (!experiment && first->file == task.file && first->python == task.python &&
-            first->mode == task.mode)
-            task.shared = first->shared;
+        if (!experiment && first->file == task.file && first->python == task.python)
+            task.skips_paddle = first->skips_paddle;
     return g_memdup2(&task, sizeof task);
 }
 

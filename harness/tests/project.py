@@ -152,7 +152,9 @@ class Project:
     def cases(self, name, header="", **bodies):
         """Writes a file with one class, T, whose test_KEY methods have these one-line bodies."""
         methods = "".join(f"    def test_{key}(self): {body}\n" for key, body in bodies.items())
-        imports = "import os, signal, sys, time, unittest\nimport irmatrix, paddle\n"
+        uses_paddle = "paddle" in header + methods or "irmatrix" in header + methods
+        imports = "import os, signal, sys, time, unittest\n"
+        imports += "import irmatrix, paddle\n" if uses_paddle else "# runs without waiting\n"
         source = f"{imports}{textwrap.dedent(header)}\nclass T(unittest.TestCase):\n{methods}"
         return self.write(name, source.encode())
 

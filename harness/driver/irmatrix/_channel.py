@@ -94,10 +94,10 @@ class Channel:
 _active: Channel | None = None
 
 
-def open_channel(address: str, files: str) -> Channel:
+def use_channel(channel: Channel) -> Channel:
     global _active
-    _active = Channel(address, files)
-    return _active
+    _active = channel
+    return channel
 
 
 def active_channel(caller: str) -> Channel | None:

@@ -10,10 +10,9 @@
 #include "runner/job_visit.h"
 #include "runner/process/fork_server.h"
 
+#include "plan/spec_request.h"
 #include <stdio.h>
 #include <sys/wait.h>
-
-enum { FIRST_SEED = 1 };
 
 typedef struct {
     ActiveJob *active;
@@ -25,7 +24,7 @@ typedef struct {
 } PythonJob;
 
 static char *column_key(const ProcessSpec *spec) {
-    return g_strconcat(spec->server_key, "\n", spec->column.to_static, NULL);
+    return g_strconcat(spec->servers[0], "\n", spec->column.to_static, NULL);
 }
 
 static json_t *pick_cases(PythonJob *python, const GPtrArray *collection) {
@@ -195,8 +194,8 @@ static json_t *on_done(PythonJob *python, json_t *message) {
 static json_t *on_cannot_share(PythonJob *python, json_t *message) {
     ActiveJob *active = python->active;
     g_autofree char *note =
-        g_strdup_printf("%s imports everything itself, because %s",
-                        active->job->spec->task.file->path, json_get_string(message, "reason"));
+        g_strdup_printf("%s shares fewer imports, because %s", active->job->spec->task.file->path,
+                        json_get_string(message, "reason"));
     pool_add_note(active->context->pool, note);
     active->cannot_share = true;
     return NULL;
@@ -287,8 +286,7 @@ static bool launch(PythonJob *python, GError **error) {
     json_put_text(request, "unsupported_reason", unsupported_reason);
     json_object_set_new(request, "list_without_import",
                         json_boolean(resolve_file_disable(job->spec)));
-    const Rule *values = policy_rule(&job->spec->policy, ACTION_VALUES);
-    if (job->spec->plan->settings.compare_values && !(values && values->is_off))
+    if (json_object_get(request, "values"))
         json_object_set_new(request, "values",
                             json_pack("{si sb sb}", "seed", FIRST_SEED + job->round, "trace",
                                       job->check.is_traced, "nudge", job->check.is_nudged));

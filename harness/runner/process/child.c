@@ -8,6 +8,7 @@
 #include <sys/ioctl.h>
 #include <sys/socket.h>
 
+#include "plan/spec_request.h"
 #include <sys/wait.h>
 
 enum { DUMP_MILLISECONDS = 200, TERM_MILLISECONDS = 1000, POLL_MILLISECONDS = 20 };

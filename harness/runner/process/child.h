@@ -6,9 +6,6 @@
 
 #include <signal.h>
 
-/* Makes a Python child write its stacks. */
-#define CHILD_DUMP_SIGNAL (SIGRTMAX - 2)
-
 typedef struct Child Child;
 
 typedef struct {

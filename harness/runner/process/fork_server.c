@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "plan/spec_request.h"
 #include "trees/visit.h"
 
 #include <errno.h>
@@ -58,9 +59,11 @@ static void on_ready(ForkServer *server) {
     server->state = FORK_SERVER_READY;
     g_clear_handle_id(&server->deadline, g_source_remove);
     g_autofree char *log = g_strconcat(server->files, ".trace", NULL);
-    if (server->trace)
-        trace_add_log(server->trace, log, server->process ? LOG_OF_SERVER : LOG_OF_FORK,
-                      server->scratch);
+    if (!server->trace)
+        return;
+    trace_add_log(server->trace, log, server->process ? LOG_OF_SERVER : LOG_OF_FORK,
+                  server->scratch);
+    trace_note_lookups(server->trace);
 }
 
 static gboolean on_socket(int socket, GIOCondition condition, void *data) {
@@ -172,7 +175,7 @@ ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options
     g_autofree char *log = g_strconcat(options.files, ".trace", NULL);
     g_autoptr(json_t) settings =
         json_pack("{so so sb}", "reaper", json_text(reaper), "scratch", json_text(options.scratch),
-                  "imports_paddle", !spec->uses_cuda);
+                  "imports_paddle", spec->needs_paddle && !spec->uses_cuda);
     g_auto(GStrv) environment = fork_server_environment(spec);
     TreeEntry entry = choose_tree(spec, environment);
     json_object_set_new(settings, "enters_tree", json_boolean(entry.only_writes));
@@ -183,13 +186,16 @@ ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options
 }
 
 ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec *spec,
-                                      ForkServerOptions options, GError **error) {
+                                      const char *level, ForkServerOptions options,
+                                      GError **error) {
     ForkServer *server = fork_server_new(spec, options);
     trace_inherit(server->trace, base->trace);
     g_autofree char *log = g_strconcat(options.files, ".trace", NULL);
-    g_autoptr(json_t) settings = json_loads(spec->task.shared, 0, NULL);
-    json_object_update_new(
-        settings, json_pack("{so so}", "log", json_text(log), "variables", json_texts(spec->late)));
+    json_t *share = json_loads(level, 0, NULL);
+    json_object_set_new(share, "seconds", json_real(spec->timeout));
+    g_autoptr(json_t) settings = spec_request_new(spec, options.files);
+    json_object_update_new(settings, json_pack("{so so so}", "share", share, "trace",
+                                               json_text(log), "files", json_text(options.files)));
     g_autofree char *request = json_dumps(settings, JSON_COMPACT);
     int sockets[2];
     bool has_started = packet_pair(sockets, error);

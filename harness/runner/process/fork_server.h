@@ -34,9 +34,10 @@ typedef struct {
 
 ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options, GError **error);
 
-/* Has `base` fork a server that imports the spec's shared modules too. It may still be warming. */
+/* Has `base` fork a server that makes one `level` of the spec's shared imports too. It may still be
+ * warming. */
 ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec *spec,
-                                      ForkServerOptions options, GError **error);
+                                      const char *level, ForkServerOptions options, GError **error);
 
 /* Kills it. Its reapers live on until their sockets are closed. */
 void fork_server_free(ForkServer *server);

@@ -17,7 +17,12 @@
 #include <sys/stat.h>
 
 /* A fork server holds a few hundred MB. */
-enum { MAX_FORK_SERVERS = 12, MAX_KILLED_STARTS = 3, MAX_INHERITED = 256 };
+enum {
+    MAX_FORK_SERVERS = 12,
+    MAX_SHARING_SERVERS = 24,
+    MAX_KILLED_STARTS = 3,
+    MAX_INHERITED = 256
+};
 
 /* The fork server for one key, or none for cmocka, and its idle reapers. */
 typedef struct ServerSlot {
@@ -156,11 +161,20 @@ void pool_return_folder(Pool *pool, char *folder) {
 }
 
 void pool_count_need(Pool *pool, const ProcessSpec *spec, int change) {
-    slot_of(pool, spec->base_key)->needs += change;
+    EACH_TEXT (key, spec->servers)
+        slot_of(pool, *key)->needs += change;
+}
+
+/* The place among the spec's servers of the last that has not failed to share. */
+static guint level_for(Pool *pool, const ProcessSpec *spec) {
+    guint level = 0;
+    while (spec->servers[level + 1] && !slot_of(pool, spec->servers[level + 1])->sharing_failed)
+        level++;
+    return level;
 }
 
 static const char *key_for(Pool *pool, const ProcessSpec *spec) {
-    return slot_of(pool, spec->server_key)->sharing_failed ? spec->base_key : spec->server_key;
+    return spec->servers ? spec->servers[level_for(pool, spec)] : NULL;
 }
 
 static void retire(Pool *pool, ServerSlot *slot) {
@@ -172,34 +186,45 @@ static void retire(Pool *pool, ServerSlot *slot) {
     stop_server(slot);
 }
 
-/* A server with shared imports has most of its memory in common with its base, and goes with it. */
-static bool has_room(const Pool *pool) {
+/* A server with shared imports has most of its memory in common with its base, so the two kinds
+ * are counted apart. */
+static bool make_room(Pool *pool, bool shares) {
     guint count = 0;
-    EACH (ServerSlot, slot, pool->living)
-        count += !slot->base;
-    return count < MAX_FORK_SERVERS;
-}
-
-static bool make_room(Pool *pool) {
-    for (guint i = pool->living->len; i-- > 0 && !has_room(pool);) {
-        ServerSlot *slot = pool->living->pdata[i];
-        if (!slot->base && slot->needs == 0)
-            retire(pool, slot);
+    ServerSlot *unneeded = NULL;
+    EACH (ServerSlot, slot, pool->living) {
+        if ((slot->base != NULL) != shares)
+            continue;
+        count++;
+        if (slot->needs == 0)
+            unneeded = slot;
     }
-    return has_room(pool);
+    if (count < (shares ? MAX_SHARING_SERVERS : MAX_FORK_SERVERS))
+        return true;
+    if (unneeded)
+        retire(pool, unneeded);
+    return unneeded != NULL;
 }
 
-static bool start_server(Pool *pool, ServerSlot *slot, const ProcessSpec *spec, GError **error) {
-    ServerSlot *base = slot_of(pool, spec->base_key);
-    if (slot != base && !base->server && !start_server(pool, base, spec, error))
+static bool has_core_for_sharing(const Pool *pool) {
+    guint warming = 0;
+    EACH (ServerSlot, slot, pool->living)
+        warming += slot->base && slot->server->state == FORK_SERVER_WARMING;
+    return warming < g_get_num_processors();
+}
+
+static bool start_server(Pool *pool, const ProcessSpec *spec, guint level, GError **error) {
+    ServerSlot *slot = slot_of(pool, spec->servers[level]);
+    slot->base = level ? slot_of(pool, spec->servers[level - 1]) : NULL;
+    if (slot->base && !slot->base->server && !start_server(pool, spec, level - 1, error))
         return false;
     g_autofree char *files = pool_fresh_path(pool);
-    slot->base = slot == base ? NULL : base;
     slot->label = spec->task.python->label;
     slot->interpreters = spec->plan->interpreters->len;
     ForkServerOptions options = {pool->scratch, files, pool->is_traced, !slot->preload_failed};
-    slot->server = slot->base ? fork_server_start_sharing(base->server, spec, options, error)
-                              : fork_server_start(spec, options, error);
+    slot->server = slot->base
+                       ? fork_server_start_sharing(slot->base->server, spec,
+                                                   spec->task.shared[level - 1], options, error)
+                       : fork_server_start(spec, options, error);
     if (!slot->server)
         return false;
     g_ptr_array_add(pool->living, slot);
@@ -208,11 +233,14 @@ static bool start_server(Pool *pool, ServerSlot *slot, const ProcessSpec *spec, 
 }
 
 bool pool_warm(Pool *pool, const ProcessSpec *spec) {
-    if (!spec->server_key)
+    if (!spec->servers)
         return true;
-    ServerSlot *slot = slot_of(pool, key_for(pool, spec));
-    if (!slot->server && !pool->error && (slot_of(pool, spec->base_key)->server || make_room(pool)))
-        start_server(pool, slot, spec, &pool->error);
+    guint level = level_for(pool, spec);
+    ServerSlot *slot = slot_of(pool, spec->servers[level]);
+    if (!slot->server && !pool->error &&
+        (slot_of(pool, spec->servers[0])->server || make_room(pool, false)) &&
+        (!level || (has_core_for_sharing(pool) && make_room(pool, true))))
+        start_server(pool, spec, level, &pool->error);
     return slot->server && slot->server->state == FORK_SERVER_READY;
 }
 
@@ -296,8 +324,8 @@ static bool take_reaper(Pool *pool, const ProcessSpec *spec, Reaper *reaper, GEr
     if (reaper->socket >= 0)
         return true;
     if (spec->server_key && !slot->server) {
-        make_room(pool); /* a job that is already under way does not wait for room */
-        if (!start_server(pool, slot, spec, error))
+        make_room(pool, false); /* a job that is already under way does not wait for room */
+        if (!start_server(pool, spec, level_for(pool, spec), error))
             return false;
     }
     int sockets[2];
@@ -390,7 +418,9 @@ bool pool_retire_outdated(Pool *pool) {
     guint count = pool->living->len;
     for (guint i = count; i-- > 0;) {
         ServerSlot *slot = pool->living->pdata[i];
-        if (!slot->server->trace || trace_is_outdated(slot->server->trace))
+        const ForkServer *server = slot->server;
+        if (server->state != FORK_SERVER_READY || !server->trace ||
+            trace_is_outdated(server->trace))
             retire(pool, slot);
     }
     return pool->living->len < count;

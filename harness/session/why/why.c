@@ -3,7 +3,7 @@
 #include "base/array.h"
 #include "base/places.h"
 #include "base/text.h"
-#include "plan/shared_imports.h"
+#include "plan/servers.h"
 #include "record/record_reader.h"
 #include "record/views/matrix.h"
 #include "report/terminal/terminal.h"
@@ -107,30 +107,6 @@ static bool answer_at_once(Diagnosis *diagnosis) {
 }
 
 /* The file's processes get the imports that it shared with the other files of the last run. */
-static void choose_tasks(Session *session, const RunInfo *last) {
-    const Plan *plan = session->plan;
-    session->tasks = plan_tasks(plan, plan->files);
-    if (!runner_is_traced(session->runner) || !plan->interpreters)
-        return;
-    g_autoptr(GPtrArray) paths = array_of_strings();
-    EACH_TEXT (file, last->files) {
-        g_autofree char *path = place_absolute(*file);
-        if (g_str_has_suffix(path, ".py") && g_file_test(path, G_FILE_TEST_EXISTS))
-            g_ptr_array_add(paths, g_steal_pointer(&path));
-    }
-    PlanRequest request = {.settings = plan->settings, .interpreters = plan->interpreters};
-    request.settings.operands = texts_intern(paths);
-    g_autoptr(Plan) whole = plan_new(&request, NULL);
-    if (!whole)
-        return;
-    g_autoptr(GPtrArray) others = plan_tasks(whole, whole->files);
-    shared_imports_choose(whole, others);
-    EACH (Task, task, session->tasks)
-        EACH (Task, other, others)
-            if (other->file->path == task->file->path && other->python == task->python)
-                task->shared = other->shared;
-}
-
 static int diagnose(Session *session, int runs, const Results *last) {
     Plan *plan = session->plan;
     /* The answer may be "only in this mode", so the usual ones are tried as well. */
@@ -140,7 +116,8 @@ static int diagnose(Session *session, int runs, const Results *last) {
     g_autoptr(Results) listing = subject_list(session, &name);
     if (!session_is_sound(session))
         return session_exit(session);
-    choose_tasks(session, &last->info);
+    session->tasks = plan_tasks(plan, plan->files);
+    servers_choose(plan, session->tasks, false);
 
     g_autoptr(Matrix) matrix = matrix_new(listing);
     g_autoptr(GPtrArray) red = g_ptr_array_new();

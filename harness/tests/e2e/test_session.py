@@ -52,20 +52,6 @@ def test_why_and_failed_take_the_last_runs_options_from_any_folder(project):
     assert project.verdicts() == {"T.test_two": "fail"}
 
 
-def test_why_shares_imports_as_the_run_did(project):
-    project.write("cases/helper.py", "import os\nIMPORTED_IN = os.stat('/proc/self').st_ino")
-    for name in "abc":
-        body = "assert helper.IMPORTED_IN == os.stat('/proc/self').st_ino"
-        project.cases(f"cases/test_{name}.py", "import helper", own=body)
-    project.write("rules/a.rules", "modes * pir")
-    for options in ([], ["--no-trace"]):
-        project.run(*options)
-        was_red = project.cell(file="cases/test_a.py")["verdict"] == "fail"
-        told = project.irmatrix("why", "cases/test_a.py::T.test_own", "--runs", "2", status=0).out
-        assert ("fails every time" in told, "not red now" in told) == (was_red, not was_red)
-        assert was_red == (not options)
-
-
 def test_upgrade_takes_the_options_of_run(project):
     project.cases(
         "tests/test_a.py", ON_OLD, fine="pass", breaks="assert IS_OLD or os.getenv('MENDED')"

@@ -11,6 +11,12 @@ class ValueSettings(TypedDict):
     nudge: bool
 
 
+class Share(TypedDict):
+    modules: list[str]
+    seconds: float
+    socket: int
+
+
 class Request(TypedDict, total=False):
     file: str
     root: str
@@ -24,6 +30,7 @@ class Request(TypedDict, total=False):
     loader: str
     start: str
     uses_cuda: bool
+    needs_paddle: bool
     kind: str
     arguments: list[str]
     pytest_configured: bool
@@ -42,6 +49,7 @@ class Request(TypedDict, total=False):
     trace: str
     tree: str
     is_rerun: bool
+    share: Share  # for a leader
 
 
 class ServerSettings(TypedDict, total=False):
@@ -52,21 +60,6 @@ class ServerSettings(TypedDict, total=False):
     imports_paddle: bool
     enters_tree: bool
     request: Request
-
-
-class SharedModule(TypedDict):
-    name: str
-    acts: bool
-
-
-class SharedSettings(TypedDict, total=False):
-    modules: list[SharedModule]
-    harmless: list[str]
-    paths: list[str]
-    cwd: str
-    variables: list[str]
-    log: str
-    compare_values: bool
 
 
 class Mark(TypedDict, total=False):

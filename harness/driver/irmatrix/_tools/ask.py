@@ -20,7 +20,7 @@ TOOLS = {
     "paddle-api": ("_migration.api_server", "answer"),
     "project": ("_tools.install_project", "install_project"),
     "pytest-files": ("_tools.pytest_files", "collected_files"),
-    "shared-imports": ("_tools.shared_imports", "choose_groups"),
+    "servers": ("_tools.servers", "choose_servers"),
     "supply-coverage": ("_tools.tracefile", "supply"),
 }
 

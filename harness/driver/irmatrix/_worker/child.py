@@ -16,34 +16,38 @@ from .._base.protocol import (
     Request,
 )
 from .._base.wire import variables_of
-from .._channel import open_channel
+from .._channel import Channel, use_channel
 from .._migration.facts import watch_warnings
 from .._run_in import serve_call
 from . import column, coverage, hints, tracing
 from .loaders import choose
 from .loaders.importing import import_file
 from .loaders.script import join_and_run_exit_handlers
-from .loaders.source import Source
 from .outcome import Outcome, from_exception
 from .paddle_import import PaddleImport, restart
 from .reporter import Reporter
-from .shared.layer import in_this_server
-from .shared.reveal import SharedImports
 
 _libc = ctypes.PyDLL(None)  # keeps the GIL, so that daemon threads stand still during exit
 
 
-def _apply_settings(request: Request) -> None:
+def _enter_place(request: Request) -> None:
+    """The settings that differ among the files that share imports."""
     os.chdir(request["cwd"])
     os.environ["PWD"] = request["cwd"]
-    os.environ.update(variables_of(request["variables"]))
+    os.environ.update(variables_of(request["variables"][:1]))
     tempfile.tempdir = None
-    sys.argv = [request["file"]]
+    sys.argv[0] = request["file"]
+    importlib.invalidate_caches()
+    hints.set_place(request["root"], request["file"])
+
+
+def _apply_settings(request: Request) -> None:
+    sys.argv = [""]
+    _enter_place(request)
+    os.environ.update(variables_of(request["variables"]))
     sys.path[:0] = request["paths"]
     # For the interpreters that a case starts.
     os.environ["PYTHONPATH"] = os.pathsep.join([*request["paths"][1:], os.environ["PYTHONPATH"]])
-    importlib.invalidate_caches()
-    hints.set_place(request["root"], request["file"])
     if "numpy.random" in sys.modules:  # or every child would draw the same numbers
         sys.modules["numpy.random"].seed()
 
@@ -59,12 +63,6 @@ def _stop_if_blocked(
         os._exit(0)
 
 
-def _cannot_share(reporter: Reporter, reason: str) -> NoReturn:
-    tracing.complete()
-    reporter.ask("cannot_share", reason=reason)
-    os._exit(0)
-
-
 def _start_paddle(request: Request, reporter: Reporter, paddle: PaddleImport) -> None:
     starting = {name: os.environ[name] for name in request["mode_variables"]}
 
@@ -75,7 +73,8 @@ def _start_paddle(request: Request, reporter: Reporter, paddle: PaddleImport) ->
     def prepare() -> None:
         if not paddle.is_forked:
             coverage.finish_warming()
-        _stop_if_blocked(request, reporter, column.enter(request, reporter))
+        obstacle = column.enter(request, reporter)
+        _stop_if_blocked(request, reporter, obstacle, whole_column=request["needs_paddle"])
 
     if paddle.is_forked:
         prepare()
@@ -83,10 +82,8 @@ def _start_paddle(request: Request, reporter: Reporter, paddle: PaddleImport) ->
         paddle.await_import(check, prepare)
     if request["start"] == "fork":
         paddle.complete()
-    if in_this_server.layers:
-        SharedImports(request["file"], paddle.complete, lambda why: _cannot_share(reporter, why))
     # Once a case has run, it is too late to start again.
-    if request["kind"] == "python":
+    if request["kind"] == "python" and request["needs_paddle"]:
         reporter.before_listing = paddle.complete
 
 
@@ -104,8 +101,7 @@ def _work(request: Request, reporter: Reporter, paddle: PaddleImport) -> None:
 
         def load_test_file() -> None:
             if request["kind"] != "model":
-                path = Path(reporter.file)
-                import_file(path, Source(path))
+                import_file(Path(reporter.file))
             paddle.complete()
 
         serve_call(request["call"], load_test_file)
@@ -136,6 +132,20 @@ def _leave() -> NoReturn:
     raise AssertionError("exit returned")
 
 
+def _lead(request: Request, paddle: PaddleImport) -> Reporter:
+    from .shared.leader import Leader
+
+    def enter() -> None:
+        _enter_place(request)
+        if paddle.is_forked and request.get("check_column"):
+            column.report_unknown_flags(request, reporter)
+
+    leader = Leader(request, paddle)
+    reporter = Reporter(use_channel(leader.attempts), request)
+    reporter.before_import = lambda import_mode: leader.serve(reporter, enter, import_mode)
+    return reporter
+
+
 def run(request: Request) -> NoReturn:
     paddle = PaddleImport(request)
     is_idle = request.get("unsupported_reason") or request.get("list_without_import")
@@ -143,7 +153,10 @@ def run(request: Request) -> NoReturn:
         restart(request)
     _apply_settings(request)
     watch_warnings()
-    reporter = Reporter(open_channel(request["channel"], request["files"]), request)
+    if "share" in request:
+        reporter = _lead(request, paddle)
+    else:
+        reporter = Reporter(use_channel(Channel(request["channel"], request["files"])), request)
     try:
         _work(request, reporter, paddle)
     except unittest.SkipTest as skip:

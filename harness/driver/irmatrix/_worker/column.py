@@ -28,16 +28,21 @@ def check_file_variables(
     return None
 
 
-def _check_paddle(request: Request, reporter: Reporter) -> Outcome | None:
+def report_unknown_flags(request: Request, reporter: Reporter) -> None:
     from .._modes import IR_FLAGS, read_flag
+
+    for name in request["mode_flags"]:
+        if name not in IR_FLAGS and read_flag(name) is None:
+            reporter.ask("unknown_flag", name=name)
+
+
+def _check_paddle(request: Request, reporter: Reporter) -> Outcome | None:
     from .support import check_flags, check_to_static
 
     obstacle = check_flags()
     if obstacle or not request.get("check_column"):
         return obstacle
-    for name in request["mode_flags"]:
-        if name not in IR_FLAGS and read_flag(name) is None:
-            reporter.ask("unknown_flag", name=name)
+    report_unknown_flags(request, reporter)
     kind = os.environ.get("IRMATRIX_TO_STATIC")
     return check_to_static(kind, request["uses_cuda"]) if kind else None
 

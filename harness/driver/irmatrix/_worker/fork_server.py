@@ -1,39 +1,25 @@
-"""A fork server: imports Paddle once, then forks a reaper for each job slot that wants one.
+"""A fork server: imports Paddle once, and then serves.
 
-A reaper forks one child at a time and outlives it, to end whatever that child leaves behind. Its
-waiting and sweeping are C, shared with the reaper of cmocka programs.
-
-A fork cannot use CUDA once its parent has, so with a GPU in sight the server leaves Paddle to each
-child, which imports it while the child before it runs.
+It leaves Paddle to each child if its files are not expected to import it, or if a GPU is in sight,
+since a fork cannot use CUDA once its parent has.
 """
 
 from __future__ import annotations
 
-import ctypes
 import gc
 import importlib
 import json
 import os
-import signal
 import socket
 import sys
 import traceback
-from collections.abc import Iterator
 from functools import partial
 from typing import Callable, NoReturn
 
-from .._base.protocol import (
-    Request,
-    ServerSettings,
-    SharedSettings,
-)
-from . import child, coverage, tracing
-from .forking import fork
+from .._base.protocol import ServerSettings
+from . import child, coverage, serving, tracing
 
 _RUNNER = 3  # the descriptor of the socket to the runner
-_MAX_REQUEST_BYTES = 1 << 18
-_MAX_NOTE_BYTES = 1000
-_MAX_IMPORT_SECONDS = 600
 
 
 def _preload(settings: ServerSettings, runner: socket.socket) -> None:
@@ -64,81 +50,6 @@ def _import_paddle(preload: Callable[[], None] | None = None) -> None:
     gc.enable()
 
 
-def _requests(connection: socket.socket) -> Iterator[tuple[bytes, int]]:
-    """Each comes with one descriptor. They end when the runner hangs up."""
-    while True:
-        try:
-            request, descriptors, _, _ = socket.recv_fds(connection, _MAX_REQUEST_BYTES, 1)
-        except ConnectionError:
-            return
-        if not request:
-            return
-        yield request, descriptors[0]
-
-
-def _start_ahead(log: str, connection: socket.socket) -> tuple[Request, int]:
-    """Imports Paddle, and only then takes a request. If this fails, a usual child gets that."""
-    signal.alarm(_MAX_IMPORT_SECONDS)
-    tracing.begin(log, counts_inspection=False)
-    _import_paddle()
-    signal.alarm(0)
-    for packet, output in _requests(connection):
-        request = json.loads(packet)
-        tracing.move_log(log, request.get("trace", ""))
-        return request, output
-    os._exit(0)
-
-
-def _reap(connection: socket.socket, reaper: ctypes.CDLL, scratch: bytes) -> NoReturn:
-    reaper.reaper_begin()
-    for packet, output in _requests(connection):
-        process = fork()
-        if process == 0:
-            request = json.loads(packet)
-            if "ahead" in request:
-                os.close(output)
-                request, output = _start_ahead(request["ahead"], connection)
-            reaper.reaper_enter_child(connection.detach(), output)
-            if "tree" in request:
-                os.chdir(request["tree"])  # no folder: the keeper takes it as a request to join
-            tracing.begin(request.get("trace", ""))
-            child.run(request)
-        os.close(output)
-        reaper.reaper_watch(connection.fileno(), process, scratch)
-    os._exit(0)
-
-
-def _share(runner: socket.socket, shared: SharedSettings) -> None:
-    from .shared.warm import warm
-
-    def report(text: str) -> None:
-        runner.send(b"note " + os.fsencode(text)[:_MAX_NOTE_BYTES])
-
-    warm(shared, report)
-
-
-def _serve(settings: ServerSettings, runner: socket.socket) -> NoReturn:
-    reaper = ctypes.CDLL(settings["reaper"])
-    reaper.path_calls_stop_here.restype = ctypes.c_bool
-    if settings.pop("enters_tree", False) and not reaper.path_calls_stop_here(False):
-        raise OSError("cannot enter the working tree")
-    tracing.end()
-    runner.send(b"ready")
-    signal.signal(signal.SIGCHLD, signal.SIG_IGN)  # its forks are reaped without a wait
-    for request, descriptor in _requests(runner):
-        if fork() == 0:
-            runner.close()
-            signal.signal(signal.SIGCHLD, signal.SIG_DFL)
-            connection = socket.socket(fileno=descriptor)
-            connection.set_inheritable(False)
-            if request == b"reaper":
-                _reap(connection, reaper, os.fsencode(settings["scratch"]))
-            _share(connection, json.loads(request))
-            _serve(settings, connection)
-        os.close(descriptor)
-    os._exit(0)
-
-
 def main() -> NoReturn:
     settings: ServerSettings = json.loads(sys.argv.pop())
     try:
@@ -149,7 +60,8 @@ def main() -> NoReturn:
             runner.set_inheritable(False)
             if settings["imports_paddle"]:
                 _import_paddle(partial(_preload, settings, runner) if settings["preload"] else None)
-            _serve(settings, runner)
+            serving.set_up(settings, _import_paddle)
+            child.run(serving.serve(runner))
         # A fresh interpreter, which --debug also uses, so that a debugger sees the case itself.
         child.run(settings["request"])
     except BaseException:

@@ -63,8 +63,9 @@ def _variables() -> dict[str, str]:
 class PaddleImport(Loader):
     """An import hook. Make it before the project's folders are on the path, to shadow Paddle."""
 
-    def __init__(self, request: Request, too_late: Callable[[], None] | None = None) -> None:
-        self._too_late = too_late or (lambda: restart(request))
+    def __init__(self, request: Request) -> None:
+        self.start_again: Callable[[], None] = lambda: restart(request)
+        self.too_late: Callable[[], None] = self.start_again
         self.is_forked = "paddle" in sys.modules
         self._request = request
         spec = importlib.util.find_spec("paddle")
@@ -78,12 +79,24 @@ class PaddleImport(Loader):
     ) -> None:
         """If fresh, `check` gets the file's variables, and `prepare` follows Paddle's import."""
         self._check, self._prepare = check, prepare
-        self._before = _variables()
+        self._first = _variables()
+        self.await_again()
+
+    def await_again(self) -> None:
+        self.cancel()
+        self._before = self._first
         # A preloaded module has Paddle in use, and may look for it in sys.modules.
         if not (self.is_forked and self._request["preload"]):
             names = [name for name in sys.modules if name == "paddle" or name.startswith("paddle.")]
             self._hidden = {name: sys.modules.pop(name) for name in names}
             sys.meta_path.insert(0, self)
+
+    @property
+    def is_awaited(self) -> bool:
+        return self._before is not None
+
+    def all_modules(self) -> dict[str, ModuleType]:
+        return {**self._hidden, **sys.modules}
 
     def find_spec(self, name: str, path: object, target: object = None) -> ModuleSpec | None:
         if name != "paddle":
@@ -116,4 +129,4 @@ class PaddleImport(Loader):
             self._spec.loader.exec_module(module)
             self._prepare()
         elif any(name.startswith(_READ_AT_IMPORT) for name in changed):
-            self._too_late()
+            self.too_late()

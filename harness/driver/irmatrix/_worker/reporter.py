@@ -50,15 +50,20 @@ class Step(NamedTuple):
 
 class Reporter:
     def __init__(self, channel: Channel, request: Request) -> None:
-        self.file = request["file"]
         # Puts the IR back and says whether it had been left, once Paddle is imported.
         self.settle_mode: Callable[[], bool] = lambda: False
+        # A leader forks here, and the file is then another. It takes pytest's import mode, or "".
+        self.before_import: Callable[[str], None] = lambda _: None
         self.before_listing: Callable[[], None] = lambda: None
         self.escaping: BaseException | None = None  # reported already, and still on its way up
         self.has_collected = False
         self.watcher: Watcher | None = None  # with --compare-values
         self._phase = ""
         self.has_work = True
+        self.connect(channel, request)
+
+    def connect(self, channel: Channel, request: Request) -> None:
+        self.file = request["file"]
         self._channel = channel
         self._has_tree = "tree" in request
         self._is_rerun = request.get("is_rerun", False)

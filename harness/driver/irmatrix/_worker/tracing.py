@@ -166,13 +166,6 @@ def install(counts_inspection: bool) -> None:
     _wrap(dis, "get_instructions", _on_bytecode)
 
 
-def trust_pytest_listings() -> None:
-    """pytest lists the folders on the way to a file, and wants only that file from them."""
-    for name in ("_pytest.main", "_pytest.python") if is_installed else ():
-        if hasattr(sys.modules.get(name), "scandir"):
-            _wrap(sys.modules[name], "scandir", lambda *_: True)
-
-
 def begin(log: str, counts_inspection: bool = True) -> None:
     """In a fork of a server. The variable is for the programs that it starts."""
     if is_installed:

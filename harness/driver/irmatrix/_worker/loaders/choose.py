@@ -17,8 +17,8 @@ from ..._base.protocol import (
 from ..outcome import Outcome
 from ..reporter import Reporter
 from . import unittest_loader
-from .importing import import_file
-from .source import Source
+from .importing import import_file, prepare_import
+from .source import Source, read_source
 
 _PYTEST_FIXTURES = {
     *("cache", "capfd", "capfdbinary", "caplog", "capsys", "capsysbinary", "monkeypatch"),
@@ -34,7 +34,7 @@ def list_without_import(request: Request) -> list[Case] | None:
         return list_cases(request)
     if request["kind"] != "python":
         return [{"name": request["kind"]}]
-    source = Source(Path(request["file"]))
+    source = read_source(Path(request["file"]))
     return source.cases() if source.readable else None
 
 
@@ -79,32 +79,57 @@ def _run_pytest(
         return reporter.report(
             Outcome("error", f"{why}, but this interpreter has no pytest; {cure}")
         )
-    importlib.import_module("pytest")  # the loader may be shared, and then imports nothing
     from . import pytest_loader
 
     pytest_loader.run(request, reporter, module)
 
 
-def _run_tests(request: Request, reporter: Reporter) -> None:
-    path = Path(reporter.file)
-    if request["loader"] == "pytest":
-        return _run_pytest(request, reporter, "this file is for pytest")
-    source = Source(path)
-    if request["loader"] == "unittest":
-        return unittest_loader.run(import_file(path, source), reporter)
+def _is_set_up_for_pytest(request: Request) -> bool:
+    source = read_source(Path(request["file"]))
     is_set_up = request["pytest_configured"] or request["pytest_arguments"]
-    prefers = (is_set_up or source.may_use_pytest()) and not source.has_load_tests()
-    if source.requires_pytest() or path.suffix.lower() != ".py" or (prefers and _has_pytest()):
-        return _run_pytest(request, reporter, "this file is for pytest")
-    if prefers and is_set_up:
+    return bool(is_set_up) and not source.has_load_tests()
+
+
+def loader_of(request: Request) -> str:
+    """The one that imports the file: pytest, unittest, or the name of another kind of case."""
+    if request["kind"] != "python":
+        return request["kind"]
+    if request["loader"] != "auto":
+        return request["loader"]
+    path = Path(request["file"])
+    source = read_source(path)
+    prefers = _is_set_up_for_pytest(request) or (
+        source.may_use_pytest() and not source.has_load_tests()
+    )
+    needs = source.requires_pytest() or path.suffix.lower() != ".py"
+    return (
+        "pytest"
+        if needs or (prefers and _has_pytest()) or source.pytest_only_case()
+        else "unittest"
+    )
+
+
+def _run_tests(request: Request, reporter: Reporter) -> None:
+    if loader_of(request) == "pytest":
+        source = read_source(Path(reporter.file))
+        case = (
+            request["loader"] == "auto"
+            and not source.requires_pytest()
+            and source.pytest_only_case()
+        )
+        why = f"only pytest would run {case}" if case else "this file is for pytest"
+        return _run_pytest(request, reporter, why)
+    prepare_import(Path(reporter.file))
+    reporter.before_import("")
+    path = Path(reporter.file)
+    chooses = request["loader"] == "auto"
+    if chooses and _is_set_up_for_pytest(request):
         reporter.warn(f"{sys.executable} has no pytest, so pytest's settings have no effect in it")
-    overlooked = source.pytest_only_case()
-    module = None
+    source = read_source(path)
+    module = import_file(path)
+    overlooked = _overlooked_case(module, source) if chooses else None
     if overlooked is None:
-        module = import_file(path, source)
-        overlooked = _overlooked_case(module, source)
-        if overlooked is None:
-            return unittest_loader.run(module, reporter)
+        return unittest_loader.run(module, reporter)
     return _run_pytest(request, reporter, f"only pytest would run {overlooked}", module)
 
 

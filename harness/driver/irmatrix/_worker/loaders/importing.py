@@ -10,7 +10,7 @@ from importlib.machinery import ModuleSpec, SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
-from .source import Source
+from .source import read_source
 
 
 def _execute(name: str, path: Path) -> ModuleType:
@@ -38,23 +38,34 @@ def _import_package(folder: Path) -> str:
     return name
 
 
-def import_file(path: Path, source: Source) -> ModuleType:
+def top_package(path: Path) -> Path | None:
     top = path.parent
     while (top.parent / "__init__.py").exists() and top.name.isidentifier():
         top = top.parent
-    is_relative = source.has_relative_import()
-    is_package = (top / "__init__.py").exists()
-    if is_relative or is_package:
+    return top if (top / "__init__.py").exists() else None
+
+
+def prepare_import(path: Path) -> str:
+    """Does what must come before the file itself, and returns the name of its module."""
+    top = top_package(path)
+    is_relative = read_source(path).has_relative_import()
+    if not top and not is_relative:
+        return path.stem
+    top = top or path.parent
+    if str(top.parent) not in sys.path:
         sys.path.append(str(top.parent))
-    if is_relative:
-        inner = path.relative_to(top).with_suffix("").parts
-        package = ".".join([_import_package(top), *inner[:-1]])
-        importlib.import_module(package)
-        name = f"{package}.{inner[-1].replace('.', '_')}"
-    else:
-        name = path.stem
-        if is_package and top.name == "test":
+    if not is_relative:
+        if top.name == "test":
             _import_package(top)
+        return path.stem
+    inner = path.relative_to(top).with_suffix("").parts
+    package = ".".join([_import_package(top), *inner[:-1]])
+    importlib.import_module(package)
+    return f"{package}.{inner[-1].replace('.', '_')}"
+
+
+def import_file(path: Path) -> ModuleType:
+    name = prepare_import(path)
     known = sys.modules.get(name)
     return (
         known if known and getattr(known, "__file__", None) == str(path) else _execute(name, path)

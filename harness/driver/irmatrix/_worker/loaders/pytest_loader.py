@@ -18,7 +18,7 @@ from ..._base.protocol import (
 from .. import tracing
 from ..outcome import Outcome, from_exception, worst
 from ..reporter import Reporter, Step
-from .pytest_settings import Settings, Wrapper
+from .pytest_settings import Settings, Wrapper, cache_folder
 from .pytest_subtests import Subtests
 from .pytest_teardown import only_own_teardown, tear_down_scopes
 
@@ -43,14 +43,36 @@ class _Collection:
         self._request = request
         self._reporter = reporter
         self._module = module
-        self._path = Path(reporter.file)
-        self._way_to_file = {self._path, *self._path.parents}
         self._items: list[Any] = []
 
     def pytest_sessionstart(self, session: Any) -> None:
         os.chdir(self._request["cwd"])
         self._reporter.catch_stacks()
-        session.config.args[:] = [self._reporter.file]  # addopts may name more
+
+    @pytest.hookimpl(specname="pytest_collection", tryfirst=True)
+    def pytest_begin_collection(self, session: Any) -> None:
+        """It runs within the other plugins' wrappers, as the import of the file does."""
+        config = session.config
+        self._reporter.before_import(config.getoption("importmode"))
+        self._path = Path(self._reporter.file)
+        self._way_to_file = {self._path, *self._path.parents}
+        self._list_only_the_way()
+        config.args[:] = [self._reporter.file]  # addopts may name more
+        config._inicache["cache_dir"] = cache_folder()
+        if getattr(config, "cache", None):
+            config.cache._cachedir = Path(cache_folder())
+
+    def _list_only_the_way(self) -> None:
+        """pytest lists the folders above a file, and would ask its plugins about each neighbour."""
+        way = {str(path) for path in self._way_to_file}
+
+        def scandir(folder: str, *_: object) -> list[os.DirEntry[str]]:
+            with tracing.paused(), os.scandir(folder) as entries:
+                return [entry for entry in entries if entry.path in way]
+
+        for name in ("_pytest.main", "_pytest.python"):
+            if hasattr(sys.modules[name], "scandir"):
+                vars(sys.modules[name])["scandir"] = scandir
 
     @pytest.hookimpl(tryfirst=True)
     def pytest_ignore_collect(self, collection_path: Path) -> bool | None:
@@ -205,7 +227,6 @@ def run(request: Request, reporter: Reporter, module: ModuleType | None) -> None
     os.chdir(request["root"])  # where pytest starts decides how far up it looks for conftest.py
     if request["pytest_configured"] and module is None:  # pytest's import mode decides instead
         sys.path.remove(request["paths"][0])
-    tracing.trust_pytest_listings()
     settings = Settings()
     collection = _Collection(request, reporter, module)
     results = _Results(reporter, collection.indexes)

@@ -6,13 +6,17 @@ They are changed after parsing, since a project may have switched off the plugin
 from __future__ import annotations
 
 import os
-import tempfile
 from collections.abc import Generator
 from typing import Any
 
 import pytest
 
 Wrapper = Generator[None, Any, None]
+
+
+def cache_folder() -> str:
+    """Reading TMPDIR the usual way would keep pytest's start from being shared."""
+    return os.fsdecode(vars(os.environ)["_data"].get(b"TMPDIR", b"/tmp")) + "/.pytest_cache"
 
 
 class Settings:
@@ -42,7 +46,7 @@ class Settings:
             option.tbstyle = "short"
         if hasattr(option, "numprocesses"):  # xdist: the runner already spreads the work
             option.numprocesses, option.dist = 0, "no"
-        config._inicache["cache_dir"] = os.path.join(tempfile.gettempdir(), ".pytest_cache")
+        config._inicache["cache_dir"] = cache_folder()
         self._note((yield).excinfo)
 
     def _note(self, excinfo: Any) -> None:

@@ -41,10 +41,12 @@ def _execute(module: ModuleType, path: str) -> Outcome:
 
 
 def run(request: Request, reporter: Reporter) -> None:
-    if not reporter.begin_only_case("script"):
-        return
     sys.argv += request["arguments"]
     module = new_main_module()
+    module.__file__ = reporter.file
+    reporter.before_import("")
+    if not reporter.begin_only_case("script"):
+        return
     outcome = _execute(module, reporter.file)
     join_and_run_exit_handlers()
     reporter.report(outcome)

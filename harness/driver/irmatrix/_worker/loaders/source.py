@@ -4,11 +4,13 @@ from __future__ import annotations
 
 import ast
 from collections.abc import Iterator
+from functools import cache
 from pathlib import Path
 
 from ..._base.protocol import (
     Case,
 )
+from .. import tracing
 
 _FUNCTIONS = (ast.FunctionDef, ast.AsyncFunctionDef)
 
@@ -44,11 +46,13 @@ class Source:
 
     def __init__(self, path: Path) -> None:
         try:
-            self._text = path.read_bytes()
+            with tracing.paused():  # it counts for its own cells anyway, and must not for a group
+                self._text = path.read_bytes()
             self._module = ast.parse(self._text)
             self.readable = True
         except (SyntaxError, ValueError, OSError, RecursionError):
             self._text, self._module, self.readable = b"", ast.Module([], []), False
+        self.body = self._module.body
         self._statements = list(_at_import(self._module))
         self._used: set[str] | None = None
 
@@ -117,3 +121,6 @@ class Source:
                     for name, line in methods[node.name].items()
                 ]
         return cases
+
+
+read_source = cache(Source)

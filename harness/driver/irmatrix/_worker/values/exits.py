@@ -69,12 +69,6 @@ _EXITS: list[tuple[Any, str, str, Reader]] = [
 ]
 
 
-def exit_functions() -> list[Any]:
-    """Those that `install` would wrap."""
-    found = (_original(owner, name) for owner, name, _, _ in _EXITS)
-    return [one for one in found if one is not None]
-
-
 def _original(owner: Any, name: str) -> Any:
     original = getattr(owner, name, None)
     return None if original is getattr(object, name, None) else original

@@ -213,6 +213,11 @@ class ValueLog:
         self._begin()
         return report
 
+    def move(self, path: str) -> bool:
+        """For a fork that takes the log over. False if a part of it has left the memory."""
+        self._path, self._process = path, getpid()
+        return len(self._buffer) == self._records
+
     def discard(self) -> None:
         """What a process that this one replaced has left."""
         self._flush()

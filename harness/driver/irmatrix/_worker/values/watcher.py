@@ -54,6 +54,12 @@ class Watcher:
             tracer.install()
         exits.install()
 
+    def move_log(self, request: Request) -> bool:
+        """For a fork of a leader, whose shared imports have written no file."""
+        self._write_sites.log = request["files"] + ".sites"
+        self._written = WrittenFiles(request["files"], request["root"], self._write_sites)
+        return self._log.move(request["files"] + ".log")
+
     def begin_step(self) -> None:
         self._seeds.reset()
 
@@ -62,11 +68,3 @@ class Watcher:
         self._sites.reset()
         self._forget_calls()
         return {**self._log.finish(), "written": self._written.finish()}
-
-
-def wrapped_functions() -> list[object]:
-    """What a watcher replaces. A module that has kept one of them would go unwatched."""
-    from .exits import exit_functions
-
-    seeds = [random.seed, numpy.random.seed, importlib.import_module("paddle").seed]
-    return [*seeds, *exit_functions()]

@@ -29,7 +29,7 @@ class WriteSites:
     """All of a job's processes append to one log. A file keeps the line that last wrote it."""
 
     def __init__(self, log: str, root: str) -> None:
-        self._log, self._root = log, root
+        self.log, self._root = log, root
         self._noted: dict[str, WriteSite] = {}
         self.handlers: dict[str, Callable[..., None]] = {
             "open": self._on_open,
@@ -66,7 +66,7 @@ class WriteSites:
         if is_known or len(self._noted) >= _MAX_SITES:
             return
         self._noted[path] = site
-        descriptor = open_file(self._log, O_WRONLY | O_CREAT | O_APPEND, 0o600)
+        descriptor = open_file(self.log, O_WRONLY | O_CREAT | O_APPEND, 0o600)
         try:
             write(descriptor, json.dumps([path, site]).encode() + b"\n")
         finally:
@@ -74,7 +74,7 @@ class WriteSites:
 
     def note(self, path: Any) -> None:
         name = fsdecode(path)
-        if not name.startswith(self._log.rpartition(".")[0] + ".") and ".pyc" not in name:
+        if not name.startswith(self.log.rpartition(".")[0] + ".") and ".pyc" not in name:
             self._note(realpath(name), self._site_here())
 
     def _on_open(self, path: Any, mode: object, flags: int) -> None:
@@ -104,8 +104,8 @@ class WriteSites:
         """By real path, what has been noted since the last call."""
         self._noted.clear()
         sites = {}
-        with suppress(OSError, ValueError), _open(self._log, "rb") as log:
-            unlink(self._log)
+        with suppress(OSError, ValueError), _open(self.log, "rb") as log:
+            unlink(self.log)
             for line in log:
                 path, site = json.loads(line)
                 sites[path] = site
