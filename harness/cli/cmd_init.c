@@ -79,7 +79,7 @@ int init_main(int argc, char **argv) {
     /* This makes the working directory the root. */
     if (!folder_make("rules", &error))
         return exit_usage(error);
-    g_autoptr(TestIndex) tests = test_index_scan();
+    g_autoptr(TestIndex) tests = test_index_scan(NULL);
     g_autoptr(GPtrArray) templates = templates_choose(tests, definitions);
     g_autoptr(Rules) rules =
         write_templates(templates, force, &error) ? rules_load(NULL, &error) : NULL;

@@ -16,6 +16,11 @@ typedef struct {
     bool deselected;
 } CollectedCase;
 
+/* That of a script, a notebook or a command. */
+static inline CollectedCase collection_only_case(const char *name) {
+    return (CollectedCase){.name = (char *)name, .plain = name, .occurrence = 1, .group = ""};
+}
+
 /* An array of CollectedCase, in the loader's order, from an array of {name, group, line, marks}. It
  * borrows from that array. */
 GPtrArray *collection_read(const json_t *cases);

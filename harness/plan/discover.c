@@ -8,6 +8,7 @@
 #include "plan/pytest_config.h"
 #include "record/output.h"
 
+#include "plan/typed_steps.h"
 #include <sys/stat.h>
 
 typedef struct {
@@ -18,13 +19,17 @@ typedef struct {
     bool declared_only;    /* tests that this search meets are left out */
     bool in_pytest_folder;
     bool has_conftest; /* outside any such folder */
+    char **steps;      /* as in Settings */
+    bool is_unasked;   /* it seeks a file that the user did not name */
+    TestFile *latest;
 } FileSearch;
 
-static bool add(const FileSearch *search, CaseKind kind, const char *path, const char *program,
+static bool add(FileSearch *search, CaseKind kind, const char *path, const char *program,
                 const char *selector, GError **error) {
     TestFile *file = test_files_add(search->discovery->found, kind, path, program, selector, error);
     if (file)
-        file->named |= g_hash_table_size(search->ancestors) == 0;
+        file->named |= !search->is_unasked && g_hash_table_size(search->ancestors) == 0;
+    search->latest = file;
     return file != NULL;
 }
 
@@ -139,7 +144,7 @@ static bool search_folder(FileSearch *search, const char *folder, GError **error
 }
 
 /* Adds the command of this name, or all of them for NULL. Returns whether there was any. */
-static bool add_commands(const FileSearch *search, const char *name, const char *selector) {
+static bool add_commands(FileSearch *search, const char *name, const char *selector) {
     bool any = false;
     EACH (Rule, rule, search->rules->rules) {
         if (rule->action != ACTION_COMMAND || (name && !g_str_equal(name, rule->subject)))
@@ -147,8 +152,23 @@ static bool add_commands(const FileSearch *search, const char *name, const char 
         g_autofree char *path = place_absolute(rule->subject);
         TestFile *file =
             test_files_add(search->discovery->found, CASES_COMMAND, path, NULL, selector, NULL);
-        file->named |= name != NULL;
+        file->named |= name && !search->is_unasked;
+        search->latest = file;
         any = true;
+    }
+    return any;
+}
+
+/* The same for the steps of --run. */
+static bool add_runs(FileSearch *search, const char *name, const char *selector) {
+    bool any = false;
+    EACH_PAIR (step, search->steps) {
+        if (!*step[1] || (name && !g_str_equal(name, step[0])))
+            continue;
+        g_autofree char *path = place_absolute(step[0]);
+        any = add(search, CASES_COMMAND, path, NULL, selector, NULL);
+        if (any)
+            search->latest->command = step[1];
     }
     return any;
 }
@@ -188,12 +208,15 @@ static bool add_named_file(FileSearch *search, const char *path, const char *typ
         return add_source(search, path, selector, true, error);
     if (cmocka_is_program(path))
         return add(search, CASES_CMOCKA, path, path, selector, error);
-    if (is_declared(search, path, ACTION_SCRIPT))
+    if (is_declared(search, path, ACTION_SCRIPT) || looks_like_script(search->rules, path))
         return add(search, CASES_SCRIPT, path, NULL, selector, error);
     /* pytest also collects doctests in text files, and whatever its plugins know. */
     if (g_str_has_suffix(lower, ".py") || pytest_is_configured(folder))
         return add(search, CASES_PYTHON, path, NULL, selector, error);
-    return fail(error, "%s is neither a .py file nor an executable cmocka program", typed);
+    return fail(error,
+                "%s is neither a .py file nor an executable cmocka program; give any other "
+                "program to --run",
+                typed);
 }
 
 static bool add_operand(FileSearch *search, const char *operand, GError **error) {
@@ -202,7 +225,8 @@ static bool add_operand(FileSearch *search, const char *operand, GError **error)
     g_autofree char *typed = split ? g_strndup(operand, split - operand) : g_strdup(operand);
     g_autofree char *relative = place_in_root(typed);
     g_autofree char *path = place_absolute(relative);
-    if (add_commands(search, typed, selector) || add_commands(search, relative, selector))
+    if (add_runs(search, relative, selector) || add_commands(search, typed, selector) ||
+        add_commands(search, relative, selector))
         return true;
     g_autofree char *job = g_str_has_suffix(path, ".py") ? model_job_path(path) : NULL;
     if (job && g_file_test(job, G_FILE_TEST_EXISTS))
@@ -243,20 +267,42 @@ static void pytest_folder_free(void *folder) {
     g_free(folder);
 }
 
-bool discover(Discovery *discovery, char **operands, const Rules *rules, bool prefers_cases,
-              GError **error) {
+static FileSearch search_new(Discovery *discovery, const Settings *settings, const Rules *rules,
+                             GHashTable *ancestors) {
+    return (FileSearch){.discovery = discovery,
+                        .rules = rules,
+                        .has_declared =
+                            rules_have(rules, ACTION_SCRIPT) || rules_have(rules, ACTION_NOTEBOOK),
+                        .ancestors = ancestors,
+                        .steps = settings->steps};
+}
+
+bool discover(Discovery *discovery, const Settings *settings, const Rules *rules, GError **error) {
     *discovery = (Discovery){test_files_new(), g_ptr_array_new_with_free_func(pytest_folder_free),
                              array_of_strings()};
     g_autoptr(GHashTable) ancestors = table_by_string(NULL);
-    FileSearch search = {discovery, rules,
-                         rules_have(rules, ACTION_SCRIPT) || rules_have(rules, ACTION_NOTEBOOK),
-                         ancestors};
-    if (!operands)
-        return add_usual(&search, prefers_cases, error);
-    for (; *operands; operands++)
-        if (!add_operand(&search, *operands, error))
+    FileSearch search = search_new(discovery, settings, rules, ancestors);
+    /* To a project that is only being upgraded, cases/ is a folder like any other. */
+    if (!settings->operands && !settings->runs)
+        return add_usual(&search, !settings->is_upgrade || rules->files->len, error);
+    if (settings->runs)
+        add_runs(&search, NULL, NULL);
+    EACH_TEXT (operand, settings->operands)
+        if (!add_operand(&search, *operand, error))
             return false;
     return true;
+}
+
+TestFile *discover_predecessor(Discovery *discovery, const Settings *settings, const Rules *rules,
+                               const char *path, GError **error) {
+    g_autoptr(GHashTable) ancestors = table_by_string(NULL);
+    FileSearch search = search_new(discovery, settings, rules, ancestors);
+    search.is_unasked = true;
+    g_autofree char *absolute = place_absolute(path);
+    TestFile *known = g_hash_table_lookup(discovery->found->by_identity, absolute);
+    if (known)
+        return known;
+    return add_operand(&search, absolute, error) ? search.latest : NULL;
 }
 
 void discovery_clear(Discovery *discovery) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "plan/test_files.h"
+#include "record/settings.h"
 
 /* A folder in which pytest has the last word on which Python files are tests. */
 typedef struct {
@@ -15,9 +16,14 @@ typedef struct {
     GPtrArray *searched; /* the absolute folders that were asked for */
 } Discovery;
 
-/* Each operand is PATH[::CASE] as the user typed it. With NULL, the testpath rules say where the
- * tests are; without any, cases/ if it exists and `prefers_cases`; else the root. */
-bool discover(Discovery *discovery, char **operands, const Rules *rules, bool prefers_cases,
-              GError **error);
+/* Finds the operands and the steps. Without either, the testpath rules say where the tests are;
+ * without any, cases/ if it exists; else the root. */
+bool discover(Discovery *discovery, const Settings *settings, const Rules *rules, GError **error);
+
+/* Adds a file or a command that another comes after, unless it is there. `path` is from the root.
+ */
+TestFile *discover_predecessor(Discovery *discovery, const Settings *settings, const Rules *rules,
+                               const char *path, GError **error);
+
 void discovery_clear(Discovery *discovery);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Discovery, discovery_clear)

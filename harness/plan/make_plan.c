@@ -5,6 +5,8 @@
 #include "base/places.h"
 #include "plan/expression.h"
 #include "plan/pytest_files.h"
+#include "plan/steps.h"
+#include "plan/typed_steps.h"
 #include "rules/policy.h"
 #include "rules/words.h"
 
@@ -118,11 +120,11 @@ static void warn_of_empty_folders(const Plan *plan) {
 static bool find_files(Plan *plan, GError **error) {
     const Settings *settings = &plan->settings;
     g_auto(Discovery) discovery = {0};
-    /* To a project that is only being upgraded, cases/ is a folder like any other. */
-    bool prefers_cases = !settings->is_upgrade || plan->rules->files->len;
-    if (!discover(&discovery, settings->operands, plan->rules, prefers_cases, error) ||
+    if (!typed_steps_choose(&plan->settings, plan->rules, error) ||
+        !discover(&discovery, settings, plan->rules, error) ||
         !choose_interpreters(plan, &discovery, error) ||
-        !pytest_choose_files(plan, &discovery, error))
+        !pytest_choose_files(plan, &discovery, error) || !steps_link(plan, &discovery, error) ||
+        !choose_interpreters(plan, &discovery, error))
         return false;
     test_files_finish(discovery.found, plan->rules);
     plan->files = g_ptr_array_ref(discovery.found->files);

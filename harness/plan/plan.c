@@ -1,6 +1,7 @@
 #include "plan/plan.h"
 
 #include "base/array.h"
+#include "base/tree.h"
 #include "rules/policy.h"
 
 void plan_free(Plan *plan) {
@@ -12,6 +13,9 @@ void plan_free(Plan *plan) {
     g_clear_pointer(&plan->left_out, g_hash_table_unref);
     g_clear_pointer(&plan->searched, g_ptr_array_unref);
     g_ptr_array_unref(plan->pytest_arguments);
+    if (plan->accounts)
+        tree_remove(plan->accounts);
+    g_free(plan->accounts);
     g_free(plan);
 }
 
@@ -47,7 +51,7 @@ static bool is_case_in(const Plan *plan, const TestFile *file, const Interpreter
     ConditionContext context = plan_condition_context(plan, python, (Column){.mode = mode});
     bool has_rule = false;
     EACH (Pattern, pattern, file->patterns) {
-        bool declares = pattern->rule->action == case_kind_action(file->kind);
+        bool declares = !file->command && pattern->rule->action == case_kind_action(file->kind);
         if (declares && conditions_hold(pattern->rule->conditions, &context))
             return true;
         has_rule |= declares;

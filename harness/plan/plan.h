@@ -18,8 +18,9 @@ typedef struct {
     GPtrArray *to_static;    /* the same for --to-static */
     const char *platform;
     Isolation isolation;
-    GHashTable *left_out;        /* as in TestFiles */
-    GPtrArray *searched;         /* as in Discovery */
+    GHashTable *left_out; /* as in TestFiles */
+    GPtrArray *searched;  /* as in Discovery */
+    char *accounts; /* a folder, once an upgrade has begun to follow the cases that may do less */
     GPtrArray *pytest_arguments; /* the words of -m and --pytest-args */
 } Plan;
 
@@ -32,7 +33,10 @@ typedef struct {
     const Column *only;        /* if set, just the cells of this column; borrowed */
     json_t *experiment;        /* if set, the driver undoes these changes of Paddle; borrowed */
     char **shared; /* interned JSON for each server that adds imports to the one before; or NULL */
-    bool skips_paddle; /* its file is not expected to import Paddle */
+    bool skips_paddle;        /* its file is not expected to import Paddle */
+    bool is_needed;           /* another comes after it, so all its cases run */
+    const char *unlike_input; /* a file that it comes after, whose columns did not compute alike */
+    bool is_followed;         /* its cases are followed line by line, which takes longer */
     bool failed_last;
 } Task;
 

@@ -40,7 +40,7 @@ static GPtrArray *gather_arguments(const ProcessSpec *spec, Action action, GPtrA
 static void choose_variables(ProcessSpec *spec, GPtrArray *sources) {
     g_autoptr(GHashTable) variables = table_by_string(g_free);
     /* A figure would otherwise wait for someone to close it. */
-    if (case_kind_action(spec->task.file->kind) != ACTION_COUNT)
+    if (case_kind_is_step(spec->task.file->kind))
         set_variable(variables, "MPLBACKEND=Agg");
     /* Or a set of strings would have another order in each column. */
     if (spec->plan->settings.compare_values && !g_getenv("PYTHONHASHSEED"))
@@ -92,6 +92,8 @@ static void choose_paths(ProcessSpec *spec, GPtrArray *sources) {
 static char *choose_cwd(const ProcessSpec *spec) {
     const Rule *rule = policy_rule(&spec->policy, ACTION_CWD);
     const char *choice = rule ? rule->arguments->pdata[0] : spec->plan->settings.cwd;
+    if (spec->task.file->command)
+        return g_strdup(place_root());
     if (!choice || g_str_equal(choice, "file"))
         return g_strdup(spec->paths->pdata[0]);
     if (g_str_equal(choice, "root"))

@@ -118,29 +118,33 @@ static void pytest_choice_free(void *pointer) {
     g_free(choice);
 }
 
-static bool note_failure(TestFiles *found, PytestChoice *choice, const char *folder,
-                         GError **error) {
+static void note_failure(TestFiles *found, PytestChoice *choice, const char *folder) {
     g_autofree char *shown = path_relative(folder, place_root());
     g_ptr_array_add(choice->undecided, g_strdup(folder));
     if (g_hash_table_add(found->unsearched, g_strdup(folder)))
-        print_error("warning: pytest could not search %s, so only its test_*.py files are taken",
+        print_error("warning: pytest could not search %s, so only the files that are known to be "
+                    "tests are taken",
                     shown);
+}
+
+/* Something must be run in a folder that could not be searched, to show the failure. */
+static bool add_stand_in(TestFiles *found, const char *folder, GError **error) {
     EACH (TestFile, file, found->files)
         if (is_within(file, folder))
             return true;
-    /* Something must be run there, to show the failure. */
     g_autofree char *conftest = g_build_filename(folder, "conftest.py", NULL);
     if (g_file_test(conftest, G_FILE_TEST_EXISTS))
         return test_files_add(found, CASES_PYTHON, conftest, NULL, NULL, error);
+    g_autofree char *shown = path_relative(folder, place_root());
     return fail(error, "pytest could not search %s; 'pytest --collect-only' there shows why",
                 shown);
 }
 
-static bool hear_answer(TestFiles *found, PytestChoice *choice, const PytestFolder *folder,
-                        const json_t *answer, GError **error) {
+static void hear_answer(TestFiles *found, PytestChoice *choice, const PytestFolder *folder,
+                        const json_t *answer) {
     if (!answer)
-        return note_failure(found, choice, folder->path, error);
-    if (!json_object_size(answer))
+        note_failure(found, choice, folder->path);
+    else if (!json_object_size(answer))
         g_ptr_array_add(choice->undecided, g_strdup(folder->path));
     const char *relative;
     json_t *is_module;
@@ -150,9 +154,7 @@ static bool hear_answer(TestFiles *found, PytestChoice *choice, const PytestFold
     }
     g_auto(GStrv) failed = json_get_vector(answer, "failed");
     for (char **path = failed; path && *path; path++)
-        if (!note_failure(found, choice, *path, error))
-            return false;
-    return true;
+        note_failure(found, choice, *path);
 }
 
 static bool add_chosen(TestFiles *found, const PytestChoice *choice, GError **error) {
@@ -168,9 +170,10 @@ static bool add_chosen(TestFiles *found, const PytestChoice *choice, GError **er
     return true;
 }
 
-static bool is_chosen(const PytestChoice *choice, const TestFile *file, bool is_by_name) {
+/* Where one pytest could not decide, what another has found is tried there too. */
+static bool is_chosen(const PytestChoice *choice, const TestFile *file) {
     g_autofree char *path = place_absolute(file->path);
-    EACH (char, folder, is_by_name ? choice->undecided : NULL)
+    EACH (char, folder, choice->undecided)
         if (path_is_within(path, folder))
             return true;
     return json_object_get(choice->files, path) != NULL;
@@ -189,15 +192,15 @@ static void note_collectors(const Plan *plan, const Discovery *discovery, const 
         file->collected_by = g_ptr_array_new();
         for (guint j = 0; j < choices->len; j++) {
             Interpreter *python = plan->interpreters->pdata[j];
-            if (is_chosen(choices->pdata[j], file, i < by_name) ||
+            if (is_chosen(choices->pdata[j], file) ||
                 (i < by_name && is_for_unittest(plan, file, python)))
                 g_ptr_array_add(file->collected_by, python);
         }
     }
 }
 
-static bool ask_all(const Plan *plan, const Discovery *discovery, GPtrArray *choices,
-                    const char *scratch, GError **error) {
+static void ask_all(const Plan *plan, const Discovery *discovery, GPtrArray *choices,
+                    const char *scratch) {
     EACH (Interpreter, python, plan->interpreters) {
         PytestChoice *choice = g_new(PytestChoice, 1);
         *choice = (PytestChoice){json_object(), array_of_strings()};
@@ -205,11 +208,9 @@ static bool ask_all(const Plan *plan, const Discovery *discovery, GPtrArray *cho
         EACH (PytestFolder, folder, discovery->pytest_folders) {
             const char *like = first_path(discovery->found, folder->path);
             g_autoptr(json_t) answer = ask(plan, python, folder, like, scratch);
-            if (!hear_answer(discovery->found, choice, folder, answer, error))
-                return false;
+            hear_answer(discovery->found, choice, folder, answer);
         }
     }
-    return true;
 }
 
 bool pytest_choose_files(const Plan *plan, Discovery *discovery, GError **error) {
@@ -219,12 +220,17 @@ bool pytest_choose_files(const Plan *plan, Discovery *discovery, GError **error)
     if (!scratch)
         return false;
     g_autoptr(GPtrArray) choices = g_ptr_array_new_with_free_func(pytest_choice_free);
-    bool asked = ask_all(plan, discovery, choices, scratch, error);
+    ask_all(plan, discovery, choices, scratch);
     tree_remove(scratch);
     guint by_name = discovery->found->files->len;
     EACH (PytestChoice, choice, choices)
-        asked = asked && add_chosen(discovery->found, choice, error);
-    if (asked)
-        note_collectors(plan, discovery, choices, by_name);
-    return asked;
+        if (!add_chosen(discovery->found, choice, error))
+            return false;
+    EACH (PytestChoice, choice, choices)
+        EACH (char, folder, choice->undecided)
+            if (g_hash_table_contains(discovery->found->unsearched, folder) &&
+                !add_stand_in(discovery->found, folder, error))
+                return false;
+    note_collectors(plan, discovery, choices, by_name);
+    return true;
 }

@@ -97,10 +97,11 @@ GPtrArray *selection_cases(const Plan *plan, const Task *task, const GPtrArray *
         select_by(selector, collection, picked, matches);
     GPtrArray *selected = g_ptr_array_new();
     EACH (CollectedCase, collected, collection)
-        if ((!file->selectors || g_hash_table_contains(picked, collected)) &&
-            keywords_select(plan, file->path, collected, matches) &&
-            marks_select(plan, collected) &&
-            (!task->names || g_hash_table_contains(task->names, collected->name)))
+        if (((!file->selectors || g_hash_table_contains(picked, collected)) &&
+             keywords_select(plan, file->path, collected, matches) &&
+             marks_select(plan, collected) &&
+             (!task->names || g_hash_table_contains(task->names, collected->name))) ||
+            task->is_needed)
             g_ptr_array_add(selected, collected);
     return selected;
 }
@@ -128,11 +129,23 @@ static bool has_column(const Plan *plan, Column column, const char *process_mode
 bool selection_has_cell(const Plan *plan, const Task *task, const CollectedCase *collected,
                         Column column) {
     const LastFailed *last = plan->failed_in;
+    if (task->is_needed)
+        return true;
     return (!task->only || column_equal(*task->only, column)) &&
            has_column(plan, column, task->mode) &&
            (!last || task->names ||
             last_failed_has(last, task->file->path, collected->name, collected->group, column,
                             task->mode));
+}
+
+bool selection_may_pick(const Plan *plan, const Task *task) {
+    if (!case_kind_is_step(task->file->kind))
+        return true;
+    CollectedCase only = collection_only_case(case_kind_name(task->file->kind));
+    Column column = column_make(task->python->label, task->mode, NULL);
+    return task->is_needed ||
+           (keywords_select(plan, task->file->path, &only, NULL) && marks_select(plan, &only) &&
+            selection_has_cell(plan, task, &only, column));
 }
 
 bool selection_covers(const Plan *plan, const TestFile *file, const Cell *cell) {

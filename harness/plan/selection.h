@@ -16,6 +16,9 @@ void selection_note_source(const Plan *plan, const Task *task, const GPtrArray *
 bool selection_has_cell(const Plan *plan, const Task *task, const CollectedCase *collected,
                         Column column);
 
+/* False if it is known, before the file is loaded, that none of the task's cases is picked. */
+bool selection_may_pick(const Plan *plan, const Task *task);
+
 /* Whether the options and operands would pick this cell of an earlier run, if it still exists. */
 bool selection_covers(const Plan *plan, const TestFile *file, const Cell *cell);
 

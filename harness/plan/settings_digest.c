@@ -57,13 +57,28 @@ uint64_t settings_text_digest(const char *text) {
     return keyed_digest(rootless->str, build);
 }
 
+/* What the earlier files write is an input of this one. */
+static void add_predecessors(GString *text, const TestFile *file, GHashTable *seen) {
+    EACH (Predecessor, earlier, file->after) {
+        if (!g_hash_table_add(seen, (TestFile *)earlier->file))
+            continue;
+        add_word(text, earlier->file->path);
+        add_word(text, earlier->file->command);
+        add_rules(text, earlier->file);
+        add_predecessors(text, earlier->file, seen);
+    }
+}
+
 uint64_t settings_digest(const Plan *plan, const TestFile *file) {
     g_autoptr(GString) text = g_string_new(NULL);
     g_string_printf(text, "%d %d %d\n", file->kind, file->pytest_configured, file->plugins_only);
     add_word(text, file->program);
+    add_word(text, file->command);
     add_array(text, file->selectors);
     add_options(text, plan);
     add_rules(text, file);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    add_predecessors(text, file, seen);
     g_autoptr(GPtrArray) files = g_ptr_array_new();
     g_ptr_array_add(files, (TestFile *)file);
     g_autoptr(GPtrArray) tasks = plan_tasks(plan, files);

@@ -1,6 +1,7 @@
 #include "plan/shard.h"
 
 #include "base/array.h"
+#include "plan/steps.h"
 
 enum { MAX_SHARDS = 10000 };
 
@@ -28,7 +29,23 @@ static int heavier_first(const void *first, const void *second) {
     return (a->milliseconds < b->milliseconds) - (a->milliseconds > b->milliseconds);
 }
 
-static GArray *weigh(const GPtrArray *files, const Timings *timings) {
+/* Each file of a group comes to weigh as much as all of them. */
+static void add_up_groups(GArray *weighed, GHashTable *groups) {
+    g_autoptr(GHashTable) sums = g_hash_table_new(NULL, NULL);
+    for (guint i = 0; i < weighed->len; i++) {
+        const Weighed *one = &g_array_index(weighed, Weighed, i);
+        void *group = g_hash_table_lookup(groups, one->file);
+        size_t sum = GPOINTER_TO_SIZE(g_hash_table_lookup(sums, group)) + one->milliseconds;
+        g_hash_table_insert(sums, group, GSIZE_TO_POINTER(sum));
+    }
+    for (guint i = 0; i < weighed->len; i++) {
+        Weighed *one = &g_array_index(weighed, Weighed, i);
+        void *sum = g_hash_table_lookup(sums, g_hash_table_lookup(groups, one->file));
+        one->milliseconds = (gint64)GPOINTER_TO_SIZE(sum);
+    }
+}
+
+static GArray *weigh(const GPtrArray *files, const Timings *timings, GHashTable *groups) {
     GArray *weighed = g_array_sized_new(FALSE, FALSE, sizeof(Weighed), files->len);
     gint64 total = 0;
     gint64 timed = 0;
@@ -42,23 +59,31 @@ static GArray *weigh(const GPtrArray *files, const Timings *timings) {
     for (guint i = 0; i < weighed->len; i++)
         if (!g_array_index(weighed, Weighed, i).milliseconds)
             g_array_index(weighed, Weighed, i).milliseconds = timed ? total / timed : 1;
+    add_up_groups(weighed, groups);
     g_array_sort(weighed, heavier_first);
     return weighed;
 }
 
 GPtrArray *shard_files(const GPtrArray *files, Shard shard, const Timings *timings, char **digest) {
-    g_autoptr(GArray) weighed = weigh(files, timings);
+    g_autoptr(GHashTable) groups = steps_groups(files);
+    g_autoptr(GHashTable) placed = g_hash_table_new(NULL, NULL); /* a shard from 1, by group */
+    g_autoptr(GArray) weighed = weigh(files, timings, groups);
     g_autofree gint64 *loads = g_new0(gint64, shard.count);
     g_autoptr(GString) split = g_string_new(NULL);
     GPtrArray *own = g_ptr_array_new();
     for (guint i = 0; i < weighed->len; i++) {
         const Weighed *one = &g_array_index(weighed, Weighed, i);
-        int lightest = 0;
-        for (int other = 1; other < shard.count; other++)
-            lightest = loads[other] < loads[lightest] ? other : lightest;
-        loads[lightest] += one->milliseconds;
-        g_string_append_printf(split, "%d %s\n", lightest, one->file->path);
-        if (lightest == shard.index - 1)
+        void *group = g_hash_table_lookup(groups, one->file);
+        if (!g_hash_table_contains(placed, group)) {
+            int lightest = 0;
+            for (int other = 1; other < shard.count; other++)
+                lightest = loads[other] < loads[lightest] ? other : lightest;
+            loads[lightest] += one->milliseconds;
+            g_hash_table_insert(placed, group, GINT_TO_POINTER(lightest + 1));
+        }
+        int index = GPOINTER_TO_INT(g_hash_table_lookup(placed, group));
+        g_string_append_printf(split, "%d %s\n", index - 1, one->file->path);
+        if (index == shard.index)
             g_ptr_array_add(own, one->file);
     }
     *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA1, split->str, -1);

@@ -1,4 +1,5 @@
-/* Splits a run's files into shards. A file is never split, so that its columns meet. */
+/* Splits a run's files into shards. A file is never split, so that its columns meet, and nor
+ * are files that come after one another. */
 #pragma once
 
 #include "plan/test_files.h"

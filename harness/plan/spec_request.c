@@ -29,6 +29,7 @@ static void add_loading(json_t *request, const ProcessSpec *spec) {
     const Rule *rule = declaring == ACTION_COUNT ? NULL : policy_rule(&spec->policy, declaring);
     json_object_set_new(request, "kind", json_string(case_kind_name(file->kind)));
     json_object_set_new(request, "arguments", json_texts(rule ? rule->arguments : NULL));
+    json_put_text(request, "shell_command", file->command);
     json_object_set_new(request, "start", choice_of(spec, ACTION_START));
     json_object_set_new(request, "uses_cuda", json_boolean(spec->uses_cuda));
     json_object_set_new(request, "needs_paddle", json_boolean(spec->needs_paddle));

@@ -23,6 +23,10 @@ char *test_file_source(const TestFile *file) {
     return file->kind == CASES_MODEL ? model_job_path(path) : g_steal_pointer(&path);
 }
 
+bool case_kind_is_step(CaseKind kind) {
+    return kinds[kind].action != ACTION_COUNT;
+}
+
 const char *case_kind_name(CaseKind kind) {
     return kinds[kind].name;
 }
@@ -37,6 +41,7 @@ static void test_file_free(void *pointer) {
     g_clear_pointer(&file->selectors, g_ptr_array_unref);
     g_clear_pointer(&file->patterns, g_ptr_array_unref);
     g_clear_pointer(&file->collected_by, g_ptr_array_unref);
+    g_clear_pointer(&file->after, g_ptr_array_unref);
     g_free(file);
 }
 

@@ -18,12 +18,19 @@ typedef struct {
     GPtrArray *selectors; /* the CASE parts of its PATH::CASE operands; NULL for all cases */
     GPtrArray *patterns;  /* the rules that match it, once it is part of a plan */
     CaseKind kind;
-    bool named; /* by an operand of its own, not only found in a folder */
+    const char *command; /* of a step from --run; interned */
+    GPtrArray *after;    /* of Predecessor, or NULL */
+    bool named;          /* by an operand of its own, not only found in a folder */
 
     bool pytest_configured;
     bool plugins_only;       /* pytest takes from it only doctests or a plugin's items, if any */
     GPtrArray *collected_by; /* the Interpreters whose pytest collects it; NULL for all */
 } TestFile;
+
+typedef struct {
+    const TestFile *file;
+    const Rule *rule; /* NULL if the command line gave the order */
+} Predecessor;
 
 typedef struct {
     GPtrArray *files;        /* of TestFile */
@@ -53,6 +60,9 @@ char *model_job_path(const char *name);
 
 /* The absolute path of what the driver loads. */
 char *test_file_source(const TestFile *file);
+
+/* Whether a file of this kind is one case, which has the kind's name. */
+bool case_kind_is_step(CaseKind kind);
 
 const char *case_kind_name(CaseKind kind);
 

@@ -35,6 +35,8 @@ Attempt attempt_from(const Judgement *judgement, const Expectations *expected, c
                        .site = site_of(observation->frames),
                        .facts = g_strdup(observation->facts),
                        .answer = observation->answer,
+                       .reach = g_strdup(observation->reach),
+                       .blocked_by = observation->blocked_by,
                        .log = g_strdup(observation->log),
                        .line = failed_at ? failed_at : line,
                        .round = observation->round,
@@ -52,6 +54,7 @@ Attempt attempt_copy(const Attempt *attempt) {
     copy.message = g_strdup(attempt->message);
     copy.causes = g_strdupv(attempt->causes);
     copy.facts = g_strdup(attempt->facts);
+    copy.reach = g_strdup(attempt->reach);
     copy.log = g_strdup(attempt->log);
     return copy;
 }
@@ -60,6 +63,7 @@ void attempt_clear(Attempt *attempt) {
     g_clear_pointer(&attempt->message, g_free);
     g_clear_pointer(&attempt->causes, g_strfreev);
     g_clear_pointer(&attempt->facts, g_free);
+    g_clear_pointer(&attempt->reach, g_free);
     g_clear_pointer(&attempt->log, g_free);
 }
 
@@ -98,6 +102,7 @@ json_t *attempt_to_json(const Attempt *attempt, json_t *object) {
     }
     json_put_text(object, "phase", phase_name(attempt->phase));
     json_put_text(object, "exception", attempt->exception);
+    json_put_text(object, "blocked_by", attempt->blocked_by);
     if (attempt->site.file)
         json_object_set_new(object, "site",
                             json_pack("{so si}", "file", json_text(attempt->site.file), "line",
@@ -125,6 +130,7 @@ bool attempt_from_json(const json_t *object, Attempt *attempt, GError **error) {
     attempt->message = g_strdup(message ? message : "");
     attempt->causes = json_get_vector(object, "causes");
     attempt->exception = g_intern_string(json_get_string(object, "exception"));
+    attempt->blocked_by = json_get_interned(object, "blocked_by");
     attempt->log = log_inside_folder(json_get_string(object, "log"));
     attempt->line = (int)json_get_integer(object, "line");
     const json_t *site = json_object_get(object, "site");

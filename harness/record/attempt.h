@@ -13,13 +13,15 @@ typedef struct {
     Phase phase;                   /* of a failure */
     double start;                  /* seconds since 1970; 0 if it never started */
     double seconds;
-    char *message;         /* the cause on its first line, then any traceback; never NULL */
-    char **causes;         /* NULL unless that line is not the only one: see attempt_headlines */
-    const char *exception; /* interned, or NULL */
-    Frame site;            /* see site_of */
-    char *facts;           /* as in Observation; not recorded */
-    const char *answer;    /* likewise */
-    char *log;             /* relative to the output folder; NULL if nothing was printed */
+    char *message;          /* the cause on its first line, then any traceback; never NULL */
+    char **causes;          /* NULL unless that line is not the only one: see attempt_headlines */
+    const char *exception;  /* interned, or NULL */
+    Frame site;             /* see site_of */
+    char *facts;            /* as in Observation; not recorded */
+    const char *answer;     /* likewise */
+    char *reach;            /* likewise */
+    const char *blocked_by; /* as in Observation */
+    char *log;              /* relative to the output folder; NULL if nothing was printed */
     int line;  /* of the test file: where it failed, else where the case starts; 0 if unknown */
     int round; /* of --repeat, from 0 */
     bool retry;

@@ -90,6 +90,8 @@ json_t *cell_to_json(const Cell *cell) {
     json_put_text(line, "note", cell->note);
     if (cell->left_mode)
         json_object_set_new(line, "left_mode", json_true());
+    if (cell->does_less)
+        json_object_set_new(line, "does_less", json_true());
     if (cell->reused)
         json_object_set_new(line, "reused", json_true());
     if (cell->has_values)
@@ -127,6 +129,7 @@ Cell *cell_from_json(const json_t *line, GError **error) {
     cell->when_run = g_intern_string(json_get_string(line, "when_run"));
     cell->note = g_strdup(json_get_string(line, "note"));
     cell->left_mode = json_get_bool(line, "left_mode");
+    cell->does_less = json_get_bool(line, "does_less");
     cell->reused = json_get_bool(line, "reused");
     cell->has_values = json_object_get(line, "compared") != NULL;
     cell->compared = json_get_bool(line, "compared");

@@ -28,6 +28,7 @@ typedef struct {
     char *note;            /* a leak or the like, which does not change the verdict */
     const char *when_run;  /* with --run-disabled: the verdict that it got when it was tried */
     bool left_mode;
+    bool does_less;       /* than on the old Paddle of an upgrade; if it passes, `note` says why */
     bool reused;          /* it was carried over from an earlier run */
     WatchedState watched; /* what --compare-values came to */
     json_t *difference;   /* the values that differ or drift, for the page; or NULL */

@@ -113,14 +113,47 @@ static void add_words(GString *command, char **words) {
         add_word(command, *word);
 }
 
-static void add_selector(GString *command, const char *working, const Cell *cell) {
-    g_autofree char *file = g_build_filename("/", cell->file, NULL);
+static char *typed_path(const char *working, const char *from_root) {
+    g_autofree char *file = g_build_filename("/", from_root, NULL);
     g_autofree char *base = g_canonicalize_filename(working ? working : ".", "/");
     g_autofree char *path = path_relative(file, base);
+    return g_strconcat(*path == '-' ? "./" : "", path, NULL);
+}
+
+static void add_selector(GString *command, const char *working, const Cell *cell) {
+    g_autofree char *path = typed_path(working, cell->file);
     g_autofree char *name = glob_escape(cell->name);
-    g_autofree char *selector =
-        g_strconcat(*path == '-' ? "./" : "", path, *name ? "::" : "", name, NULL);
+    g_autofree char *selector = g_strconcat(path, *name ? "::" : "", name, NULL);
     add_word(command, selector);
+}
+
+static bool is_step(const RunInfo *info, const Cell *cell) {
+    EACH_PAIR (step, info->settings.steps)
+        if (step[0] == cell->file)
+            return true;
+    return false;
+}
+
+/* The steps of the command line, up to the cell's own. */
+static void add_steps(GString *command, const RunInfo *info, const Cell *cell) {
+    EACH_PAIR (step, info->settings.steps) {
+        g_autofree char *path = typed_path(info->cwd, step[0]);
+        add_words(command, *step[1] ? (char *[]){"--run", step[1], NULL} : (char *[]){path, NULL});
+        if (step[0] == cell->file)
+            break;
+    }
+}
+
+/* It takes both Paddles to show that one does less. And unlike `run` in one column, `upgrade` keeps
+ * a training step from replacing the user's checkpoints. */
+static bool needs_upgrade(const RunInfo *info, const Cell *cell) {
+    return info->kind == RUN_UPGRADE && (is_step(info, cell) || cell->does_less);
+}
+
+static void add_upgrade(GString *command, const Settings *settings) {
+    add_words(command, settings_words_with(settings, FOR_UPGRADE));
+    add_words(command, settings_words(settings, option_named("--with")));
+    add_words(command, settings_words(settings, option_named("--mode")));
 }
 
 char *results_rerun_command(const Results *results, const Cell *cell) {
@@ -129,8 +162,16 @@ char *results_rerun_command(const Results *results, const Cell *cell) {
     add_words(command, info->command);
     if (!command->len)
         g_string_assign(command, "irmatrix run");
-    add_selector(command, info->cwd, cell);
-    if (cell->differs) {
+    bool is_upgrade = needs_upgrade(info, cell) && g_str_has_suffix(command->str, " run");
+    if (is_upgrade)
+        g_string_overwrite(command, command->len - strlen("run"), "upgrade");
+    if (is_step(info, cell))
+        add_steps(command, info, cell);
+    else
+        add_selector(command, info->cwd, cell);
+    if (is_upgrade) {
+        add_upgrade(command, &info->settings);
+    } else if (cell->differs) {
         add_words(command, run_info_column_words(info, NULL));
     } else {
         add_word(command, "--mode");

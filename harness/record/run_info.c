@@ -35,6 +35,7 @@ void run_info_recall(const RunInfo *info, Settings *settings) {
     if (!settings->is_upgrade)
         earlier.modes = run_info_modes(info);
     settings_recall(settings, &earlier);
+    settings->steps = earlier.steps;
 }
 
 static void add_option(GPtrArray *words, const char *option, char **values) {

@@ -73,6 +73,7 @@ json_t *run_line_write(const RunInfo *info) {
         "parts", texts_or_null(info->parts));
     json_put_text(line, "root", info->root);
     json_put_text(line, "cwd", info->cwd);
+    json_object_set_new(line, "steps", pairs_json(info->settings.steps));
     write_paddles(line, info);
     write_files(line, info);
     if (info->commit)
@@ -173,6 +174,7 @@ RunInfo run_line_read(const json_t *stored) {
                               .may_be_empty = json_get_bool(shard, "may_be_empty")},
                     .gaps = read_texts(line, "gaps"),
                     .parts = read_texts(line, "parts")};
+    info.settings.steps = read_pairs(json_object_get(line, "steps"));
     if (info.from && info.to)
         info.kind = RUN_UPGRADE;
     else if (json_get_bool(line, "watched"))

@@ -22,6 +22,9 @@ typedef struct {
 typedef struct {
     bool is_upgrade;
     char **operands, **keywords;
+    char **runs;
+    char **steps; /* no option: pairs of a name and a command, which is "" for a script. They are
+                     the command line's steps in order, once a plan or an earlier run has said so */
     const char *marks;
     bool failed, still_failing, changed;
     const char *from, *to;

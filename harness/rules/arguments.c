@@ -65,7 +65,7 @@ bool arguments_read_verdicts(const char *text, VerdictSet *verdicts, GError **er
 }
 
 bool arguments_is_glob(Action action, const char *argument) {
-    return action == ACTION_XFAIL && option_value(argument, "match");
+    return action == ACTION_AFTER || (action == ACTION_XFAIL && option_value(argument, "match"));
 }
 
 static bool read_xfail(Rule *rule, char *argument, GError **error) {
@@ -188,6 +188,7 @@ static const struct {
     [ACTION_SCRIPT] = {"script PATTERN [ARGUMENT...]", 0, MANY, false},
     [ACTION_NOTEBOOK] = {"notebook PATTERN", 0, 0, false},
     [ACTION_COMMAND] = {"command NAME PROGRAM [ARGUMENT...]", 1, MANY, false},
+    [ACTION_AFTER] = {"after PATTERN EARLIER...", 1, MANY, false},
     [ACTION_VALUES] = {"values PATTERN off|[rtol=X] [atol=X]", 1, 2, true, read_values},
     [ACTION_TESTPATH] = {"testpath FOLDER", 0, 0, false},
     [ACTION_EXTERNAL] = {"external PATTERN", 0, 0, false},

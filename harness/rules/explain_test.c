@@ -129,7 +129,7 @@ static char *describe_column(const ExplainedTest *test, const ConditionContext *
     for (size_t i = 0; i < G_N_ELEMENTS(plain); i++)
         add_decision(out, ACTION_NAMES[plain[i]], file.by[plain[i]], NULL);
     add_environment(out, test, &context);
-    static const Action adding[] = {ACTION_PATH, ACTION_PRELOAD};
+    static const Action adding[] = {ACTION_PATH, ACTION_PRELOAD, ACTION_AFTER};
     for (size_t i = 0; i < G_N_ELEMENTS(adding); i++) {
         g_autoptr(GPtrArray) patterns = holding(test, &context, adding[i]);
         EACH (Pattern, pattern, patterns)

@@ -10,6 +10,8 @@ typedef struct {
     char *case_glob;        /* NULL for the whole file */
     const ListEntry *entry; /* in rule->list, or NULL */
     guint order;            /* its place among all patterns; a later one wins */
+    const char *argument;   /* if it is an argument of an after rule: its text, */
+    Span argument_span;     /* and its place in the rule file */
 } Pattern;
 
 Pattern *pattern_new(const Rule *rule, const char *text, Location where, GError **error);
@@ -17,6 +19,8 @@ void pattern_free(Pattern *pattern);
 
 /* Both globs, as they were written. */
 static inline const char *pattern_text(const Pattern *pattern) {
+    if (pattern->argument)
+        return pattern->argument;
     return pattern->entry ? pattern->entry->glob : pattern->rule->subject;
 }
 

@@ -13,7 +13,8 @@ const char *const ACTION_NAMES[] = {
     [ACTION_RESOURCE] = "resource", [ACTION_SUFFIXED] = "suffixed", [ACTION_MODE] = "mode",
     [ACTION_EXTERNAL] = "external", [ACTION_CWD] = "cwd",           [ACTION_START] = "start",
     [ACTION_SCRIPT] = "script",     [ACTION_NOTEBOOK] = "notebook", [ACTION_COMMAND] = "command",
-    [ACTION_TESTPATH] = "testpath", [ACTION_VALUES] = "values",     [ACTION_COUNT] = NULL,
+    [ACTION_TESTPATH] = "testpath", [ACTION_VALUES] = "values",     [ACTION_AFTER] = "after",
+    [ACTION_COUNT] = NULL,
 };
 
 static bool is_if(const Word *word) {
@@ -59,6 +60,8 @@ static bool read_words(Rule *rule, const GPtrArray *words, GError **error) {
         g_ptr_array_add(rule->arguments, arguments_is_glob(rule->action, word->text)
                                              ? g_strdup(word->text)
                                              : word_value(word));
+        if (rule->argument_spans)
+            g_array_append_vals(rule->argument_spans, &(Span){word->start, word->end}, 1);
     }
     return arguments_read(rule, error) &&
            (next == words->len || read_conditions(rule, words, next + 1, error));
@@ -79,6 +82,8 @@ bool rule_parse(const char *line, Location where, Rule **result, GError **error)
     rule->rtol = rule->atol = -1;
     rule->arguments = array_of_strings();
     rule->conditions = g_ptr_array_new_with_free_func((GDestroyNotify)condition_free);
+    if (action == ACTION_AFTER)
+        rule->argument_spans = g_array_new(FALSE, FALSE, sizeof(Span));
     rule->reason = g_strstrip(g_strdup(comment));
     if (!read_words(rule, words, error))
         return false;
@@ -90,6 +95,8 @@ void rule_free(Rule *rule) {
     g_free(rule->subject);
     g_ptr_array_unref(rule->arguments);
     g_ptr_array_unref(rule->conditions);
+    g_clear_pointer(&rule->argument_spans, g_array_unref);
+    g_clear_pointer(&rule->predecessors, g_ptr_array_unref);
     g_free(rule->reason);
     g_free(rule->until);
     g_free(rule->variable);

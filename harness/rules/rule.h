@@ -26,6 +26,7 @@ typedef enum {
     ACTION_SCRIPT,
     ACTION_NOTEBOOK,
     ACTION_COMMAND,
+    ACTION_AFTER,
     ACTION_VALUES,
     ACTION_TESTPATH,
     ACTION_EXTERNAL,
@@ -46,12 +47,14 @@ typedef struct {
 typedef struct {
     Action action;
     Location where;
-    char *subject;         /* the pattern as a glob, @FILE[:NAME], a new name, or a testpath */
-    GPtrArray *arguments;  /* strings; for modes and resource, one for each value */
-    GPtrArray *conditions; /* of Condition */
-    char *reason;          /* the comment, or "" */
-    Span subject_span;     /* in the rule file, quotes included; rule_parse counts from the line */
-    const List *list;      /* what @FILE[:NAME] names, or NULL */
+    char *subject;          /* the pattern as a glob, @FILE[:NAME], a new name, or a testpath */
+    GPtrArray *arguments;   /* strings; for modes and resource, one for each value */
+    GPtrArray *conditions;  /* of Condition */
+    char *reason;           /* the comment, or "" */
+    Span subject_span;      /* in the rule file, quotes included; rule_parse counts from the line */
+    const List *list;       /* what @FILE[:NAME] names, or NULL */
+    GArray *argument_spans; /* of Span, as subject_span; only for after */
+    GPtrArray *predecessors; /* after: a Pattern for each argument, once it is among the Rules */
 
     /* The arguments, understood. */
     int max;             /* parallel: processes at once over all its files; 0 for no limit */

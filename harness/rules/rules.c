@@ -114,6 +114,20 @@ static bool add_list(Rules *rules, Rule *rule, GError **error) {
     return true;
 }
 
+static bool add_predecessors(Rule *rule, size_t offset, GError **error) {
+    rule->predecessors = g_ptr_array_new_with_free_func((GDestroyNotify)pattern_free);
+    for (guint i = 0; i < rule->arguments->len; i++) {
+        Pattern *pattern = pattern_new(rule, rule->arguments->pdata[i], rule->where, error);
+        if (!pattern)
+            return false;
+        Span span = g_array_index(rule->argument_spans, Span, i);
+        pattern->argument = rule->arguments->pdata[i];
+        pattern->argument_span = (Span){span.start + offset, span.end + offset};
+        g_ptr_array_add(rule->predecessors, pattern);
+    }
+    return true;
+}
+
 static bool add_line(Rules *rules, const char *line, size_t offset, Location where,
                      GError **error) {
     Rule *rule;
@@ -128,6 +142,8 @@ static bool add_line(Rules *rules, const char *line, size_t offset, Location whe
         return add_mode(rules, rule, error);
     if (rule->action == ACTION_TESTPATH)
         return true;
+    if (rule->action == ACTION_AFTER && !add_predecessors(rule, offset, error))
+        return false;
     if (rule->action == ACTION_COMMAND &&
         !g_regex_match_simple("^\\w[\\w.+-]*$", rule->subject, 0, 0))
         return fail(error,

@@ -1,7 +1,7 @@
 /* The files under the root that rules can name, found without opening any. */
 #pragma once
 
-#include "base/error.h"
+#include "rules/rules.h"
 
 typedef struct {
     GPtrArray *tests; /* test_*.py and test_*.c: paths from the root, in name order */
@@ -12,7 +12,8 @@ typedef struct {
 
 TestIndex *test_index_new(void);
 void test_index_add(TestIndex *tests, const char *path);
-TestIndex *test_index_scan(void);
+/* With the commands of the rules, which may be NULL. */
+TestIndex *test_index_scan(const Rules *rules);
 void test_index_free(TestIndex *tests);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(TestIndex, test_index_free)
 

@@ -97,7 +97,8 @@ void active_job_begin_step(ActiveJob *active, Phase phase, const char *descripti
 void active_job_add_cell(ActiveJob *active, PlannedCell *cell) {
     Step *step = &active->step;
     bool is_alone = !step->cells->len && !step->row;
-    double limit = cell->timeout * (active->job->check.is_traced ? TRACING_SLOWDOWN : 1);
+    bool is_slowed = active->job->check.is_traced || active->job->spec->task.is_followed;
+    double limit = cell->timeout * (is_slowed ? TRACING_SLOWDOWN : 1);
     step->limit = is_alone ? limit : MAX(step->limit, limit);
     g_ptr_array_add(step->cells, planned_cell_ref(cell));
     child_set_limit(active->child, step->limit);

@@ -276,6 +276,10 @@ GPtrArray *recorder_close_job(Recorder *recorder, const Job *job, double seconds
     return reruns;
 }
 
+bool recorder_is_open(const Recorder *recorder, const TestFile *file) {
+    return g_hash_table_contains(recorder->open, file);
+}
+
 bool recorder_has_red(const Recorder *recorder) {
     return recorder->has_red;
 }

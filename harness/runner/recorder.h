@@ -15,6 +15,7 @@ typedef struct {
     Matches *matches;
     Record *record;
     const Observer *observer;
+    GHashTable *passed_steps; /* by steps_key, for each Task.unlike_input or NULL */
 } ResultSinks;
 
 Recorder *recorder_new(const RunOptions *options, ResultSinks sinks);
@@ -35,6 +36,9 @@ void recorder_add_clean_row(Recorder *recorder, const Job *job, const PlannedCel
 
 /* A remark that does not change the verdict. */
 void recorder_note(Recorder *recorder, const Job *job, const PlannedCell *cell, const char *note);
+
+/* Whether the file still has a job. */
+bool recorder_is_open(const Recorder *recorder, const TestFile *file);
 
 /* Whether a cell is red for good. */
 bool recorder_has_red(const Recorder *recorder);

@@ -5,6 +5,7 @@
 #include "runner/adapters/adapter.h"
 #include "runner/job_visit.h"
 #include "runner/process/system.h"
+#include "runner/step_gate.h"
 #include "trees/keeper_link.h"
 
 enum { TICK_MILLISECONDS = 50, PAUSE_SECONDS = 1 };
@@ -165,19 +166,22 @@ static void check_for_trouble(Runner *runner) {
         stop(runner, "--fail-fast stopped the run", false);
 }
 
-static void run_loop(Runner *runner) {
+static void run_loop(Runner *runner, StepGate *gate) {
     RunContext *context = &runner->context;
     for (;;) {
         free_finished_jobs(runner);
         check_for_trouble(runner);
-        if (!context->stopped)
+        if (!context->stopped) {
+            step_gate_release(gate);
             start_jobs(runner);
+        }
         if (!runner->active_jobs->len && (context->stopped || queue_is_empty(context->queue)))
             break;
         g_main_context_iteration(NULL, TRUE);
     }
     for (Job *job; (job = queue_drop_next(context->queue));)
         run_context_abandon(context, job);
+    step_gate_free(gate);
     pool_end_spares(context->pool);
     check_for_trouble(runner);
 }
@@ -191,16 +195,17 @@ bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const 
     context->matches = sinks.matches;
     context->stopped = runner->signal ? "the run was interrupted" : NULL;
     runner->observer = sinks.observer;
+    StepGate *gate = step_gate_new(context, sinks);
     int rank = 0;
     for (int round = 0; round < MAX(options->repeat, 1); round++) {
         EACH (Task, task, tasks) {
             g_autoptr(ProcessSpec) spec = process_spec_new(plan, task, NULL, NULL);
-            run_context_submit(context, job_new(spec, rank++, round), false);
+            step_gate_submit(gate, job_new(spec, rank++, round));
         }
     }
     runner->last_tick = seconds_now();
     guint ticker = g_timeout_add_full(G_PRIORITY_HIGH, TICK_MILLISECONDS, on_tick, runner, NULL);
-    run_loop(runner);
+    run_loop(runner, gate);
     g_source_remove(ticker);
     g_clear_pointer(&context->recorder, recorder_free);
     context->options = NULL;

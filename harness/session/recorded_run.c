@@ -18,6 +18,7 @@
 #include "store/timings.h"
 
 #include "plan/servers.h"
+#include "plan/steps.h"
 #include "report/coverage/coverage.h"
 #include "report/terminal/upgrade_report.h"
 #include "session/causes/known_causes.h"
@@ -130,6 +131,7 @@ static void choose_tasks(Session *session, const GPtrArray *files) {
     const Plan *plan = session->plan;
     g_autoptr(Timings) timings = timings_of_folder(settings_out(&plan->settings));
     GPtrArray *tasks = session->tasks = plan_tasks(plan, files);
+    steps_mark_needed(plan, tasks);
     order_tasks(timings, tasks);
     EACH (Task, task, tasks) {
         if (task_names_paddle(task)) {

@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
+#include "base/text.h"
 #include "plan/matches.h"
 #include "plan/settings_digest.h"
 
@@ -44,6 +45,29 @@ static void choose(Reuse *reuse, InputSets *sets, TestFile *file) {
     }
 }
 
+static bool stop_carrying(Reuse *reuse, const TestFile *file, const char *how,
+                          const TestFile *other) {
+    if (!g_hash_table_remove(reuse->carried, file))
+        return false;
+    must_run(reuse, (TestFile *)file, text_interned("%s %s, which runs", how, other->path));
+    return true;
+}
+
+/* What comes after a file that runs may now get other inputs. And each file that runs needs what
+ * the earlier ones write, which no earlier run has left in the project. */
+static void spread_along_steps(Reuse *reuse) {
+    for (bool has_spread = true; has_spread;) {
+        has_spread = false;
+        EACH (TestFile, file, reuse->files)
+            EACH (Predecessor, earlier, file->after)
+                if (!g_hash_table_contains(reuse->carried, earlier->file))
+                    has_spread |= stop_carrying(reuse, file, "it comes after", earlier->file);
+    }
+    EACH (TestFile, file, reuse->to_run)
+        EACH (Predecessor, earlier, file->after)
+            stop_carrying(reuse, earlier->file, "it comes before", file);
+}
+
 Reuse *reuse_new(const Plan *plan, const GPtrArray *files, ReusePolicy policy) {
     const char *folder = settings_out(&plan->settings);
     Reuse *reuse = g_new(Reuse, 1);
@@ -62,6 +86,7 @@ Reuse *reuse_new(const Plan *plan, const GPtrArray *files, ReusePolicy policy) {
     InputSets *sets = memos_begin(reuse->database, folder, reuse->pythons);
     EACH (TestFile, file, files)
         choose(reuse, sets, file);
+    spread_along_steps(reuse);
     memos_commit(sets);
     if (database_check(reuse->database, NULL))
         return reuse;
@@ -151,6 +176,24 @@ static json_t *line_to_keep(const Reuse *reuse, const Cell *cell) {
     return line;
 }
 
+/* A file's cells have its line numbers, so all of it counts. So do the inputs of the files that it
+ * comes after, since one of them may change and run again without it. */
+static void add_inputs(const Reuse *reuse, Trace *trace, const TestFile *file, GHashTable *seen) {
+    g_autofree char *own = file->kind == CASES_COMMAND ? NULL : place_absolute(file->path);
+    if (own)
+        trace_add_read(trace, file->program ? file->program : own);
+    EACH (Predecessor, earlier, file->after) {
+        if (!g_hash_table_add(seen, (TestFile *)earlier->file))
+            continue;
+        Trace *theirs = g_hash_table_lookup(reuse->traces, earlier->file->path);
+        if (theirs)
+            trace_inherit(trace, theirs);
+        else
+            trace->obstacle = text_interned("%s was not traced", earlier->file->path);
+        add_inputs(reuse, trace, earlier->file, seen);
+    }
+}
+
 static void keep_file(const Reuse *reuse, InputSets *sets, const TestFile *file,
                       const GPtrArray *cells, Trace *trace) {
     FileRun run = {.cells = cells, .is_traced = trace, .ran_only_failed = reuse->plan->failed_in};
@@ -164,10 +207,8 @@ static void keep_file(const Reuse *reuse, InputSets *sets, const TestFile *file,
     g_autoptr(json_t) lines = json_array();
     EACH (Cell, cell, cells)
         json_array_append_new(lines, line_to_keep(reuse, cell));
-    /* Its cells have its line numbers, so all of it counts. */
-    g_autofree char *own = file->kind == CASES_COMMAND ? NULL : place_absolute(file->path);
-    if (own)
-        trace_add_read(trace, file->program ? file->program : own);
+    g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
+    add_inputs(reuse, trace, file, seen);
     g_autofree char *content = json_dumps(lines, JSON_COMPACT);
     memo_save(sets, key_of(reuse, file), keeping.columns, content, trace, keeping.failure);
 }

@@ -8,13 +8,14 @@
 #include "session/upgrade.h"
 #include "session/working_trees.h"
 
+#include "plan/steps.h"
 #include <stdio.h>
 
 static bool is_one_cell(Session *session, const RunInfo *info, const GPtrArray *files) {
     g_autoptr(Results) listing = session_list(session, files);
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     EACH (Cell, cell, listing->cells)
-        if (cell->outcome.verdict == VERDICT_NOTRUN)
+        if (cell->outcome.verdict == VERDICT_NOTRUN && !steps_is_awaited(session->plan, cell->file))
             g_ptr_array_add(cells, cell);
     if (!session_is_sound(session) || cells->len <= 1)
         return session_is_sound(session);

@@ -18,7 +18,8 @@ Session *session_new(const PlanRequest *request, Runner *runner, GError **error)
     *session = (Session){.plan = plan_new(request, error),
                          .runner = runner,
                          .owns_runner = !runner,
-                         .sinks.matches = matches_new()};
+                         .sinks.matches = matches_new(),
+                         .sinks.passed_steps = g_hash_table_new(NULL, NULL)};
     if (!session->plan || !choose_options(session, error))
         return NULL;
     if (!runner)
@@ -31,6 +32,7 @@ void session_free(Session *session) {
         g_clear_pointer(&session->runner, runner_free);
     g_clear_pointer(&session->sinks.results, results_free);
     matches_free(session->sinks.matches);
+    g_hash_table_unref(session->sinks.passed_steps);
     g_clear_pointer(&session->tasks, g_ptr_array_unref);
     g_clear_pointer(&session->plan, plan_free);
     g_strfreev(session->options.wrapper);

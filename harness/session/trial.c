@@ -1,6 +1,7 @@
 #include "session/trial.h"
 
 #include "base/array.h"
+#include "plan/steps.h"
 
 void trial_add(Trial *trial, const char *file, const char *name, Column column) {
     if (!trial->places)
@@ -9,7 +10,7 @@ void trial_add(Trial *trial, const char *file, const char *name, Column column) 
 }
 
 static void task_free(void *task) {
-    g_hash_table_unref(((Task *)task)->names);
+    g_clear_pointer(&((Task *)task)->names, g_hash_table_unref);
     g_free(task);
 }
 
@@ -48,8 +49,13 @@ Results *trial_run(Session *session, Trial *trial) {
         add_place(tasks, session, &g_array_index(places, CellPlace, i), trial->experiment);
     if (trial->beside)
         add_place(tasks, session, &trial->beside->place, NULL);
+    EACH (Task, task, tasks)
+        task->is_followed = trial->follows;
+    steps_add_needed(session->plan, tasks, session->sinks.passed_steps);
     Results *results = results_new(NULL);
-    ResultSinks apart = {.results = results, .matches = session->sinks.matches};
+    ResultSinks apart = {.results = results,
+                         .matches = session->sinks.matches,
+                         .passed_steps = session->sinks.passed_steps};
     if (session_is_sound(session))
         runner_run(session->runner, session->plan, tasks,
                    &(RunOptions){.jobs = session->options.jobs},

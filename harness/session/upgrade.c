@@ -11,6 +11,7 @@
 #include "session/paddle_pair.h"
 #include "session/trial.h"
 
+#include "session/shortfall.h"
 #include "trees/visit.h"
 #include <unistd.h>
 
@@ -85,6 +86,7 @@ static void rerun_under_legacy(Session *session) {
 }
 
 void upgrade_examine(Session *session) {
+    shortfall_find_early_ends(session);
     if (!session->plan->modes)
         rerun_under_legacy(session);
     Results *results = session->sinks.results;
@@ -99,4 +101,5 @@ void upgrade_examine(Session *session) {
     }
     known_causes_find(&(CauseSearch){
         .session = session, .results = results, .is_thorough = true, .shims = scan.shims});
+    shortfall_add_missing_cases(session);
 }

@@ -24,6 +24,7 @@ const Observation *observation_keep(const Observation *observation) {
     kept->frames = observation->frames ? g_array_ref(observation->frames) : NULL;
     kept->mark = g_strdup(observation->mark);
     kept->facts = g_strdup(observation->facts);
+    kept->reach = g_strdup(observation->reach);
     kept->values = kept->value_log = NULL;
     kept->log = g_strdup(observation->log);
     return kept;
@@ -36,6 +37,7 @@ void observation_free(const Observation *observation) {
         g_array_unref(observation->frames);
     g_free((char *)observation->mark);
     g_free((char *)observation->facts);
+    g_free((char *)observation->reach);
     g_free((char *)observation->log);
     g_free((Observation *)observation);
 }

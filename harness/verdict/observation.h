@@ -30,15 +30,17 @@ typedef struct {
 typedef struct {
     Verdict verdict; /* raw: never xfail, xpass or flaky */
     Phase phase;
-    const char *message;   /* the first cause, then any traceback; or why it did not run */
-    char **causes;         /* a line for each failure, as of subtests; NULL if it did not fail */
-    const char *exception; /* the type of the first failure; interned, or NULL */
-    GArray *frames;        /* of Frame, for the first failure, the innermost last; or NULL */
-    const char *answer;    /* interned JSON from a model's case, for its command; or NULL */
-    const char *facts;     /* JSON that only the explainer reads; or NULL */
-    const char *mark;      /* the reason, if unittest or pytest had it marked to fail; or NULL */
-    GPtrArray *values;     /* of Value, from irmatrix.same; or NULL */
-    GPtrArray *value_log;  /* with --compare-values, a Value for the log and one for its files */
+    const char *message;    /* the first cause, then any traceback; or why it did not run */
+    char **causes;          /* a line for each failure, as of subtests; NULL if it did not fail */
+    const char *exception;  /* the type of the first failure; interned, or NULL */
+    GArray *frames;         /* of Frame, for the first failure, the innermost last; or NULL */
+    const char *answer;     /* interned JSON from a model's case, for its command; or NULL */
+    const char *facts;      /* JSON that only the explainer reads; or NULL */
+    const char *reach;      /* in an upgrade, JSON on how far the case got; or NULL */
+    const char *blocked_by; /* interned: the file that it comes after, and that did not pass */
+    const char *mark;       /* the reason, if unittest or pytest had it marked to fail; or NULL */
+    GPtrArray *values;      /* of Value, from irmatrix.same; or NULL */
+    GPtrArray *value_log;   /* with --compare-values, a Value for the log and one for its files */
     bool left_mode;
 
     int round;    /* of --repeat, from 0 */

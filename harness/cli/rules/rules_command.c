@@ -22,10 +22,7 @@ bool rules_command_open(RulesCommand *command, RulesUsage usage, const GOptionEn
                     g_get_prgname(), usage.operands);
     if (!rules_command_load(command, error))
         return false;
-    command->tests = test_index_scan();
-    EACH (Rule, rule, command->rules->rules)
-        if (rule->action == ACTION_COMMAND && !array_has_string(command->tests->all, rule->subject))
-            test_index_add(command->tests, rule->subject);
+    command->tests = test_index_scan(command->rules);
     return true;
 }
 

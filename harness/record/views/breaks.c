@@ -113,7 +113,7 @@ static void follow_pass(Breaks *breaks, GHashTable *by_cell, const Results *resu
     g_ptr_array_add(breaks->passed, (Cell *)before);
     if (failure)
         add_break(breaks, by_cell, failure, before);
-    else if (!now || !cell_has_passed(now))
+    else if (!now || !cell_has_passed(now) || now->does_less)
         g_ptr_array_add(breaks->untested, (Cell *)before);
 }
 

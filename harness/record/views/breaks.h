@@ -13,7 +13,7 @@ typedef struct {
     GPtrArray *breaks;     /* of Break */
     GPtrArray *passed;     /* the cells that passed on the old Paddle, */
     GPtrArray *failed;     /* those that failed there already, */
-    GPtrArray *untested;   /* and those that passed there, but skip or are missing on the new */
+    GPtrArray *untested;   /* and those that passed there, but are left out on the new, or partly */
 } Breaks;
 
 /* Between the two Paddles of an upgrade, or else the oldest and the newest. NULL if there is one.

@@ -40,7 +40,7 @@ static void print_remark(const char *text) {
 }
 
 static bool gets_a_line(StatusLines *lines, Verdict verdict) {
-    if (verdict == VERDICT_NOTRUN || lines->detail == STATUS_NONE)
+    if (lines->detail == STATUS_NONE)
         return false;
     if (verdict_is_red(verdict) || verdict == VERDICT_FLAKY || lines->detail == STATUS_ALL)
         return true;
@@ -60,14 +60,14 @@ static void on_attempt(void *data, const Cell *cell, const Attempt *attempt, boo
     Verdict verdict = mended ? VERDICT_FLAKY : attempt->verdict;
     lines->cells += !will_retry;
     lines->red_cells += !will_retry && verdict_is_red(verdict);
-    if (!gets_a_line(lines, verdict))
+    if ((verdict == VERDICT_NOTRUN && !attempt->blocked_by) || !gets_a_line(lines, verdict))
         return;
     erase_live_lines(lines);
     print_status(lines, will_retry ? STYLE_YELLOW : style_of(verdict),
                  will_retry ? "retrying" : verdict_name(verdict), attempt->seconds, cell->column,
                  cell->file, cell->name);
     /* A failure's text comes at the end, and one reason stands for a whole column. */
-    if (!verdict_is_red(verdict) && verdict != VERDICT_UNSUPPORTED)
+    if (attempt->blocked_by || (!verdict_is_red(verdict) && verdict != VERDICT_UNSUPPORTED))
         print_remark(attempt->message);
     if (cell->left_mode)
         print_remark("left its mode");

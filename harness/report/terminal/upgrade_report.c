@@ -7,6 +7,8 @@
 
 #include "base/places.h"
 #include "record/output.h"
+#include "record/views/matrix.h"
+#include "report/terminal/step_suggestions.h"
 #include <stdio.h>
 
 /* These keep a first report on one or two screens. */
@@ -28,18 +30,26 @@ char *upgrade_headline(const Breaks *breaks) {
     guint passed = cells_count_cases(breaks->passed);
     guint broken = count_cases(breaks, true);
     guint changed = breaks_count_cases(breaks) - broken;
+    guint untested = cells_count_cases(breaks->untested);
     if (!passed)
         return g_strdup_printf("No case passes on %s", breaks->from);
     if (passed == 1)
         return g_strdup_printf("The one case that passes on %s %s on %s", breaks->from,
-                               broken    ? "breaks"
-                               : changed ? "computes other values"
-                                         : "does not break",
+                               broken     ? "breaks"
+                               : changed  ? "computes other values"
+                               : untested ? "is not tried in full"
+                                          : "does not break",
                                breaks->to);
-    g_autofree char *more =
-        g_strdup_printf(", and %u compute%s other values", changed, changed == 1 ? "s" : "");
-    return g_strdup_printf("%u of the %u cases that pass on %s break%s on %s%s", broken, passed,
-                           breaks->from, broken == 1 ? "s" : "", breaks->to, changed ? more : "");
+    GString *text = g_string_new(NULL);
+    g_string_printf(text, "%u of the %u cases that pass on %s break%s on %s", broken, passed,
+                    breaks->from, broken == 1 ? "s" : "", breaks->to);
+    if (changed)
+        g_string_append_printf(text, ", and %u compute%s other values", changed,
+                               changed == 1 ? "s" : "");
+    if (untested)
+        g_string_append_printf(text, "; %u %s not tried in full", untested,
+                               untested == 1 ? "is" : "are");
+    return g_string_free(text, FALSE);
 }
 
 static void print_cases(const GPtrArray *cases, bool verbose) {
@@ -157,14 +167,48 @@ static void print_earlier_failures(const Breaks *breaks, bool verbose) {
         printf("  ... and %u more lines\n", items->len - MAX_EARLIER);
 }
 
-static void print_untested(const Breaks *breaks) {
-    const Cell *first = array_at(breaks->untested, 0);
-    if (!first)
-        return;
+static void print_left_out(const Cell *cell, const Cell *reason) {
+    g_autofree char *id = cell_id(cell);
+    g_autofree char *headline = reason ? attempt_headline(&reason->outcome) : NULL;
+    style_printf(STYLE_BOLD, "  %s", id);
+    if (!reason)
+        puts("  it is no case there");
+    else if (reason->does_less)
+        style_line(STYLE_PLAIN, "  %s", reason->note ? reason->note : headline);
+    else
+        style_line(STYLE_PLAIN, "  %s: %s", verdict_name(reason->outcome.verdict), headline);
+}
+
+static void print_untested(const Results *results, const Breaks *breaks, bool verbose) {
     guint count = cells_count_cases(breaks->untested);
-    g_autofree char *id = cell_id(first);
-    style_heading("Passing on %s, but skipped or not run on %s: %u case%s, such as %s",
-                  breaks->from, breaks->to, count, text_plural(count), id);
+    if (count)
+        style_heading("Passing on %s, but skipped or not run on %s: %u case%s", breaks->from,
+                      breaks->to, count, text_plural(count));
+    g_autoptr(GHashTable) shown = table_by_string(NULL);
+    cells_sort(breaks->untested);
+    EACH (Cell, cell, breaks->untested) {
+        if ((g_hash_table_size(shown) == MAX_ITEMS && !verbose) ||
+            !g_hash_table_add(shown, cell_id(cell)))
+            continue;
+        Column column = {breaks->to, cell->column.mode, cell->column.to_static};
+        const Cell *now = results_find(results, cell->file, cell->name, column);
+        column.to_static = NULL;
+        print_left_out(cell, now ? now : results_find(results, cell->file, "", column));
+    }
+    if (count > g_hash_table_size(shown))
+        printf("  ... and %u more; -v lists them\n", count - g_hash_table_size(shown));
+}
+
+static void print_blocked(const Results *results, const Breaks *breaks) {
+    bool is_first = true;
+    EACH (Cell, cell, results->cells) {
+        if (cell->column.paddle != breaks->from || !cell->outcome.blocked_by)
+            continue;
+        if (is_first)
+            style_heading("Not run on %s, and so not checked", breaks->from);
+        is_first = false;
+        print_left_out(cell, cell);
+    }
 }
 
 /* A missing module of one of the project's own packages is most often one that a build makes. */
@@ -200,22 +244,22 @@ bool upgrade_print(const Results *results, bool verbose) {
         return false;
     g_autoptr(GPtrArray) items = work_list_of_upgrade(results, breaks);
     print_breaks(results, items, verbose);
-    /* While nothing passes, why that is matters more. */
-    if (breaks->passed->len || !breaks->failed->len)
-        print_suspects(items, verbose);
+    print_suspects(items, verbose);
     print_earlier_failures(breaks, verbose);
     print_other_failures(results, breaks);
-    print_untested(breaks);
+    print_blocked(results, breaks);
+    print_untested(results, breaks, verbose);
     terminal_values(results, verbose);
     g_autofree char *headline = upgrade_headline(breaks);
     putchar('\n');
     style_print(run_judge(results) == EXIT_GREEN ? STYLE_GREEN : STYLE_RED, 0, headline);
     puts(".");
-    if (!breaks->passed->len)
-        puts(breaks->failed->len
-                 ? "Make the tests pass there first."
-                 : "Name the folder of the tests, or make scripts into cases with a script rule.");
+    if (!breaks->passed->len && breaks->failed->len)
+        puts(results->info.settings.steps ? "Make the steps work there first."
+                                          : "Make the tests pass there first.");
     print_missing_modules(breaks);
+    if (!breaks->passed->len && !results->info.settings.steps)
+        step_suggestions_print(&results->info, breaks->failed->len > 0);
     return true;
 }
 

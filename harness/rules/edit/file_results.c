@@ -61,6 +61,8 @@ GPtrArray *file_results_of(const Results *results) {
     GPtrArray *files = g_ptr_array_new_with_free_func(file_results_free);
     FileResults *file = NULL;
     EACH (Cell, cell, sorted) {
+        if (cell->outcome.blocked_by) /* it says nothing about the rules for it */
+            continue;
         if (!file || file->path != cell->file) {
             g_ptr_array_add(files, file = file_results_new(results, cell->file));
             file->whole = g_hash_table_contains(whole, cell->file);

@@ -123,6 +123,8 @@ static bool replace(Edits *edits, const Rules *rules, const Pattern *pattern, co
                     location_name(pattern->where), glob);
     const char *text = g_hash_table_lookup(rules->texts, pattern->where.file);
     Span span = pattern->entry ? pattern->entry->name : pattern->rule->subject_span;
+    if (pattern->argument)
+        span = pattern->argument_span;
     g_autofree char *word = pattern->entry ? g_strdup(glob) : word_for_glob(glob);
     const char *quote = !pattern->entry && text[span.start] == '"' && *word != '"' ? "\"" : "";
     g_autofree char *written = g_strconcat(quote, word, quote, NULL);
@@ -178,7 +180,12 @@ bool rename_test(const Rules *rules, const TestIndex *tests, const char *old_tex
     bool shared =
         old.kind == NAME_PATH && !g_str_equal(old.stem, now.stem) && is_shared(tests, &old, &now);
     const char *like = find_like(tests, &old, &now);
-    EACH (Pattern, pattern, rules->patterns) {
+    g_autoptr(GPtrArray) patterns = g_ptr_array_new();
+    g_ptr_array_extend(patterns, rules->patterns, NULL, NULL);
+    EACH (Rule, rule, rules->rules)
+        EACH (Pattern, pattern, rule->predecessors)
+            g_ptr_array_add(patterns, pattern);
+    EACH (Pattern, pattern, patterns) {
         g_autofree char *glob = rename_pattern(pattern, &old, &now);
         bool was = old.kind != NAME_FOLDER && matches_as(pattern, &old, like);
         bool will = old.kind != NAME_FOLDER && matches_as(pattern, &now, like);

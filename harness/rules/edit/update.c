@@ -121,7 +121,7 @@ static bool add_rules(Update *update, const FileXfails *file, GError **error) {
 
 static bool is_finished(const Results *results) {
     EACH (Cell, cell, results->cells)
-        if (cell->outcome.verdict == VERDICT_NOTRUN)
+        if (cell->outcome.verdict == VERDICT_NOTRUN && !cell->outcome.blocked_by)
             return false;
     return results->complete && results->exit_status != EXIT_USAGE &&
            results->exit_status < EXIT_SIGNALLED;

@@ -2,6 +2,7 @@
 #include "base/glob.h"
 #include "base/places.h"
 #include "base/text.h"
+#include "rules/after.h"
 #include "rules/lint/case_names.h"
 #include "rules/lint/lint_context.h"
 #include "rules/scope.h"
@@ -139,6 +140,23 @@ static void check_patterns(LintContext *lint) {
     }
 }
 
+/* One circle can be entered at each of its files, so a rule gets one warning. */
+static void check_order(LintContext *lint) {
+    g_autoptr(AfterGraph) graph = after_graph_new(lint->rules, lint->tests);
+    g_autoptr(GHashTable) warned = g_hash_table_new(NULL, NULL);
+    EACH (Pattern, pattern, lint->rules->patterns) {
+        if (pattern->rule->action != ACTION_AFTER)
+            continue;
+        EACH (char, path, lint->files->pdata[pattern->order]) {
+            g_autoptr(GError) error = NULL;
+            const Rule *blamed;
+            if (!after_graph_links(graph, g_intern_string(path), &blamed, &error) &&
+                g_hash_table_add(warned, (Rule *)blamed))
+                lint_warn(lint, blamed->where, "%s", error->message);
+        }
+    }
+}
+
 static int compare_warnings(const void *first, const void *second) {
     const Warning *a = *(Warning *const *)first;
     const Warning *b = *(Warning *const *)second;
@@ -178,6 +196,7 @@ GPtrArray *lint_rules(const Rules *rules, const TestIndex *tests, const char *to
     EACH (Rule, rule, rules->rules)
         check_rule(&lint, rule, today);
     check_patterns(&lint);
+    check_order(&lint);
     EACH (List, imported, rules->lists)
         EACH (ListFlaw, flaw, imported->flaws)
             lint_warn(&lint, (Location){imported->path, flaw->line}, "%s", flaw->message)->mend =

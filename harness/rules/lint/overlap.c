@@ -7,7 +7,7 @@
 
 static bool adds_up(Action action) {
     return action == ACTION_ENV || action == ACTION_PATH || action == ACTION_PRELOAD ||
-           action == ACTION_EXTERNAL;
+           action == ACTION_EXTERNAL || action == ACTION_AFTER;
 }
 
 static bool is_wild(const char *glob) {

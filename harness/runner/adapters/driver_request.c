@@ -2,9 +2,22 @@
 
 #include "plan/spec_request.h"
 
+/* The legacy IR that an upgrade adds is held against the old Paddle's default. */
+static json_t *shortfall_settings(const ProcessSpec *spec) {
+    const Plan *plan = spec->plan;
+    bool is_old = spec->task.python == plan->interpreters->pdata[0];
+    const char *accounts = is_old && !spec->task.is_followed ? NULL : plan->accounts;
+    return json_pack("{so sb so ss so}", "paddle", json_text(spec->task.python->label), "is_old",
+                     is_old, "accounts", json_text(accounts), "mode",
+                     plan->modes ? spec->column.mode : "", "to_static",
+                     json_text(spec->column.to_static));
+}
+
 json_t *driver_request_new(const RunContext *context, const ProcessSpec *spec, const Child *child,
                            const Channel *channel, const char *temporary_folder) {
     json_t *request = spec_request_new(spec, temporary_folder);
+    if (spec->plan->settings.is_upgrade)
+        json_object_set_new(request, "shortfall", shortfall_settings(spec));
     g_autofree char *log = run_context_trace_log(context, spec, child);
     json_put_text(request, "trace", log);
     json_object_set_new(request, "channel", json_text(channel_address(channel)));

@@ -28,6 +28,7 @@ DriverResult driver_result_read(const json_t *message) {
                                .mark = json_get_string(message, "mark"),
                                .left_mode = json_get_bool(message, "left_mode")};
     observation.facts = json_dumps(json_object_get(message, "facts"), JSON_COMPACT);
+    observation.reach = json_dumps(json_object_get(message, "reach"), JSON_COMPACT);
     verdict_parse(json_get_string(message, "verdict"), &observation.verdict);
     return (DriverResult){observation};
 }
@@ -35,6 +36,7 @@ DriverResult driver_result_read(const json_t *message) {
 void driver_result_clear(DriverResult *result) {
     g_strfreev(result->observation.causes);
     g_free((char *)result->observation.facts);
+    g_free((char *)result->observation.reach);
     g_clear_pointer(&result->observation.frames, g_array_unref);
 }
 

@@ -95,8 +95,7 @@ static void blame(Cell *cell, const json_t *applied) {
 
 void experiment_find_cause(Session *session, json_t *shims, const char *version, Cell *cell,
                            const Cell *reference) {
-    if (!json_array_size(shims) || !session_is_sound(session) ||
-        plan_file(session->plan, cell->file)->kind == CASES_COMMAND)
+    if (!json_array_size(shims) || !session_is_sound(session))
         return;
     g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", &session->error);
     if (!scratch)

@@ -11,11 +11,17 @@ void subject_clear(Subject *subject) {
     g_free(subject->failure);
 }
 
+TestFile *subject_file(const Plan *plan) {
+    EACH (TestFile, file, plan->files)
+        if (file->named)
+            return file;
+    return plan->files->pdata[0];
+}
+
 static char *find_name(Session *session, const Results *listing, const char *selector) {
     g_autofree char *literal = glob_literal(selector);
     const char *name = literal ? literal : selector;
-    CaseKind kind = ((TestFile *)session->plan->files->pdata[0])->kind;
-    bool is_one_case = kind != CASES_PYTHON && kind != CASES_CMOCKA && kind != CASES_MODEL;
+    bool is_one_case = case_kind_is_step(subject_file(session->plan)->kind);
     g_autoptr(GPtrArray) names = g_ptr_array_new();
     EACH (Cell, cell, listing->cells) {
         /* A file that could not be listed has only its own row, which then says why. */
@@ -35,16 +41,18 @@ static char *find_name(Session *session, const Results *listing, const char *sel
 }
 
 Results *subject_list(Session *session, char **name) {
-    TestFile *file = session->plan->files->pdata[0];
+    TestFile *file = subject_file(session->plan);
+    g_autoptr(GPtrArray) files = g_ptr_array_new();
+    g_ptr_array_add(files, file);
     g_autoptr(GPtrArray) selectors = g_steal_pointer(&file->selectors);
-    Results *listing = session_list(session, session->plan->files);
+    Results *listing = session_list(session, files);
     if (!*name && session_is_sound(session))
         *name = find_name(session, listing, selectors ? selectors->pdata[0] : "");
     return listing;
 }
 
 bool subject_is_red(Subject *subject, const GPtrArray *neighbours) {
-    const char *file = ((TestFile *)subject->session->plan->files->pdata[0])->path;
+    const char *file = subject_file(subject->session->plan)->path;
     Trial trial = {0};
     trial_add(&trial, file, subject->name, subject->column);
     EACH (char, name, neighbours)
@@ -55,7 +63,8 @@ bool subject_is_red(Subject *subject, const GPtrArray *neighbours) {
         /* An OpTest case that lacks its neighbour passes, and it is the class's teardown that
          * fails. */
         bool is_class = case_is_in_class(subject->name, cell->name);
-        if (!is_class && !g_str_equal(cell->name, subject->name))
+        if (cell->file != file || (!is_class && !g_str_equal(cell->name, subject->name) &&
+                                   cell->outcome.verdict != VERDICT_NOTRUN))
             continue;
         const Attempt *outcome = &cell->outcome;
         Verdict verdict = subject->ignores_xfail ? attempt_observed(outcome) : outcome->verdict;

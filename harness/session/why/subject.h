@@ -13,6 +13,9 @@ typedef struct {
     Verdict verdict;    /* the last verdict seen that was not red */
 } Subject;
 
+/* The one that the user named; the plan also has those that it comes after. */
+TestFile *subject_file(const Plan *plan);
+
 void subject_clear(Subject *subject);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(Subject, subject_clear)
 

@@ -92,7 +92,9 @@ static bool answer_at_once(Diagnosis *diagnosis) {
     g_autoptr(Matrix) matrix = matrix_new(results);
     EACH (Row, row, matrix->rows)
         EACH (Cell, cell, row->cells)
-            terminal_column_line(column_name(cell->column), verdict_name(cell->outcome.verdict));
+            if (cell->file == diagnosis->file)
+                terminal_column_line(column_name(cell->column),
+                                     verdict_name(cell->outcome.verdict));
     EACH (WorkItem, item, items)
         terminal_work_item(results, item);
     EACH (WorkItem, item, items) {
@@ -126,7 +128,7 @@ static int diagnose(Session *session, int runs, const Results *last) {
     Diagnosis diagnosis = {.session = session,
                            .listing = listing,
                            .columns = matrix->columns,
-                           .file = ((TestFile *)plan->files->pdata[0])->path,
+                           .file = subject_file(plan)->path,
                            .name = name,
                            .runs = runs,
                            .red_columns = red,

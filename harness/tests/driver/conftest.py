@@ -4,6 +4,7 @@ import sys
 import pytest
 from irmatrix._channel import Channel
 from irmatrix._worker.reporter import Reporter
+from irmatrix._worker.steps.failures import Failures
 
 
 class Runner(Channel):
@@ -52,6 +53,9 @@ def child(tmp_path, runner, monkeypatch):
     monkeypatch.setattr(sys, "argv", ["file"])
     monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     monkeypatch.chdir(tmp_path)
+    # A step sets these for good.
+    monkeypatch.setattr(os, "environ", {**os.environ, "PYTHONPATH": ""})
+    monkeypatch.setattr(Failures, "watch_workers", lambda self: None)
 
     def make(name, text, **changes):
         (tmp_path / name).write_text(text)

@@ -21,9 +21,9 @@ SITE = CallSite("key", "/a.py", 1, "x.numpy()")
 def begin_case(child, monkeypatch):
     for module in (random, np.random):  # the watcher replaces these for good
         monkeypatch.setattr(module, "seed", module.seed)
-    request, reporter = child("test_a.py", "", values={"seed": 7, "trace": False})
-    reporter.watcher = Watcher(request)
-    return lambda: reporter.begin(Step("case", "the case", [0]))
+    request, reporter = child("test_a.py", "", values={"seed": 7, "trace": False, "nudge": False})
+    reporter.witness.watcher = Watcher(request)
+    return lambda: reporter.begin(Step("case", "the case"))
 
 
 def test_each_case_draws_the_same_whatever_ran_before_it(begin_case):

@@ -17,6 +17,24 @@ class Share(TypedDict):
     socket: int
 
 
+class ShortfallSettings(TypedDict):
+    paddle: str
+    is_old: bool
+    accounts: str | None
+    mode: str
+    to_static: str | None
+
+
+class Reach(TypedDict, total=False):
+    values: dict[str, int]
+    failures: dict[str, int]
+    is_unclear: bool
+    # Only a case that was followed has these.
+    does_less: bool
+    is_certain: bool
+    note: str | None
+
+
 class Request(TypedDict, total=False):
     file: str
     root: str
@@ -46,6 +64,9 @@ class Request(TypedDict, total=False):
     call: str
     experiment: Any  # for _migration or _model to read
     values: ValueSettings
+    shortfall: ShortfallSettings
+    shell_command: str
+    follows: bool  # for the Pythons of a step
     trace: str
     tree: str
     is_rerun: bool

@@ -93,7 +93,7 @@ def _work(request: Request, reporter: Reporter, paddle: PaddleImport) -> None:
     if "values" in request and "call" not in request:
         from .values.watcher import Watcher
 
-        reporter.watcher = Watcher(request)
+        reporter.witness.watcher = Watcher(request)
     _start_paddle(request, reporter, paddle)
     if request.get("list_without_import"):
         reporter.collected(choose.list_without_import(request) or [], imported=False)

@@ -58,8 +58,8 @@ def enter(request: Request, reporter: Reporter) -> Outcome | None:
         return obstacle
     for name in request["preload"]:  # the fork server has them already, unless one failed there
         importlib.import_module(name)
-    if reporter.watcher:
-        reporter.watcher.attach_to_paddle()
+    if reporter.witness.watcher:
+        reporter.witness.watcher.attach_to_paddle()
     if "shims" in request.get("experiment", {}):
         from .._migration import shims
 

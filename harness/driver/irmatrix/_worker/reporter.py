@@ -5,11 +5,10 @@ from __future__ import annotations
 import ctypes
 import faulthandler
 import inspect
-import mmap
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Callable, NamedTuple
+from typing import Callable, NamedTuple
 
 from .._base.protocol import (
     Answer,
@@ -21,21 +20,10 @@ from .._decorators import marks_of
 from .._migration.facts import forget_warnings
 from . import coverage
 from .outcome import Outcome
+from .signal_stack import use_signal_stack
+from .witness import Testimony, Witness
 
-if TYPE_CHECKING:
-    from .values.watcher import Watcher
-
-_libc = ctypes.CDLL(None)
-_flush_c_streams = _libc.fflush
-
-# Paddle's handler of fatal signals runs after Python's, on the same small stack. Where it overflows
-# that, a crash can turn into a hang.
-_signal_stack = mmap.mmap(-1, 1 << 20, mmap.MAP_PRIVATE)
-
-
-def _use_signal_stack() -> None:
-    address = ctypes.addressof(ctypes.c_char.from_buffer(_signal_stack))
-    _libc.sigaltstack((ctypes.c_size_t * 3)(address, 0, len(_signal_stack)), None)
+_flush_c_streams = ctypes.CDLL(None).fflush
 
 
 class Step(NamedTuple):
@@ -57,7 +45,8 @@ class Reporter:
         self.before_listing: Callable[[], None] = lambda: None
         self.escaping: BaseException | None = None  # reported already, and still on its way up
         self.has_collected = False
-        self.watcher: Watcher | None = None  # with --compare-values
+        self.witness = Witness(request)
+        self._names: list[str] = []
         self._phase = ""
         self.has_work = True
         self.connect(channel, request)
@@ -77,7 +66,7 @@ class Reporter:
         with suppress(OSError):  # out of descriptors: a crash is then reported without a stack
             faulthandler.enable(self._stack.number())
             faulthandler.register(self._dump_signal, self._stack.number())
-            _use_signal_stack()
+            use_signal_stack()
 
     def ask(self, event: str, **fields: object) -> Answer:
         _flush_c_streams(None)
@@ -102,6 +91,7 @@ class Reporter:
         self.before_listing()
         answer = self.ask("collected", cases=cases, imported=imported, may_be_empty=may_be_empty)
         self.has_collected = True
+        self._names = [case["name"] for case in cases]
         self.has_work = bool(answer["run"])
         return answer["run"]
 
@@ -118,11 +108,13 @@ class Reporter:
         self.settle_mode()
         forget_warnings()
         self._phase = step.phase
-        if self.watcher:
-            self.watcher.begin_step()
+        if self.witness.watcher:
+            self.witness.watcher.begin_step()
         self.ask("step", **step._asdict())
         self._case_is_announced = not self._is_rerun
         self.catch_stacks()
+        if step.phase == "case" and step.cases:
+            self.witness.begin_case(self._names[step.cases[0]])
 
     def begin_part(self, fixture: str | None) -> None:
         """Within a case: a fixture that it shares with others, or else the case proper.
@@ -137,5 +129,6 @@ class Reporter:
         """Gives the outcome to the step last begun, or else to the file's own row."""
         left_mode = self.settle_mode()
         coverage.save()
-        log = self.watcher.end_case() if self.watcher and self._phase == "case" else None
-        self.ask("result", **outcome._asdict(), left_mode=left_mode, value_log=log)
+        seen = self.witness.end_case(outcome) if self._phase == "case" else Testimony(outcome)
+        fields = {**seen.outcome._asdict(), "value_log": seen.value_log, "reach": seen.reach}
+        self.ask("result", **fields, left_mode=left_mode)

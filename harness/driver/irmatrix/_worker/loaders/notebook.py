@@ -11,23 +11,26 @@ import inspect
 import linecache
 import re
 import sys
-from types import ModuleType
+from types import FrameType, ModuleType
 from typing import Any
 
 from ..._base.notebooks import Cell, NotebookError, read_cells
 from ..._base.protocol import (
+    Frame,
     Request,
 )
 from ..outcome import Outcome, from_exception
 from ..reporter import Reporter
+from ..steps.failures import Failures
 from .script import new_main_module
 
 _MAGIC = re.compile(r"^\s*([%!?]|[\w, ]+=\s*[%!])|\?\s*$", re.MULTILINE)
 
 
 class _Kernel:
-    def __init__(self, path: str, module: ModuleType) -> None:
+    def __init__(self, path: str, module: ModuleType, failures: Failures) -> None:
         self._path = path
+        self._failures = failures
         self._module = module
         self._shell: Any = None
         self._shown: BaseException | None = None
@@ -43,6 +46,25 @@ class _Kernel:
         if self._shown is None:
             self._shown = sys.exc_info()[1]
 
+    def _note_status(self, command: str, status: int) -> None:
+        frame: FrameType | None = sys._getframe()
+        while frame and frame.f_code.co_filename != self._path:
+            frame = frame.f_back
+        if status and frame:
+            text = f"!{command} exited with status {status}"
+            place = Frame(file=self._path, line=frame.f_lineno, function="")
+            outcome = Outcome("fail", text, [text], frames=[place])
+            self._failures.add(f"the ! command of line {frame.f_lineno}", outcome)
+
+    def _watch_commands(self) -> None:
+        system = self._shell.system
+
+        def run_and_note(command: str) -> None:
+            system(command)
+            self._note_status(command, self._shell.user_ns.get("_exit_code", 0))
+
+        self._shell.system = run_and_note
+
     def _translate_magics(self, cell: Cell) -> str:
         if self._shell is None:
             if importlib.util.find_spec("IPython") is None:
@@ -55,6 +77,7 @@ class _Kernel:
             # Any other backend than the runner's might open a window and wait.
             self._shell.register_magic_function(lambda line: None, magic_name="matplotlib")
             self._shell.showtraceback = self._shell.showsyntaxerror = self._keep_error
+            self._watch_commands()
         blank = cell.source[: len(cell.source) - len(cell.source.lstrip("\n"))]
         return blank + str(self._shell.transform_cell(cell.source))
 
@@ -83,22 +106,25 @@ class _Kernel:
             exec(compile(raising, self._path, "exec"), {"error": self._shown})
 
 
-def _execute(path: str) -> Outcome:
-    kernel = _Kernel(path, new_main_module())
+def _execute(path: str, failures: Failures) -> Outcome:
+    kernel = _Kernel(path, new_main_module(), failures)
     for cell in read_cells(path):
         try:
             kernel.execute(cell)
         except NotebookError:
             raise
         except BaseException as error:
+            outcome = from_exception("fail", error, f"in cell {cell.number}")
             if "raises-exception" not in cell.tags:
-                return from_exception("fail", error, f"in cell {cell.number}")
+                return outcome
+            failures.add(f"cell {cell.number}", outcome)
     return Outcome("pass")
 
 
 def run(request: Request, reporter: Reporter) -> None:
     if reporter.begin_only_case("notebook"):
+        assert reporter.witness.step
         try:
-            reporter.report(_execute(reporter.file))
+            reporter.report(_execute(reporter.file, reporter.witness.step.failures))
         except NotebookError as refusal:
             reporter.report(Outcome("error", str(refusal)))

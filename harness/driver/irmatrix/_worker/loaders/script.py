@@ -15,6 +15,7 @@ from ..._base.protocol import (
 )
 from ..outcome import Outcome, from_exception
 from ..reporter import Reporter
+from ..steps.failures import Failures, exit_outcome
 
 
 def new_main_module() -> ModuleType:
@@ -27,14 +28,17 @@ def join_and_run_exit_handlers() -> None:
     atexit._run_exitfuncs()
 
 
-def _execute(module: ModuleType, path: str) -> Outcome:
+def _execute(module: ModuleType, path: str, failures: Failures) -> Outcome:
     module.__file__ = path
     module.__loader__ = SourceFileLoader("__main__", path)
     try:
         exec(compile(Path(path).read_bytes(), path, "exec", dont_inherit=True), vars(module))
     except SystemExit as leaving:
-        if leaving.code not in (None, 0):
-            return from_exception("fail", leaving)
+        outcome = exit_outcome(leaving)
+        if outcome and leaving.code not in (None, 0):
+            return outcome
+        if outcome:
+            failures.add("the script", outcome)
     except BaseException as error:
         return from_exception("fail", error)
     return Outcome("pass")
@@ -47,7 +51,8 @@ def run(request: Request, reporter: Reporter) -> None:
     reporter.before_import("")
     if not reporter.begin_only_case("script"):
         return
-    outcome = _execute(module, reporter.file)
+    assert reporter.witness.step
+    outcome = _execute(module, reporter.file, reporter.witness.step.failures)
     join_and_run_exit_handlers()
     reporter.report(outcome)
     # As at Python's exit, this writes out the files that the script left open.

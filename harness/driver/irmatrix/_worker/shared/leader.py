@@ -151,7 +151,7 @@ class Leader:
         prologue = self._prologue = Prologue(self._request, loader_of(self._request))
         if prologue.context != context:
             self._give_up("it is set up in another way than the first file of its group")
-        watcher = self._reporter.watcher
+        watcher = self._reporter.witness.watcher
         if watcher and not watcher.move_log(self._request):
             self._give_up("the shared imports let many values out of Paddle")
         read = {name.rpartition(".")[2] for name in prologue.names}

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import struct
+from itertools import count
 from os import O_APPEND, O_CREAT, O_WRONLY, close, getpid, unlink, write
 from os import open as open_file
 from typing import Any, NamedTuple
@@ -110,8 +111,8 @@ class _Bucket:
 class _Stream:
     """The values of one call site, in order."""
 
-    def __init__(self, number: int) -> None:
-        self.number = number
+    def __init__(self, number: int, site: CallSite) -> None:
+        self.number, self.site = number, site
         self.count = self.bytes = 0
         self.bucket: _Bucket | None = None
 
@@ -125,7 +126,7 @@ class ValueLog:
     def _begin(self) -> None:
         self._streams: dict[tuple[str, str], _Stream] = {}
         self._buffer: list[bytes] = []
-        self._buffered = self._bytes = self._records = self._dropped = 0
+        self._buffered = self._bytes = self._records = self._dropped = self._last_call = 0
         self._is_lost = False
 
     @property
@@ -150,6 +151,7 @@ class ValueLog:
         encoded = carriable(text).encode() + b"\0"
         self._buffer.append(_HEADER.pack(*fields, len(encoded), len(numbers)) + encoded + numbers)
         self._records += 1
+        self._last_call = max(self._last_call, *fields[4:])
         self._buffered += len(self._buffer[-1])
         if self._buffered > _BUFFER_BYTES:
             self._flush()
@@ -157,7 +159,7 @@ class ValueLog:
     def _stream(self, site: CallSite, role: str) -> _Stream | None:
         stream = self._streams.get((site.key, role))
         if not stream and not self.is_full and len(self._streams) < _MAX_STREAMS:
-            stream = self._streams[site.key, role] = _Stream(len(self._streams))
+            stream = self._streams[site.key, role] = _Stream(len(self._streams), site)
             about = {**site._asdict(), "key": f"{site.key} {role}", "role": role.split()[0]}
             self._record((STREAM, 0, 0, 0, 0, 0), json.dumps(about, ensure_ascii=False), b"")
         return stream
@@ -203,6 +205,39 @@ class ValueLog:
         stream = self._stream(site, role)
         if stream and not self.is_full:
             self._add(stream, array, index, call)
+
+    def _adopt_stream(self, about: dict[str, Any]) -> _Stream | None:
+        """A script that runs twice has streams of its own each time."""
+        site = CallSite(about["key"], about["file"], about["line"], about["call"])
+        roles = (f"{about['role']} of process {number}" for number in count())
+        role = next(role for role in roles if (site.key, role) not in self._streams)
+        return self._stream(site, role)
+
+    def adopt(self, path: str, dropped: int, is_lost: bool) -> None:
+        """Appends the finished log of a process that the case started."""
+        self._dropped += dropped
+        self._is_lost |= is_lost
+        if is_lost:
+            return
+        streams: list[_Stream | None] = []
+        earlier_calls = self._last_call
+        with open(path, "rb") as log:
+            while header := log.read(_HEADER.size):
+                form, number, index, values, *calls, text_size, size = _HEADER.unpack(header)
+                text, numbers = log.read(text_size)[:-1].decode(), log.read(size)
+                if form == STREAM:
+                    streams.append(self._adopt_stream(json.loads(text)))
+                elif (stream := streams[number]) and not self.is_full:
+                    stream.count += values
+                    moved = (call and call + earlier_calls for call in calls)
+                    self._record((form, stream.number, index, values, *moved), text, numbers)
+                else:
+                    self._dropped += values
+        unlink(path)
+
+    def counts(self) -> list[tuple[str, int, int]]:
+        """The file and the line of each stream, and how many values it has."""
+        return [(one.site.file, one.site.line, one.count) for one in self._streams.values()]
 
     def finish(self) -> dict[str, object]:
         """Ends the file, which the runner takes over. The next value starts another."""

@@ -3,8 +3,10 @@
 from __future__ import annotations
 
 import importlib
+import os
 import random
-from typing import Callable
+from collections import Counter
+from typing import Any, Callable
 
 import numpy.random
 
@@ -19,12 +21,15 @@ from .written import WrittenFiles
 
 
 class Watcher:
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, seeds: Seeds | None = None) -> None:
+        """Any `seeds` have Python's and NumPy's generators already."""
         self._is_traced = request["values"]["trace"]
         self._is_nudged = request["values"]["nudge"]
-        self._seeds = Seeds(request["values"]["seed"])
-        self._seeds.add(random)
-        self._seeds.add(numpy.random)
+        self._root = request["root"]
+        self._seeds = seeds or Seeds(request["values"]["seed"])
+        if not seeds:
+            self._seeds.add(random)
+            self._seeds.add(numpy.random)
         self._sites = CallSites(request["root"])
         self._log = ValueLog(request["files"] + ".log")
         self._log.discard()
@@ -62,6 +67,16 @@ class Watcher:
 
     def begin_step(self) -> None:
         self._seeds.reset()
+
+    def adopt_log(self, path: str, report: dict[str, Any]) -> None:
+        self._log.adopt(path, report["dropped"], report["lost"])
+
+    def count_values(self) -> Counter[str]:
+        """By FILE:LINE, from the root."""
+        counts: Counter[str] = Counter()
+        for file, line, count in self._log.counts():
+            counts[f"{os.path.relpath(file, self._root)}:{line}"] += count
+        return counts
 
     def end_case(self) -> dict[str, object]:
         """Values from an import or a fixture go with the next case."""

@@ -1,0 +1,1 @@
+"""Follows a script, a notebook or a command into the Pythons that it starts."""

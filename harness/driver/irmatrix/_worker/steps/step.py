@@ -1,0 +1,90 @@
+"""Prepares for the Pythons that a step starts, and gathers what they have left."""
+
+from __future__ import annotations
+
+import json
+import os
+import re
+import shlex
+import shutil
+import sys
+from collections.abc import Iterator, MutableMapping
+from contextlib import suppress
+from pathlib import Path
+from typing import Any
+
+from ..._base.places import DRIVER
+from ..._base.protocol import Frame, Request
+from ..outcome import Outcome
+from .failures import FOLDER_VARIABLE, Failure, Failures, is_echo
+
+_SITE = os.path.join(os.path.dirname(__file__), "site")
+
+# Shell scripts often set PYTHONPATH afresh, and an interpreter need not have all these names.
+_PYTHON = """#!/bin/sh
+case ":$PYTHONPATH:" in
+*:{site}:*) ;;
+*) export PYTHONPATH={site}:{driver}"${{PYTHONPATH:+:$PYTHONPATH}}" ;;
+esac
+exec {python} "$@"
+"""
+
+
+def blamed_on(failure: Failure, remark: str) -> Outcome:
+    """The failure's outcome, with a remark below its headline."""
+    headline, _, rest = failure.outcome.message.partition("\n")
+    return failure.outcome._replace(message=f"{headline}\nin {failure.source}; {remark}\n{rest}")
+
+
+def _read_crash(path: Path) -> Failure | None:
+    source, _, stack = os.fsdecode(path.read_bytes()).partition("\n")
+    if not stack:
+        return None
+    signal = stack.partition("\n")[0].removeprefix("Fatal Python error: ")
+    stack = stack.partition("\nExtension modules:")[0].strip()
+    # faulthandler writes what is not ASCII as escapes.
+    frames: list[Frame] = [
+        {"file": file.encode().decode("unicode_escape"), "line": int(line), "function": name}
+        for file, line, name in re.findall(r'File "(.+)", line (\d+) in (\S+)', stack)
+    ]
+    headline = f"{source} crashed: {signal}"
+    outcome = Outcome("crash", f"{headline}\n{stack}", [headline], frames=frames[::-1])
+    return Failure(source, outcome, path.stat().st_mtime)
+
+
+class Step:
+    def __init__(self, request: Request) -> None:
+        self._folder = Path(request["files"] + ".step")
+        self.failures = Failures(str(self._folder), request["root"])
+        shutil.rmtree(self._folder, ignore_errors=True)  # of a process that this one replaced
+        (self._folder / "bin").mkdir(parents=True)
+        (self._folder / "request").write_text(json.dumps(request))
+        places = {"site": _SITE, "driver": str(Path(DRIVER).parent), "python": sys.executable}
+        text = _PYTHON.format(**{key: shlex.quote(value) for key, value in places.items()})
+        for name in ("python", "python3", "python{}.{}".format(*sys.version_info)):
+            (self._folder / "bin" / name).write_bytes(os.fsencode(text))
+            (self._folder / "bin" / name).chmod(0o700)
+
+    def set_variables(self, variables: MutableMapping[str, str]) -> None:
+        variables[FOLDER_VARIABLE] = str(self._folder)
+        variables["PATH"] = f"{self._folder}/bin:{variables.get('PATH', os.defpath)}"
+        variables["PYTHONPATH"] = f"{_SITE}:{variables['PYTHONPATH']}"
+        variables["PYTHONUNBUFFERED"] = "1"
+
+    def read_all(self, suffix: str) -> Iterator[tuple[Path, Any]]:
+        """The JSON that each process has written as it ended."""
+        for path in sorted(self._folder.glob("*" + suffix)):
+            with suppress(ValueError):  # a process that was left running is still writing it
+                yield path, json.loads(path.read_text())
+
+    def all_failures(self) -> list[Failure]:
+        crashes = filter(None, map(_read_crash, self._folder.glob("*.stack")))
+        return sorted([*self.failures.read(), *crashes], key=lambda failure: failure.time)
+
+
+def explain(outcome: Outcome, failures: list[Failure]) -> Outcome:
+    """If the step only passes a failure on, the latest one within it is the step's own."""
+    if not failures or not (is_echo(outcome) or outcome.verdict == "crash"):
+        return outcome
+    origins = [one for one in failures if not is_echo(one.outcome)]
+    return blamed_on((origins or failures)[-1], "then " + outcome.message.partition("\n")[0])
