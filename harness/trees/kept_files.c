@@ -17,7 +17,11 @@ typedef struct {
     const TreeWrite *write;
     off_t size;
     char *name; /* in the column's folder */
+    bool is_in_crowd;
 } Candidate;
+
+/* An unpacked data set must not push the few files that matter out of the list or the folder. */
+enum { CROWD = 100 };
 
 static off_t size_of(const char *path) {
     struct stat status;
@@ -83,10 +87,13 @@ void kept_files_remove(const char *out) {
 static int smallest_first(const void *first, const void *second) {
     const Candidate *a = *(Candidate *const *)first;
     const Candidate *b = *(Candidate *const *)second;
+    if (a->is_in_crowd != b->is_in_crowd)
+        return a->is_in_crowd - b->is_in_crowd;
     return a->size == b->size ? strcmp(a->write->path, b->write->path) : a->size < b->size ? -1 : 1;
 }
 
-static bool is_as_in_project(const Candidate *candidate, const char *original) {
+static bool is_as_in_project(const Candidate *candidate) {
+    g_autofree char *original = place_absolute(candidate->write->path);
     if (size_of(original) != candidate->size)
         return false;
     g_autofree char *digest = digest_of(original);
@@ -105,25 +112,34 @@ static void candidate_free(void *candidate) {
     g_free(candidate);
 }
 
-static GPtrArray *gather(const Tree *tree, GHashTable *changed, GHashTable *removed) {
+static void mark_crowds(const GPtrArray *candidates) {
+    g_autoptr(GHashTable) counts = table_by_string(NULL);
+    EACH (Candidate, candidate, candidates) {
+        char *folder = g_path_get_dirname(candidate->name);
+        guint count = GPOINTER_TO_UINT(g_hash_table_lookup(counts, folder));
+        g_hash_table_insert(counts, folder, GUINT_TO_POINTER(count + 1));
+    }
+    EACH (Candidate, candidate, candidates) {
+        g_autofree char *folder = g_path_get_dirname(candidate->name);
+        candidate->is_in_crowd = GPOINTER_TO_UINT(g_hash_table_lookup(counts, folder)) > CROWD;
+    }
+}
+
+static GPtrArray *gather(const Tree *tree, GHashTable *removed) {
     GPtrArray *candidates = g_ptr_array_new_with_free_func(candidate_free);
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, tree->latest);
     for (void *path, *version; g_hash_table_iter_next(&iterator, &path, &version);) {
         const TreeWrite *write = &((FileVersion *)version)->write;
+        g_autofree char *original = place_absolute(path);
         if (path_is_cache(path))
             continue;
-        g_autofree char *original = place_absolute(path);
-        if (!write->content) {
-            if (size_of(original) >= 0)
-                g_hash_table_add(removed, path);
-            continue;
-        }
-        Candidate *candidate = candidate_new(write);
-        g_ptr_array_add(candidates, candidate);
-        if (!g_hash_table_contains(changed, path) && !is_as_in_project(candidate, original))
-            g_hash_table_add(changed, path);
+        if (write->content)
+            g_ptr_array_add(candidates, candidate_new(write));
+        else if (size_of(original) >= 0)
+            g_hash_table_add(removed, path);
     }
+    mark_crowds(candidates);
     g_ptr_array_sort(candidates, smallest_first);
     return candidates;
 }
@@ -173,17 +189,27 @@ static GPtrArray *sorted_keys(GHashTable *set) {
 
 KeptFiles kept_files_write(const char *out) {
     g_autoptr(GHashTable) changed = g_hash_table_new(g_str_hash, g_str_equal);
+    g_autoptr(GHashTable) in_crowds = g_hash_table_new(g_str_hash, g_str_equal);
     g_autoptr(GHashTable) removed = g_hash_table_new(g_str_hash, g_str_equal);
     guint left_out = 0;
     EACH (Tree, tree, trees_all()) {
         if (tree->round != 0)
             continue;
-        g_autoptr(GPtrArray) candidates = gather(tree, changed, removed);
+        g_autoptr(GPtrArray) candidates = gather(tree, removed);
+        EACH (Candidate, candidate, candidates) {
+            char *path = (char *)candidate->write->path;
+            if (!g_hash_table_contains(changed, path) && !g_hash_table_contains(in_crowds, path) &&
+                !is_as_in_project(candidate))
+                g_hash_table_add(candidate->is_in_crowd ? in_crowds : changed, path);
+        }
         g_autofree char *name = g_strdelimit(g_strdup(column_name(tree->column)), " /", '-');
         g_autofree char *folder = g_build_filename(out, "files", name, NULL);
         left_out += candidates->len - keep(candidates, folder);
     }
-    return (KeptFiles){sorted_keys(changed), sorted_keys(removed), left_out};
+    KeptFiles kept = {
+        .changed = sorted_keys(changed), .removed = sorted_keys(removed), .left_out = left_out};
+    g_ptr_array_extend_and_steal(kept.changed, sorted_keys(in_crowds));
+    return kept;
 }
 
 void kept_files_clear(KeptFiles *kept) {

@@ -6,7 +6,7 @@
 enum { MAX_KEPT_MIB = 100, MAX_KEPT_FILES = 1000 }; /* for each column */
 
 typedef struct {
-    GPtrArray *changed; /* sorted paths from the root: what the project has otherwise, or lacks */
+    GPtrArray *changed; /* paths from the root: what the project has otherwise, or lacks */
     GPtrArray *removed; /* and what it has, and a column removed */
     guint left_out;     /* past the limits, or where a file of the user's is in the way */
 } KeptFiles;

@@ -232,6 +232,14 @@ def test_what_was_kept_out_is_named_and_only_that_is_removed_later(project):
         assert [path for path in kept.rglob("*") if path.is_file()] == [kept / "pir/golden.txt"]
 
 
+def test_a_crowd_of_files_leaves_room_for_the_others(project):
+    shell_cases(project, "test_a", a="mkdir a; echo > z.txt; cd a; seq 1000 | xargs touch")
+    outcome = project.run(status=0)
+    assert "project:\n  z.txt\n  a/1\n" in outcome.out and "and 991 more" in outcome.out
+    assert (project.reports / "files/pir/z.txt").exists()
+    assert len(list(project.reports.glob("files/pir/a/*"))) == 999
+
+
 def test_changed_reuses_a_writer_unless_another_file_reads_its_work(project):
     project.program("test_a_makes", a='assert_non_null(fopen("model", "w"));')
     project.program("test_b_uses", a='while (!fopen("model", "r")) usleep(1000);')
@@ -321,7 +329,8 @@ def test_large_linked_data_without_privileges_or_namespaces(is_root):
 def test_without_ptrace_the_run_stops_and_says_what_works(project):
     shell_cases(project, "test_a", a="touch made")
     command = [confined(project, "ptrace"), IRMATRIX, "run"]
-    options = {"cwd": project.root, "env": environment(), "capture_output": True}
+    env = environment(ASAN_OPTIONS="detect_leaks=0")  # LeakSanitizer needs ptrace too
+    options = {"cwd": project.root, "env": env, "capture_output": True}
     refused = subprocess.run(command, **options)
     assert refused.returncode == 2 and b"--in-place" in refused.stderr
     assert not (project.root / "made").exists()

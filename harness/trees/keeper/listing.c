@@ -100,6 +100,8 @@ void listing_read(Call *call) {
     if (!process->listings)
         process->listings = g_hash_table_new_full(NULL, NULL, NULL, listing_free);
     void *key = GINT_TO_POINTER(descriptor);
+    if (!differs_from_original(folder) && !g_hash_table_contains(process->listings, key))
+        return;
     guint64 position = position_of(lookup.thread, descriptor);
     if (position == 0 && differs_from_original(folder))
         g_hash_table_insert(process->listings, key, listing_new(lookup.layer, folder));
