@@ -1,6 +1,7 @@
 #include "runner/job_visit.h"
 
 #include "base/array.h"
+#include "base/places.h"
 
 static GPtrArray *names_of(const GPtrArray *cells) {
     GPtrArray *names = g_ptr_array_new();
@@ -50,4 +51,43 @@ void job_visit_step(const ActiveJob *active, const char *fixture, bool begins_la
                                           .is_case = is_case,
                                           .is_retried = is_case && !job_replays(active->job, first),
                                           .begins_later = begins_later});
+}
+
+static const char *changed_input(const Trace *trace, GHashTable *changes) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, trace->paths);
+    for (void *path, *use;
+         g_hash_table_size(changes) && g_hash_table_iter_next(&iterator, &path, &use);) {
+        PathChanges change = GPOINTER_TO_UINT(g_hash_table_lookup(changes, path));
+        PathUses uses = ((PathUse *)use)->uses;
+        if ((change & CHANGED_ITSELF) || (change & CHANGED_INSIDE && uses & USE_LISTED) ||
+            (change & CHANGED_AS_MODULE && uses & USE_LOOKED_UP))
+            return path;
+    }
+    return NULL;
+}
+
+bool job_visit_may_share(const ActiveJob *active) {
+    const ProcessSpec *spec = active->job->effective_spec;
+    Pool *pool = active->context->pool;
+    bool is_shared = spec->task.shared && *spec->task.shared;
+    const Trace *leader = active->visit && is_shared ? pool_server_trace(pool, spec) : NULL;
+    if (!leader || !array_at(leader->inherited, 0))
+        return true;
+    g_autoptr(GPtrArray) tables = visit_changes(active->visit);
+    const char *path = NULL;
+    EACH (GHashTable, changes, tables) {
+        path = path ? path : changed_input(leader, changes);
+        /* The first is Paddle's own import. */
+        for (guint i = 1; !path && i < leader->inherited->len; i++)
+            path = changed_input(leader->inherited->pdata[i], changes);
+    }
+    if (!path)
+        return true;
+    g_autofree char *shown = place_in_root(path);
+    g_autofree char *note = g_strdup_printf("%s shares fewer imports, because they use %s, which "
+                                            "has changed in its working tree",
+                                            spec->task.file->path, shown);
+    pool_add_note(pool, note);
+    return false;
 }

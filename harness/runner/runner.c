@@ -137,7 +137,9 @@ static void start_jobs(Runner *runner) {
         ActiveJob *active = active_job_new(context, job);
         active->visit = job_visit_begin(job, context->options->list_only);
         g_ptr_array_add(runner->active_jobs, active);
-        if (!adapter_for(job->spec->task.file->kind)(active, &runner->error))
+        active->cannot_share = !job_visit_may_share(active);
+        if (active->cannot_share ||
+            !adapter_for(job->spec->task.file->kind)(active, &runner->error))
             follow_up(active, &(ChildEnd){.leaked = ""});
         else if (job->effective_spec->uses_cuda && queue_has_like(context->queue, job))
             pool_start_ahead(context->pool, job->effective_spec);

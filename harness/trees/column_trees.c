@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "trees/keeper_link.h"
 
+#include "base/places.h"
 #include <unistd.h>
 
 static GPtrArray *trees;
@@ -12,7 +13,8 @@ static Tree *tree_new(Column column, int round) {
     static guint layers;
     return NEW(Tree, .layer = ++layers, .column = column, .round = round,
                .versions = g_ptr_array_new(), .latest = g_hash_table_new(g_str_hash, g_str_equal),
-               .files = g_hash_table_new(NULL, NULL), .origins = table_by_string(NULL));
+               .changes = table_by_string(NULL), .files = g_hash_table_new(NULL, NULL),
+               .origins = table_by_string(NULL));
 }
 
 Tree *tree_new_apart(void) {
@@ -23,6 +25,7 @@ void tree_free(Tree *tree) {
     g_ptr_array_unref(keeper_ask("clear %u", tree->layer));
     g_ptr_array_unref(tree->versions);
     g_hash_table_unref(tree->latest);
+    g_hash_table_unref(tree->changes);
     g_hash_table_unref(tree->files);
     g_hash_table_unref(tree->origins);
     g_free(tree);
@@ -60,7 +63,25 @@ void trees_clear(bool of_servers) {
             g_ptr_array_remove_index_fast(all_versions, i);
 }
 
+bool path_is_cache(const char *path) {
+    g_autofree char *whole = g_strconcat("/", path, "/", NULL);
+    return strstr(whole, "/__pycache__/") || strstr(whole, "/.pytest_cache/");
+}
+
+static void note_change(Tree *tree, const char *path, size_t length, PathChanges change) {
+    char *key = g_strndup(path, length);
+    guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(tree->changes, key));
+    g_hash_table_insert(tree->changes, key, GUINT_TO_POINTER(earlier | change));
+}
+
 static void append(Tree *tree, FileVersion *version) {
+    if (!path_is_cache(version->write.path)) {
+        g_autofree char *path = place_absolute(version->write.path);
+        size_t folder = strrchr(path, '/') - path;
+        note_change(tree, path, strlen(path), CHANGED_ITSELF);
+        note_change(tree, path, folder, CHANGED_INSIDE);
+        note_change(tree, path, folder + strcspn(path + folder, "."), CHANGED_AS_MODULE);
+    }
     g_ptr_array_add(tree->versions, version);
     if (version->kind != VERSION_OTHER)
         g_hash_table_replace(tree->latest, (char *)version->write.path, version);

@@ -44,11 +44,6 @@ static Visit *visit_new(VisitPlan plan, Tree *tree) {
     return visit;
 }
 
-bool path_is_cache(const char *path) {
-    g_autofree char *whole = g_strconcat("/", path, NULL);
-    return strstr(whole, "/__pycache__/") || strstr(whole, "/.pytest_cache/");
-}
-
 static void add_saved(Visit *visit, guint number, VersionKind kind, const char *path) {
     FileVersion *saved = (FileVersion *)tree_add(
         visit->tree,
@@ -283,6 +278,18 @@ GPtrArray *visit_reads(Visit *visit) {
         return g_ptr_array_new();
     visit_end(visit);
     return sorted(visit->reads);
+}
+
+GPtrArray *visit_changes(const Visit *visit) {
+    GPtrArray *tables = g_ptr_array_new();
+    if (!visit)
+        return tables;
+    g_ptr_array_add(tables, visit->tree->changes);
+    EACH (Visit, servers, of_servers) {
+        save(servers, true);
+        g_ptr_array_add(tables, servers->tree->changes);
+    }
+    return tables;
 }
 
 GPtrArray *visits_earlier_writers(Column column, const char *file, const char *name) {

@@ -2,8 +2,7 @@
  * no visits: the functions that make one return NULL, and the others take that. */
 #pragma once
 
-#include "record/column.h"
-#include "trees/tree_write.h"
+#include "trees/column_trees.h"
 
 typedef struct Visit Visit;
 
@@ -72,6 +71,10 @@ GPtrArray *visit_writes(Visit *visit);
 /* The same for the files that they read, and that an earlier step or process had written. */
 GPtrArray *visit_reads(Visit *visit);
 
+/* The PathChanges, by absolute path, of each tree that may differ from what its fork server saw:
+ * its own, and those in which fork servers have left something. The caller unrefs the array. */
+GPtrArray *visit_changes(const Visit *visit);
+
 /* The interned names of the file's cases that wrote a file before this one began. */
 GPtrArray *visits_earlier_writers(Column column, const char *file, const char *name);
 
@@ -80,6 +83,3 @@ void visits_clear(bool of_servers_too);
 
 /* Sentences about the files that were too large to change. The caller may empty the array. */
 GPtrArray *visits_warnings(void);
-
-/* Whether Python or pytest keeps this path for itself. */
-bool path_is_cache(const char *path);

@@ -154,6 +154,25 @@ def test_bytecode_is_kept_only_for_the_projects_own_sources(in_python):
     assert "file_games" in kept and "made" not in kept
 
 
+def test_shared_imports_follow_the_tree(project):
+    project.write("setting", "old")
+    project.write("config.py", "with open('setting') as file:\n    VALUE = file.read()")
+    project.write("logs.py", "import os\nif not os.path.exists('logs'):\n    os.mkdir('logs')")
+    for name in "abc":
+        project.write(f"test_logs_{name}.py", "import logs\ndef test_a(): open('logs/a', 'w')")
+        project.write(
+            f"test_uses_{name}.py",
+            """
+            import config
+            def test_a():
+                assert config.VALUE == open("setting").read()
+                open("setting", "a").write("er")
+            """,
+        )
+    outcome = project.run("-v", "-j1", status=0)
+    assert "they use setting, which has changed in its working tree" in outcome.err
+
+
 def test_upgrade_sees_a_stale_export_and_no_race(project):
     project.write(
         "test_deploy.py",
@@ -226,7 +245,7 @@ def test_what_was_kept_out_is_named_and_only_that_is_removed_later(project):
     (kept / "pir/golden.txt").write_text("edited")
     project.run(status=0)
     assert (kept / "pir/golden.txt").read_text() == "edited"
-    for options in (["--in-place"], ["--mode", "pir"]):
+    for options in (["--in-place", "-j1"], ["--mode", "pir"]):
         assert "kept out" not in project.run(*options, status=0).out
         (project.root / "golden.txt").unlink()
         assert [path for path in kept.rglob("*") if path.is_file()] == [kept / "pir/golden.txt"]
