@@ -140,6 +140,11 @@ static char *op_type(const char *code) {
 
 static bool read_named_tensor(Graph *graph, const json_t *op, const char *code, GError **error) {
     enum { PARAMETER_NAME_AT = 3 };
+    /* One that is not persistable, such as an LSTM's dropout state, is in no file. */
+    const json_t *is_persistable = json_array_get(json_object_get(op, "OA"), 0);
+    if (g_str_equal(code, "p") && json_is_number(is_persistable) &&
+        json_number_value(is_persistable) == 0)
+        return true;
     if (g_str_equal(code, "p"))
         return declare(graph, graph->params,
                        json_array_get(json_object_get(op, "A"), PARAMETER_NAME_AT), op, error);

@@ -19,6 +19,7 @@ ActiveJob *active_job_new(RunContext *context, Job *job) {
 
 void active_job_free(ActiveJob *active) {
     visit_end(active->visit);
+    recorder_add_files(active->context->recorder, active->job, active->visit);
     run_context_close(active->context, active->job,
                       active->child ? child_seconds(active->child) : 0);
     if (active->child)

@@ -141,6 +141,12 @@ void file_evidence_add_rerun(FileEvidence *file, const Job *job, const PlannedCe
         value_check_add(round_of(file, job->round)->check, job, planned, observation);
 }
 
+void file_evidence_add_files(FileEvidence *file, const Job *job, Visit *visit) {
+    const OpenRound *round = g_hash_table_lookup(file->rounds, GINT_TO_POINTER(job->round));
+    if (round && round->check)
+        value_check_add_files(round->check, job, visit);
+}
+
 void file_evidence_add_clean_row(FileEvidence *file, const ProcessSpec *spec,
                                  const PlannedCell *row, int round) {
     add_waiting(file, cell_of(file, spec, row), &(Observation){VERDICT_PASS, .round = round}, true);

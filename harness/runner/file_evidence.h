@@ -3,6 +3,7 @@
 
 #include "plan/resolve_cases.h"
 #include "runner/job.h"
+#include "trees/visit.h"
 
 typedef struct {
     PlannedCell *planned;
@@ -27,6 +28,9 @@ void file_evidence_add(FileEvidence *file, const Job *job, const PlannedCell *pl
 /* From a job that file_evidence_end_round asked for. */
 void file_evidence_add_rerun(FileEvidence *file, const Job *job, const PlannedCell *planned,
                              const Observation *observation);
+
+/* Before the job is closed: the files of its working tree. */
+void file_evidence_add_files(FileEvidence *file, const Job *job, Visit *visit);
 
 /* One process has got past a row that is expected to fail. The row passes if, by the end of the
  * round, it has not failed in another and nothing was left unrun. */

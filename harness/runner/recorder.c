@@ -195,6 +195,10 @@ bool recorder_add(Recorder *recorder, const Job *job, const PlannedCell *cell,
     return file->will_retry;
 }
 
+void recorder_add_files(Recorder *recorder, const Job *job, Visit *visit) {
+    file_evidence_add_files(file_of(recorder, job)->evidence, job, visit);
+}
+
 void recorder_add_clean_row(Recorder *recorder, const Job *job, const PlannedCell *row) {
     file_evidence_add_clean_row(file_of(recorder, job)->evidence, job->spec, row, job->round);
 }

@@ -6,6 +6,7 @@
 #include "record/record.h"
 #include "record/settings.h"
 #include "runner/job.h"
+#include "trees/visit.h"
 
 typedef struct Recorder Recorder;
 
@@ -30,6 +31,9 @@ GPtrArray *recorder_close_job(Recorder *recorder, const Job *job, double seconds
  * NULL. Returns whether the cell is to be tried again, which only one that `may_retry` is. */
 bool recorder_add(Recorder *recorder, const Job *job, const PlannedCell *cell,
                   Observation observation, const GString *output, bool may_retry);
+
+/* What the job's processes wrote and read in their working tree, once they have ended. */
+void recorder_add_files(Recorder *recorder, const Job *job, Visit *visit);
 
 /* The job's process got past one of its failing_rows without a failure. */
 void recorder_add_clean_row(Recorder *recorder, const Job *job, const PlannedCell *row);

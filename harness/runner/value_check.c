@@ -118,6 +118,27 @@ void value_check_add(ValueCheck *check, const Job *job, const PlannedCell *plann
         cell->written[check->stage][job->check.run] = written_new(files->description, files->path);
 }
 
+/* What an import or a fixture writes goes with the first case, and what it reads with each. */
+void value_check_add_files(ValueCheck *check, const Job *job, Visit *visit) {
+    g_autoptr(GPtrArray) writes = visit_writes(visit);
+    g_autoptr(GPtrArray) reads = visit_reads(visit);
+    bool is_first = true;
+    EACH (PlannedCell, planned, job->cells) {
+        const CheckedCell *cell = job_replays(job, planned) ? NULL : find_cell(check, planned);
+        const Written *written = cell ? cell->written[check->stage][job->check.run] : NULL;
+        if (!written)
+            continue;
+        const char *name = g_intern_string(planned->name);
+        EACH (TreeWrite, file, writes)
+            if (file->content && (file->name ? file->name == name : is_first))
+                written_add(written, written->files, file->path, file->content);
+        EACH (TreeWrite, file, reads)
+            if (!file->name || file->name == name)
+                written_add(written, written->inputs, file->path, file->content);
+        is_first = false;
+    }
+}
+
 static const Value *log_of(const CheckedCell *cell, Stage stage, int run) {
     return array_at(cell->logs[stage][run], 0);
 }
@@ -200,7 +221,15 @@ static void compare_first_files(CheckedCell *cell, const CheckedCell *reference)
         return;
     LogPair pair = log_pair(cell, log_of(reference, STAGE_FIRST, 0), log_of(cell, STAGE_FIRST, 0));
     cell->files = written_check_new(pair.names, pair.tolerance);
-    cell->files_await = written_check_first(cell->files, theirs, own) ? STAGE_ALONE : STAGE_FIRST;
+    bool files_differ = written_check_first(cell->files, theirs, own);
+    /* Each column would agree with itself, and the difference be laid at this case's door. */
+    g_autofree char *input =
+        files_differ || cell->awaits ? written_unequal_input(theirs, own) : NULL;
+    if (input && cell->awaits)
+        give_up(cell, "not comparable: its values differ, but so does %s, which it reads", input);
+    if (input)
+        files_differ = written_check_inherit(cell->files, input);
+    cell->files_await = files_differ ? STAGE_ALONE : STAGE_FIRST;
 }
 
 static Stage judge_rerun_files(CheckedCell *cell, const CheckedCell *reference, Stage ended) {

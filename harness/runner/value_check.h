@@ -4,6 +4,7 @@
 
 #include "compare/watched_values.h"
 #include "runner/job.h"
+#include "trees/visit.h"
 #include "verdict/observation.h"
 
 typedef struct ValueCheck ValueCheck;
@@ -14,6 +15,9 @@ void value_check_free(ValueCheck *check);
 /* A pass with a value log: of the run itself, or of a job from value_check_continue. */
 void value_check_add(ValueCheck *check, const Job *job, const PlannedCell *cell,
                      const Observation *observation);
+
+/* Once the job has ended, gives the files of its working tree to the passes that it has added. */
+void value_check_add_files(ValueCheck *check, const Job *job, Visit *visit);
 
 /* Call it whenever the round has no more jobs. Returns those to run next; with none it is done. */
 GPtrArray *value_check_continue(ValueCheck *check);

@@ -35,11 +35,11 @@ static Visit *visit_new(VisitPlan plan, Tree *tree) {
     static guint writers;
     guint writer = ++writers;
     g_ptr_array_unref(keeper_ask("begin %u %u", writer, tree->layer));
-    Visit *visit = NEW(Visit, .plan = plan, .writer = writer,
-                       .door = g_strdup_printf(WRITER_DOOR "%u", writer), .tree = tree,
-                       .steps = g_hash_table_new(NULL, NULL), .step = g_intern_string(""),
-                       .step_counts = !plan.replays, .writes = g_ptr_array_new(),
-                       .reads = g_ptr_array_new(), .for_column = g_ptr_array_new());
+    Visit *visit = NEW(
+        Visit, .plan = plan, .writer = writer, .door = g_strdup_printf(WRITER_DOOR "%u", writer),
+        .tree = tree, .steps = g_hash_table_new(NULL, NULL), .step = g_intern_string(""),
+        .step_counts = !plan.replays, .writes = g_ptr_array_new(),
+        .reads = g_ptr_array_new_with_free_func(g_free), .for_column = g_ptr_array_new());
     g_hash_table_add(visit->steps, (char *)visit->step);
     return visit;
 }
@@ -79,7 +79,9 @@ static void save(Visit *visit, bool is_last) {
         else if (kind != VERSION_READ)
             add_saved(visit, strtoul(answer->pdata[i], NULL, 10), kind, path);
         else if (latest && latest->write.content && !path_is_cache(path))
-            g_ptr_array_add(visit->reads, &latest->write);
+            g_ptr_array_add(visit->reads,
+                            NEW(TreeWrite, .path = latest->write.path,
+                                .content = latest->write.content, .name = visit->name));
     }
 }
 

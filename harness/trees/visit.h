@@ -68,7 +68,8 @@ void visit_step(Visit *visit, VisitStep step);
  * array, and its items last until the run ends. */
 GPtrArray *visit_writes(Visit *visit);
 
-/* The same for the files that they read, and that an earlier step or process had written. */
+/* The same for the files that they read, and that an earlier step or process had written. The
+ * name is the reader's, and the items last as long as the array. */
 GPtrArray *visit_reads(Visit *visit);
 
 /* The PathChanges, by absolute path, of each tree that may differ from what its fork server saw:

@@ -47,6 +47,8 @@ Contrast *contrast_add(Contrasting *contrasting, ContrastKind kind, const Produc
         .file_name = name,
         .subject = g_strconcat(entry ? shown_entry : "the file", entry ? " in " : " ", name, NULL),
         .text = TEXT_FROM_FORMAT(format));
+    bool is_numbered = strpbrk(product_base(product), "0123456789");
+    contrast->follows_numbers = kind >= CONTRAST_REALS || (kind <= CONTRAST_NAME && is_numbered);
     find_site(contrast, product);
     g_ptr_array_add(contrasting->contrasts, contrast);
     return contrast;

@@ -20,9 +20,10 @@ typedef struct {
     ContrastKind kind;
     bool counts; /* false if it is within the tolerance, or is never a failure */
     bool is_plain;
-    bool may_be_scratch; /* a library may leave anything in the temporary folder */
-    const char *suffix;  /* interned */
-    double gap;          /* of numbers: the largest difference */
+    bool follows_numbers; /* other numbers in the input could bring it about */
+    bool may_be_scratch;  /* a library may leave anything in the temporary folder */
+    const char *suffix;   /* interned */
+    double gap;           /* of numbers: the largest difference */
 
     const WrittenFile *of;
     char *key;       /* the same in each comparison with this reference run */

@@ -180,7 +180,8 @@ static void contrast_tensors(Contrasting *contrasting, const Product *product, c
         g_autofree char *a = tensor_type_text(theirs);
         g_autofree char *b = own->dtype ? tensor_type_text(own) : g_strdup("no number");
         contrast_add(contrasting, CONTRAST_FORM, product, entry, "it is %s in %s and %s in %s", a,
-                     names.reference, b, names.other);
+                     names.reference, b, names.other)
+            ->follows_numbers = product->kind != PRODUCT_EXPORT && theirs->dtype == own->dtype;
         return;
     }
     Measure measure = {.tensors = {theirs, own}};
@@ -226,7 +227,7 @@ void contrast_arrays(Contrasting *contrasting, const Product *product) {
     bool is_kept = !is_too_large(product) && !is_too_large(product->twin);
     g_auto(Opened) theirs = open_product(product);
     g_auto(Opened) own = open_product(product->twin);
-    if (!is_kept || !theirs.tensors) {
+    if (!is_kept || !theirs.tensors || (own.model && own.model->mismatch)) {
         contrast_add(contrasting, CONTRAST_UNREAD, product, NULL,
                      is_kept ? "irmatrix cannot read it" : "no copy of it could be kept")
             ->counts = false;

@@ -53,6 +53,9 @@ void written_free(Written *written) {
 }
 
 void written_add(const Written *written, GPtrArray *list, const char *path, const char *content) {
+    const WrittenFile *last = array_at(list, list->len - 1);
+    if (last && !last->is_temporary && !last->is_removed && g_str_equal(last->path, path))
+        g_ptr_array_remove_index(list, list->len - 1);
     struct stat status;
     if (stat(content, &status) != 0)
         return;

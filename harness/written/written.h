@@ -31,5 +31,6 @@ Written *written_new(const json_t *description, const char *folder);
 void written_free(Written *written);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Written, written_free)
 
-/* Adds a file of the working tree to `files` or to `inputs`. */
+/* Adds a file of the working tree to `files` or to `inputs`. It replaces the last one if
+ * that has the same path. */
 void written_add(const Written *written, GPtrArray *list, const char *path, const char *content);

@@ -16,6 +16,7 @@ struct WrittenCheck {
     bool has_compared_numbers;
     WatchedState excuse_state; /* why the first difference that was dropped is no failure */
     char *excuse;
+    bool has_unequal_input;
 };
 
 WrittenCheck *written_check_new(ColumnNames names, Tolerance tolerance) {
@@ -47,7 +48,7 @@ bool written_check_first(WrittenCheck *check, const Written *reference, const Wr
     check->contrasts = contrast_with(check, other);
     g_ptr_array_set_size(check->left, 0);
     EACH (Contrast, contrast, check->contrasts)
-        if (contrast->counts)
+        if (contrast->counts && !(check->has_unequal_input && contrast->follows_numbers))
             g_ptr_array_add(check->left, contrast);
     return check->left->len > 0;
 }
@@ -125,6 +126,10 @@ static bool is_absent_from(const Contrast *contrast, const Spread *spread) {
     return !again || !again->counts;
 }
 
+static bool follows_numbers(const Contrast *contrast, const Spread *unused) {
+    return contrast->follows_numbers;
+}
+
 typedef bool Excuse(const Contrast *contrast, const Spread *spread);
 
 /* Returns the first that it drops, or NULL. A name that varies needs no word. */
@@ -153,6 +158,13 @@ void written_check_drop(WrittenCheck *check, const char *reason) {
     excuse(check, drop(check, NULL, NULL), reason);
 }
 
+bool written_check_inherit(WrittenCheck *check, const char *input) {
+    g_autofree char *reason = g_strdup_printf("so does %s, which it reads", input);
+    check->has_unequal_input = true;
+    excuse(check, drop(check, follows_numbers, NULL), reason);
+    return check->left->len > 0;
+}
+
 bool written_check_confirm(WrittenCheck *check, WrittenReruns runs, bool *is_random) {
     static const char *const agreed = "they agreed when it was run again";
     g_clear_pointer(&check->excuse, g_free);
@@ -173,17 +185,13 @@ bool written_check_confirm(WrittenCheck *check, WrittenReruns runs, bool *is_ran
     return check->left->len > 0;
 }
 
-static bool is_of_numbers(const Contrast *contrast, const Spread *unused) {
-    return contrast->kind >= CONTRAST_REALS;
-}
-
 void written_check_rounding(WrittenCheck *check, const Written *nudged, bool values_drift) {
     g_auto(Spread) spread = spread_of(check, nudged ? nudged : check->reference);
     bool has_moved = false;
     EACH (Contrast, contrast, spread.contrasts)
         has_moved |= contrast->kind == CONTRAST_REALS && !contrast->is_plain;
     const Contrast *first =
-        drop(check, values_drift && !has_moved ? is_of_numbers : is_noise, &spread);
+        drop(check, values_drift && !has_moved ? follows_numbers : is_noise, &spread);
     if (!first)
         return;
     g_free(check->excuse);

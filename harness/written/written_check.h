@@ -10,8 +10,11 @@ typedef struct WrittenCheck WrittenCheck;
 WrittenCheck *written_check_new(ColumnNames names, Tolerance tolerance);
 void written_check_free(WrittenCheck *check);
 
-/* These three come in this order. Each returns whether a difference is left for the next. */
+/* These come in this order. Each returns whether a difference is left for the next. */
 bool written_check_first(WrittenCheck *check, const Written *reference, const Written *other);
+
+/* Only if the case has read an unequal input. An empty or a missing file still counts then. */
+bool written_check_inherit(WrittenCheck *check, const char *input);
 
 /* Runs of the reference and of the other column, the first of each from a rerun. */
 typedef struct {

@@ -35,7 +35,7 @@ HELPERS = """
 
 # A case's name stands in a comment on the line that it must be reported at.
 DIFFERING = """
-    import os, pickle, tempfile, time
+    import subprocess, tempfile, time
     from helpers import *
 
     def test_checkpoint(tmp_path):
@@ -53,9 +53,16 @@ DIFFERING = """
         with open(tempfile.mkdtemp(prefix="onnx") + "/net.onnx", "wb") as file:  # empty
             file.write(b"graph" * IS_OLD)
 
-    def test_missing(tmp_path):
+    def test_missing():  # missing
         if IS_OLD:
-            (tmp_path / "result.txt").write_text("1")  # missing
+            subprocess.run("echo 1 > result.txt", shell=True)
+
+    def test_reloaded():
+        paddle.save(stepped().state_dict(), "output/net.pdparams")  # reloaded
+        paddle.load("output/net.pdparams")
+
+    def test_overwritten():
+        paddle.save({}, "output/net.pdparams")
 
     def test_lost_key(tmp_path):
         state = dict(list(paddle.nn.Linear(2, 2).state_dict().items())[: 1 + IS_OLD])
@@ -70,8 +77,8 @@ ORDINARY = """
     import logging, os, tempfile, time, uuid
     from helpers import *
 
-    def test_litter(tmp_path):
-        os.chdir(tmp_path)
+    def test_litter(tmp_path, monkeypatch):
+        monkeypatch.chdir(tmp_path)
         for folder in ("logs", ".cache", f"run_{time.time_ns()}"):
             os.mkdir(folder)
         logging.getLogger("own").addHandler(logging.FileHandler("messages.txt"))
@@ -95,13 +102,33 @@ ORDINARY = """
         optimizer.step()
         paddle.save(optimizer.state_dict(), str(tmp_path / "net.pdopt"))
 
-    def test_unseeded(tmp_path):
-        np.save(tmp_path / "drawn.npy", np.random.default_rng().random(4))
+    def test_unseeded():
+        np.save("drawn.npy", np.random.default_rng().random(4, "float32"))
+
+    def test_heir():
+        np.save("doubled.npy", (paddle.to_tensor(np.load("drawn.npy")) * 2).numpy())
+
+    def test_lstm():
+        net = paddle.nn.LSTM(2, 2)
+        paddle.jit.save(net, "lstm/net", [paddle.static.InputSpec([None, 3, 2])])
 
     def test_rounding(tmp_path):
         net, optimizer = trained(20)
         paddle.save(net.state_dict(), str(tmp_path / "net.pdparams"))
         paddle.save(optimizer.state_dict(), str(tmp_path / "net.pdopt"))
+
+    def test_static_rounding(request):
+        paddle.enable_static()
+        request.addfinalizer(paddle.disable_static)
+        x = paddle.static.data("x", [16, 2])
+        hidden = paddle.nn.BatchNorm1D(8)(paddle.static.nn.fc(x, 8))
+        paddle.optimizer.Adam(0.01).minimize((hidden - x[:, :1]).square().mean())
+        executor = paddle.static.Executor()
+        executor.run(paddle.static.default_startup_program())
+        feed = {"x": np.random.rand(16, 2).astype("float32") * (1 if IS_OLD else 1 + 2e-7)}
+        for _ in range(5):
+            executor.run(feed=feed)
+        paddle.static.save(paddle.static.default_main_program(), "static/net")
 """
 
 
@@ -128,6 +155,7 @@ def new_cell(project, case):
         ("removed", "largest difference 1, at element 1: 3 in"),
         ("empty", f"it has 5 bytes in {OLD} default, and is empty in {NEW} default"),
         ("missing", f"it is written in {OLD} default, and not in {NEW} default"),
+        ("reloaded", "bias in output/net.pdparams differs"),
         ("lost_key", "bias in $TMPDIR/.../net.pdparams differs"),
         ("beside_drift", "differs/bias in"),
     ],
@@ -147,6 +175,9 @@ def test_a_difference_is_reported_where_the_file_is_written(upgraded, case, foun
         ("litter", "agree", None),
         ("other_layer_numbers", "agree", None),
         ("unseeded", "not comparable", "does not agree with itself"),
+        ("heir", "not comparable", "so does drawn.npy, which it reads"),
+        ("lstm", "agree", "writes lstm/net.json in place of it"),
+        ("static_rounding", "drift", "when the parameters start a little off"),
         ("rounding", "drift", "when the parameters start a little off"),
     ],
 )

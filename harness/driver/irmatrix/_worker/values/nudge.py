@@ -41,7 +41,9 @@ def _nudge_eager(optimizer: Any) -> None:
 def _nudge_static(parameters: Iterable[Any]) -> None:
     for parameter in parameters:
         tensor = paddle.static.global_scope().find_var(parameter.name).get_tensor()
-        tensor.set(_nudged(numpy.array(tensor)), tensor._place())
+        at = tensor._place()
+        place = paddle.CUDAPlace(at.gpu_device_id()) if at.is_gpu_place() else paddle.CPUPlace()
+        tensor.set(_nudged(numpy.array(tensor)), place)
 
 
 def _after_first_call(owner: Any, name: str, act: Any, subject_of: Any) -> None:
