@@ -33,10 +33,9 @@ typedef struct {
     const Column *only;        /* if set, just the cells of this column; borrowed */
     json_t *experiment;        /* if set, the driver undoes these changes of Paddle; borrowed */
     char **shared; /* interned JSON for each server that adds imports to the one before; or NULL */
-    bool skips_paddle;        /* its file is not expected to import Paddle */
-    bool is_needed;           /* another comes after it, so all its cases run */
-    const char *unlike_input; /* a file that it comes after, whose columns did not compute alike */
-    bool is_followed;         /* its cases are followed line by line, which takes longer */
+    bool skips_paddle; /* its file is not expected to import Paddle */
+    bool is_needed;    /* another comes after it, so all its cases run */
+    bool is_followed;  /* its cases are followed line by line, which takes longer */
     bool failed_last;
 } Task;
 

@@ -16,7 +16,7 @@ typedef struct {
     Matches *matches;
     Record *record;
     const Observer *observer;
-    GHashTable *passed_steps; /* by steps_key, for each Task.unlike_input or NULL */
+    GHashTable *passed_steps; /* a set of steps_key */
 } ResultSinks;
 
 Recorder *recorder_new(const RunOptions *options, ResultSinks sinks);

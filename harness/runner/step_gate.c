@@ -74,21 +74,6 @@ static Observation obstacle_of(const Results *results, const TestFile *file, con
                              "it comes after %s, which has no case in this column", file->path)};
 }
 
-/* The file, or one that it comes after, if its columns may have left different files behind. */
-static const char *find_unlike(const StepGate *gate, const TestFile *file, const Task *task) {
-    EACH (Predecessor, earlier, file->after) {
-        const char *unlike =
-            g_hash_table_lookup(gate->sinks.passed_steps, steps_key(earlier->file, task));
-        if (unlike)
-            return unlike;
-    }
-    EACH (Cell, cell, gate->sinks.results->cells)
-        if (cell->file == file->path && (cell->differs || cell->watched == WATCHED_UNCOMPARED ||
-                                         cell->watched == WATCHED_DRIFT))
-            return file->path;
-    return NULL;
-}
-
 static void keep_out(RunContext *context, Job *job, Observation obstacle) {
     CaseKind kind = job->spec->task.file->kind;
     CollectedCase only = collection_only_case(case_kind_name(kind));
@@ -113,7 +98,7 @@ static void keep_out(RunContext *context, Job *job, Observation obstacle) {
 static bool settle(StepGate *gate, Job *job) {
     RunContext *context = gate->context;
     GHashTable *passed = gate->sinks.passed_steps;
-    Task *task = &job->spec->task;
+    const Task *task = &job->spec->task;
     g_autoptr(GPtrArray) files = steps_before(job->spec->plan, task);
     EACH (TestFile, file, files)
         if (!g_hash_table_contains(passed, steps_key(file, task)) &&
@@ -129,10 +114,8 @@ static bool settle(StepGate *gate, Job *job) {
                 keep_out(context, job, obstacle);
                 return true;
             }
-            g_hash_table_insert(passed, key, (char *)find_unlike(gate, file, task));
+            g_hash_table_add(passed, key);
         }
-        if (!task->unlike_input)
-            task->unlike_input = g_hash_table_lookup(passed, key);
     }
     queue_add(context->queue, job, true);
     pool_count_need(context->pool, job->spec, -1);

@@ -172,10 +172,6 @@ static void compare_first_runs(CheckedCell *cell, const CheckedCell *reference) 
         cell->result.text = g_strdup_printf(
             "%" JSON_INTEGER_FORMAT " values came past the limit, and were not compared", dropped);
     cell->awaits = cell->result.state == WATCHED_DIFFER ? STAGE_ALONE : STAGE_FIRST;
-    /* Each column would agree with itself, and the difference be laid at this file's door. */
-    if (cell->awaits && cell->spec->task.unlike_input)
-        give_up(cell, "not comparable: its values differ, but so do those of %s, which comes first",
-                cell->spec->task.unlike_input);
 }
 
 static bool logs_agree(const CheckedCell *cell, const Value *a, const Value *b) {

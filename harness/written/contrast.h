@@ -39,7 +39,7 @@ typedef struct {
 typedef struct {
     ColumnNames names;
     Tolerance tolerance; /* as in value_pairs_new */
-    bool reads_bytes;
+    bool is_of_inputs;   /* so every file counts, and one that is not read counts by its bytes */
     GPtrArray *contrasts;
     bool has_compared_numbers;
 } Contrasting;

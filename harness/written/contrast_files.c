@@ -64,7 +64,10 @@ static void contrast_twins(Contrasting *contrasting, const Product *product) {
                      contrasting->names.other);
     else if (product->kind != PRODUCT_OTHER)
         contrast_arrays(contrasting, product);
-    else if (contrasting->reads_bytes && !have_same_bytes(theirs, own))
+    const Contrast *last = array_at(contrasting->contrasts, contrasting->contrasts->len - 1);
+    bool is_unread = product->kind == PRODUCT_OTHER ||
+                     (last && last->of == theirs && last->kind == CONTRAST_UNREAD);
+    if (contrasting->is_of_inputs && is_unread && !have_same_bytes(theirs, own))
         contrast_add(contrasting, CONTRAST_BYTES, product, NULL, "it has other bytes");
 }
 
@@ -77,8 +80,8 @@ static int gravest_first(const void *first, const void *second) {
 }
 
 void contrast_files(Contrasting *contrasting, const GPtrArray *reference, const GPtrArray *other) {
-    g_autoptr(GPtrArray) theirs = products_new(reference);
-    g_autoptr(GPtrArray) own = products_new(other);
+    g_autoptr(GPtrArray) theirs = products_new(reference, contrasting->is_of_inputs);
+    g_autoptr(GPtrArray) own = products_new(other, contrasting->is_of_inputs);
     products_pair(theirs, own);
     contrasting->contrasts = contrasts_new();
     EACH (Product, product, theirs) {

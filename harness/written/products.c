@@ -8,7 +8,7 @@
 /* docs/values.md lists these. */
 #define CACHE_PATH                                                                                 \
     "(^|/)(([^/]*[-_.])?cache[sd]?|__pycache__|\\.git|\\.ipynb_checkpoints|\\.hypothesis)/|"       \
-    "\\.(cache|pyc|lock|pid|tmp|swp|pdiparams\\.info)$|(^|/)\\.coverage[^/]*$"
+    "\\.(cache|pyc|lock|pid|tmp|swp)$|(^|/)\\.coverage[^/]*$"
 #define LOG_PATH                                                                                   \
     "(^|/)(([^/]*[-_.])?(logs?|logdir)|log_dir|wandb|mlruns|tensorboard|vdl|visualdl)/|"           \
     "(^|[-_./])(logs?|logfile|workerlog|stdout|stderr|warnings?|tfevents|vdlrecords|cache[sd]?)"   \
@@ -75,7 +75,7 @@ static int earliest_first(const void *first, const void *second) {
                               : strverscmp(a->path, b->path);
 }
 
-GPtrArray *products_new(const GPtrArray *files) {
+GPtrArray *products_new(const GPtrArray *files, bool keeps_all) {
     g_autoptr(GHashTable) by_place = table_by_string(NULL);
     EACH (WrittenFile, file, files)
         g_hash_table_insert(by_place, place_key(file, file->path), file);
@@ -88,8 +88,11 @@ GPtrArray *products_new(const GPtrArray *files) {
     }
     GPtrArray *products = g_ptr_array_new_with_free_func(product_free);
     EACH (Product, product, all) {
-        if (g_hash_table_contains(in_exports, product->file) || is_cache(product->file) ||
-            (product->kind == PRODUCT_OTHER && is_log(product->file)))
+        const WrittenFile *file = product->file;
+        bool is_part =
+            g_hash_table_contains(in_exports, file) || g_str_has_suffix(file->path, INFO_SUFFIX);
+        bool is_litter = is_cache(file) || (product->kind == PRODUCT_OTHER && is_log(file));
+        if (is_part || (is_litter && !keeps_all))
             product_free(product);
         else
             g_ptr_array_add(products, product);

@@ -21,8 +21,9 @@ struct Product {
     bool is_renamed; /* the twin's name differs in more than numbers and random parts */
 };
 
-/* The Products among some WrittenFiles, in the order of their writing, without logs and caches. */
-GPtrArray *products_new(const GPtrArray *files);
+/* The Products among some WrittenFiles, in the order of their writing. Logs and caches are left
+ * out, unless it `keeps_all`. */
+GPtrArray *products_new(const GPtrArray *files, bool keeps_all);
 
 void products_pair(GPtrArray *left, GPtrArray *right);
 

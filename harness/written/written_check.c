@@ -274,7 +274,7 @@ void written_check_conclude(const WrittenCheck *check, WatchedResult *result) {
 
 char *written_unequal_input(const Written *reference, const Written *other) {
     Contrasting contrasting = {
-        .names = {.reference = "", .other = ""}, .tolerance = {-1, -1}, .reads_bytes = true};
+        .names = {.reference = "", .other = ""}, .tolerance = {-1, -1}, .is_of_inputs = true};
     contrast_files(&contrasting, reference->inputs, other->inputs);
     g_autoptr(GPtrArray) contrasts = contrasting.contrasts;
     EACH (Contrast, contrast, contrasts)

@@ -32,7 +32,9 @@ void terminal_values(const Results *results, bool verbose) {
     for (guint i = 0; i < shown; i++) {
         const Cell *cell = noted->pdata[i];
         g_autofree char *id = cell_id(cell);
-        style_line(STYLE_DIM, "  %s  (%s): %s", id, column_name(cell->column), cell->note);
+        g_auto(GStrv) notes = g_strsplit(cell->note, "\n", -1);
+        for (char **note = notes; *note; note++)
+            style_line(STYLE_DIM, "  %s  (%s): %s", id, column_name(cell->column), *note);
     }
     if (shown < noted->len)
         printf("  ... and %u more; -v lists them\n", noted->len - shown);

@@ -131,6 +131,15 @@ ORDINARY = """
         paddle.static.save(paddle.static.default_main_program(), "static/net")
 """
 
+STEP = """
+    import tempfile
+    from helpers import *
+
+    with tempfile.TemporaryDirectory() as folder:
+        np.save(f"{folder}/kept.npy", np.ones(2))
+        paddle.save(stepped().state_dict(), f"{folder}/net.pdparams")  # command
+"""
+
 
 @pytest.fixture(scope="module")
 def upgraded(new_project):
@@ -167,6 +176,15 @@ def test_a_difference_is_reported_where_the_file_is_written(upgraded, case, foun
     (item,) = [one for one in upgraded.items if f"{cell['file']}::test_{case}" in one["cases"]]
     line = (upgraded.root / item["file"]).read_text().splitlines()[item["line"] - 1]
     assert item["kind"] == "differs" and line.endswith(f"# {case}")
+
+
+@pytest.mark.slow
+def test_the_line_is_known_in_a_python_that_a_step_starts(project):
+    project.write("helpers.py", HELPERS)
+    project.write("step.py", STEP)
+    project.irmatrix("upgrade", "--run", "python step.py", "--from", OLD, "--to", NEW, status=1)
+    item = json.loads((project.reports / "upgrade.json").read_text())["items"][0]
+    assert item["source"].endswith("# command") and "bias in $TMPDIR" in item["error"]
 
 
 @pytest.mark.parametrize(

@@ -60,6 +60,7 @@ class _Process:
     def __init__(self, folder: str, request: Request) -> None:
         self._request = request
         self._pid = os.getpid()
+        self._temporary = request["files"]
         # By these names, the ranks of a distributed job come in the same order in every column.
         rank = os.environ.get("PADDLE_TRAINER_ID", "").replace("/", "")
         self._files = request["files"] = f"{folder}/{rank:0>6}-{time.time_ns()}-{self._pid}"
@@ -114,7 +115,7 @@ class _Process:
         if "values" in self._request:
             from ..values.watcher import Watcher
 
-            self._watcher = Watcher(self._request, self._seeds)
+            self._watcher = Watcher(self._request, self._seeds, self._temporary)
             self._watcher.attach_to_paddle()
             self._watcher.begin_step()
         if "shims" in self._request.get("experiment", {}):
@@ -135,7 +136,7 @@ class _Process:
             if outcome:
                 self._failures.add(self._program(), outcome)
         if self._watcher:
-            Path(self._files + ".ended").write_text(json.dumps(self._watcher.end_case()))
+            Path(self._files + ".ended").write_text(json.dumps(self._watcher.end_process()))
 
     def begin(self) -> None:
         watch_warnings()

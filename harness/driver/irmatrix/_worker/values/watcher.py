@@ -21,8 +21,9 @@ from .written import WrittenFiles
 
 
 class Watcher:
-    def __init__(self, request: Request, seeds: Seeds | None = None) -> None:
-        """Any `seeds` have Python's and NumPy's generators already."""
+    def __init__(self, request: Request, seeds: Seeds | None = None, temporary: str = "") -> None:
+        """A Python that a case has started gives its `seeds`, which have Python's and NumPy's
+        generators already, and the case's `temporary` folder."""
         self._is_traced = request["values"]["trace"]
         self._is_nudged = request["values"]["nudge"]
         self._root = request["root"]
@@ -34,8 +35,11 @@ class Watcher:
         self._log = ValueLog(request["files"] + ".log")
         self._log.discard()
         self._write_sites = WriteSites(request["files"] + ".sites", request["root"])
-        self._written = WrittenFiles(request["files"], request["root"], self._write_sites)
+        self._watch_files(request["files"], temporary)
         self._forget_calls: Callable[[], None] = lambda: None
+
+    def _watch_files(self, files: str, temporary: str = "") -> None:
+        self._written = WrittenFiles(files, temporary or files, self._root, self._write_sites)
 
     def attach_to_paddle(self) -> None:
         from .exits import Exits
@@ -62,7 +66,7 @@ class Watcher:
     def move_log(self, request: Request) -> bool:
         """For a fork of a leader, whose shared imports have written no file."""
         self._write_sites.log = request["files"] + ".sites"
-        self._written = WrittenFiles(request["files"], request["root"], self._write_sites)
+        self._watch_files(request["files"])
         return self._log.move(request["files"] + ".log")
 
     def begin_step(self) -> None:
@@ -70,6 +74,7 @@ class Watcher:
 
     def adopt_log(self, path: str, report: dict[str, Any]) -> None:
         self._log.adopt(path, report["dropped"], report["lost"])
+        self._written.adopt(report["written"])
 
     def count_values(self) -> Counter[str]:
         """By FILE:LINE, from the root."""
@@ -77,6 +82,10 @@ class Watcher:
         for file, line, count in self._log.counts():
             counts[f"{os.path.relpath(file, self._root)}:{line}"] += count
         return counts
+
+    def end_process(self) -> dict[str, object]:
+        """For `adopt_log`, in the case's own process."""
+        return {**self._log.finish(), "written": self._written.hand_over()}
 
     def end_case(self) -> dict[str, object]:
         """Values from an import or a fixture go with the next case."""

@@ -1,4 +1,4 @@
-"""Notes which line of the project writes each file, in a case's process and in those it starts."""
+"""Notes which line of the project writes each file."""
 
 from __future__ import annotations
 
@@ -26,7 +26,7 @@ class WriteSite(TypedDict):
 
 
 class WriteSites:
-    """All of a job's processes append to one log. A file keeps the line that last wrote it."""
+    """A process and its forks append to one log. A file keeps the line that last wrote it."""
 
     def __init__(self, log: str, root: str) -> None:
         self.log, self._root = log, root

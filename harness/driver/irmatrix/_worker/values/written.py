@@ -20,6 +20,7 @@ from os import (
     lstat,
     mkdir,
     read,
+    rename,
     scandir,
     sendfile,
     stat_result,
@@ -31,7 +32,7 @@ from time import time
 from typing import Any
 
 from ..._base.wire import carriable
-from .write_sites import WriteSites
+from .write_sites import WriteSite, WriteSites
 
 _MAX_FILES = 2000
 _MAX_SCANNED = 20_000
@@ -54,8 +55,8 @@ def _copy(source: int, target_path: str) -> None:
 
 
 class WrittenFiles:
-    def __init__(self, temporary: str, root: str, sites: WriteSites) -> None:
-        self._copies = temporary + ".written"
+    def __init__(self, files: str, temporary: str, root: str, sites: WriteSites) -> None:
+        self._copies = files + ".written"
         self._temporary, self._root = join(realpath(temporary), ""), join(realpath(root), "")
         self._sites = sites
         self._process, self._began = getpid(), time() - _CLOCK_LAG
@@ -69,6 +70,7 @@ class WrittenFiles:
 
     def _begin(self) -> None:
         self._files: list[tuple[str, dict[str, object]]] = []
+        self._adopted_sites: dict[str, WriteSite] = {}
         self._kept_bytes = 0
         self._is_partial = False
 
@@ -86,16 +88,19 @@ class WrittenFiles:
                     else:
                         yield entry.path
 
+    def _next_copy(self) -> str:
+        with suppress(FileExistsError):
+            mkdir(self._copies)
+        return str(len(self._files))
+
     def _keep(self, path: str, size: int) -> dict[str, object]:
         source = open_file(path, O_RDONLY)
         try:
             if not (path.endswith(_SUFFIXES) or read(source, 12).startswith(_STARTS)):
                 return {}
             if self._kept_bytes + size <= _MAX_KEPT_BYTES:
-                name = str(len(self._files))
-                with suppress(FileExistsError):
-                    mkdir(self._copies)
                 with suppress(OSError):  # the disk is full
+                    name = self._next_copy()
                     _copy(source, join(self._copies, name))
                     self._kept_bytes += size
                     return {"copy": name}
@@ -146,11 +151,25 @@ class WrittenFiles:
             for file in self._files_below(top):
                 self._add(file, is_removed=True)
 
+    def hand_over(self) -> dict[str, object]:
+        """What a Python that the case has started tells the case's own process."""
+        return {"removed": self._files, "sites": self._sites.take(), "copies": self._copies}
+
+    def adopt(self, handed: dict[str, Any]) -> None:
+        self._adopted_sites.update(handed["sites"])
+        for path, about in handed["removed"][: _MAX_FILES - len(self._files)]:
+            with suppress(OSError):
+                if "copy" in about:
+                    source = join(handed["copies"], about["copy"])
+                    about["copy"] = self._next_copy()
+                    rename(source, join(self._copies, about["copy"]))
+                self._files.append((path, about))
+
     def finish(self) -> dict[str, object]:
         """The runner takes over the folder of copies. The next file starts another."""
         for path in self._files_below(self._temporary):
             self._add(path, is_removed=False)
-        sites = self._sites.take()
+        sites = {**self._adopted_sites, **self._sites.take()}
         with suppress(OSError):
             mkdir(self._copies)
         report = {
