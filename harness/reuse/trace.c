@@ -319,6 +319,36 @@ bool trace_is_outdated(const Trace *trace) {
     return false;
 }
 
+void trace_add_writes(const Trace *trace, GHashTable *paths) {
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, trace->paths);
+    for (void *key, *use; g_hash_table_iter_next(&iterator, &key, &use);) {
+        if (!(((PathUse *)use)->uses & USE_WRITTEN))
+            continue;
+        const char *path = key;
+        int folder = (int)(strrchr(path, '/') - path);
+        int module = folder + (int)strcspn(path + folder, ".");
+        g_hash_table_add(paths, key);
+        g_hash_table_add(paths, (char *)text_interned("%.*s", folder, path));
+        g_hash_table_add(paths, (char *)text_interned("%.*s", module, path));
+    }
+}
+
+const char *trace_changed_among(const Trace *trace, GHashTable *paths) {
+    g_autoptr(GHashTable) folders = table_by_string((GDestroyNotify)g_hash_table_unref);
+    GHashTableIter iterator;
+    g_hash_table_iter_init(&iterator, paths);
+    for (void *path; g_hash_table_iter_next(&iterator, &path, NULL);) {
+        const PathUse *use = g_hash_table_lookup(trace->paths, path);
+        if (use && input_changed(trace, path, use, folders))
+            return path;
+    }
+    /* The first is Paddle's own import, which no file makes for itself. */
+    return trace->inherited->len > 1
+               ? trace_changed_among(trace->inherited->pdata[trace->inherited->len - 1], paths)
+               : NULL;
+}
+
 char **trace_environment(char **environment, const char *log) {
     environment = environment_preloading(environment, TRACER_LIBRARY);
     return g_environ_setenv(environment, TRACE_VARIABLE, log, TRUE);

@@ -69,5 +69,11 @@ bool trace_content_changed(const Trace *trace, const char *path, const PathUse *
 /* Whether any input has changed, apart from those that its own processes have written. */
 bool trace_is_outdated(const Trace *trace);
 
+/* Adds to a set what it has written, with the folders and the modules that this bears on. */
+void trace_add_writes(const Trace *trace, GHashTable *paths);
+
+/* One of that set that is an input of its own or of its servers, and has changed; or NULL. */
+const char *trace_changed_among(const Trace *trace, GHashTable *paths);
+
 /* Takes an environment, and returns it changed so that its program writes this log. */
 char **trace_environment(char **environment, const char *log);

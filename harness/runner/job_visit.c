@@ -71,11 +71,11 @@ bool job_visit_may_share(const ActiveJob *active) {
     const ProcessSpec *spec = active->job->effective_spec;
     Pool *pool = active->context->pool;
     bool is_shared = spec->task.shared && *spec->task.shared;
-    const Trace *leader = active->visit && is_shared ? pool_server_trace(pool, spec) : NULL;
+    const Trace *leader = is_shared ? pool_server_trace(pool, spec) : NULL;
     if (!leader || !array_at(leader->inherited, 0))
         return true;
-    g_autoptr(GPtrArray) tables = visit_changes(active->visit);
-    const char *path = NULL;
+    g_autoptr(GPtrArray) tables = active->visit ? visit_changes(active->visit) : NULL;
+    const char *path = tables ? NULL : trace_changed_among(leader, active->context->written);
     EACH (GHashTable, changes, tables) {
         path = path ? path : changed_input(leader, changes);
         /* The first is Paddle's own import. */
@@ -86,7 +86,7 @@ bool job_visit_may_share(const ActiveJob *active) {
         return true;
     g_autofree char *shown = place_in_root(path);
     g_autofree char *note = g_strdup_printf("%s shares fewer imports, because they use %s, which "
-                                            "has changed in its working tree",
+                                            "a case has changed",
                                             spec->task.file->path, shown);
     pool_add_note(pool, note);
     return false;

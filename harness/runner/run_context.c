@@ -51,10 +51,12 @@ void run_context_trace_server(RunContext *context, const ProcessSpec *spec) {
 
 void run_context_trace_child(RunContext *context, const ProcessSpec *spec, const Child *child) {
     g_autofree char *log = run_context_trace_log(context, spec, child);
-    if (log)
-        trace_add_log(trace_of(context, spec->task.file->path), log,
-                      spec->task.python ? LOG_OF_FORK : LOG_OF_PROGRAM,
-                      pool_scratch(context->pool));
+    if (!log)
+        return;
+    Trace *trace = trace_of(context, spec->task.file->path);
+    trace_add_log(trace, log, spec->task.python ? LOG_OF_FORK : LOG_OF_PROGRAM,
+                  pool_scratch(context->pool));
+    trace_add_writes(trace, context->written);
 }
 
 void run_context_trace_tree(RunContext *context, const ProcessSpec *spec, Visit *visit) {

@@ -14,6 +14,7 @@ typedef struct {
     Matches *matches;
     GHashTable *unsupported_reasons; /* Paddle's reason or "", by fork server and to-static mode */
     GHashTable *traces;  /* a Trace for each test file's interned path; NULL if nothing is traced */
+    GHashTable *written; /* by trace_add_writes, of the children that have ended */
     gint64 began;        /* by trace_clock */
     const char *stopped; /* why, once no more is to start */
 } RunContext;

@@ -76,6 +76,7 @@ Runner *runner_new(bool is_traced, GError **error) {
     runner->context = (RunContext){.pool = pool,
                                    .queue = queue_new(servers),
                                    .unsupported_reasons = table_by_string(g_free),
+                                   .written = g_hash_table_new(NULL, NULL),
                                    .traces = is_traced ? traces_new() : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++) {
         SignalWatch *watch = &runner->watches[i];
@@ -92,6 +93,7 @@ void runner_free(Runner *runner) {
     queue_free(runner->context.queue);
     pool_free(runner->context.pool);
     g_hash_table_unref(runner->context.unsupported_reasons);
+    g_hash_table_unref(runner->context.written);
     g_clear_pointer(&runner->context.traces, g_hash_table_unref);
     g_ptr_array_unref(runner->active_jobs);
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++)

@@ -202,7 +202,7 @@ def test_a_models_cell_is_rerun_like_any_other(checked, project):
     assert "my_own_op" in project.cell(file=file, case=case)["message"]
     project.irmatrix(*shlex.split(re.search(f"irmatrix (run {file}.*)", printed)[1]), status=1)
     assert project.verdicts() == {case: "fail"}
-    assert "alone" in project.irmatrix("why", f"{file}::{case}").out
+    assert "Answer: fails in 3.3.1 legacy" in project.irmatrix("why", f"{file}::{case}").out
 
 
 def test_a_file_of_the_users_is_neither_replaced_nor_hidden_by_a_job(project):

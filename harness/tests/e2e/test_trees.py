@@ -169,8 +169,9 @@ def test_shared_imports_follow_the_tree(project):
                 open("setting", "a").write("er")
             """,
         )
-    outcome = project.run("-v", "-j1", status=0)
-    assert "they use setting, which has changed in its working tree" in outcome.err
+    for options in ([], ["--mode", "pir"]):
+        outcome = project.run("-v", "-j1", *options, status=0)
+        assert "they use setting, which a case has changed" in outcome.err
 
 
 def test_upgrade_sees_a_stale_export_and_no_race(project):

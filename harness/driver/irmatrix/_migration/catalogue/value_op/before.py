@@ -1,6 +1,6 @@
 import paddle
 
 paddle.enable_static()
-x = paddle.static.data("x", [1, 2])
+x = paddle.exp(paddle.static.data("x", [1, 2]))
 op = x.op  # site
-assert "data" in str(op)
+assert "exp" in str(op)
