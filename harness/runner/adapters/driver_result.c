@@ -77,7 +77,8 @@ static const char *unescape_path(const char *escaped) {
 }
 
 GArray *driver_stack_frames(const char *stack) {
-    const char *current = strstr(stack, "Current thread");
+    /* The Pythons that a step has started add their stacks after its own. */
+    const char *current = g_strrstr(stack, "Current thread");
     const char *start = current ? current : stack;
     const char *end = strstr(start, "\n\n");
     g_autoptr(GRegex) regex = g_regex_new("File \"(.*)\", line (\\d+)", G_REGEX_RAW, 0, NULL);

@@ -9,6 +9,7 @@ import importlib
 import json
 import os
 import random
+import signal
 import sys
 import time
 from contextlib import suppress
@@ -59,6 +60,7 @@ class _AfterImport:
 class _Process:
     def __init__(self, folder: str, request: Request) -> None:
         self._request = request
+        self._step_stack = request["files"] + ".stack"
         self._pid = os.getpid()
         self._temporary = request["files"]
         # By these names, the ranks of a distributed job come in the same order in every column.
@@ -112,6 +114,9 @@ class _Process:
             os.write(stack, os.fsencode(self._program()) + b"\n")
             faulthandler.enable(stack, all_threads=False)
             use_signal_stack()
+            # At the time limit, this shows where it hangs.
+            stack = os.open(self._step_stack, os.O_WRONLY | os.O_APPEND)
+            faulthandler.register(signal.SIGTERM, stack, chain=True)
         if "values" in self._request:
             from ..values.watcher import Watcher
 

@@ -41,7 +41,7 @@ def _read_crash(path: Path) -> Failure | None:
     if not stack:
         return None
     signal = stack.partition("\n")[0].removeprefix("Fatal Python error: ")
-    stack = stack.partition("\nExtension modules:")[0].strip()
+    stack = re.sub(r"(?m)^(  File \"<frozen importlib|Extension modules:).*\n", "", stack).strip()
     # faulthandler writes what is not ASCII as escapes.
     frames: list[Frame] = [
         {"file": file.encode().decode("unicode_escape"), "line": int(line), "function": name}
