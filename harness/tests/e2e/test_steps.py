@@ -108,7 +108,7 @@ def test_the_rule_commands_know_the_order(chain):
 
 
 def test_failures_are_found_in_what_a_step_starts(project):
-    project.write("bad.py", "import sys\n\n{}['key']")
+    project.write("bad.py", "import sys\nsys.excepthook(OSError, OSError(), None)\n{}['key']")
     project.write("caught.py", "import sys\ntry:\n    1 / 0\nexcept Exception:\n    sys.exit(4)")
     project.write("crash.py", "import ctypes, paddle\nctypes.string_at(0)")
     project.write(
@@ -145,6 +145,13 @@ def test_failures_are_found_in_what_a_step_starts(project):
     project.write("bad.py", "")
     project.run("--failed", "-k", "bad.py#2", status=0)
     assert project.verdicts("file") == {"bad.py": "pass", "bad.py#2": "pass"}
+
+
+def test_the_root_hides_no_module_from_a_typed_command(project):
+    project.write("colorsys.py", "1 / 0")
+    project.write("only_here.py", "")
+    project.write("tools/a.py", "import colorsys, only_here")
+    project.run("--run", "python tools/a.py", "--path", ".", *ONE, status=0)
 
 
 TRAIN = """

@@ -14,13 +14,15 @@ from ..._base.wire import variables_of
 from ..outcome import Outcome
 from ..paddle_import import starting_environment
 from ..reporter import Reporter
+from ..steps.step import spare_paths
 
 
 def _environment(request: Request) -> dict[str, str]:
     variables = starting_environment(request)
     variables.update(variables_of(request["variables"]))
     variables["PWD"] = request["cwd"]
-    variables["PYTHONPATH"] = os.pathsep.join([*request["paths"][1:], variables["PYTHONPATH"]])
+    paths = [path for path in request["paths"][1:] if path not in spare_paths(request)]
+    variables["PYTHONPATH"] = os.pathsep.join([*paths, variables["PYTHONPATH"]])
     return variables
 
 

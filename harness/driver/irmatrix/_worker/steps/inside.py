@@ -13,7 +13,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
-from importlib.machinery import ModuleSpec
+from importlib.machinery import ModuleSpec, PathFinder
 from pathlib import Path
 from types import ModuleType, TracebackType
 from typing import TYPE_CHECKING, Any, Callable
@@ -25,6 +25,7 @@ from ..shortfall.course import Follower
 from ..signal_stack import use_signal_stack
 from ..values.seeds import Seeds
 from .failures import FOLDER_VARIABLE, Failures, exit_outcome
+from .step import spare_paths
 
 if TYPE_CHECKING:
     from ..values.watcher import Watcher
@@ -55,6 +56,16 @@ class _AfterImport:
         spec.loader.exec_module = execute_and_act
         found: ModuleSpec = spec
         return found
+
+
+class _LastResort:
+    """Finds a top-level module in these folders, but only if nothing else has it."""
+
+    def __init__(self, folders: list[str]) -> None:
+        self._folders = folders
+
+    def find_spec(self, name: str, path: Any, target: Any = None) -> ModuleSpec | None:
+        return None if path else PathFinder.find_spec(name, self._folders)
 
 
 class _Process:
@@ -88,9 +99,10 @@ class _Process:
         def note_and_show(
             kind: type[BaseException], error: BaseException, trace: TracebackType | None
         ) -> None:
-            self._leaving = None
             show(kind, error, trace)
-            self._failures.add(self._program(), from_exception("fail", error))
+            if not sys._getframe().f_back:  # else an extension only prints it, and goes on
+                self._leaving = None
+                self._failures.add(self._program(), from_exception("fail", error))
 
         sys.excepthook = note_and_show
 
@@ -165,6 +177,7 @@ class _Process:
             self._seeds.add(random)
             _AfterImport("numpy.random", self._seeds.add)
         _AfterImport("paddle", self._on_paddle)
+        sys.meta_path.append(_LastResort(spare_paths(self._request)))
         if self._follower:
             self._follower.start()
 

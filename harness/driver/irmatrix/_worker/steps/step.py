@@ -30,6 +30,12 @@ exec {python} "$@"
 """
 
 
+def spare_paths(request: Request) -> list[str]:
+    """`upgrade` adds these unasked, so they must hide nothing that a typed command would import."""
+    assumed = (request["root"], os.path.join(request["root"], "src"))
+    return [path for path in request["paths"][1:] if "shell_command" in request and path in assumed]
+
+
 def blamed_on(failure: Failure, remark: str) -> Outcome:
     """The failure's outcome, with a remark below its headline."""
     headline, _, rest = failure.outcome.message.partition("\n")
