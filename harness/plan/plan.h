@@ -36,6 +36,7 @@ typedef struct {
     bool skips_paddle; /* its file is not expected to import Paddle */
     bool is_needed;    /* another comes after it, so all its cases run */
     bool is_followed;  /* its cases are followed line by line, which takes longer */
+    bool lacks_files;  /* and are known to leave out or spoil a file on the new Paddle */
     bool failed_last;
 } Task;
 

@@ -21,6 +21,12 @@ static bool has_more(const json_t *reach, const json_t *other, const char *count
     return false;
 }
 
+/* A file is gone, empty or no longer of its kind, as against one whose numbers differ. */
+static bool lacks_a_file(const Cell *cell) {
+    return cell->differs && json_object_get(cell->difference, "written") &&
+           !json_object_get(cell->difference, "sides");
+}
+
 /* Also a step that fails, if it is not clear which of the failures within it is the new one. */
 static bool is_suspect(const Cell *before, const Cell *now) {
     if (!now || now->reused || now->outcome.verdict == VERDICT_DISABLED)
@@ -28,7 +34,7 @@ static bool is_suspect(const Cell *before, const Cell *now) {
     g_autoptr(json_t) old = reach_of(before);
     g_autoptr(json_t) new = reach_of(now);
     if (cell_has_passed(now) || now->differs)
-        return has_more(old, new, "values") || has_more(new, old, "failures");
+        return has_more(old, new, "values") || has_more(new, old, "failures") || lacks_a_file(now);
     return cell_has_failed(now) && new &&
            (json_get_bool(new, "is_unclear") || has_more(old, NULL, "failures"));
 }
@@ -39,7 +45,7 @@ static Column on_paddle(const Cell *cell, const char *label) {
 }
 
 static Results *follow(Session *session, const GPtrArray *cells, const char *label) {
-    Trial trial = {.follows = true};
+    Trial trial = {.follows = true, .lacks_files = lacks_a_file(cells->pdata[0])};
     EACH (Cell, cell, cells)
         trial_add(&trial, cell->file, cell->name, on_paddle(cell, label));
     return trial_run(session, &trial);
@@ -109,18 +115,21 @@ static GPtrArray *confirm(Session *session, GPtrArray *taken, bool is_last) {
 void shortfall_find_early_ends(Session *session) {
     const Results *results = session->sinks.results;
     g_autoptr(Breaks) breaks = breaks_new(results);
-    g_autoptr(GPtrArray) suspects = g_ptr_array_new();
+    g_autoptr(GPtrArray) for_files = g_ptr_array_new();
+    g_autoptr(GPtrArray) others = g_ptr_array_new();
     EACH (Cell, before, breaks->passed) {
         Cell *now =
             results_find(results, before->file, before->name, on_paddle(before, breaks->to));
         if (is_suspect(before, now))
-            g_ptr_array_add(suspects, now);
+            g_ptr_array_add(lacks_a_file(now) ? for_files : others, now);
     }
-    if (!suspects->len || !session_is_sound(session))
+    if (!(for_files->len + others->len) || !session_is_sound(session))
         return;
     session->plan->accounts = g_dir_make_tmp("irmatrix-XXXXXX", &session->error);
-    for (int round = 1; round <= CONFIRMATIONS && suspects->len; round++)
-        suspects = confirm(session, suspects, round == CONFIRMATIONS);
+    if (for_files->len)
+        for_files = confirm(session, for_files, true);
+    for (int round = 1; round <= CONFIRMATIONS && others->len; round++)
+        others = confirm(session, others, round == CONFIRMATIONS);
 }
 
 static char *without_parameters(const Cell *cell) {

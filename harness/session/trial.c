@@ -49,8 +49,10 @@ Results *trial_run(Session *session, Trial *trial) {
         add_place(tasks, session, &g_array_index(places, CellPlace, i), trial->experiment);
     if (trial->beside)
         add_place(tasks, session, &trial->beside->place, NULL);
-    EACH (Task, task, tasks)
+    EACH (Task, task, tasks) {
         task->is_followed = trial->follows;
+        task->lacks_files = trial->lacks_files;
+    }
     steps_add_needed(session->plan, tasks, session->sinks.passed_steps);
     Results *results = results_new(NULL);
     ResultSinks apart = {.results = results,

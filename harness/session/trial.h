@@ -8,6 +8,7 @@ typedef struct {
     json_t *experiment; /* if set, what the driver changes in those processes */
     const Cell *beside; /* if set, it runs too and unchanged, so that values are compared with it */
     bool follows;       /* the cases are followed line by line: see session/shortfall.h */
+    bool lacks_files;   /* as in Task */
     bool joins_run;     /* the cells go to the session's own results and record */
 } Trial;
 

@@ -7,9 +7,9 @@ static json_t *shortfall_settings(const ProcessSpec *spec) {
     const Plan *plan = spec->plan;
     bool is_old = spec->task.python == plan->interpreters->pdata[0];
     const char *accounts = is_old && !spec->task.is_followed ? NULL : plan->accounts;
-    return json_pack("{so sb so ss so}", "paddle", json_text(spec->task.python->label), "is_old",
-                     is_old, "accounts", json_text(accounts), "mode",
-                     plan->modes ? spec->column.mode : "", "to_static",
+    return json_pack("{sb so sb so ss so}", "lacks_files", spec->task.lacks_files, "paddle",
+                     json_text(spec->task.python->label), "is_old", is_old, "accounts",
+                     json_text(accounts), "mode", plan->modes ? spec->column.mode : "", "to_static",
                      json_text(spec->column.to_static));
 }
 

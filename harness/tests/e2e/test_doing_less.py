@@ -23,6 +23,12 @@ CASES = f"""
         except TypeError as error:
             print(error)
 
+    def test_saves_nothing():
+        try:
+            paddle.save(total(), "total.pdtensor")
+        except TypeError:
+            pass
+
     def test_drops_some():
         for make in (total, lambda: paddle.ones([])):
             try:
@@ -89,7 +95,9 @@ def breaks(project):
 
 
 def test_only_the_cases_that_do_less_break(suite):
-    names = "swallows drops_some finds_no_file gone".split() + [f"renamed_and_broken[{OLD}]"]
+    names = "swallows saves_nothing drops_some finds_no_file gone".split() + [
+        f"renamed_and_broken[{OLD}]"
+    ]
     assert set(breaks(suite)) == {
         *(f"test_a.py::test_{name}" for name in names),
         "broken/model_test.py::test_sum",
@@ -99,7 +107,7 @@ def test_only_the_cases_that_do_less_break(suite):
 
 def test_each_break_is_placed_and_explained(suite):
     found = breaks(suite)
-    for name in ("swallows", "drops_some"):
+    for name in ("swallows", "saves_nothing", "drops_some"):
         item = found[f"test_a.py::test_{name}"]
         assert item["line"] == 6 and "Type promotion" in item["error"] and item["cure"]
     assert "m.pdmodel" in found["test_a.py::test_finds_no_file"]["source"]

@@ -20,6 +20,7 @@ class Share(TypedDict):
 class ShortfallSettings(TypedDict):
     paddle: str
     is_old: bool
+    lacks_files: bool
     accounts: str | None
     mode: str
     to_static: str | None

@@ -77,6 +77,7 @@ class Witness:
         settings = self._request["shortfall"]
         account = Account(
             paddle=settings["paddle"],
+            lacks_files=settings.get("lacks_files", False),
             course=join_courses([follower.stop(), *others]),
             values=self._values() - self._earlier_values,
             failures=[(one.source, headline(one.outcome)) for one in failures],

@@ -24,6 +24,7 @@ class Account(TypedDict):
     """One run of a case."""
 
     paddle: str
+    lacks_files: bool  # the new Paddle leaves out or spoils a file that this run writes
     course: Course
     values: dict[str, int]  # how many left Paddle at each line
     failures: list[tuple[str, str]]  # the source and the headline of each within a step
@@ -113,6 +114,16 @@ class _Comparison:
         )
         return Shortfall(Outcome("fail", text, [text], frames=[place]), is_certain=False)
 
+    def of_files(self) -> Shortfall:
+        error = self.latest_error()
+        if not error or not self._old["lacks_files"]:
+            return Shortfall()
+        caught = Failure(error["lines"][0], Outcome(*error["outcome"]))
+        remark = (
+            f"it caught this, and did not write the files that it does on {self._old['paddle']}"
+        )
+        return Shortfall(blamed_on(caught, remark))
+
     def of_values(self) -> Shortfall:
         old, new = self._old["values"], self._new["values"]
         fewer = [
@@ -139,7 +150,8 @@ def judge(
     if failure and (own.verdict == "pass" or failure.outcome.exception != "SystemExit"):
         return Shortfall(blamed_on(failure, f"this does not fail on {old['paddle']}"))
     if own.verdict == "pass":
-        return comparison.of_values()
+        found = comparison.of_values()
+        return found if found.outcome else comparison.of_files()._replace(note=found.note)
     own = failure.outcome if failure else own
     error = comparison.latest_error() if own.exception == "SystemExit" else None
     if error:
