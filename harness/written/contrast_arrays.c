@@ -13,6 +13,8 @@ enum { PIECE = 8192, LARGEST_ELEMENT = 16 };
 #define NO_RESULT_KEY                                                                              \
     "(^|[^a-z])(times?|timestamp|timings?|date|elapsed|duration|seconds|secs?|ms|latency|speed|"   \
     "throughput|[if]ps|(batch|reader)_cost|eta|memory|pid|version)([^a-z][^/]*)?$"
+/* A library that draws one number more changes this, and none of the results. */
+#define GENERATOR_STATE "(rng|random)[-_]?state"
 /* As in "linear_0.w_0_moment1_0". Paddle counts these up in each process. */
 #define GENERATED_KEY "_[0-9]+\\.[a-z]+_[0-9]+[^/]*$|(^|/)(learning_rate|param)_[0-9]+[^/]*$"
 
@@ -54,11 +56,15 @@ static bool has_generated_name(const Tensor *tensor) {
            g_regex_match(regex, tensor->name, 0, NULL);
 }
 
-static bool is_result(const Tensor *tensor) {
-    static GRegex *regex;
-    if (!regex)
-        regex = g_regex_new(NO_RESULT_KEY, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
-    return tensor->dtype && !(tensor->is_plain && g_regex_match(regex, tensor->name, 0, NULL));
+static bool is_result(const Product *product, const Tensor *tensor) {
+    static GRegex *fact, *generator;
+    if (!fact) {
+        fact = g_regex_new(NO_RESULT_KEY, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+        generator = g_regex_new(GENERATOR_STATE, G_REGEX_RAW | G_REGEX_CASELESS, 0, NULL);
+    }
+    return tensor->dtype && !(tensor->is_plain && g_regex_match(fact, tensor->name, 0, NULL)) &&
+           !g_regex_match(generator, tensor->name, 0, NULL) &&
+           !g_regex_match(generator, product_base(product), 0, NULL);
 }
 
 static int by_name(const void *a, const void *b) {
@@ -243,7 +249,8 @@ void contrast_arrays(Contrasting *contrasting, const Product *product) {
     g_autoptr(GHashTable) partners = pair_tensors(theirs.tensors, own.tensors);
     EACH (Tensor, tensor, theirs.tensors) {
         const Tensor *partner = g_hash_table_lookup(partners, tensor);
-        if (is_result(tensor) && (partner || !(tensor->is_plain || has_generated_name(tensor))))
+        if (is_result(product, tensor) &&
+            (partner || !(tensor->is_plain || has_generated_name(tensor))))
             contrast_tensors(contrasting, product, tensor, partner);
     }
 }

@@ -29,7 +29,8 @@ static bool is_cache(const WrittenFile *file) {
 
 static bool is_log(const WrittenFile *file) {
     static GRegex *regex;
-    return file->is_log || g_regex_match(compiled(&regex, LOG_PATH), file->path, 0, NULL);
+    return file->is_log || (g_regex_match(compiled(&regex, LOG_PATH), file->path, 0, NULL) &&
+                            !g_str_has_suffix(file->path, ".onnx"));
 }
 
 static char *place_key(const WrittenFile *file, const char *name) {

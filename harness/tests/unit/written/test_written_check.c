@@ -67,6 +67,8 @@ static const Row rows[] = {
     {{"train.log=x vdl_log/a=x __pycache__/a=x nohup.out=x"},
      {"train.log="},
      .state = WATCHED_NOTHING},
+    {{"logs/m.onnx=x"}, {"logs/m.onnx="}, .state = WATCHED_DIFFER},
+    {{"rng_state.npy=1"}, {"rng_state.npy=2"}, .state = WATCHED_NOTHING},
     {{"catalog.txt=x"}, {""}, .state = WATCHED_DIFFER},
 
     {{"best_0.91.npy=1"}, {"best_0.92.npy=1"}, .state = WATCHED_AGREE},
