@@ -6,6 +6,10 @@
 
 enum { WRITING_FLAGS = O_ACCMODE | O_CREAT | O_TRUNC }; /* of open */
 
+/* Added to the mode of an openat with O_CREAT, which ignores these bits, it spares the stop. It is
+ * for the tracer's log, which lies in no tree and is opened for each event. */
+enum { MODE_OUTSIDE_TREES = 0x49520000 };
+
 typedef enum {
     CALL_LOOK,
     CALL_STAT,

@@ -1,5 +1,7 @@
 #include "reuse/tracer/event_log.h"
 
+#include "trees/path_calls.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -96,7 +98,7 @@ static void append(const char *head, size_t head_length, const char *rest, size_
     int saved = errno;
     struct iovec pieces[] = {{(char *)head, head_length}, {(char *)rest, rest_length}};
     long log = syscall(SYS_openat, AT_FDCWD, log_path, O_WRONLY | O_APPEND | O_CREAT | O_CLOEXEC,
-                       MODE_OF_LOG);
+                       MODE_OF_LOG | MODE_OUTSIDE_TREES);
     if (log < 0 || !may_grow(log) ||
         syscall(SYS_writev, log, pieces, 2L) != (long)(head_length + rest_length))
         note_loss();
