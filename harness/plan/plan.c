@@ -1,7 +1,6 @@
 #include "plan/plan.h"
 
 #include "base/array.h"
-#include "base/tree.h"
 #include "rules/policy.h"
 
 void plan_free(Plan *plan) {
@@ -13,8 +12,6 @@ void plan_free(Plan *plan) {
     g_clear_pointer(&plan->left_out, g_hash_table_unref);
     g_clear_pointer(&plan->searched, g_ptr_array_unref);
     g_ptr_array_unref(plan->pytest_arguments);
-    if (plan->accounts)
-        tree_remove(plan->accounts);
     g_free(plan->accounts);
     g_free(plan);
 }

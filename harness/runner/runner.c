@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/broken_pipe.h"
+#include "base/files.h"
 #include "runner/adapters/adapter.h"
 #include "runner/job_visit.h"
 #include "runner/process/system.h"
@@ -217,6 +218,11 @@ bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const 
         return true;
     g_propagate_error(error, g_steal_pointer(&runner->error));
     return false;
+}
+
+char *runner_make_folder(Runner *runner, GError **error) {
+    g_autofree char *path = pool_fresh_path(runner->context.pool);
+    return folder_make(path, error) ? g_steal_pointer(&path) : NULL;
 }
 
 int runner_signal(const Runner *runner) {

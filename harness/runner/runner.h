@@ -15,6 +15,10 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Runner, runner_free)
 bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const RunOptions *options,
                 ResultSinks sinks, GError **error);
 
+/* A new folder that lasts at most as long as the runner. It is in no working tree, even if TMPDIR
+ * is in the project. The caller frees the path. */
+char *runner_make_folder(Runner *runner, GError **error);
+
 /* The signal that has stopped it, or 0. */
 int runner_signal(const Runner *runner);
 

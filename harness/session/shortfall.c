@@ -125,7 +125,7 @@ void shortfall_find_early_ends(Session *session) {
     }
     if (!(for_files->len + others->len) || !session_is_sound(session))
         return;
-    session->plan->accounts = g_dir_make_tmp("irmatrix-XXXXXX", &session->error);
+    session->plan->accounts = runner_make_folder(session->runner, &session->error);
     if (for_files->len)
         for_files = confirm(session, for_files, true);
     for (int round = 1; round <= CONFIRMATIONS && others->len; round++)

@@ -97,7 +97,7 @@ void experiment_find_cause(Session *session, json_t *shims, const char *version,
                            const Cell *reference) {
     if (!json_array_size(shims) || !session_is_sound(session))
         return;
-    g_autofree char *scratch = g_dir_make_tmp("irmatrix-XXXXXX", &session->error);
+    g_autofree char *scratch = runner_make_folder(session->runner, &session->error);
     if (!scratch)
         return;
     g_autofree char *log = g_build_filename(scratch, "applied", NULL);

@@ -84,7 +84,10 @@ def suite(new_project):
         "import paddle\ncollect_ignore = ['test_b.py'][:paddle.__version__ > '3']",
     )
     project.write("old/test_b.py", "def test_ignored(): pass")
-    project.outcome = project.irmatrix("upgrade", *PADDLES, status=1)
+    temporary = project.write(".tmp/keep", "").parent  # in the project, and so in its trees
+    project.outcome = project.irmatrix(
+        "upgrade", *PADDLES, status=1, env={"TMPDIR": str(temporary)}
+    )
     return project
 
 
