@@ -67,8 +67,8 @@ RunInfo describe_run(const Plan *plan) {
     describe_paddles(&info, plan);
     if (plan->settings.is_upgrade && array_at(plan->interpreters, 1)) {
         info.kind = RUN_UPGRADE;
-        info.from = info.paddles[0].label;
-        info.to = info.paddles[1].label;
+        info.from = ((Interpreter *)plan->interpreters->pdata[0])->label;
+        info.to = ((Interpreter *)plan->interpreters->pdata[1])->label;
     }
     return info;
 }

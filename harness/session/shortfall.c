@@ -127,7 +127,7 @@ void shortfall_find_early_ends(Session *session) {
         return;
     session->plan->accounts = runner_make_folder(session->runner, &session->error);
     if (for_files->len)
-        for_files = confirm(session, for_files, true);
+        g_ptr_array_unref(confirm(session, g_steal_pointer(&for_files), true));
     for (int round = 1; round <= CONFIRMATIONS && others->len; round++)
         others = confirm(session, others, round == CONFIRMATIONS);
 }

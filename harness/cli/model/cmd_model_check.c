@@ -70,6 +70,6 @@ int model_check_main(int argc, char **argv) {
     g_autoptr(Results) results = NULL;
     int status = run_start(settings, &results);
     if (status == EXIT_RED)
-        explain_red_cells(results, settings.operands, models);
+        explain_red_cells(results, operands, models);
     return status;
 }

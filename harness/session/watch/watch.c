@@ -150,8 +150,8 @@ int watch_start(Settings settings) {
     working_trees_open(&settings, NULL);
     Watch watch = {.settings = settings, .runner = runner_new(true, &error), .has_trees = true};
     g_autoptr(Monitor) monitor = watch.monitor = watch.runner ? monitor_new(&error) : NULL;
-    g_autoptr(Impact) impact = watch.impact =
-        monitor ? impact_new(monitor, settings_out(&settings)) : NULL;
+    g_autoptr(Impact) impact = monitor ? impact_new(monitor, settings_out(&settings)) : NULL;
+    watch.impact = impact;
     int status = monitor ? keep_watching(&watch) : exit_usage(error);
     g_clear_pointer(&watch.runner, runner_free);
     return working_trees_close(status);

@@ -142,8 +142,8 @@ static GArray *columns_to_search(ReleaseSearch *search) {
         if (!release)
             break;
         EACH (Cell, cell, release->listing->cells)
-            if (!*search->name || !*cell->name || g_str_equal(cell->name, search->name) ||
-                case_is_in_class(cell->name, search->name))
+            if (!search->name || !*search->name || !*cell->name ||
+                g_str_equal(cell->name, search->name) || case_is_in_class(cell->name, search->name))
                 results_put(
                     columns,
                     cell_new("", "", (Column){NULL, cell->column.mode, cell->column.to_static}));
