@@ -59,17 +59,23 @@ void run_context_trace_child(RunContext *context, const ProcessSpec *spec, const
     trace_add_writes(trace, context->written);
 }
 
+static void note_handover(RunContext *context, const TreeWrite *write, const char *reader) {
+    if (!write->file || !reader || write->file == reader)
+        return;
+    trace_of(context, reader)->obstacle =
+        text_interned("it reads %s, which %s writes", write->path, write->file);
+    trace_of(context, write->file)->obstacle =
+        text_interned("it writes %s, which %s reads", write->path, reader);
+}
+
 void run_context_trace_tree(RunContext *context, const ProcessSpec *spec, Visit *visit) {
-    const char *reader = spec->task.file->path;
-    if (!context->traces || !g_hash_table_contains(context->traces, reader))
+    const char *own = spec->task.file->path;
+    if (!context->traces || !g_hash_table_contains(context->traces, own))
         return;
     g_autoptr(GPtrArray) reads = visit_reads(visit);
-    EACH (TreeWrite, read, reads) {
-        if (!read->file || read->file == reader)
-            continue;
-        trace_of(context, reader)->obstacle =
-            text_interned("it reads %s, which %s writes", read->path, read->file);
-        trace_of(context, read->file)->obstacle =
-            text_interned("it writes %s, which %s reads", read->path, reader);
-    }
+    EACH (TreeWrite, read, reads)
+        note_handover(context, read, own);
+    g_autoptr(GPtrArray) writes = visit_writes(visit);
+    EACH (TreeWrite, write, writes)
+        note_handover(context, write, visit_early_reader(visit, write->path));
 }

@@ -13,8 +13,8 @@ static Tree *tree_new(Column column, int round) {
     static guint layers;
     return NEW(Tree, .layer = ++layers, .column = column, .round = round,
                .versions = g_ptr_array_new(), .latest = g_hash_table_new(g_str_hash, g_str_equal),
-               .changes = table_by_string(NULL), .files = g_hash_table_new(NULL, NULL),
-               .origins = table_by_string(NULL));
+               .changes = table_by_string(NULL), .early_readers = table_by_string(NULL),
+               .files = g_hash_table_new(NULL, NULL), .origins = table_by_string(NULL));
 }
 
 Tree *tree_new_apart(void) {
@@ -26,6 +26,7 @@ void tree_free(Tree *tree) {
     g_ptr_array_unref(tree->versions);
     g_hash_table_unref(tree->latest);
     g_hash_table_unref(tree->changes);
+    g_hash_table_unref(tree->early_readers);
     g_hash_table_unref(tree->files);
     g_hash_table_unref(tree->origins);
     g_free(tree);

@@ -30,11 +30,12 @@ typedef struct {
     guint layer;
     Column column;
     int round;
-    GPtrArray *versions; /* of FileVersion */
-    GHashTable *latest;  /* by path: the last of them that wrote or removed a file */
-    GHashTable *changes; /* PathChanges, by absolute path */
-    GHashTable *files;   /* the interned paths of the test files that have run in it */
-    GHashTable *origins; /* for trees/visit.c */
+    GPtrArray *versions;       /* of FileVersion */
+    GHashTable *latest;        /* by path: the last of them that wrote or removed a file */
+    GHashTable *changes;       /* PathChanges, by absolute path */
+    GHashTable *early_readers; /* by path: a test file that read it before it had been saved */
+    GHashTable *files;         /* the interned paths of the test files that have run in it */
+    GHashTable *origins;       /* for trees/visit.c */
     guint taken_from_servers, taken_from_scripts;
 } Tree;
 

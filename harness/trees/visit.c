@@ -79,9 +79,12 @@ static void save(Visit *visit, bool is_last) {
         else if (kind != VERSION_READ)
             add_saved(visit, strtoul(answer->pdata[i], NULL, 10), kind, path);
         else if (latest && latest->write.content && !path_is_cache(path))
-            g_ptr_array_add(visit->reads,
-                            NEW(TreeWrite, .path = latest->write.path,
-                                .content = latest->write.content, .name = visit->name));
+            g_ptr_array_add(visit->reads, NEW(TreeWrite, .path = latest->write.path,
+                                              .content = latest->write.content, .name = visit->name,
+                                              .file = latest->write.file));
+        else if (visit->plan.file)
+            g_hash_table_insert(visit->tree->early_readers, g_strdup(path),
+                                (char *)visit->plan.file);
     }
 }
 
@@ -280,6 +283,10 @@ GPtrArray *visit_reads(Visit *visit) {
         return g_ptr_array_new();
     visit_end(visit);
     return sorted(visit->reads);
+}
+
+const char *visit_early_reader(const Visit *visit, const char *path) {
+    return g_hash_table_lookup(visit->tree->early_readers, path);
 }
 
 GPtrArray *visit_changes(const Visit *visit) {

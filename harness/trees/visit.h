@@ -72,6 +72,9 @@ GPtrArray *visit_writes(Visit *visit);
  * name is the reader's, and the items last as long as the array. */
 GPtrArray *visit_reads(Visit *visit);
 
+/* The interned path of a test file that read this file while its writer still ran, or NULL. */
+const char *visit_early_reader(const Visit *visit, const char *path);
+
 /* The PathChanges, by absolute path, of each tree that may differ from what its fork server saw:
  * its own, and those in which fork servers have left something. The caller unrefs the array. */
 GPtrArray *visit_changes(const Visit *visit);

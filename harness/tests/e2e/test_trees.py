@@ -261,11 +261,11 @@ def test_a_crowd_of_files_leaves_room_for_the_others(project):
 
 
 def test_changed_reuses_a_writer_unless_another_file_reads_its_work(project):
-    project.program("test_a_makes", a='assert_non_null(fopen("model", "w"));')
+    project.program("test_a_makes", a='fclose(fopen("model", "w")); usleep(300000);')
     project.program("test_b_uses", a='while (!fopen("model", "r")) usleep(1000);')
     project.program("test_c_alone", a='assert_non_null(fopen("notes", "wx"));')
     for _ in range(2):
-        outcome = project.run("--changed", "-v", "-j6", status=0)
+        outcome = project.run("--changed", "-v", "-j6", "--timeout", 20, status=0)
     assert {cell["file"] for cell in project.cells() if cell.get("reused")} == {"test_c_alone"}
     assert "it writes model, which test_b_uses reads" in outcome.out
 
