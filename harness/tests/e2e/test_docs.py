@@ -22,9 +22,11 @@ def has_commands(page):
 @pytest.mark.parametrize("page", list(filter(has_commands, PAGES)), ids=lambda page: page.name)
 def test_every_command_shown_works(page, tmp_path):
     """A block whose first line is a comment with only a path is a file for the later commands."""
-    for folder in ("cases", "rules"):
-        shutil.copytree(CHECKOUT / folder, tmp_path / folder)
-    shutil.copytree(IRMATRIX.parent / "cases", tmp_path / "build/cases")
+    commands = re.findall(r"^\$ (.*)", page.read_text(), re.MULTILINE)
+    if not all("shop" in command for command in commands):  # which is a project of its own
+        for folder in ("cases", "rules"):
+            shutil.copytree(CHECKOUT / folder, tmp_path / folder)
+        shutil.copytree(IRMATRIX.parent / "cases", tmp_path / "build/cases")
     for language, text in blocks_of(page):
         if named := re.match(r"# ([\w/]+\.\w+)\n", text):
             Project(tmp_path).write(named[1], text)
