@@ -10,7 +10,7 @@
 typedef struct {
     const Tree *tree;
     guint start;
-    GHashTable *steps; /* the position, by interned label */
+    GHashTable *steps; /* by interned label, each position that is past the start; or NULL */
 } Origin;
 
 struct Visit {
@@ -155,8 +155,23 @@ static char *origin_key(const VisitPlan *plan, const char *name) {
 }
 
 static void origin_free(void *origin) {
-    g_hash_table_unref(((Origin *)origin)->steps);
+    g_clear_pointer(&((Origin *)origin)->steps, g_hash_table_unref);
     g_free(origin);
+}
+
+/* Most jobs see nothing written, and a run may have 100,000 of them. */
+static void note_position(Origin *origin, const char *step) {
+    guint position = origin->tree->versions->len;
+    if (position == origin->start)
+        return;
+    if (!origin->steps)
+        origin->steps = g_hash_table_new(NULL, NULL);
+    g_hash_table_insert(origin->steps, (char *)step, GUINT_TO_POINTER(position));
+}
+
+static guint position_of(const Origin *origin, const char *step) {
+    void *position = origin->steps ? g_hash_table_lookup(origin->steps, step) : NULL;
+    return position ? GPOINTER_TO_UINT(position) : origin->start;
 }
 
 static void note_origin(const Visit *visit, const GPtrArray *names) {
@@ -213,7 +228,7 @@ Visit *visit_begin(VisitPlan plan) {
             tree_restore(visit->tree, tree->versions);
         return visit;
     }
-    visit->origin = NEW(Origin, tree, tree->versions->len, g_hash_table_new(NULL, NULL));
+    visit->origin = NEW(Origin, .tree = tree, .start = tree->versions->len);
     if (!origins)
         origins = g_ptr_array_new_with_free_func(origin_free);
     g_ptr_array_add(origins, visit->origin);
@@ -233,14 +248,12 @@ void visit_step(Visit *visit, VisitStep step) {
     if (visit->plan.kind == VISIT_FIRST) {
         note_origin(visit, step.names);
         if (is_new)
-            g_hash_table_insert(visit->origin->steps, (char *)visit->step,
-                                GUINT_TO_POINTER(visit->tree->versions->len));
+            note_position(visit->origin, visit->step);
     } else if (visit->origin && !step.begins_later) {
         const Tree *source = visit->origin->tree;
         Origin *own = earliest_origin(&visit->plan, source, step.names);
         visit->origin = own ? own : visit->origin;
-        catch_up(visit, source,
-                 GPOINTER_TO_UINT(g_hash_table_lookup(visit->origin->steps, visit->step)), false);
+        catch_up(visit, source, position_of(visit->origin, visit->step), false);
     }
 }
 

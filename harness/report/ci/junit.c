@@ -5,6 +5,8 @@
 #include "base/text.h"
 #include "report/excerpt.h"
 
+#include <xxhash.h>
+
 /* GitLab ignores a file of 30 MB or more, so texts get what the test cases themselves leave. */
 enum { FILE_LIMIT = 30 * 1000 * 1000, TEXT_BUDGET = 12 << 20, LONGEST_TEXT = 32 << 10 };
 
@@ -18,8 +20,8 @@ typedef struct {
 typedef struct {
     const Results *results;
     const char *folder;
-    size_t limit; /* of each message and log; 0 leaves them out */
-    GHashTable *names;
+    size_t limit;      /* of each message and log; 0 leaves them out */
+    GHashTable *names; /* the digests of those so far */
     GString *suites;
     Totals totals;
 } Writer;
@@ -99,16 +101,17 @@ static void add_retries(const Writer *writer, GString *xml, const Cell *cell, Ju
 }
 
 /* Readers keep one of two equal names, and spelling out control characters can make two equal. */
-static const char *unique_name(Writer *writer, const Cell *cell) {
+static char *unique_name(Writer *writer, const Cell *cell) {
     g_autofree char *id = cell_id(cell);
     g_autofree char *full = g_strdup_printf("%s [%s]", id, column_name(cell->column));
     g_autofree char *shown = text_one_line(full);
     char *name = g_strdup(shown);
-    for (int number = 2; g_hash_table_contains(writer->names, name); number++) {
+    for (int number = 2;
+         !g_hash_table_add(writer->names, GSIZE_TO_POINTER(XXH64(name, strlen(name), 0)));
+         number++) {
         g_free(name);
         name = g_strdup_printf("%s #%d", shown, number);
     }
-    g_hash_table_add(writer->names, name);
     return name;
 }
 
@@ -128,7 +131,8 @@ static void add_case(Writer *writer, GString *xml, const Cell *cell, Totals *tot
     g_autofree char *class = class_name(cell->file);
     g_string_append(xml, "<testcase");
     add_attribute(xml, "classname", class);
-    add_attribute(xml, "name", unique_name(writer, cell));
+    g_autofree char *name = unique_name(writer, cell);
+    add_attribute(xml, "name", name);
     Frame site = cell->outcome.site;
     if (kind == FAILURE || kind == ERROR)
         add_attribute(xml, "file", site.file ? site.file : cell->file);
@@ -171,7 +175,7 @@ static void add_trouble(Writer *writer, const char *trouble) {
 }
 
 static GString *render(const Summary *summary, const char *folder, size_t limit) {
-    g_autoptr(GHashTable) names = table_by_string(NULL);
+    g_autoptr(GHashTable) names = g_hash_table_new(NULL, NULL);
     Writer writer = {summary->results, folder, limit, names, g_string_new(NULL)};
     if (summary->trouble)
         add_trouble(&writer, summary->trouble);
