@@ -34,5 +34,6 @@ GHashTable *runner_take_traces(Runner *runner);
 /* Why some imports were not shared. The caller may empty the array. */
 GPtrArray *runner_sharing_notes(const Runner *runner);
 
-/* For after files may have changed: ends the fork servers that depend on one of them. */
+/* Before each of several runs between which files may change: ends the fork servers that depend on
+ * one that has. */
 void runner_refresh(Runner *runner);

@@ -63,7 +63,8 @@ static void on_ready(ForkServer *server) {
         return;
     trace_add_log(server->trace, log, server->process ? LOG_OF_SERVER : LOG_OF_FORK,
                   server->scratch);
-    trace_note_lookups(server->trace);
+    if (!server->process || server->may_be_kept)
+        trace_note_lookups(server->trace);
 }
 
 static gboolean on_socket(int socket, GIOCondition condition, void *data) {
@@ -153,6 +154,7 @@ static ForkServer *fork_server_new(const ProcessSpec *spec, ForkServerOptions op
     server->notes = array_of_strings();
     server->files = g_strdup(options.files);
     server->scratch = options.scratch;
+    server->may_be_kept = options.may_be_kept;
     server->name = g_strdup_printf("%s, in mode %s for %s,", spec->task.python->program,
                                    spec->column.mode, spec->task.file->path);
     return server;

@@ -21,6 +21,7 @@ typedef struct {
     char *name;
     char *files;
     const char *scratch;
+    bool may_be_kept;
     WatchedFd socket;
     guint deadline;
 } ForkServer;
@@ -29,7 +30,8 @@ typedef struct {
     const char *scratch;
     const char *files; /* the start of a path for its own files, in that folder */
     bool is_traced;
-    bool preloads; /* or leaves the modules of preload rules to its children */
+    bool may_be_kept; /* for a later run, if its trace is not outdated by then */
+    bool preloads;    /* or leaves the modules of preload rules to its children */
 } ForkServerOptions;
 
 ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options, GError **error);

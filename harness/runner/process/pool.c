@@ -47,6 +47,7 @@ struct Pool {
     unsigned paths;
     GPtrArray *empty_folders;
     bool is_traced;
+    bool is_refreshed; /* between runs */
     GHashTable *slots; /* by ProcessSpec.server_key */
     GPtrArray *living; /* the slots that have a fork server */
     GArray *owned;     /* of pid_t; it starts with the children that this process inherited */
@@ -220,7 +221,11 @@ static bool start_server(Pool *pool, const ProcessSpec *spec, guint level, GErro
     g_autofree char *files = pool_fresh_path(pool);
     slot->label = spec->task.python->label;
     slot->interpreters = spec->plan->interpreters->len;
-    ForkServerOptions options = {pool->scratch, files, pool->is_traced, !slot->preload_failed};
+    ForkServerOptions options = {.scratch = pool->scratch,
+                                 .files = files,
+                                 .is_traced = pool->is_traced,
+                                 .may_be_kept = pool->is_refreshed,
+                                 .preloads = !slot->preload_failed};
     slot->server = slot->base
                        ? fork_server_start_sharing(slot->base->server, spec,
                                                    spec->task.shared[level - 1], options, error)
@@ -232,20 +237,33 @@ static bool start_server(Pool *pool, const ProcessSpec *spec, guint level, GErro
     return true;
 }
 
+/* The first of the spec's servers that is not ready, or else the last. */
+static guint next_level(Pool *pool, const ProcessSpec *spec) {
+    guint last = level_for(pool, spec);
+    for (guint level = 0; level < last; level++) {
+        const ForkServer *server = slot_of(pool, spec->servers[level])->server;
+        if (!server || server->state != FORK_SERVER_READY)
+            return level;
+    }
+    return last;
+}
+
+/* One level at a time, so that a server which only waits for its base takes no group's core. */
 bool pool_warm(Pool *pool, const ProcessSpec *spec) {
     if (!spec->servers)
         return true;
-    guint level = level_for(pool, spec);
+    guint level = next_level(pool, spec);
     ServerSlot *slot = slot_of(pool, spec->servers[level]);
-    if (!slot->server && !pool->error &&
-        (slot_of(pool, spec->servers[0])->server || make_room(pool, false)) &&
-        (!level || (has_core_for_sharing(pool) && make_room(pool, true))))
+    if (!slot->server && !pool->error && (!level || has_core_for_sharing(pool)) &&
+        make_room(pool, level > 0))
         start_server(pool, spec, level, &pool->error);
     return slot->server && slot->server->state == FORK_SERVER_READY;
 }
 
 bool pool_is_warming(Pool *pool, const ProcessSpec *spec) {
-    const ForkServer *server = slot_of(pool, key_for(pool, spec))->server;
+    if (!spec->servers)
+        return false;
+    const ForkServer *server = slot_of(pool, spec->servers[next_level(pool, spec)])->server;
     return server && server->state == FORK_SERVER_WARMING;
 }
 
@@ -415,6 +433,7 @@ GPtrArray *pool_notes(const Pool *pool) {
 }
 
 bool pool_retire_outdated(Pool *pool) {
+    pool->is_refreshed = true;
     guint count = pool->living->len;
     for (guint i = count; i-- > 0;) {
         ServerSlot *slot = pool->living->pdata[i];

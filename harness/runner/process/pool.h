@@ -63,6 +63,6 @@ Trace *pool_server_trace(Pool *pool, const ProcessSpec *spec);
 void pool_add_note(Pool *pool, const char *note);
 GPtrArray *pool_notes(const Pool *pool);
 
-/* Ends the fork servers of which an input has since changed. Returns whether it ended
- * any. */
+/* Ends the fork servers of which an input has since changed. Returns whether it ended any. Only
+ * those that start after the first call are sure to be kept by the next. */
 bool pool_retire_outdated(Pool *pool);
