@@ -144,10 +144,19 @@ static void add_steps(GString *command, const RunInfo *info, const Cell *cell) {
     }
 }
 
-/* It takes both Paddles to show that one does less. And unlike `run` in one column, `upgrade` keeps
- * a training step from replacing the user's checkpoints. */
+/* A run in one column works in place, where a training step replaces the user's checkpoints. */
+static bool needs_trees(const RunInfo *info, const Cell *cell) {
+    if (info->settings.in_place)
+        return false;
+    EACH_TEXT (file, info->step_files)
+        if (*file == cell->file)
+            return true;
+    return false;
+}
+
+/* It takes both Paddles to show that one does less. */
 static bool needs_upgrade(const RunInfo *info, const Cell *cell) {
-    return info->kind == RUN_UPGRADE && (is_step(info, cell) || cell->does_less);
+    return info->kind == RUN_UPGRADE && (needs_trees(info, cell) || cell->does_less);
 }
 
 static void add_upgrade(GString *command, const Settings *settings) {
@@ -171,7 +180,7 @@ char *results_rerun_command(const Results *results, const Cell *cell) {
         add_selector(command, info->cwd, cell);
     if (is_upgrade) {
         add_upgrade(command, &info->settings);
-    } else if (cell->differs) {
+    } else if (cell->differs || needs_trees(info, cell)) {
         add_words(command, run_info_column_words(info, NULL));
     } else {
         add_word(command, "--mode");

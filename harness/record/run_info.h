@@ -34,6 +34,7 @@ typedef struct {
     const PaddleInfo *paddles; /* up to one without a label */
     char **files;      /* that it set out to run, so that --failed can finish a killed run */
     char **cases;      /* pairs of a file and the CASE of one of its operands */
+    char **step_files; /* scripts and the like, and the files that an order links */
     char **left_out;   /* pairs of a file and the reason */
     char **changed;    /* under --changed and watch, pairs of a file and why it ran */
     char **searched;   /* the folders of which it ran every test */

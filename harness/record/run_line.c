@@ -74,6 +74,7 @@ json_t *run_line_write(const RunInfo *info) {
     json_put_text(line, "root", info->root);
     json_put_text(line, "cwd", info->cwd);
     json_object_set_new(line, "steps", pairs_json(info->settings.steps));
+    json_object_set_new(line, "step_files", texts_or_null(info->step_files));
     write_paddles(line, info);
     write_files(line, info);
     if (info->commit)
@@ -163,6 +164,7 @@ RunInfo run_line_read(const json_t *stored) {
                     .settings = settings_from_json(json_object_get(line, "settings")),
                     .files = read_texts(selection, "files"),
                     .cases = read_pairs(json_object_get(selection, "cases")),
+                    .step_files = read_texts(line, "step_files"),
                     .left_out = read_left_out(json_object_get(line, "left_out")),
                     .changed = read_pairs(json_object_get(line, "changed")),
                     .searched = read_texts(line, "searched"),

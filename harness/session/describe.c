@@ -182,7 +182,21 @@ static void describe_scope(RunInfo *info, const Plan *plan) {
             texts_append(info->searched, interned(path_relative(folder, place_root())));
 }
 
+/* Those of all shards, so that any one can speak for a merged run. */
+static char **step_files(const Plan *plan) {
+    g_autoptr(GHashTable) awaited = g_hash_table_new(NULL, NULL);
+    EACH (TestFile, file, plan->files)
+        EACH (Predecessor, earlier, file->after)
+            g_hash_table_add(awaited, (TestFile *)earlier->file);
+    g_autoptr(GPtrArray) paths = g_ptr_array_new();
+    EACH (TestFile, file, plan->files)
+        if (case_kind_is_step(file->kind) || file->after || g_hash_table_contains(awaited, file))
+            g_ptr_array_add(paths, (char *)file->path);
+    return paths->len ? texts_intern(paths) : NULL;
+}
+
 void describe_selection(RunInfo *info, const Plan *plan, const GPtrArray *files) {
+    info->step_files = step_files(plan);
     describe_scope(info, plan);
     g_autoptr(GPtrArray) paths = g_ptr_array_new();
     g_autoptr(GPtrArray) cases = g_ptr_array_new();
