@@ -4,7 +4,7 @@ import json
 import shlex
 
 import pytest
-from project import NEW, OLD, read_cells, read_record
+from project import NEW, OLD, paddle_python, read_cells, read_record
 
 PADDLES = ("--from", OLD, "--to", NEW)
 ONE = ("--mode", "pir")
@@ -65,6 +65,16 @@ def test_failed_and_why_run_the_predecessors_again(chain):
     assert "fails every time" in chain.outcome.out
     assert chain.order("--failed", status=0) == ["train", "export", "deploy"]
     assert "other" not in chain.verdicts("file")
+
+
+def test_the_printed_rerun_keeps_the_steps_out_of_the_project(project):
+    project.program("train", a='fclose(fopen("weights", "w"));')
+    project.program("export", b="fail();")
+    project.write("rules/a.rules", "after export train")
+    project.write("weights", "trained for a week")
+    rerun = project.run(status=1).out.partition("To rerun a cell")[2].splitlines()[1]
+    assert project.shell(rerun).returncode == 1
+    assert (project.root / "weights").read_text() == "trained for a week"
 
 
 def test_changed_follows_the_order_both_ways(chain):
@@ -128,6 +138,7 @@ def test_failures_are_found_in_what_a_step_starts(project):
         command crash  sh -c "python crash.py; exit $?"
         """,
     )
+    project.write("rules/b.rules", f'command venv  {paddle_python(OLD)} -c "import paddle"')
     steps = ("--run", "cd rules && python ../bad.py | cat", "--run", "python bad.py")
     project.run(".", *steps, *ONE, status=1)
     found = {
@@ -140,7 +151,9 @@ def test_failures_are_found_in_what_a_step_starts(project):
         "caught": ("fail", "ZeroDivisionError", "caught.py", 3),
         "crash": ("crash", None, "crash.py", 2),
         "bad.py#2": ("notrun", None),
+        "venv": ("error", None),
     }
+    assert "not the column's" in project.cell(file="venv")["message"]
     assert b"KeyError" in project.log(project.cell(file="shell"))
     project.write("bad.py", "")
     project.run("--failed", "-k", "bad.py#2", status=0)

@@ -8,6 +8,7 @@ import os
 from .._base.protocol import (
     Request,
 )
+from .._migration.facts import forget_warnings
 from .outcome import Outcome
 from .paddle_import import TRUTH
 from .reporter import Reporter
@@ -51,6 +52,7 @@ def enter(request: Request, reporter: Reporter) -> Outcome | None:
     """Called once Paddle is imported. Returns why no case can run in this column, if none can."""
     from .._modes import ModeGuard
 
+    forget_warnings()  # those of the import are no advice on a later failure
     restores = os.environ["IRMATRIX_MODE"] != "default"
     reporter.settle_mode = ModeGuard(request["mode_variables"], restores).settle
     obstacle = _check_paddle(request, reporter)

@@ -117,4 +117,6 @@ class Witness:
             reach["does_less"] = own.verdict == "pass" and found.outcome is not None
             reach["is_certain"] = found.is_certain
             reach["note"] = found.note
+        if self.step:
+            outcome = self.step.other_paddle() or outcome
         return Testimony(outcome, self.watcher.end_case() if self.watcher else None, reach)

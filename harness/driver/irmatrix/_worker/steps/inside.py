@@ -19,7 +19,7 @@ from types import ModuleType, TracebackType
 from typing import TYPE_CHECKING, Any, Callable
 
 from ..._base.protocol import Request
-from ..._migration.facts import watch_warnings
+from ..._migration.facts import forget_warnings, watch_warnings
 from ..outcome import from_exception
 from ..shortfall.course import Follower
 from ..signal_stack import use_signal_stack
@@ -120,7 +120,8 @@ class _Process:
         setattr(owner, name, note_and_leave)
 
     def _on_paddle(self, paddle: ModuleType) -> None:
-        """Paddle's import has replaced any handlers of fatal signals."""
+        forget_warnings()  # those of the import are no advice on a later failure
+        # Paddle's import has replaced any handlers of fatal signals.
         with suppress(OSError):
             stack = os.open(self._files + ".stack", os.O_WRONLY | os.O_CREAT | os.O_APPEND, 0o600)
             os.write(stack, os.fsencode(self._program()) + b"\n")

@@ -10,6 +10,7 @@ import shutil
 import sys
 from collections.abc import Iterator, MutableMapping
 from contextlib import suppress
+from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
@@ -62,6 +63,7 @@ class Step:
     def __init__(self, request: Request) -> None:
         self._folder = Path(request["files"] + ".step")
         self.failures = Failures(str(self._folder), request["root"])
+        self._paddle = getattr(find_spec("paddle"), "origin", None) or ""
         shutil.rmtree(self._folder, ignore_errors=True)  # of a process that this one replaced
         (self._folder / "bin").mkdir(parents=True)
         (self._folder / "request").write_text(json.dumps(request))
@@ -82,6 +84,19 @@ class Step:
         for path in sorted(self._folder.glob("*" + suffix)):
             with suppress(ValueError):  # a process that was left running is still writing it
                 yield path, json.loads(path.read_text())
+
+    def other_paddle(self) -> Outcome | None:
+        """With a Python of its own, the step says nothing about this column."""
+        log = self._folder / "paddles"
+        for path in os.fsdecode(log.read_bytes()).split("\0")[:-1] if log.exists() else ():
+            if os.path.realpath(path) != os.path.realpath(self._paddle):
+                message = (
+                    f"the step ran the Paddle in {os.path.dirname(path)}, and not the column's\n"
+                    "Start Python as plain `python`, and a tool as `python -m TOOL`, without "
+                    "activating another environment."
+                )
+                return Outcome("error", message)
+        return None
 
     def all_failures(self) -> list[Failure]:
         crashes = filter(None, map(_read_crash, self._folder.glob("*.stack")))
