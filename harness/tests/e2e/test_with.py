@@ -1,8 +1,13 @@
 """--with, on packages that the tests build themselves."""
 
+import os
+import subprocess
 import zipfile
 
-from project import CACHE, NEW, OLD
+import network
+import pytest
+from project import CACHE, CHECKOUT, IRMATRIX, NEW, OLD, environment
+from unprivileged import as_plain_user
 
 PIR = ("--mode", "pir")
 
@@ -74,9 +79,16 @@ def test_the_project_itself_is_installed_in_place(project):
     project.write("src/shop/__init__.py", "PRICE = 1 + 1")
     assert "installing" not in project.run(*PIR, "--with", ".[test]", env=env, status=0).err
     made = "open(shop.__path__[0] + '/made.py', 'x').close(); import shop.made"
-    project.cases("cases/test_a.py", a=f"import shop; {made}")
+    confined = "assert os.getuid() and os.system('unshare -Urm true')"
+    project.cases("cases/test_a.py", a=f"import shop; {made}; {confined}")
     before = sorted(project.root.glob("src/**/*"))
-    project.run("--with", ".[test]", env=env, status=0)
+    if os.getuid() == 0 and not network.can_make_namespaces():
+        pytest.skip("root needs a mount namespace to lend its Paddle to another user")
+    python = (CACHE / f"paddle-{NEW}/bin/python").resolve().parents[1]
+    user = as_plain_user(project, CHECKOUT, CACHE / f"paddle-{NEW}", python)
+    command = [*user, IRMATRIX, "run", "--with", ".[test]"]
+    subprocess.run(command, cwd=project.root, env=environment(**env), check=True)
+    assert project.verdicts("mode") == {"legacy": "pass", "pir": "pass"}
     assert sorted(project.root.glob("src/**/*")) == before
 
 
