@@ -135,9 +135,10 @@ OF_PADDLE = (
 
 
 class DrawnProject:
-    def __init__(self, project, seed, with_paddle):
+    def __init__(self, project, seed, with_paddle, in_trees):
         self.project, self.root, self.draw = project, project.root, random.Random(seed)
         self.with_paddle = with_paddle
+        self.modes = "legacy,pir" if in_trees else "pir"
         self.history = []
         draw, write = self.draw, project.write
         write("base.py", f"MODULES = {MODULES}\n{BASE}")
@@ -241,11 +242,12 @@ class DrawnProject:
         edits[self.history[-1]]()
 
     def verdicts(self, out):
-        return {(cell["file"], cell["case"]): cell["verdict"] for cell in read_cells(out)}
+        return {(one["file"], one["case"], one["mode"]): one["verdict"] for one in read_cells(out)}
 
-    def run(self, *options, out="reports", **variables):
+    def run(self, *options, out="reports", modes=None, **variables):
         out = self.root.parent / out
-        outcome = self.project.run("tests", "--mode", "pir", "--out", out, *options, env=variables)
+        options = ("--mode", modes or self.modes, "--out", out, *options)
+        outcome = self.project.run("tests", *options, env=variables)
         assert outcome.status in (0, 1), outcome.err
         return self.verdicts(out)
 
@@ -255,7 +257,9 @@ class DrawnProject:
 
     def check(self, edits=2):
         """The default run, and then --changed and watch after each edit."""
-        expected = self.untraced(LEARN="1")
+        expected = self.untraced(modes="pir", LEARN="1")  # in place, so that it can write
+        if self.modes != "pir":
+            expected = self.untraced()
         assert self.run() == expected
         with self.watching() as agrees_with:
             for _ in range(edits):
@@ -269,7 +273,7 @@ class DrawnProject:
     @contextmanager
     def watching(self):
         out, shown = self.root.parent / "watched", self.root.parent / "watch.txt"
-        arguments = ("watch", "tests", "--mode", "pir", "--out", out)
+        arguments = ("watch", "tests", "--mode", self.modes, "--out", out)
         with open(shown, "wb") as file:
             process = self.project.start(
                 *arguments, stdout=file, stderr=file, env={"SIDE": "watch"}

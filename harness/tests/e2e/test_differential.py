@@ -9,4 +9,4 @@ from differential import DrawnProject
 @pytest.mark.parametrize("seed", range(int(os.environ.get("SEEDS", "4"))))
 def test_a_drawn_project(project, seed):
     """Most leave Paddle out, which makes them five times as quick."""
-    DrawnProject(project, seed, with_paddle=seed % 25 == 1).check()
+    DrawnProject(project, seed, with_paddle=seed % 25 == 1, in_trees=seed % 10 == 3).check()
