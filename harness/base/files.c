@@ -79,3 +79,8 @@ char *path_stem(const char *path) {
         *dot = '\0';
     return stem;
 }
+
+char *path_module(const char *path) {
+    const char *name = strrchr(path, '/');
+    return g_strndup(path, name - path + strcspn(name, "."));
+}

@@ -33,3 +33,6 @@ bool path_is_within(const char *path, const char *folder);
 
 /* The file's name without folder and extension. */
 char *path_stem(const char *path);
+
+/* An absolute path without any of its extensions: the FOLDER/NAME by which an import finds it. */
+char *path_module(const char *path);

@@ -76,10 +76,11 @@ static void add_tasks(const Plan *plan, const TestFile *file, const Interpreter 
     const Rule *own_modes = policy_rule(&policy, ACTION_MODES);
     g_autoptr(GPtrArray) modes = g_ptr_array_new();
     g_autoptr(GPtrArray) usual = plan_modes(plan);
+    const GPtrArray *offered = own_modes ? own_modes->arguments : usual;
     if (policy.by[ACTION_SUFFIXED])
         g_ptr_array_add(modes, "default");
     else
-        EACH (char, mode, own_modes ? own_modes->arguments : usual)
+        EACH (char, mode, offered)
             if ((!plan->modes || array_has_string(plan->modes, mode)) &&
                 !array_has_string(modes, mode))
                 g_ptr_array_add(modes, mode);

@@ -185,9 +185,9 @@ static void note_collectors(const Plan *plan, const Discovery *discovery, const 
     for (guint i = 0; i < discovery->found->files->len; i++) {
         TestFile *file = discovery->found->files->pdata[i];
         bool is_up_to_pytest = false;
-        EACH (PytestFolder, folder, file->named ? NULL : discovery->pytest_folders)
+        EACH (PytestFolder, folder, discovery->pytest_folders)
             is_up_to_pytest |= is_within(file, folder->path);
-        if (!is_up_to_pytest)
+        if (file->named || !is_up_to_pytest)
             continue;
         file->collected_by = g_ptr_array_new();
         for (guint j = 0; j < choices->len; j++) {

@@ -132,9 +132,11 @@ static GPtrArray *patterns_for_rows(const ProcessSpec *spec, const GPtrArray *co
     EACH (Pattern, pattern, spec->task.file->patterns)
         if (pattern->rule->action == ACTION_XFAIL && pattern->case_glob)
             g_ptr_array_add(xfails, pattern);
+    if (!xfails->len)
+        return xfails;
     g_autoptr(GlobIndex) index = patterns_by_case(xfails);
     g_autoptr(GHashTable) for_cases = g_hash_table_new(NULL, NULL);
-    EACH (CollectedCase, collected, xfails->len ? collection : NULL) {
+    EACH (CollectedCase, collected, collection) {
         g_autoptr(GPtrArray) found = glob_index_find(index, collected->name);
         EACH (Pattern, pattern, found)
             g_hash_table_add(for_cases, pattern);
@@ -193,8 +195,10 @@ const Pattern *resolve_file_disable(const ProcessSpec *spec) {
     bool suffixed = spec->policy.by[ACTION_SUFFIXED];
     EACH (Pattern, pattern, spec->task.file->patterns) {
         const Rule *rule = pattern->rule;
-        bool everywhere = rule->action == ACTION_DISABLE && !pattern->case_glob;
-        EACH (Condition, condition, everywhere ? rule->conditions : NULL)
+        if (rule->action != ACTION_DISABLE || pattern->case_glob)
+            continue;
+        bool everywhere = true;
+        EACH (Condition, condition, rule->conditions)
             if (condition->key == KEY_TO_STATIC || (suffixed && condition->key == KEY_MODE))
                 everywhere = false;
         if (everywhere && conditions_hold(rule->conditions, &context))

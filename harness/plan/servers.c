@@ -49,7 +49,7 @@ static void choose_for(const Plan *plan, const GPtrArray *tasks, const Interpret
     EACH (Task, task, open) {
         const json_t *choice =
             json_array_get(choices, GPOINTER_TO_SIZE(g_hash_table_lookup(places, task->file)));
-        /* Its imports may read what an earlier step writes. */
+        /* Its imports may read what an earlier step writes, which the tracer may not see. */
         bool may_share = shares_imports && !task->file->after;
         g_auto(GStrv) shared = may_share ? json_get_vector(choice, "shared") : NULL;
         task->skips_paddle = json_is_false(json_object_get(choice, "needs_paddle"));

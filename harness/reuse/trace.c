@@ -7,6 +7,7 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/interned.h"
+#include "base/path_changes.h"
 #include "base/places.h"
 #include "base/text.h"
 #include "reuse/inputs/input_state.h"
@@ -98,8 +99,8 @@ static bool is_no_input(const LogReader *reader, const char *path) {
 }
 
 static char *module_name(const char *path) {
-    const char *name = strrchr(path, '/') + 1;
-    return g_strndup(name, strcspn(name, "."));
+    g_autofree char *module = path_module(path);
+    return g_path_get_basename(module);
 }
 
 static void note_rewrite(const LogReader *reader, const char *path) {
@@ -296,15 +297,20 @@ bool trace_content_changed(const Trace *trace, const char *path, const PathUse *
            (!S_ISDIR(status.st_mode) && nanoseconds_of(status.st_ctim) >= trace->since);
 }
 
-static bool input_changed(const Trace *trace, const char *path, const PathUse *use,
-                          GHashTable *folders) {
-    gint64 newest = 0;
-    bool was_there = use->inode || g_file_test(path, G_FILE_TEST_EXISTS);
-    return (use->uses & (USE_READ | USE_MODULE) && was_there &&
+bool trace_input_changed(const Trace *trace, const char *path, PathUses among) {
+    const PathUse *use = g_hash_table_lookup(trace->paths, path);
+    PathUses uses = use->uses & among;
+    return (uses & (USE_READ | USE_MODULE) && (use->inode || access(path, F_OK) == 0) &&
             trace_content_changed(trace, path, use)) ||
-           (use->uses & USE_PROBED && use->probe != state_of_probe(path)) ||
-           (use->uses & USE_AS_LINK && use->link != state_of_link(path)) ||
-           (use->uses & USE_LISTED && use->listing != state_of_listing(path)) ||
+           (uses & USE_PROBED && use->probe != state_of_probe(path)) ||
+           (uses & USE_AS_LINK && use->link != state_of_link(path)) ||
+           (uses & USE_LISTED && use->listing != state_of_listing(path));
+}
+
+static bool differs_now(const Trace *trace, const char *path, const PathUse *use,
+                        GHashTable *folders) {
+    gint64 newest = 0;
+    return trace_input_changed(trace, path, use->uses) ||
            (use->uses & USE_LOOKED_UP &&
             (use->lookup != state_of_lookup(path, folders, &newest) || newest >= trace->since));
 }
@@ -314,39 +320,39 @@ bool trace_is_outdated(const Trace *trace) {
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, trace->paths);
     for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);)
-        if (!(((PathUse *)use)->uses & USE_WRITTEN) && input_changed(trace, path, use, folders))
+        if (!(((PathUse *)use)->uses & USE_WRITTEN) && differs_now(trace, path, use, folders))
             return true;
     return false;
 }
 
-void trace_add_writes(const Trace *trace, GHashTable *paths) {
+void trace_add_writes(const Trace *trace, GHashTable *changes) {
     GHashTableIter iterator;
     g_hash_table_iter_init(&iterator, trace->paths);
-    for (void *key, *use; g_hash_table_iter_next(&iterator, &key, &use);) {
-        if (!(((PathUse *)use)->uses & USE_WRITTEN))
-            continue;
-        const char *path = key;
-        int folder = (int)(strrchr(path, '/') - path);
-        int module = folder + (int)strcspn(path + folder, ".");
-        g_hash_table_add(paths, key);
-        g_hash_table_add(paths, (char *)text_interned("%.*s", folder, path));
-        g_hash_table_add(paths, (char *)text_interned("%.*s", module, path));
-    }
+    for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);)
+        if (((PathUse *)use)->uses & USE_WRITTEN)
+            path_changes_add(changes, path);
 }
 
-const char *trace_changed_among(const Trace *trace, GHashTable *paths) {
+static bool bears_on(PathChanges change, const PathUse *use) {
+    return change & CHANGED_ITSELF || (change & CHANGED_INSIDE && use->uses & USE_LISTED) ||
+           (change & CHANGED_AS_MODULE && use->uses & USE_LOOKED_UP);
+}
+
+const char *trace_changed_among(const Trace *trace, GHashTable *changes, bool are_in_place) {
+    if (!g_hash_table_size(changes))
+        return NULL;
     g_autoptr(GHashTable) folders = table_by_string((GDestroyNotify)g_hash_table_unref);
     GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, paths);
-    for (void *path; g_hash_table_iter_next(&iterator, &path, NULL);) {
-        const PathUse *use = g_hash_table_lookup(trace->paths, path);
-        if (use && input_changed(trace, path, use, folders))
+    g_hash_table_iter_init(&iterator, trace->paths);
+    for (void *path, *use; g_hash_table_iter_next(&iterator, &path, &use);)
+        if (bears_on(path_changes_of(changes, path), use) &&
+            (!are_in_place || differs_now(trace, path, use, folders)))
             return path;
-    }
     /* The first is Paddle's own import, which no file makes for itself. */
-    return trace->inherited->len > 1
-               ? trace_changed_among(trace->inherited->pdata[trace->inherited->len - 1], paths)
-               : NULL;
+    guint count = trace->inherited->len;
+    if (count < 2)
+        return NULL;
+    return trace_changed_among(trace->inherited->pdata[count - 1], changes, are_in_place);
 }
 
 char **trace_environment(char **environment, const char *log) {

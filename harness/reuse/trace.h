@@ -60,20 +60,25 @@ void trace_inherit(Trace *trace, Trace *server);
 
 PathUses trace_uses(const Trace *trace, const char *absolute);
 
-/* A log does not say what an import found. This takes that down, for trace_is_outdated. */
+/* A log does not say what an import found. This takes that down, which trace_is_outdated and
+ * trace_changed_among need. */
 void trace_note_lookups(const Trace *trace);
 
 /* Whether a file that was read or run is not as it was then. */
 bool trace_content_changed(const Trace *trace, const char *path, const PathUse *use);
 
+/* Whether one of its paths, interned, is not as it was for these uses. Lookups do not count. */
+bool trace_input_changed(const Trace *trace, const char *path, PathUses among);
+
 /* Whether any input has changed, apart from those that its own processes have written. */
 bool trace_is_outdated(const Trace *trace);
 
-/* Adds to a set what it has written, with the folders and the modules that this bears on. */
-void trace_add_writes(const Trace *trace, GHashTable *paths);
+/* Adds what it has written to a table of base/path_changes.h. */
+void trace_add_writes(const Trace *trace, GHashTable *changes);
 
-/* One of that set that is an input of its own or of its servers, and has changed; or NULL. */
-const char *trace_changed_among(const Trace *trace, GHashTable *paths);
+/* An input of a server's shared imports on which such a table bears, or NULL. A change in place
+ * counts only if it can still be seen there. */
+const char *trace_changed_among(const Trace *trace, GHashTable *changes, bool are_in_place);
 
 /* Takes an environment, and returns it changed so that its program writes this log. */
 char **trace_environment(char **environment, const char *log);

@@ -100,7 +100,9 @@ void test_index_add(TestIndex *tests, const char *path) {
 TestIndex *test_index_scan(const Rules *rules) {
     TestIndex *tests = test_index_new();
     test_index_walk("", add_file, tests);
-    EACH (Rule, rule, rules ? rules->rules : NULL)
+    if (!rules)
+        return tests;
+    EACH (Rule, rule, rules->rules)
         if (rule->action == ACTION_COMMAND && !array_has_string(tests->all, rule->subject))
             test_index_add(tests, rule->subject);
     return tests;

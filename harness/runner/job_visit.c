@@ -53,20 +53,6 @@ void job_visit_step(const ActiveJob *active, const char *fixture, bool begins_la
                                           .begins_later = begins_later});
 }
 
-static const char *changed_input(const Trace *trace, GHashTable *changes) {
-    GHashTableIter iterator;
-    g_hash_table_iter_init(&iterator, trace->paths);
-    for (void *path, *use;
-         g_hash_table_size(changes) && g_hash_table_iter_next(&iterator, &path, &use);) {
-        PathChanges change = GPOINTER_TO_UINT(g_hash_table_lookup(changes, path));
-        PathUses uses = ((PathUse *)use)->uses;
-        if ((change & CHANGED_ITSELF) || (change & CHANGED_INSIDE && uses & USE_LISTED) ||
-            (change & CHANGED_AS_MODULE && uses & USE_LOOKED_UP))
-            return path;
-    }
-    return NULL;
-}
-
 bool job_visit_may_share(const ActiveJob *active) {
     const ProcessSpec *spec = active->job->effective_spec;
     Pool *pool = active->context->pool;
@@ -74,14 +60,11 @@ bool job_visit_may_share(const ActiveJob *active) {
     const Trace *leader = is_shared ? pool_server_trace(pool, spec) : NULL;
     if (!leader || !array_at(leader->inherited, 0))
         return true;
-    g_autoptr(GPtrArray) tables = active->visit ? visit_changes(active->visit) : NULL;
-    const char *path = tables ? NULL : trace_changed_among(leader, active->context->written);
-    EACH (GHashTable, changes, tables) {
-        path = path ? path : changed_input(leader, changes);
-        /* The first is Paddle's own import. */
-        for (guint i = 1; !path && i < leader->inherited->len; i++)
-            path = changed_input(leader->inherited->pdata[i], changes);
-    }
+    /* Even from a tree, what lies outside the project is written in place. */
+    const char *path = trace_changed_among(leader, active->context->written, true);
+    g_autoptr(GPtrArray) tables = visit_changes(active->visit);
+    EACH (GHashTable, changes, tables)
+        path = path ? path : trace_changed_among(leader, changes, false);
     if (!path)
         return true;
     g_autofree char *shown = place_in_root(path);

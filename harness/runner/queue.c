@@ -149,7 +149,7 @@ static void count_running(Queue *queue, const Job *job, int change) {
     queue->serial_running = kind.serial && change > 0;
     use(queue, kind.limit, change);
     use(queue, job->spec->task.file, change);
-    EACH (char, value, kind.resource ? job->held : NULL)
+    EACH (char, value, job->held)
         use(queue, resource_key(kind.resource, value), change);
     queue->servers.count_need(queue->servers.data, job->effective_spec, change);
 }

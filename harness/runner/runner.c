@@ -77,7 +77,7 @@ Runner *runner_new(bool is_traced, GError **error) {
     runner->context = (RunContext){.pool = pool,
                                    .queue = queue_new(servers),
                                    .unsupported_reasons = table_by_string(g_free),
-                                   .written = g_hash_table_new(NULL, NULL),
+                                   .written = table_by_string(NULL),
                                    .traces = is_traced ? traces_new() : NULL};
     for (size_t i = 0; i < G_N_ELEMENTS(stopping_signals); i++) {
         SignalWatch *watch = &runner->watches[i];
@@ -106,7 +106,9 @@ void runner_free(Runner *runner) {
 static void restart_limits_after_pause(Runner *runner) {
     bool paused = seconds_now() - runner->last_tick > PAUSE_SECONDS;
     runner->last_tick = seconds_now();
-    EACH (ActiveJob, active, paused ? runner->active_jobs : NULL)
+    if (!paused)
+        return;
+    EACH (ActiveJob, active, runner->active_jobs)
         if (!active->over)
             child_set_limit(active->child, active->step.limit);
 }

@@ -1,9 +1,10 @@
 #include "trees/column_trees.h"
 
 #include "base/array.h"
+#include "base/path_changes.h"
+#include "base/places.h"
 #include "trees/keeper_link.h"
 
-#include "base/places.h"
 #include <unistd.h>
 
 static GPtrArray *trees;
@@ -69,19 +70,10 @@ bool path_is_cache(const char *path) {
     return strstr(whole, "/__pycache__/") || strstr(whole, "/.pytest_cache/");
 }
 
-static void note_change(Tree *tree, const char *path, size_t length, PathChanges change) {
-    char *key = g_strndup(path, length);
-    guint earlier = GPOINTER_TO_UINT(g_hash_table_lookup(tree->changes, key));
-    g_hash_table_insert(tree->changes, key, GUINT_TO_POINTER(earlier | change));
-}
-
 static void append(Tree *tree, FileVersion *version) {
     if (!path_is_cache(version->write.path)) {
         g_autofree char *path = place_absolute(version->write.path);
-        size_t folder = strrchr(path, '/') - path;
-        note_change(tree, path, strlen(path), CHANGED_ITSELF);
-        note_change(tree, path, folder, CHANGED_INSIDE);
-        note_change(tree, path, folder + strcspn(path + folder, "."), CHANGED_AS_MODULE);
+        path_changes_add(tree->changes, path);
     }
     g_ptr_array_add(tree->versions, version);
     if (version->kind != VERSION_OTHER)

@@ -14,12 +14,6 @@ typedef struct {
     bool is_by_script;
 } FileVersion;
 
-typedef enum {
-    CHANGED_ITSELF = 1 << 0,
-    CHANGED_INSIDE = 1 << 1,    /* it is the folder of such a path */
-    CHANGED_AS_MODULE = 1 << 2, /* it is such a path without its suffixes */
-} PathChanges;
-
 /* Whether Python or pytest keeps this path for itself. */
 bool path_is_cache(const char *path);
 
@@ -32,7 +26,7 @@ typedef struct {
     int round;
     GPtrArray *versions;       /* of FileVersion */
     GHashTable *latest;        /* by path: the last of them that wrote or removed a file */
-    GHashTable *changes;       /* PathChanges, by absolute path */
+    GHashTable *changes;       /* see base/path_changes.h */
     GHashTable *early_readers; /* by path: a test file that read it before it had been saved */
     GHashTable *files;         /* the interned paths of the test files that have run in it */
     GHashTable *origins;       /* for trees/visit.c */

@@ -322,8 +322,8 @@ GPtrArray *visits_earlier_writers(Column column, const char *file, const char *n
     g_autofree char *key = origin_key(&(VisitPlan){.file = file}, name);
     const Origin *origin = g_hash_table_lookup(tree->origins, key);
     g_autofree char *label = g_strconcat(CASE_LABEL, name, NULL);
-    void *position = origin ? g_hash_table_lookup(origin->steps, g_intern_string(label)) : NULL;
-    for (guint i = 0; i < GPOINTER_TO_UINT(position); i++) {
+    guint position = origin ? position_of(origin, g_intern_string(label)) : 0;
+    for (guint i = 0; i < position; i++) {
         const FileVersion *version = tree->versions->pdata[i];
         if (version->write.file == file && version->write.name &&
             version->kind == VERSION_WRITTEN && !path_is_cache(version->write.path))

@@ -70,17 +70,12 @@ static bool is_runs_own(const Impact *impact, const char *path) {
     return false;
 }
 
-/* What has gone leaves no time behind, so monitor_add_file does not see it. */
 /* monitor_add_file sees only a file that is there and has a new time. */
-static bool changed_unseen(const Impact *impact, const char *path, const PathUse *use) {
-    bool is_written_in = use->uses & USE_LISTED &&
-                         g_hash_table_contains(impact->written, text_interned("%s/", path));
-    bool differs =
-        (use->inode && state_of_probe(path) == STATE_ABSENT) ||
-        (use->uses & USE_PROBED && use->probe != state_of_probe(path)) ||
-        (use->uses & USE_AS_LINK && use->link != state_of_link(path)) ||
-        (use->uses & USE_LISTED && !is_written_in && use->listing != state_of_listing(path));
-    return differs && !is_runs_own(impact, path);
+static bool changed_unseen(const Impact *impact, const Trace *trace, const char *path,
+                           PathUses uses) {
+    if (uses & USE_LISTED && g_hash_table_contains(impact->written, text_interned("%s/", path)))
+        uses &= ~USE_LISTED;
+    return trace_input_changed(trace, path, uses) && !is_runs_own(impact, path);
 }
 
 static bool watch_trace(Impact *impact, const Trace *trace, gint64 since, GError **error) {
@@ -94,7 +89,7 @@ static bool watch_trace(Impact *impact, const Trace *trace, gint64 since, GError
         if ((uses & USE_LISTED && !monitor_add_folder(impact->monitor, path, error)) ||
             (uses && !watch_file(impact, path, since, error)))
             return false;
-        impact->has_changed |= is_new && changed_unseen(impact, path, value);
+        impact->has_changed |= is_new && changed_unseen(impact, trace, path, uses);
     }
     return true;
 }
@@ -134,7 +129,7 @@ static bool matters(const Impact *impact, const char *path) {
     if (!*path)
         return true;
     g_autofree char *folder = g_path_get_dirname(path);
-    g_autofree char *module = g_strndup(path, strlen(folder) + strcspn(path + strlen(folder), "."));
+    g_autofree char *module = path_module(path);
     bool is_near = path_is_within(path, place_root()) ||
                    g_hash_table_contains(impact->inputs, g_intern_string(module));
     return g_hash_table_contains(impact->inputs, g_intern_string(path)) ||

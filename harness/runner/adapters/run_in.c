@@ -51,8 +51,10 @@ static void on_end(void *data, const ChildEnd *end) {
 
 /* A label names an interpreter before a version does. */
 static const Interpreter *find_interpreter(const ProcessSpec *caller, const char *paddle) {
-    const Interpreter *found = paddle ? NULL : caller->task.python;
-    EACH (Interpreter, python, paddle ? caller->plan->interpreters : NULL)
+    if (!paddle)
+        return caller->task.python;
+    const Interpreter *found = NULL;
+    EACH (Interpreter, python, caller->plan->interpreters)
         if (g_str_equal(python->label, paddle) || (!found && g_str_equal(python->version, paddle)))
             found = python;
     return found;

@@ -11,6 +11,7 @@ from pathlib import Path
 import file_games
 import pytest
 from project import IRMATRIX, NEW, OLD, Project, environment, wait_until
+from unprivileged import NOBODY, OF_NAMESPACES, confined
 
 GAMES = 40
 
@@ -174,6 +175,17 @@ def test_shared_imports_follow_the_tree(project):
         assert "they use setting, which a case has changed" in outcome.err
 
 
+def test_shared_imports_follow_a_file_outside_the_tree(project):
+    project.write("../setting", "old")
+    project.write("config.py", "with open('../setting') as file:\n    VALUE = file.read()")
+    for name in "ab":
+        check = "assert config.VALUE == open('../setting').read()"
+        project.cases(
+            f"test_{name}.py", "import config", a=f"{check}; open('../setting', 'a').write('er')"
+        )
+    project.run("-j1", status=0)
+
+
 def test_upgrade_sees_a_stale_export_and_no_race(project):
     project.write(
         "test_deploy.py",
@@ -287,30 +299,6 @@ def test_the_rest_of_the_checkout_with_an_output_folder_elsewhere(project):
     assert state(checkout) == before
 
 
-CONFINED = """
-    #include <errno.h>
-    #include <linux/filter.h>
-    #include <linux/seccomp.h>
-    #include <sys/prctl.h>
-    #include <sys/syscall.h>
-    #define DENY(call) {BPF_JMP | BPF_JEQ, 0, 1, call}, {BPF_RET, 0, 0, SECCOMP_RET_ERRNO | EPERM}
-    int main(int argc, char **argv) {
-        struct sock_filter code[] = {{BPF_LD | BPF_W | BPF_ABS}, DENIED,
-                                     {BPF_RET, 0, 0, SECCOMP_RET_ALLOW}};
-        struct sock_fprog filter = {sizeof code / sizeof *code, code};
-        if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) || prctl(PR_SET_SECCOMP, 2, &filter))
-            return 125;
-        return execvp(argv[1], argv + 1);
-    }
-"""
-
-
-def confined(project, *calls):
-    """A program that runs its arguments without these system calls."""
-    denied = ",".join(f"DENY(SYS_{call})" for call in calls)
-    return project.compile("../confined", CONFINED, f"-DDENIED={denied}", link="")
-
-
 @pytest.mark.parametrize("is_root", [True, False])
 def test_large_linked_data_without_privileges_or_namespaces(is_root):
     with tempfile.TemporaryDirectory() as folder:
@@ -331,11 +319,11 @@ def test_large_linked_data_without_privileges_or_namespaces(is_root):
         tool.mkdir()
         for part in [*IRMATRIX.parent.glob("irmatrix*"), *IRMATRIX.parent.glob("*.so")]:
             shutil.copy(part, tool)
-        wrapper = confined(project, "unshare", "setns", "mount", "process_vm_readv")
+        wrapper = confined(project, *OF_NAMESPACES)
         user = {}
         if os.getuid() == 0 and not is_root:
-            subprocess.run(["chown", "-R", "65534:65534", folder], check=True)
-            user = {"user": 65534, "group": 65534, "extra_groups": []}
+            subprocess.run(["chown", "-R", f"{NOBODY}:{NOBODY}", folder], check=True)
+            user = {"user": NOBODY, "group": NOBODY, "extra_groups": []}
         before = state(project.root), state(data)
         env = environment(IRMATRIX_CACHE=f"{folder}/cache")
         command = [wrapper, tool / "irmatrix", "run"]
