@@ -162,6 +162,10 @@ class DrawnProject:
         self.files = [f"tests/{draw.choice('aab')}/test_{number}.py" for number in range(4)]
         for file in self.files:
             self.write_file(file, common, style)
+        # These save time: a search of a folder asks pytest, and httpx brings a slow plugin.
+        self.arguments = ["tests"] if seed % 7 == 3 else [*self.files]
+        if style not in ("unittest", "script"):
+            self.arguments += ["--pytest-args", "-p no:anyio"]
 
     def write_module(self, name):
         draw = self.draw
@@ -247,7 +251,7 @@ class DrawnProject:
     def run(self, *options, out="reports", modes=None, **variables):
         out = self.root.parent / out
         options = ("--mode", modes or self.modes, "--out", out, *options)
-        outcome = self.project.run("tests", *options, env=variables)
+        outcome = self.project.run(*self.arguments, *options, env=variables)
         assert outcome.status in (0, 1), outcome.err
         return self.verdicts(out)
 
@@ -273,7 +277,7 @@ class DrawnProject:
     @contextmanager
     def watching(self):
         out, shown = self.root.parent / "watched", self.root.parent / "watch.txt"
-        arguments = ("watch", "tests", "--mode", self.modes, "--out", out)
+        arguments = ("watch", *self.arguments, "--mode", self.modes, "--out", out)
         with open(shown, "wb") as file:
             process = self.project.start(
                 *arguments, stdout=file, stderr=file, env={"SIDE": "watch"}

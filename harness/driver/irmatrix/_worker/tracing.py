@@ -13,6 +13,7 @@ import inspect
 import linecache
 import os
 import sys
+import traceback
 from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.machinery import FileFinder, SourceFileLoader
@@ -80,6 +81,7 @@ def _on_lookup(finder: Any, name: str, *_: object) -> bool:
 
 def _on_code(loader: Any, *_: object) -> bool:
     _imported.add(loader.path)
+    linecache.cache.pop(loader.path, None)
     _note(_MODULE if loader.path.startswith("/") else _READ, loader.path)
     return True
 
@@ -103,6 +105,23 @@ def _on_bytecode(code: Any, *_: object) -> bool:
 def _on_distributions(path: Any) -> bool:
     _note(_LOOKUP, f"{path.root or '.'}/*")
     return True
+
+
+def _spare_tracebacks_their_checks() -> None:
+    """Paddle makes a traceback for each static op, which would look at the file of every frame.
+
+    In a working tree that is most of a run's stops. A module's lines are dropped if it runs again.
+    """
+    check, of_traceback, caller = linecache.checkcache, vars(traceback), sys._getframe
+    files = (getattr(module, "__file__", None) for module in list(sys.modules.values()))
+    _imported.update(filter(None, files))
+
+    @functools.wraps(check)
+    def check_unless_imported(filename: str | None = None) -> None:
+        if filename not in _imported or caller(1).f_globals is not of_traceback:
+            check(filename)
+
+    linecache.checkcache = check_unless_imported
 
 
 def _find_counter() -> tuple[int, int] | None:
@@ -162,6 +181,7 @@ def install(counts_inspection: bool) -> None:
     _wrap(vars(importlib.metadata)["FastPath"], "children", _on_distributions)
     # Tracebacks read source for their messages, and Paddle makes one for each static op.
     _wrap(linecache, "updatecache", lambda path, *_: path in _imported)
+    _spare_tracebacks_their_checks()
     _wrap(inspect, "findsource", _on_source)
     _wrap(dis, "get_instructions", _on_bytecode)
 
