@@ -33,7 +33,7 @@ typedef struct {
     const Column *only;        /* if set, just the cells of this column; borrowed */
     json_t *experiment;        /* if set, the driver undoes these changes of Paddle; borrowed */
     char **shared; /* interned JSON for each server that adds imports to the one before; or NULL */
-    bool skips_paddle; /* its file is not expected to import Paddle */
+    bool skips_paddle; /* its file is not expected to use a fork server's Paddle */
     bool is_needed;    /* another comes after it, so all its cases run */
     bool is_followed;  /* its cases are followed line by line, which takes longer */
     bool lacks_files;  /* and are known to leave out or spoil a file on the new Paddle */

@@ -39,7 +39,10 @@ static void choose_for(const Plan *plan, const GPtrArray *tasks, const Interpret
             continue;
         g_hash_table_insert(places, (void *)task->file,
                             GSIZE_TO_POINTER(json_array_size(requests)));
-        json_array_append_new(requests, spec_request_new(spec, ""));
+        json_t *request = spec_request_new(spec, "");
+        EACH (char, variable, spec->early)
+            json_array_append_new(json_object_get(request, "variables"), json_text(variable));
+        json_array_append_new(requests, request);
         all_name_paddle = all_name_paddle && task_names_paddle(task);
     }
     if (all_name_paddle && (!shares_imports || json_array_size(requests) < 2))

@@ -15,7 +15,8 @@ def write(tmp_path):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(text)
         places = {"file": str(tmp_path / name), "root": str(tmp_path), "cwd": str(tmp_path)}
-        settings = {"kind": "python", "loader": "unittest", "static": False}
+        settings = {"kind": "python", "loader": "unittest", "static": False, "start": "auto"}
+        settings |= {"mode_variables": ["FLAGS_of_mode"], "variables": ["FLAGS_of_rule=1"]}
         return {**places, **settings, "paths": [str((tmp_path / name).parent)]}
 
     write("one.py", "")
@@ -92,3 +93,24 @@ def test_a_file_needs_paddle_unless_all_that_it_imports_is_known(write, text, ne
     write("indirect.py", "from deep import inner")
     (choice,) = choose_servers([write("test_a.py", text)])
     assert choice["needs_paddle"] == needs_paddle
+
+
+@pytest.mark.parametrize(
+    ("text", "waits"),
+    [
+        ("os.environ['FLAGS_new'] = '1'; import paddle.nn", False),
+        ("os.environ.setdefault('GLOG_new', '1'); import paddle", False),
+        ("import paddle; os.environ['FLAGS_new'] = '1'", True),
+        ("os.environ['MINE'] = '1'; import paddle", True),
+        ("os.environ['FLAGS_of_mode'] = '1'; import paddle", True),
+        ("os.environ['FLAGS_of_rule'] = '1'; import paddle", True),
+    ],
+)
+def test_a_file_that_must_import_paddle_itself_does_not_wait_for_it(write, text, waits):
+    (choice,) = choose_servers([write("test_a.py", f"import os; {text}")])
+    assert choice["needs_paddle"] == waits
+
+
+def test_a_start_rule_does_not_spread_to_the_files_that_share_imports(write):
+    plain, forked = (write(f"test_{name}.py", "import one") for name in "ab")
+    assert not any(one["shared"] for one in choose_servers([plain, {**forked, "start": "fork"}]))

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import ast
 import json
 import os
 import re
@@ -11,12 +12,15 @@ from importlib.machinery import PathFinder
 from typing import NamedTuple, TypedDict
 
 from .._base.protocol import Request
+from .._base.wire import variables_of
 from .._worker.loaders.choose import loader_of
 from .._worker.loaders.source import read_source
+from .._worker.paddle_import import READ_AT_IMPORT
 from .._worker.shared.prologue import Prologue
 from .paddle_use import is_standard_name, may_import_paddle, text_of
 
 _MIN_FILES = 2
+_SETS_VARIABLE = re.compile(r"os\.environ(?:\[|\.setdefault\()'(\w+)'(?:\] =|,)")
 _READS_ITS_FILE = re.compile(rb"config\.args|invocation_params|file_or_dir")
 
 
@@ -37,6 +41,20 @@ def _is_module(name: str, paths: list[str]) -> bool:
     for part in inner:
         spec = spec and PathFinder.find_spec(part, [*(spec.submodule_search_locations or ())])
     return bool(spec) or not inner
+
+
+def _sets_flag_first(prologue: Prologue, request: Request) -> bool:
+    """Such a file must import Paddle itself, and can do that while the others wait for theirs."""
+    if request["static"] or request["start"] != "auto":
+        return False
+    present = {*os.environ, *request["mode_variables"], *variables_of(request["variables"])}
+    for node, names in prologue.statements:
+        if "paddle" in names:
+            break
+        found = _SETS_VARIABLE.match(ast.unparse(node))
+        if found and found[1].startswith(READ_AT_IMPORT) and found[1] not in present:
+            return "paddle" in prologue.names
+    return False
 
 
 def _share(members: list[Member], depth: int, context: str, is_worth_it: bool = False) -> None:
@@ -61,6 +79,9 @@ def choose_servers(requests: list[Request]) -> list[Choice]:
         prologue = Prologue(request, loader)
         paths = [*request["paths"], request["root"]]
         conftests = [path for path in prologue.settings if path.endswith("/conftest.py")]
+        if not conftests and _sets_flag_first(prologue, request):
+            choices.append({"needs_paddle": False, "shared": []})
+            continue
         needs_paddle = request["static"] or may_import_paddle([request["file"], *conftests], paths)
         choices.append({"needs_paddle": needs_paddle, "shared": []})
         loaded = {"paddle", "irmatrix", "numpy" * needs_paddle, "pytest" * (loader == "pytest")}

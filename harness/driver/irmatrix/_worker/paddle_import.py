@@ -30,7 +30,7 @@ _STARTING_FOLDER = os.getcwd()
 TRUTH = {"0": False, "false": False, "1": True, "true": True}
 
 # Paddle's own variables, and those of the libraries that it loads.
-_READ_AT_IMPORT = (
+READ_AT_IMPORT = (
     *("FLAGS_", "GLOG_", "PADDLE_", "CUSTOM_DEVICE_", "CUDA_", "CUDNN_", "CUBLAS_", "NVIDIA_"),
     *("NCCL_", "HIP_", "XPU_", "OMP_", "MKL_", "OPENBLAS_", "DNNL_", "ONEDNN_", "MKLDNN_"),
     *("TRANSLATOR_", "PROTOCOL_BUFFERS_"),
@@ -128,5 +128,5 @@ class PaddleImport(Loader):
             assert self._spec.loader
             self._spec.loader.exec_module(module)
             self._prepare()
-        elif any(name.startswith(_READ_AT_IMPORT) for name in changed):
+        elif any(name.startswith(READ_AT_IMPORT) for name in changed):
             self.too_late()

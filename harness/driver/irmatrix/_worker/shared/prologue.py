@@ -18,7 +18,10 @@ _PLAIN_CALLS = {
     *("abspath", "realpath", "normpath", "dirname", "join", "split", "getcwd", "Path", "resolve"),
     *("absolute", "str", "insert", "append", "extend", "get", "getenv", "setdefault"),
 }
-_ALIKE = ("kind", "arguments", "static", "values", "pytest_configured", "pytest_arguments", "root")
+_ALIKE = (
+    *("kind", "arguments", "start", "static", "values", "root"),
+    *("pytest_configured", "pytest_arguments"),
+)
 _OF_PYTEST = (
     *("conftest.py", "pytest.ini", ".pytest.ini", "pytest.toml", ".pytest.toml"),
     *("pyproject.toml", "tox.ini", "setup.cfg", "setup.py"),
