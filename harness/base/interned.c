@@ -12,6 +12,14 @@ void *intern_bytes(const void *bytes, size_t size) {
     return (void *)g_bytes_get_data(g_hash_table_lookup(kept, wanted), NULL);
 }
 
+#ifdef __SANITIZE_ADDRESS__
+/* In place of GLib's, which abandons its table as that grows. LeakSanitizer cannot see whose that
+ * was, so no suppression fits. g_intern_static_string must therefore not be used. */
+const char *g_intern_string(const char *text) {
+    return text ? intern_bytes(text, strlen(text) + 1) : NULL;
+}
+#endif
+
 char **texts_intern(const GPtrArray *texts) {
     if (!texts)
         return NULL;

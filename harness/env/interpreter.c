@@ -15,6 +15,20 @@ static void interpreter_free(void *pointer) {
 }
 
 /* Fills in the versions. */
+/* A case that runs pip can replace it, and the column would keep its label. */
+static bool check_cached(const Interpreter *python, const char *found, GError **error) {
+    g_autofree char *numbers = g_strndup(python->version, strspn(python->version, "0123456789."));
+    if (g_str_has_suffix(numbers, "."))
+        numbers[strlen(numbers) - 1] = '\0';
+    if (found && g_str_has_prefix(found, numbers))
+        return true;
+    g_autofree char *folder = g_canonicalize_filename("../..", python->program);
+    return fail(error,
+                "the environment for Paddle %s now has %s%s, perhaps because a case ran pip. "
+                "Remove %s, and irmatrix installs it again",
+                python->version, found ? "Paddle " : "none", found ? found : "", folder);
+}
+
 static bool identify(Interpreter *python, GError **error) {
     g_autoptr(json_t) versions =
         interpreter_ask(python->program, "identify", json_null(), NULL, error);
@@ -23,8 +37,9 @@ static bool identify(Interpreter *python, GError **error) {
     python->python_version = g_intern_string(json_get_string(versions, "python"));
     python->numpy_version = g_intern_string(json_get_string(versions, "numpy"));
     python->cuda_devices = (int)json_get_integer(versions, "cuda_devices");
-    if (!python->version)
-        python->version = g_intern_string(json_get_string(versions, "paddle"));
+    if (python->version)
+        return check_cached(python, json_get_string(versions, "paddle"), error);
+    python->version = g_intern_string(json_get_string(versions, "paddle"));
     if (python->version)
         return true;
     return fail(error,

@@ -66,7 +66,7 @@ const char *plan_process_mode(const Plan *plan, const TestFile *file, Column col
     EACH (Interpreter, python, plan->interpreters)
         if (python->label == column.paddle &&
             policy_for_columns(plan, file, python).by[ACTION_SUFFIXED])
-            return g_intern_static_string("default");
+            return g_intern_string("default");
     return column.mode;
 }
 

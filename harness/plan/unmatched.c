@@ -65,7 +65,7 @@ static GHashTable *files_by_path(const GPtrArray *files) {
 static void check_columns(Matches *matches, const Plan *plan, const Results *results) {
     g_autoptr(GHashTable) modes = g_hash_table_new(NULL, NULL);
     g_autoptr(GHashTable) kinds = g_hash_table_new(NULL, NULL);
-    const char *none = g_intern_static_string("none");
+    const char *none = g_intern_string("none");
     /* Only a suffixed file has cells outside its process's mode, and asking costs each cell. */
     bool may_differ = plan->modes && rules_have(plan->rules, ACTION_SUFFIXED);
     g_autoptr(GHashTable) by_path = files_by_path(may_differ ? plan->files : NULL);

@@ -92,6 +92,14 @@ def test_the_project_itself_is_installed_in_place(project):
     assert sorted(project.root.glob("src/**/*")) == before
 
 
+def test_a_cached_environment_with_another_paddle_is_refused(project):
+    project.cases("cases/test_a.py", a="pass")
+    env = own_cache(project)
+    (project.root.parent / "cache/paddle-3.0.0").symlink_to(CACHE / f"paddle-{OLD}")
+    said = project.run("--paddle", "3.0.0", env=env, status=2).err
+    assert f"now has Paddle {OLD}" in said and "cache/paddle-3.0.0," in said
+
+
 def test_what_cannot_be_installed_is_named(project):
     project.cases("cases/test_a.py", a="pass")
     project.write("bad.txt", "# first\n\nnot a requirement")

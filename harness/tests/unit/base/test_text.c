@@ -40,10 +40,17 @@ static void shell_words_come_back_from_bash(void **state) {
     assert_string_equal(output, expected->str);
 }
 
+/* It is LeakSanitizer that has to be content. */
+static void many_interned_texts_are_no_leak(void **state) {
+    for (int number = 0; number < 10000; number++)
+        assert_ptr_equal(text_interned("%d", number), text_interned("%d", number));
+}
+
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(any_bytes_become_printable),
         cmocka_unit_test(shell_words_come_back_from_bash),
+        cmocka_unit_test(many_interned_texts_are_no_leak),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -59,11 +59,16 @@ def _read_crash(path: Path) -> Failure | None:
     return Failure(source, outcome, path.stat().st_mtime)
 
 
+def _time_of(path: str) -> float | None:
+    return os.path.getmtime(path) if os.path.exists(path) else None
+
+
 class Step:
     def __init__(self, request: Request) -> None:
         self._folder = Path(request["files"] + ".step")
         self.failures = Failures(str(self._folder), request["root"])
         self._paddle = getattr(find_spec("paddle"), "origin", None) or ""
+        self._installed = _time_of(self._paddle)
         shutil.rmtree(self._folder, ignore_errors=True)  # of a process that this one replaced
         (self._folder / "bin").mkdir(parents=True)
         (self._folder / "request").write_text(json.dumps(request))
@@ -87,6 +92,8 @@ class Step:
 
     def other_paddle(self) -> Outcome | None:
         """With a Python of its own, the step says nothing about this column."""
+        if _time_of(self._paddle) != self._installed:
+            return Outcome("error", "the column's Paddle was replaced meanwhile, as by pip install")
         log = self._folder / "paddles"
         for path in os.fsdecode(log.read_bytes()).split("\0")[:-1] if log.exists() else ():
             if os.path.realpath(path) != os.path.realpath(self._paddle):
