@@ -4,7 +4,7 @@ import json
 import shlex
 
 import pytest
-from project import NEW, OLD, paddle_python, read_cells, read_record
+from project import CHECKOUT, NEW, OLD, paddle_python, read_cells, read_record
 
 PADDLES = ("--from", OLD, "--to", NEW)
 ONE = ("--mode", "pir")
@@ -193,6 +193,7 @@ def test_upgrade_names_what_stops_a_pipeline(project):
     project.write("train.py", TRAIN)
     project.write("export.py", EXPORT)
     project.write("predict.py", PREDICT)
+    project.write("out/m.pdmodel", (CHECKOUT / "cases/models/paddle2/tiny.pdmodel").read_bytes())
     steps = ("python export.py out/m", "python predict.py", "echo done")
     options = [word for step in steps for word in ("--run", step)]
     out = project.irmatrix("upgrade", "train.py", *options, *PADDLES, status=1).out
@@ -208,7 +209,7 @@ def test_upgrade_names_what_stops_a_pipeline(project):
     assert list(read_record(project.reports)[0]["steps"])[:2] == ["train.py", "export.py"]
     rerun = shlex.join(["upgrade", "train.py", *options[:4], *PADDLES])
     assert rerun in (project.reports / "junit.xml").read_text().replace("&apos;", "'")
-    assert not (project.root / "out").exists()
+    assert [path.name for path in project.root.glob("out/*")] == ["m.pdmodel"]
 
 
 def test_upgrade_without_tests_shows_suspects_and_suggests_steps(project):

@@ -264,6 +264,20 @@ def test_what_was_kept_out_is_named_and_only_that_is_removed_later(project):
         assert [path for path in kept.rglob("*") if path.is_file()] == [kept / "pir/golden.txt"]
 
 
+def test_an_export_to_json_hides_the_projects_older_one(project):
+    for name in "abc":
+        project.write(f"out/{name}.pdmodel", "old")
+    shell_cases(
+        project,
+        "test_a",
+        a="cd out; echo > a.json; test -e a.pdmodel; echo > a.pdiparams; test ! -e a.pdmodel; "
+        "echo > b.pdiparams; echo > t; mv t b.json; echo > c.json; "
+        "test $(ls *.pdmodel) = c.pdmodel; "
+        "echo new > a.pdmodel; test $(cat a.pdmodel) = new; cd ..; rm -r out",
+    )
+    project.run(status=0)
+
+
 def test_a_crowd_of_files_leaves_room_for_the_others(project):
     shell_cases(project, "test_a", a="mkdir a; echo > z.txt; cd a; seq 1000 | xargs touch")
     outcome = project.run(status=0)

@@ -171,6 +171,24 @@ int layer_own(Layer *layer, Entry *entry, bool is_emptied) {
     return error;
 }
 
+static Entry examine_with_suffix(const Layer *layer, const char *path, const char *suffix) {
+    Entry entry;
+    snprintf(entry.path, sizeof entry.path, "%.*s%s", (int)(strrchr(path, '.') - path), path,
+             suffix);
+    layer_examine(layer, &entry);
+    return entry;
+}
+
+void layer_hide_older_export(Layer *layer, const char *path) {
+    bool is_graph = g_str_has_suffix(path, ".json");
+    if (!is_graph && !g_str_has_suffix(path, ".pdiparams"))
+        return;
+    Entry older = examine_with_suffix(layer, path, ".pdmodel");
+    if (older.in_original && !older.in_layer &&
+        examine_with_suffix(layer, path, is_graph ? ".pdiparams" : ".json").in_layer)
+        g_hash_table_add(layer->hidden, g_strdup(older.path));
+}
+
 static void add_names(const Layer *layer, const char *folder, bool is_original, GHashTable *seen,
                       GPtrArray *names) {
     DIR *stream = opendir(folder);

@@ -59,6 +59,10 @@ int layer_make_parents(Layer *layer, const char *path);
 /* Gives the layer a file of its own to change, with the same content unless `is_emptied`. */
 int layer_own(Layer *layer, Entry *entry, bool is_emptied);
 
+/* For a file that the layer gets. An export to X.json and X.pdiparams hides the X.pdmodel that an
+ * earlier one has left in the project, which would otherwise pass for its result. */
+void layer_hide_older_export(Layer *layer, const char *path);
+
 /* Marks a file of the layer's that has been linked elsewhere, so that layer_own copies it. */
 void layer_freeze(const Layer *layer, ino_t inode);
 bool layer_is_frozen(ino_t inode);

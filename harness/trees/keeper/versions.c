@@ -128,6 +128,8 @@ int version_restore(Layer *layer, guint number) {
     if (!mode && !layer_has_parents(layer, version->path) &&
         !has_original_parent(layer, version->path))
         return 0;
+    if (S_ISREG(mode))
+        layer_hide_older_export(layer, version->path);
     int error = layer_make_parents(layer, version->path);
     if (error)
         return error;

@@ -91,6 +91,8 @@ int writer_open(LayerWriter *writer, Lookup *lookup, int flags) {
     mode_t mode = entry->status.st_mode;
     if ((flags & O_TMPFILE) == O_TMPFILE)
         return writer_change(writer, lookup);
+    if (flags & O_TRUNC)
+        layer_hide_older_export(writer->layer, entry->path);
     if (!mode)
         return flags & O_CREAT ? writer_create(writer, lookup) : ENOENT;
     if ((flags & O_CREAT) && (flags & O_EXCL))
@@ -246,6 +248,7 @@ int writer_rename(LayerWriter *writer, Lookup *from, Lookup *to, unsigned flags)
     if (!target->is_covered)
         return 0;
     hide(writer, target);
+    layer_hide_older_export(writer->layer, target->path);
     Entry arrived = {0};
     EACH (char, path, paths) {
         g_snprintf(arrived.path, sizeof arrived.path, "%s%s", target->path,
