@@ -32,6 +32,13 @@ const char *value_name(const Value *value) {
     return json_get_string(value->description, "name");
 }
 
+const Value *values_find(const GPtrArray *values, const char *name) {
+    EACH (Value, value, values)
+        if (g_str_equal(value_name(value), name))
+            return value;
+    return NULL;
+}
+
 static const char *field(const ValuePart *part, const char *key) {
     const char *text = json_get_string(part->description, key);
     return text ? text : "";

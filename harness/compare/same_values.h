@@ -16,6 +16,9 @@ void values_add(GPtrArray *values, json_t *description, const char *path);
 
 const char *value_name(const Value *value);
 
+/* NULL if there is none. */
+const Value *values_find(const GPtrArray *values, const char *name);
+
 /* A line for each value that differs, or that only one side has. Either side may be NULL. The
  * labels name the sides in those lines. */
 GPtrArray *values_compare(const GPtrArray *reference, const char *reference_label,

@@ -89,3 +89,8 @@ const LoggedValue *value_stream_find(const ValueStream *stream, guint index) {
                               : NULL;
     return found ? *found : NULL;
 }
+
+guint value_stream_count(const ValueStream *stream) {
+    const LoggedValue *last = array_at(stream->values, stream->values->len - 1);
+    return last ? last->index + last->count : 0;
+}

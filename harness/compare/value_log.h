@@ -53,6 +53,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(ValueLog, value_log_free)
 /* NULL if the stream, which may be NULL, has no value with this index. */
 const LoggedValue *value_stream_find(const ValueStream *stream, guint index);
 
+/* How many values it stands for. */
+guint value_stream_count(const ValueStream *stream);
+
 static inline bool value_is_exit(const LoggedValue *value) {
     return value->stream->role == ROLE_EXIT || value->stream->role == ROLE_NUMBER;
 }

@@ -18,7 +18,8 @@ static bool can_pair(const LoggedValue *reference, const LoggedValue *value) {
            (reference->form == value->form || !g_str_equal(reference->shape, value->shape));
 }
 
-static ValuePair measure(const LoggedValue *reference, const LoggedValue *value, Tolerance chosen) {
+ValuePair value_pair_measure(const LoggedValue *reference, const LoggedValue *value,
+                             Tolerance chosen) {
     ValuePair pair = {reference, value,
                       g_str_equal(reference->shape, value->shape) &&
                           (reference->dtype == value->dtype || value->stream->role == ROLE_NUMBER)};
@@ -38,45 +39,30 @@ static ValuePair measure(const LoggedValue *reference, const LoggedValue *value,
     return pair;
 }
 
-/* Code that branches on Paddle's version can reach a line more often in one column. That is no
- * difference if the fewer values are all among the more, in the same order. */
-static bool is_subsequence(const ValueStream *a, const ValueStream *b, Tolerance chosen) {
-    const GPtrArray *few = a->values->len < b->values->len ? a->values : b->values;
-    const GPtrArray *many = few == a->values ? b->values : a->values;
-    guint found = 0;
-    for (guint i = 0; i < many->len && found < few->len; i++) {
-        ValuePair pair = measure(many->pdata[i], few->pdata[found], chosen);
-        found += can_pair(pair.reference, pair.value) && !value_pair_differs(&pair);
-    }
-    return found == few->len;
-}
-
 GPtrArray *value_pairs_new(const ValueLog *reference, const ValueLog *log, Tolerance chosen) {
     GPtrArray *pairs = g_ptr_array_new_with_free_func(g_free);
     g_autoptr(GHashTable) latest = g_hash_table_new(NULL, NULL);
-    g_autoptr(GHashTable) twins = g_hash_table_new(NULL, NULL);
-    EACH (ValueStream, stream, log->streams) {
-        ValueStream *twin = g_hash_table_lookup(reference->by_key, stream->key);
-        if (twin &&
-            (twin->values->len == stream->values->len || !is_subsequence(twin, stream, chosen)))
-            g_hash_table_insert(twins, stream, twin);
-        else if (twin && twin->values->len && stream->values->len)
-            g_ptr_array_add(pairs,
-                            NEW(ValuePair, twin->values->pdata[0], stream->values->pdata[0], true));
-    }
     EACH (LoggedValue, value, log->values) {
-        const LoggedValue *twin =
-            value_stream_find(g_hash_table_lookup(twins, value->stream), value->index);
+        const LoggedValue *twin = value_stream_find(
+            g_hash_table_lookup(reference->by_key, value->stream->key), value->index);
         if (!can_pair(twin, value))
             continue;
         ValuePair *pair = g_new(ValuePair, 1);
-        *pair = measure(twin, value, chosen);
+        *pair = value_pair_measure(twin, value, chosen);
         const ValuePair *before = g_hash_table_lookup(latest, value->stream);
         pair->past_gap = before ? MAX(before->past_gap, before->gap) : 0;
         g_hash_table_insert(latest, (void *)value->stream, pair);
         g_ptr_array_add(pairs, pair);
     }
     return pairs;
+}
+
+bool value_pair_is_only_wider(const ValuePair *pair) {
+    const LoggedValue *a = pair->reference;
+    const LoggedValue *b = pair->value;
+    return a->dtype->kind == DTYPE_SIGNED && b->dtype->kind == DTYPE_SIGNED &&
+           a->dtype->size < b->dtype->size && a->form == b->form &&
+           g_str_equal(a->shape, b->shape) && !pair->difference.differing;
 }
 
 bool value_pair_is_gradual(const ValuePair *pair, double input_gap) {

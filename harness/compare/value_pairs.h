@@ -16,6 +16,12 @@ typedef struct {
  * `chosen` that is negative follows the dtype. */
 GPtrArray *value_pairs_new(const ValueLog *reference, const ValueLog *log, Tolerance chosen);
 
+ValuePair value_pair_measure(const LoggedValue *reference, const LoggedValue *value,
+                             Tolerance chosen);
+
+/* It has the same integers, in a wider dtype. */
+bool value_pair_is_only_wider(const ValuePair *pair);
+
 static inline bool value_pair_differs(const ValuePair *pair) {
     return !pair->same_type || pair->difference.differing;
 }

@@ -3,6 +3,11 @@
 #include "base/array.h"
 #include "compare/value_origin.h"
 
+void watched_result_add_note(WatchedResult *result, const char *note) {
+    g_autofree char *before = result->text;
+    result->text = before ? g_strconcat(before, "\n", note, NULL) : g_strdup(note);
+}
+
 void watched_result_clear(WatchedResult *result) {
     g_free(result->text);
     g_free(result->exit_key);
@@ -29,12 +34,50 @@ static WatchedResult result_at(WatchedState state, const ValuePair *pair, Column
                            stream->line, pair_to_json(pair, names),    g_strdup(stream->key)};
 }
 
+static bool is_noisy(LogPair logs, const ValueStream *stream) {
+    return logs.noisy && g_hash_table_contains(logs.noisy, stream->key);
+}
+
+static bool exit_differs(LogPair logs, const ValuePair *pair) {
+    return value_is_exit(pair->value) && value_pair_differs(pair) &&
+           !is_noisy(logs, pair->value->stream) &&
+           !(logs.allows_wider && value_pair_is_only_wider(pair));
+}
+
+/* The reference's stream of the same line, if that has another number of values. */
+static const ValueStream *twin_of_other_length(const ValueLog *reference, const ValueStream *own) {
+    const ValueStream *twin = g_hash_table_lookup(reference->by_key, own->key);
+    bool is_exit = own->values->len && value_is_exit(own->values->pdata[0]);
+    return is_exit && twin && value_stream_count(twin) != value_stream_count(own) ? twin : NULL;
+}
+
+static WatchedResult compare_lengths(LogPair logs, const ValueLog *reference,
+                                     const ValueLog *other) {
+    EACH (ValueStream, stream, other->streams) {
+        const ValueStream *twin = twin_of_other_length(reference, stream);
+        if (!twin || is_noisy(logs, stream))
+            continue;
+        g_autofree char *size = g_strdup_printf("the number of its values is %u in %s and %u in %s",
+                                                value_stream_count(twin), logs.names.reference,
+                                                value_stream_count(stream), logs.names.other);
+        return (WatchedResult){.state = WATCHED_DIFFER,
+                               .text =
+                                   g_strdup_printf(WATCHED_HEADLINE, stream->call,
+                                                   logs.names.reference, logs.names.other, size),
+                               .file = stream->file,
+                               .line = stream->line,
+                               .detail = json_pack("{so}", "call", json_text(stream->call)),
+                               .exit_key = g_strdup(stream->key)};
+    }
+    return (WatchedResult){0};
+}
+
 /* The first value of each stream that differs by a jump. `drift` gets the first that is gradual. */
-static GPtrArray *find_jumps(const GPtrArray *pairs, const ValuePair **drift) {
+static GPtrArray *find_jumps(LogPair logs, const GPtrArray *pairs, const ValuePair **drift) {
     GPtrArray *jumps = g_ptr_array_new();
     g_autoptr(GHashTable) seen = g_hash_table_new(NULL, NULL);
     EACH (ValuePair, pair, pairs) {
-        if (!value_is_exit(pair->value) || !value_pair_differs(pair))
+        if (!exit_differs(logs, pair))
             continue;
         if (value_pair_is_gradual(pair, 0))
             *drift = *drift ? *drift : pair;
@@ -48,10 +91,14 @@ WatchedResult watched_compare(LogPair logs) {
     g_autoptr(ValueLog) reference = value_log_read(logs.reference);
     g_autoptr(ValueLog) other = value_log_read(logs.other);
     g_autoptr(GPtrArray) pairs = value_pairs_new(reference, other, logs.tolerance);
+    const ValuePair *drift = NULL;
+    g_autoptr(GPtrArray) jumps = find_jumps(logs, pairs, &drift);
+    WatchedResult by_length =
+        jumps->len ? (WatchedResult){0} : compare_lengths(logs, reference, other);
+    if (by_length.state)
+        return by_length;
     if (!pairs->len)
         return (WatchedResult){WATCHED_NOTHING};
-    const ValuePair *drift = NULL;
-    g_autoptr(GPtrArray) jumps = find_jumps(pairs, &drift);
     const ValuePair *pair = jumps->len ? jumps->pdata[0] : drift;
     if (!pair)
         return (WatchedResult){WATCHED_AGREE};
@@ -62,6 +109,18 @@ WatchedResult watched_compare(LogPair logs) {
             result.detail, "series",
             json_pack("{so so}", "call", json_text(pair->value->stream->call), "points", series));
     return result;
+}
+
+void watched_find_noise(LogPair logs) {
+    g_autoptr(ValueLog) first = value_log_read(logs.reference);
+    g_autoptr(ValueLog) second = value_log_read(logs.other);
+    g_autoptr(GPtrArray) pairs = value_pairs_new(first, second, logs.tolerance);
+    EACH (ValuePair, pair, pairs)
+        if (value_pair_differs(pair))
+            g_hash_table_add(logs.noisy, g_strdup(pair->value->stream->key));
+    EACH (ValueStream, stream, second->streams)
+        if (twin_of_other_length(first, stream))
+            g_hash_table_add(logs.noisy, g_strdup(stream->key));
 }
 
 static void move_to(WatchedResult *result, ValueOrigin origin, ColumnNames names) {
@@ -81,7 +140,7 @@ void watched_locate(WatchedResult *result, LogPair traced) {
     g_autoptr(GPtrArray) pairs = value_pairs_new(reference, other, traced.tolerance);
     g_autoptr(TracedCalls) calls = traced_calls_new(pairs);
     const ValuePair *drift = NULL;
-    g_autoptr(GPtrArray) jumps = find_jumps(pairs, &drift);
+    g_autoptr(GPtrArray) jumps = find_jumps(traced, pairs, &drift);
     ValueOrigin gradual = {0};
     EACH (ValuePair, exit, jumps) {
         ValueOrigin origin = value_origin_find(calls, exit);

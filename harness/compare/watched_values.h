@@ -24,6 +24,7 @@ typedef struct {
     char *exit_key; /* of the stream in which the difference was seen */
 } WatchedResult;
 
+void watched_result_add_note(WatchedResult *result, const char *note);
 void watched_result_clear(WatchedResult *result);
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC(WatchedResult, watched_result_clear)
 
@@ -32,9 +33,14 @@ typedef struct {
     const char *reference, *other;
     ColumnNames names;
     Tolerance tolerance; /* as in value_pairs_new */
+    bool allows_wider;   /* an integer may have a wider dtype */
+    GHashTable *noisy;   /* the keys of the streams to leave out, or NULL */
 } LogPair;
 
 WatchedResult watched_compare(LogPair logs);
+
+/* Given two runs of one column, adds the keys of the streams that differ to `logs.noisy`. */
+void watched_find_noise(LogPair logs);
 
 /* Given the logs of two traced runs, moves a difference to the call where it begins. It may turn
  * out to be a drift. */

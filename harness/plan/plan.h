@@ -37,8 +37,14 @@ typedef struct {
     bool is_needed;    /* another comes after it, so all its cases run */
     bool is_followed;  /* its cases are followed line by line, which takes longer */
     bool lacks_files;  /* and are known to leave out or spoil a file on the new Paddle */
+    bool skips_replay; /* it is a rerun whose calls would say nothing new */
     bool failed_last;
 } Task;
+
+static inline bool task_replays_calls(const Plan *plan, const Task *task) {
+    return plan->settings.compare_values && task->python && !task->skips_replay &&
+           task->file->kind != CASES_MODEL;
+}
 
 void plan_free(Plan *plan);
 G_DEFINE_AUTOPTR_CLEANUP_FUNC(Plan, plan_free)

@@ -39,6 +39,15 @@ static void add_loading(json_t *request, const ProcessSpec *spec) {
     json_object_set_new(request, "plugins_only", json_boolean(file->plugins_only));
 }
 
+/* Only a column that can be the reference keeps samples of its calls. */
+static const char *calls_wanted(const ProcessSpec *spec) {
+    const Plan *plan = spec->plan;
+    if (!task_replays_calls(plan, &spec->task))
+        return NULL;
+    bool is_new = plan->settings.is_upgrade && spec->task.python != plan->interpreters->pdata[0];
+    return is_new ? "noted" : "kept";
+}
+
 json_t *spec_request_new(const ProcessSpec *spec, const char *temporary_folder) {
     g_autofree char *file = test_file_source(spec->task.file);
     g_autofree char *temporary = g_strconcat("TMPDIR=", temporary_folder, NULL);
@@ -65,8 +74,8 @@ json_t *spec_request_new(const ProcessSpec *spec, const char *temporary_folder) 
         json_object_set(request, "experiment", spec->task.experiment);
     const Rule *values = policy_rule(&spec->policy, ACTION_VALUES);
     if (spec->plan->settings.compare_values && !(values && values->is_off))
-        json_object_set_new(
-            request, "values",
-            json_pack("{si sb sb}", "seed", FIRST_SEED, "trace", false, "nudge", false));
+        json_object_set_new(request, "values",
+                            json_pack("{si sb sb ss?}", "seed", FIRST_SEED, "trace", false, "nudge",
+                                      false, "calls", calls_wanted(spec)));
     return request;
 }

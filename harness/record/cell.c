@@ -25,6 +25,8 @@ void cell_free(Cell *cell) {
     attempt_clear(&cell->outcome);
     g_clear_pointer(&cell->findings, g_ptr_array_unref);
     g_clear_pointer(&cell->attempts, g_ptr_array_unref);
+    g_clear_pointer(&cell->calls, g_ptr_array_unref);
+    g_free(cell->reached);
     g_free(cell->name);
     g_free(cell->note);
     json_decref(cell->difference);
@@ -99,6 +101,9 @@ json_t *cell_to_json(const Cell *cell) {
     json_put_text(line, "values", watched_names[cell->watched]);
     if (cell->difference)
         json_object_set(line, "difference", cell->difference);
+    changed_calls_to_json(cell->calls, line);
+    if (cell->reached)
+        json_object_set_new(line, "reached", json_loads(cell->reached, 0, NULL));
     if (cell->differs)
         json_object_set_new(line, "differs", json_true());
     if (cell->attempts) {
@@ -137,6 +142,8 @@ Cell *cell_from_json(const json_t *line, GError **error) {
         if (g_strcmp0(watched_names[state], json_get_string(line, "values")) == 0)
             cell->watched = state;
     cell->difference = json_incref(json_object_get(line, "difference"));
+    cell->calls = changed_calls_from_json(line);
+    cell->reached = json_dumps(json_object_get(line, "reached"), JSON_COMPACT);
     cell->differs = json_get_bool(line, "differs");
     size_t index;
     json_t *item;

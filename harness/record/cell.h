@@ -2,8 +2,8 @@
 #pragma once
 
 #include "record/attempt.h"
+#include "record/changed_call.h"
 #include "record/column.h"
-#include "record/finding.h"
 
 typedef struct {
     const char *file; /* interned, relative to the root */
@@ -32,6 +32,8 @@ typedef struct {
     bool reused;          /* it was carried over from an earlier run */
     WatchedState watched; /* what --compare-values came to */
     json_t *difference;   /* the values that differ or drift, for the page; or NULL */
+    GPtrArray *calls;     /* of ChangedCall: what the replay in its column found */
+    char *reached;        /* JSON: the calls that its file's cases reached; one cell has them all */
     bool has_values;      /* it handed some to irmatrix.same or they were watched, */
     bool compared;        /* and they were held against those of another column */
     bool differs; /* its values are in a mismatch, which only a run of several columns shows */
@@ -43,6 +45,11 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Cell, cell_free)
 
 /* Takes over the strings of a second or later attempt. The outcome so far is kept as the first. */
 void cell_add_attempt(Cell *cell, Attempt attempt);
+
+/* Its verdict is that of a replayed call, and not of values that left Paddle. */
+static inline bool cell_fails_by_replay(const Cell *cell) {
+    return json_get_bool(cell->difference, "replayed");
+}
 
 void cell_add_note(Cell *cell, const char *note);
 

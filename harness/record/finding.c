@@ -1,6 +1,8 @@
 #include "record/finding.h"
 
 #include "base/array.h"
+#include "base/files.h"
+#include "base/places.h"
 
 static const char *interned(const json_t *object, const char *key) {
     const char *text = json_get_string(object, key);
@@ -22,6 +24,15 @@ Finding finding_from_json(const json_t *object) {
                      .source = interned(object, "source"),
                      .evidence = interned(object, "evidence"),
                      .advice = interned(object, "advice")};
+}
+
+Finding finding_from_driver(const json_t *object) {
+    Finding finding = finding_from_json(object);
+    if (finding.span.file && g_path_is_absolute(finding.span.file)) {
+        g_autofree char *path = path_relative(finding.span.file, place_root());
+        finding.span.file = g_intern_string(path);
+    }
+    return finding;
 }
 
 static json_t *number_or_null(int number) {

@@ -14,11 +14,13 @@ typedef struct {
     const char *id, *summary, *cure; /* of its cause */
     CodeSpan span;
     const char *source;   /* the text of the span's first line */
-    const char *evidence; /* "source", "error" or "experiment" */
+    const char *evidence; /* "source", "error", "experiment" or "replay" */
     const char *advice;   /* what Paddle's own message or warning suggests */
 } Finding;
 
 Finding finding_from_json(const json_t *object);
+/* The driver names files by their absolute paths. */
+Finding finding_from_driver(const json_t *object);
 json_t *finding_to_json(const Finding *finding);
 
 /* A list of findings is an array of Finding, or NULL while it is empty. */

@@ -193,9 +193,10 @@ bool merge_inputs_join(MergeInputs *parts, Record *record, Results *whole, GErro
         baseline_add(whole, part->baseline, NULL);
     }
     /* Every shard of an upgrade scans the whole project. */
-    whole->suspects = g_steal_pointer(&((Results *)parts->parts->pdata[0])->suspects);
-    return !record || (record_suspects(record, whole->suspects, error) &&
-                       baseline_record(whole, record, error));
+    Results *first = parts->parts->pdata[0];
+    whole->suspects = g_steal_pointer(&first->suspects);
+    whole->source_calls = g_steal_pointer(&first->source_calls);
+    return !record || (record_scan(record, whole, error) && baseline_record(whole, record, error));
 }
 
 int merge_inputs_judge(const MergeInputs *parts, const Results *whole) {

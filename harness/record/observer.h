@@ -8,6 +8,7 @@ typedef struct {
     const char *name; /* "" outside any case */
     Column column;
     double seconds;
+    bool is_replay;
 } Running;
 
 typedef struct {
@@ -17,7 +18,9 @@ typedef struct {
 } Progress;
 
 typedef struct {
+    /* NULL for one that does not want cells. */
     void (*attempt)(void *data, const Cell *cell, const Attempt *attempt, bool will_retry);
     void (*tick)(void *data, const Progress *progress); /* many times a second */
+    void (*phase)(void *data, const char *activity);    /* once the cases have run; interned */
     void *data;
 } Observer;

@@ -109,8 +109,11 @@ bool record_time(Record *record, const FileTime *time, GError **error) {
     return record_line(record, line, error);
 }
 
-bool record_suspects(Record *record, const GPtrArray *suspects, GError **error) {
-    EACH (Finding, suspect, suspects) {
+bool record_scan(Record *record, const Results *results, GError **error) {
+    g_autoptr(json_t) calls = json_pack("{ss sO}", "type", "calls", "files", results->source_calls);
+    if (calls && !record_line(record, calls, error))
+        return false;
+    EACH (Finding, suspect, results->suspects) {
         g_autoptr(json_t) line = json_pack("{ss}", "type", "suspect");
         json_object_update_new(line, finding_to_json(suspect));
         if (!record_line(record, line, error))

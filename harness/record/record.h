@@ -21,7 +21,7 @@ const char *record_folder(const Record *record);
 bool record_line(Record *record, const json_t *line, GError **error);
 bool record_cell(Record *record, const Cell *cell, GError **error);
 bool record_time(Record *record, const FileTime *time, GError **error);
-bool record_suspects(Record *record, const GPtrArray *suspects, GError **error);
+bool record_scan(Record *record, const Results *results, GError **error);
 bool record_end(Record *record, const Results *results, GError **error);
 
 /* Saves output under a name that no other cell or attempt gets, in any shard. Returns that name,

@@ -1,6 +1,7 @@
 #include "runner/file_evidence.h"
 
 #include "base/array.h"
+#include "runner/call_check.h"
 #include "runner/value_check.h"
 
 /* A try that waits for the end of its round. */
@@ -15,6 +16,7 @@ typedef struct {
     GPtrArray *tries;    /* of WaitingTry, in the order of their arrival */
     GHashTable *by_cell; /* the same, by CellEvidence */
     ValueCheck *check;   /* NULL unless a try has a value log */
+    CallCheck *calls;    /* NULL unless calls are replayed, and once they have been */
     bool cut_short;
 } OpenRound;
 
@@ -36,6 +38,8 @@ static void cell_evidence_free(void *pointer) {
     CellEvidence *cell = pointer;
     planned_cell_unref(cell->planned);
     g_array_unref(cell->tries);
+    g_clear_pointer(&cell->calls, g_ptr_array_unref);
+    g_free(cell->reached);
     g_free(cell);
 }
 
@@ -51,6 +55,7 @@ static void open_round_free(void *pointer) {
     g_ptr_array_unref(round->tries);
     g_hash_table_unref(round->by_cell);
     g_clear_pointer(&round->check, value_check_free);
+    g_clear_pointer(&round->calls, call_check_free);
     g_free(round);
 }
 
@@ -121,6 +126,11 @@ void file_evidence_add(FileEvidence *file, const Job *job, const PlannedCell *pl
     CellEvidence *cell = cell_of(file, job->spec, planned);
     if (observation->verdict == VERDICT_NOTRUN)
         round_of(file, observation->round)->cut_short = true;
+    if (task_replays_calls(job->spec->plan, &job->spec->task)) {
+        OpenRound *round = round_of(file, observation->round);
+        round->calls = round->calls ? round->calls : call_check_new();
+        call_check_add(round->calls, job, planned, observation);
+    }
     bool is_pass =
         observation->verdict == VERDICT_PASS && !observation->mark && !planned->run_disabled;
     bool is_watched = observation->value_log && !(planned->values && planned->values->is_off);
@@ -137,7 +147,9 @@ void file_evidence_add(FileEvidence *file, const Job *job, const PlannedCell *pl
 
 void file_evidence_add_rerun(FileEvidence *file, const Job *job, const PlannedCell *planned,
                              const Observation *observation) {
-    if (observation->verdict == VERDICT_PASS && observation->value_log)
+    if (job->check.replay)
+        replay_note_failure(job->check.replay, observation->message);
+    else if (observation->verdict == VERDICT_PASS && observation->value_log)
         value_check_add(round_of(file, job->round)->check, job, planned, observation);
 }
 
@@ -190,9 +202,46 @@ static void compare_case(FileEvidence *file, const OpenRound *round, int number,
     }
 }
 
+typedef struct {
+    FileEvidence *file;
+    ValueCheck *check;
+} Recipient;
+
+static void take_replayed(void *data, Replayed replayed) {
+    const Recipient *recipient = data;
+    if (replayed.result.state >= WATCHED_AGREE)
+        value_check_add_calls(recipient->check, replayed.reference,
+                              (WatchedResult){.state = WATCHED_AGREE}, false);
+    value_check_add_calls(recipient->check, replayed.cell, replayed.result, replayed.has_graphs);
+    CellEvidence *cell = cell_of(recipient->file, NULL, replayed.cell);
+    if (replayed.reached) {
+        g_free(cell->reached);
+        cell->reached = replayed.reached;
+    }
+    if (cell->calls && replayed.calls)
+        g_ptr_array_extend_and_steal(cell->calls, replayed.calls);
+    else if (replayed.calls)
+        cell->calls = replayed.calls;
+}
+
+/* The replay comes first, since it makes most reruns needless. */
+static GPtrArray *continue_checks(FileEvidence *file, OpenRound *round, int number) {
+    if (!round || !round->check)
+        return NULL;
+    if (round->calls) {
+        g_autoptr(GPtrArray) replays = call_check_jobs(round->calls, number);
+        if (replays->len)
+            return g_steal_pointer(&replays);
+        call_check_conclude(round->calls, take_replayed,
+                            &(Recipient){.file = file, .check = round->check});
+        g_clear_pointer(&round->calls, call_check_free);
+    }
+    return value_check_continue(round->check);
+}
+
 GPtrArray *file_evidence_end_round(FileEvidence *file, int number) {
-    const OpenRound *round = g_hash_table_lookup(file->rounds, GINT_TO_POINTER(number));
-    g_autoptr(GPtrArray) reruns = round && round->check ? value_check_continue(round->check) : NULL;
+    OpenRound *round = g_hash_table_lookup(file->rounds, GINT_TO_POINTER(number));
+    g_autoptr(GPtrArray) reruns = continue_checks(file, round, number);
     if (array_at(reruns, 0))
         return g_steal_pointer(&reruns);
     EACH (WaitingTry, waiting, round ? round->tries : NULL) {

@@ -11,6 +11,8 @@ typedef struct {
     const char *mode;      /* of its process */
     GArray *tries;         /* of Evidence */
     bool in_mismatch;
+    GPtrArray *calls; /* these two are for the Cell to take */
+    char *reached;
 } CellEvidence;
 
 typedef struct FileEvidence FileEvidence;

@@ -3,12 +3,15 @@
 
 #include "plan/resolve_cases.h"
 
-/* For runner/value_check.h. */
+typedef struct Replay Replay;
+
+/* For runner/value_check.h and runner/call_check.h. */
 typedef struct {
     bool is_rerun; /* the job's results go to the check, and are no tries */
     bool is_traced;
     bool is_nudged; /* the parameters are moved a little before they are trained */
     int run;        /* among the reruns that are alike, from 0 */
+    Replay *replay; /* if set, it runs no case, and replays calls instead; borrowed */
 } CheckRun;
 
 typedef struct {

@@ -17,6 +17,8 @@ static VisitKind kind_of(const Job *job, bool only_lists) {
 }
 
 Visit *job_visit_begin(const Job *job, bool only_lists) {
+    if (job->check.replay)
+        return visit_begin_apart();
     const Task *task = &job->spec->task;
     g_autoptr(GPtrArray) names = names_of(job->cells);
     g_autoptr(GList) wanted =

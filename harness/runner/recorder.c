@@ -108,6 +108,20 @@ static void note_watched(Cell *cell, const WatchedResult *watched) {
     cell->compared |= watched->state >= WATCHED_AGREE;
 }
 
+/* Returns whether there was anything to take. */
+static bool take_calls(Cell *cell, CellEvidence *evidence) {
+    bool has_news = evidence->calls || evidence->reached;
+    if (evidence->calls) {
+        g_clear_pointer(&cell->calls, g_ptr_array_unref);
+        cell->calls = g_steal_pointer(&evidence->calls);
+    }
+    if (evidence->reached) {
+        g_free(cell->reached);
+        cell->reached = g_steal_pointer(&evidence->reached);
+    }
+    return has_news;
+}
+
 /* Makes the cell say what its evidence now comes to, and returns the latest attempt. */
 static const Attempt *update_cell(const OpenFile *file, Cell *cell, const CellEvidence *evidence) {
     const PlannedCell *planned = evidence->planned;
@@ -145,6 +159,7 @@ static void on_evidence(void *data, CellEvidence *evidence) {
         cell = results_put(results, cell_new(file->path, planned->name, planned->column));
     Verdict before = cell->outcome.verdict;
     const Attempt *attempt = update_cell(file, cell, evidence);
+    take_calls(cell, evidence);
 
     file->will_retry = file->may_retry && grants_retry(recorder, file->may_retry, attempt->verdict);
     file->partial |= attempt->verdict == VERDICT_NOTRUN;
@@ -158,7 +173,7 @@ static void on_evidence(void *data, CellEvidence *evidence) {
     bool decides = attempt->retry || verdict_is_red(attempt->verdict);
     recorder->has_red |= decides && !file->will_retry && results_is_red(results, cell);
     const Observer *observer = recorder->sinks.observer;
-    if (observer)
+    if (observer && observer->attempt)
         observer->attempt(observer->data, cell, attempt, file->will_retry);
 }
 
@@ -225,7 +240,8 @@ static void close_file(Recorder *recorder, OpenFile *file) {
             results_find(results, file->path, evidence->planned->name, evidence->planned->column);
         bool became_reference = evidence->in_mismatch && !cell->differs;
         cell->differs = evidence->in_mismatch;
-        if (became_reference || g_hash_table_contains(file->unwritten, cell))
+        if (take_calls(cell, evidence) || became_reference ||
+            g_hash_table_contains(file->unwritten, cell))
             write_cell(file, cell);
     }
     for (guint i = 0; !file->partial && i < file->times->len; i++) {

@@ -123,9 +123,9 @@ static gboolean on_tick(void *data) {
         const PlannedCell *cell =
             active->step.cells->len == 1 ? active->step.cells->pdata[0] : NULL;
         const ProcessSpec *spec = active->job->spec;
-        Running now = {spec->task.file->path, cell ? cell->name : "",
-                       cell ? cell->column : spec->column,
-                       child_seconds(active->child) - active->step.began};
+        Running now = {
+            spec->task.file->path, cell ? cell->name : "", cell ? cell->column : spec->column,
+            child_seconds(active->child) - active->step.began, active->job->check.replay != NULL};
         g_array_append_val(running, now);
     }
     Progress progress = {.running = running};

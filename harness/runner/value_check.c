@@ -3,6 +3,7 @@
 #include "base/array.h"
 #include "base/text.h"
 #include "compare/same_values.h"
+#include "runner/call_check.h"
 #include "written/written_check.h"
 
 /* The reference must give the same values this often, and the first run may be one of these. */
@@ -29,6 +30,10 @@ struct CheckedCell {
     Stage awaits;                                /* STAGE_FIRST once it needs no more runs */
     WatchedResult result;
     bool is_opposed;
+    GHashTable *noisy; /* the streams in which the reference does not agree with itself */
+
+    WatchedResult by_calls;
+    bool has_graphs;
 
     /* Its files go through the same stages, and share the runs. */
     Written *written[STAGE_COUNT][AGREEING_RUNS];
@@ -53,6 +58,8 @@ static void checked_cell_free(void *pointer) {
             g_clear_pointer(&cell->written[stage][run], written_free);
         }
     g_clear_pointer(&cell->files, written_check_free);
+    g_clear_pointer(&cell->noisy, g_hash_table_unref);
+    watched_result_clear(&cell->by_calls);
     watched_result_clear(&cell->result);
     g_free(cell);
 }
@@ -79,18 +86,10 @@ static CheckedCell *find_cell(const ValueCheck *check, const PlannedCell *planne
     return NULL;
 }
 
-static int python_number(const CheckedCell *cell) {
-    guint number = 0;
-    g_ptr_array_find(cell->spec->plan->interpreters, cell->spec->task.python, &number);
-    return (int)number;
-}
-
 static int reference_first(const void *first, const void *second) {
     const CheckedCell *a = *(CheckedCell *const *)first;
     const CheckedCell *b = *(CheckedCell *const *)second;
-    int order = !!a->planned->expected.xfails - !!b->planned->expected.xfails;
-    order = order ? order : python_number(a) - python_number(b);
-    return order ? order : column_compare(a->planned->column, b->planned->column);
+    return reference_order(a->spec->plan, a->planned, b->planned);
 }
 
 void value_check_add(ValueCheck *check, const Job *job, const PlannedCell *planned,
@@ -113,7 +112,7 @@ void value_check_add(ValueCheck *check, const Job *job, const PlannedCell *plann
     if (!cell || cell->logs[check->stage][job->check.run])
         return;
     cell->logs[check->stage][job->check.run] = g_ptr_array_ref(observation->value_log);
-    const Value *files = array_at(observation->value_log, 1);
+    const Value *files = values_find(observation->value_log, "written");
     if (files)
         cell->written[check->stage][job->check.run] = written_new(files->description, files->path);
 }
@@ -139,6 +138,23 @@ void value_check_add_files(ValueCheck *check, const Job *job, Visit *visit) {
     }
 }
 
+void value_check_add_calls(ValueCheck *check, const PlannedCell *planned, WatchedResult result,
+                           bool has_graphs) {
+    CheckedCell *cell = find_cell(check, planned);
+    if (cell) {
+        watched_result_clear(&cell->by_calls);
+        cell->by_calls = result;
+        cell->has_graphs = has_graphs;
+    } else {
+        watched_result_clear(&result);
+    }
+}
+
+/* Any other difference is then most likely its consequence. */
+static bool is_settled_by_calls(const CheckedCell *cell) {
+    return cell->by_calls.state == WATCHED_DIFFER && !cell->has_graphs;
+}
+
 static const Value *log_of(const CheckedCell *cell, Stage stage, int run) {
     return array_at(cell->logs[stage][run], 0);
 }
@@ -146,10 +162,13 @@ static const Value *log_of(const CheckedCell *cell, Stage stage, int run) {
 static LogPair log_pair(const CheckedCell *cell, const Value *reference, const Value *other) {
     const CheckedCell *first = cell->row->pdata[0];
     const Rule *rule = cell->planned->values ? cell->planned->values : first->planned->values;
-    return (LogPair){reference->path,
-                     other->path,
-                     {column_name(first->planned->column), column_name(cell->planned->column)},
-                     rule ? (Tolerance){rule->atol, rule->rtol} : (Tolerance){-1, -1}};
+    return (LogPair){
+        .reference = reference->path,
+        .other = other->path,
+        .names = {column_name(first->planned->column), column_name(cell->planned->column)},
+        .tolerance = rule ? (Tolerance){rule->atol, rule->rtol} : (Tolerance){-1, -1},
+        .allows_wider = cell->spec->plan->settings.is_upgrade,
+        .noisy = cell->noisy};
 }
 
 G_GNUC_PRINTF(2, 3) static void give_up(CheckedCell *cell, const char *format, ...) {
@@ -174,11 +193,6 @@ static void compare_first_runs(CheckedCell *cell, const CheckedCell *reference) 
     cell->awaits = cell->result.state == WATCHED_DIFFER ? STAGE_ALONE : STAGE_FIRST;
 }
 
-static bool logs_agree(const CheckedCell *cell, const Value *a, const Value *b) {
-    g_auto(WatchedResult) result = watched_compare(log_pair(cell, a, b));
-    return result.state == WATCHED_AGREE;
-}
-
 /* Returns why the difference does not stand, or NULL. `is_random` says that no other order of the
  * cases can change that. */
 static const char *confirm(CheckedCell *cell, const CheckedCell *reference, bool *is_random) {
@@ -188,13 +202,20 @@ static const char *confirm(CheckedCell *cell, const CheckedCell *reference, bool
                                                              : log_of(reference, stage, 2)};
     if (!runs[0] || !runs[1] || !runs[2] || !log_of(cell, stage, 0))
         return "it did not pass when it was run again";
-    *is_random = !logs_agree(cell, runs[0], runs[1]);
-    if (*is_random || !logs_agree(cell, runs[0], runs[2]))
-        return "the reference column does not agree with itself";
+    g_clear_pointer(&cell->noisy, g_hash_table_unref);
+    cell->noisy = table_by_string(NULL);
+    watched_find_noise(log_pair(cell, runs[0], runs[1]));
+    guint random_streams = g_hash_table_size(cell->noisy);
+    watched_find_noise(log_pair(cell, runs[0], runs[2]));
+    guint noisy_streams = g_hash_table_size(cell->noisy);
     WatchedResult again = watched_compare(log_pair(cell, runs[0], log_of(cell, stage, 0)));
     watched_result_clear(&cell->result);
     cell->result = again;
-    return again.state < WATCHED_DRIFT ? "they agreed when it was run again" : NULL;
+    if (again.state == WATCHED_DIFFER || (again.state == WATCHED_DRIFT && !noisy_streams))
+        return NULL;
+    *is_random = random_streams && random_streams == noisy_streams;
+    return noisy_streams ? "the reference column does not agree with itself"
+                         : "they agreed when it was run again";
 }
 
 static void judge_reruns(CheckedCell *cell, const CheckedCell *reference) {
@@ -249,7 +270,7 @@ static void advance_files(CheckedCell *cell, Stage ended) {
     const CheckedCell *reference = cell->row->pdata[0];
     if (cell->awaits == STAGE_FIRST && cell->result.state == WATCHED_DIFFER)
         cell->files_await = STAGE_FIRST;
-    if (cell == reference || cell->files_await != ended)
+    if (cell == reference || cell->files_await != ended || is_settled_by_calls(cell))
         return;
     if (ended == STAGE_FIRST) {
         compare_first_files(cell, reference);
@@ -264,7 +285,7 @@ static void advance_files(CheckedCell *cell, Stage ended) {
 
 static void advance(CheckedCell *cell, Stage ended) {
     const CheckedCell *reference = cell->row->pdata[0];
-    if (cell == reference || cell->awaits != ended)
+    if (cell == reference || cell->awaits != ended || is_settled_by_calls(cell))
         return;
     if (ended == STAGE_FIRST) {
         compare_first_runs(cell, reference);
@@ -323,24 +344,43 @@ static void add_jobs(const ValueCheck *check, int run, GPtrArray *jobs) {
     }
 }
 
+static void conclude_with_calls(CheckedCell *cell) {
+    WatchedResult *result = &cell->result;
+    WatchedResult *by_calls = &cell->by_calls;
+    if (result->state == WATCHED_DIFFER)
+        return;
+    if (by_calls->state == WATCHED_DIFFER || by_calls->state == WATCHED_UNCOMPARED) {
+        watched_result_clear(result);
+        *result = *by_calls;
+        *by_calls = (WatchedResult){0};
+        return;
+    }
+    if (result->state < WATCHED_UNCOMPARED)
+        result->state = MAX(result->state, by_calls->state);
+    if (by_calls->text)
+        watched_result_add_note(result, by_calls->text);
+}
+
 /* The reference has been compared if any column has been compared with it. */
 static void conclude(CheckedCell *reference) {
     reference->result.state = WATCHED_NOTHING;
     EACH (CheckedCell, cell, reference->row) {
         if (cell->files)
             written_check_conclude(cell->files, &cell->result);
+        conclude_with_calls(cell);
         if (cell->result.state >= WATCHED_AGREE)
             reference->result.state = WATCHED_AGREE;
         reference->is_opposed |= cell->result.state == WATCHED_DIFFER;
     }
     EACH (CheckedCell, cell, reference->row)
         if (cell->result.state == WATCHED_NOTHING && !cell->result.text)
-            cell->result.text =
-                g_strdup(reference->row->len == 1 ? "nothing was compared: it passed in no other "
-                                                    "column"
-                         : cell == reference      ? "nothing was compared with it"
-                                                  : "nothing was compared: no value left Paddle at "
-                                                    "the same line as in the reference column");
+            cell->result.text = g_strdup(
+                reference->row->len == 1 ? "nothing was compared: it passed in no other "
+                                           "column"
+                : cell == reference
+                    ? "nothing was compared with it"
+                    : "nothing was compared: no call was replayed, and no value left Paddle at "
+                      "the same line as in the reference column");
 }
 
 GPtrArray *value_check_continue(ValueCheck *check) {

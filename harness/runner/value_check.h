@@ -19,6 +19,10 @@ void value_check_add(ValueCheck *check, const Job *job, const PlannedCell *cell,
 /* Once the job has ended, gives the files of its working tree to the passes that it has added. */
 void value_check_add_files(ValueCheck *check, const Job *job, Visit *visit);
 
+/* Takes what the replay has found of a cell, before the first call of the next. */
+void value_check_add_calls(ValueCheck *check, const PlannedCell *cell, WatchedResult result,
+                           bool has_graphs);
+
 /* Call it whenever the round has no more jobs. Returns those to run next; with none it is done. */
 GPtrArray *value_check_continue(ValueCheck *check);
 

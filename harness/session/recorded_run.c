@@ -148,7 +148,10 @@ static void run_and_explain(Session *session, guint files, Reuse *reuse) {
     double started = seconds_now();
     choose_tasks(session, reuse_files_to_run(reuse));
     StatusLines lines = {.column_width = column_width(session->tasks),
-                         .detail = status_detail(info)};
+                         .detail = status_detail(info),
+                         .reports_silence =
+                             !info->settings.quiet &&
+                             (info->kind == RUN_UPGRADE || info->settings.compare_values)};
     char *fence = terminal_fence();
     if (info->changed && !info->settings.quiet)
         terminal_reasons(info->changed, files, info->settings.verbose);

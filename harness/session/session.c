@@ -44,6 +44,12 @@ bool session_is_sound(const Session *session) {
     return !session->error && !runner_signal(session->runner);
 }
 
+void session_announce(const Session *session, const char *activity) {
+    const Observer *observer = session->sinks.observer;
+    if (observer && observer->phase)
+        observer->phase(observer->data, g_intern_string(activity));
+}
+
 int session_exit(const Session *session) {
     return session->error ? exit_usage(session->error)
                           : EXIT_SIGNALLED + runner_signal(session->runner);

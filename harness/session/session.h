@@ -22,6 +22,9 @@ G_DEFINE_AUTOPTR_CLEANUP_FUNC(Session, session_free)
 /* Whether it has had neither an error nor a signal. */
 bool session_is_sound(const Session *session);
 
+/* Says what it goes on to, as in "scanning the source". */
+void session_announce(const Session *session, const char *activity);
+
 /* For one that is not: prints any error, and returns the exit status. */
 int session_exit(const Session *session);
 

@@ -125,6 +125,7 @@ void shortfall_find_early_ends(Session *session) {
     }
     if (!(for_files->len + others->len) || !session_is_sound(session))
         return;
+    session_announce(session, "following the cases that seem to do less");
     session->plan->accounts = runner_make_folder(session->runner, &session->error);
     if (for_files->len)
         g_ptr_array_unref(confirm(session, g_steal_pointer(&for_files), true));

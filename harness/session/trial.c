@@ -52,10 +52,14 @@ Results *trial_run(Session *session, Trial *trial) {
     EACH (Task, task, tasks) {
         task->is_followed = trial->follows;
         task->lacks_files = trial->lacks_files;
+        task->skips_replay = trial->experiment || trial->follows || trial->joins_run;
     }
     steps_add_needed(session->plan, tasks, session->sinks.passed_steps);
     Results *results = results_new(NULL);
+    Observer ticks = session->sinks.observer ? *session->sinks.observer : (Observer){0};
+    ticks.attempt = NULL;
     ResultSinks apart = {.results = results,
+                         .observer = ticks.tick ? &ticks : NULL,
                          .matches = session->sinks.matches,
                          .passed_steps = session->sinks.passed_steps};
     if (session_is_sound(session))

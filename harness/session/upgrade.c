@@ -82,6 +82,8 @@ static void rerun_under_legacy(Session *session) {
         EACH (Cell, cell, broken->cases)
             add_with_writers(&trial, cell, breaks->to);
     }
+    if (trial.places)
+        session_announce(session, "running the cases that broke under legacy IR");
     results_free(trial_run(session, &trial));
 }
 
@@ -92,12 +94,14 @@ void upgrade_examine(Session *session) {
     Results *results = session->sinks.results;
     g_auto(SourceScan) scan = {0};
     if (session_is_sound(session)) {
+        session_announce(session, "scanning the source");
         g_autoptr(GError) trouble = NULL;
         char *root[] = {(char *)place_root(), NULL};
         if (!source_scan(session->plan->interpreters, root, &scan, &trouble))
             print_error("warning: the source was not scanned: %s", trouble->message);
         results->suspects = g_steal_pointer(&scan.suspects);
-        record_suspects(session->sinks.record, results->suspects, &session->error);
+        results->source_calls = g_steal_pointer(&scan.calls);
+        record_scan(session->sinks.record, results, &session->error);
     }
     known_causes_find(&(CauseSearch){
         .session = session, .results = results, .is_thorough = true, .shims = scan.shims});

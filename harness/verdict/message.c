@@ -39,7 +39,8 @@ static char *observed_text(const Evidence *evidence) {
     const json_t *sides = json_object_get(watched->detail, "sides");
     for (size_t i = 0; i < json_array_size(sides); i++)
         add_line(text, json_get_string(json_array_get(sides, i), "text"));
-    if (!json_get_bool(watched->detail, "traced") && !json_get_string(watched->detail, "written"))
+    if (!json_get_bool(watched->detail, "traced") && !json_get_bool(watched->detail, "replayed") &&
+        !json_get_string(watched->detail, "written"))
         add_line(text, "Hint: tracing did not show which line makes the value, so the call is the "
                        "one through which it leaves Paddle");
     return g_string_free(text, FALSE);

@@ -40,7 +40,7 @@ typedef struct {
     const char *blocked_by; /* interned: the file that it comes after, and that did not pass */
     const char *mark;       /* the reason, if unittest or pytest had it marked to fail; or NULL */
     GPtrArray *values;      /* of Value, from irmatrix.same; or NULL */
-    GPtrArray *value_log;   /* with --compare-values, a Value for the log and one for its files */
+    GPtrArray *value_log;   /* with --compare-values, the Values log, written and calls */
     bool left_mode;
 
     int round;    /* of --repeat, from 0 */

@@ -234,11 +234,6 @@ static WatchedResult failure_of(const WrittenCheck *check) {
                            .detail = detail};
 }
 
-static void add_note(WatchedResult *result, const char *note) {
-    g_autofree char *before = result->text;
-    result->text = before ? g_strconcat(before, "\n", note, NULL) : g_strdup(note);
-}
-
 static void note_first(const WrittenCheck *check, ContrastKind kind, const char *lead,
                        WatchedResult *result) {
     EACH (Contrast, contrast, check->contrasts) {
@@ -246,7 +241,7 @@ static void note_first(const WrittenCheck *check, ContrastKind kind, const char 
             continue;
         g_autofree char *note =
             g_strdup_printf("%s %s: %s", contrast->file_name, lead, contrast->text);
-        add_note(result, note);
+        watched_result_add_note(result, note);
         return;
     }
 }
@@ -261,7 +256,7 @@ void written_check_conclude(const WrittenCheck *check, WatchedResult *result) {
         return;
     }
     if (check->excuse && check->excuse_state != result->state)
-        add_note(result, check->excuse);
+        watched_result_add_note(result, check->excuse);
     if (result->state == WATCHED_NOTHING && check->has_compared_numbers && !check->excuse)
         result->state = WATCHED_AGREE;
     if (check->excuse)
@@ -269,7 +264,8 @@ void written_check_conclude(const WrittenCheck *check, WatchedResult *result) {
     note_first(check, CONTRAST_UNREAD, "was not compared", result);
     note_first(check, CONTRAST_FORMAT, "is an export whose name has changed", result);
     if (check->reference && check->reference->is_partial)
-        add_note(result, "it wrote too many temporary files for all of them to be compared");
+        watched_result_add_note(result,
+                                "it wrote too many temporary files for all of them to be compared");
 }
 
 char *written_unequal_input(const Written *reference, const Written *other) {

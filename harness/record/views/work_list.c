@@ -1,25 +1,28 @@
 #include "record/views/work_list.h"
 
 #include "base/array.h"
+#include "base/text.h"
 #include "record/views/matrix.h"
 #include "verdict/headline.h"
 
 typedef struct {
     GPtrArray *items;
     GHashTable *by_key;
+    GHashTable *by_line; /* arrays of items */
     GHashTable *counted; /* each item's key with one of its cases */
 } WorkGroups;
 
 static void work_item_free(void *pointer) {
     WorkItem *item = pointer;
     g_ptr_array_unref(item->cells);
+    g_ptr_array_unref(item->failures);
     g_ptr_array_unref(item->cases);
     g_free(item);
 }
 
 static WorkItem *add_item(GPtrArray *items, WorkKind kind, Finding finding) {
     WorkItem *item = NEW(WorkItem, .kind = kind, .finding = finding, .cells = g_ptr_array_new(),
-                         .cases = array_of_strings());
+                         .failures = g_ptr_array_new(), .cases = array_of_strings());
     g_ptr_array_add(items, item);
     return item;
 }
@@ -27,14 +30,25 @@ static WorkItem *add_item(GPtrArray *items, WorkKind kind, Finding finding) {
 static WorkGroups groups_new(void) {
     return (WorkGroups){.items = g_ptr_array_new_with_free_func(work_item_free),
                         .by_key = table_by_string(NULL),
+                        .by_line = table_by_string((GDestroyNotify)g_ptr_array_unref),
                         .counted = table_by_string(NULL)};
 }
 
+static GPtrArray *items_on_line(WorkGroups *groups, CodeSpan span) {
+    g_autofree char *key = g_strdup_printf("%s:%d", span.file, span.line);
+    if (!g_hash_table_contains(groups->by_line, key))
+        g_hash_table_insert(groups->by_line, g_strdup(key), g_ptr_array_new());
+    return g_hash_table_lookup(groups->by_line, key);
+}
+
+/* Where columns are not known, the line decides. */
+static bool is_same_place(CodeSpan a, CodeSpan b) {
+    return a.file == b.file && a.line == b.line &&
+           (!a.column || !b.column ||
+            (a.column == b.column && a.end_line == b.end_line && a.end_column == b.end_column));
+}
+
 static WorkItem *item_for(WorkGroups *groups, WorkKind kind, const Cell *cell, Finding finding) {
-    Frame site = cell->outcome.site;
-    Frame place = site.file ? site : (Frame){.file = cell->file, .line = cell->outcome.line};
-    if (!finding.span.file)
-        finding.span = (CodeSpan){.file = place.file, .line = place.line, .end_line = place.line};
     CodeSpan span = finding.span;
     g_autofree char *line = attempt_headline(&cell->outcome);
     g_autofree char *why = finding.summary ? g_strdup(finding.summary) : headline_pattern(line);
@@ -44,6 +58,7 @@ static WorkItem *item_for(WorkGroups *groups, WorkKind kind, const Cell *cell, F
     if (!item) {
         item = add_item(groups->items, kind, finding);
         g_hash_table_insert(groups->by_key, g_strdup(key), item);
+        g_ptr_array_add(items_on_line(groups, span), item);
     }
     /* A cure that was seen to work for one of the cases may not for another. */
     if (item->finding.cure != finding.cure)
@@ -51,26 +66,89 @@ static WorkItem *item_for(WorkGroups *groups, WorkKind kind, const Cell *cell, F
     return item;
 }
 
+static void add_once(GPtrArray *cells, const Cell *cell) {
+    if (array_at(cells, cells->len - 1) != cell)
+        g_ptr_array_add(cells, (Cell *)cell);
+}
+
+static void add_case(WorkGroups *groups, WorkItem *item, const char *id) {
+    if (g_hash_table_add(groups->counted, g_strdup_printf("%p %s", (void *)item, id)))
+        g_ptr_array_add(item->cases, g_strdup(id));
+}
+
+/* A wider integer that makes a call fail takes that call's place. */
+static Finding placed(const Cell *cell, Finding finding) {
+    Frame site = cell->outcome.site;
+    Frame place = site.file ? site : (Frame){.file = cell->file, .line = cell->outcome.line};
+    if (!finding.span.file)
+        finding.span = (CodeSpan){.file = place.file, .line = place.line, .end_line = place.line};
+    EACH (ChangedCall, call, cell->calls)
+        if (call->consequence.file && is_same_place(call->consequence, finding.span))
+            return call->finding;
+    return finding;
+}
+
+/* Values that left Paddle differ, and nothing shows that it is for another reason than a call. */
+static bool follows_from_calls(const Cell *cell, const Finding *finding) {
+    return cell->differs && changed_calls_find(cell->calls, CALL_DIFFERS) &&
+           (cell_fails_by_replay(cell) ||
+            (!finding->id && !json_get_bool(cell->difference, "traced")));
+}
+
 /* `cases` are the cells whose cases the failure holds up, or NULL for its own. */
 static void add_failure(WorkGroups *groups, WorkKind kind, const Cell *cell,
                         const GPtrArray *cases) {
     const Finding *finding = finding_list_first(cell->findings);
     for (guint next = 1; finding; finding = array_at(cell->findings, next++)) {
-        WorkItem *item = item_for(groups, kind, cell, *finding);
-        if (array_at(item->cells, item->cells->len - 1) != cell)
-            g_ptr_array_add(item->cells, (Cell *)cell);
+        if (follows_from_calls(cell, finding))
+            continue;
+        WorkItem *item = item_for(groups, kind, cell, placed(cell, *finding));
+        add_once(item->cells, cell);
+        add_once(item->failures, cell);
         for (guint i = 0; i < (cases ? cases->len : 1); i++) {
             g_autofree char *id = cell_id(cases ? cases->pdata[i] : cell);
-            if (g_hash_table_add(groups->counted, g_strdup_printf("%p %s", (void *)item, id)))
-                g_ptr_array_add(item->cases, g_steal_pointer(&id));
+            add_case(groups, item, id);
         }
     }
+}
+
+static WorkItem *item_for_call(WorkGroups *groups, WorkKind kind, const ChangedCall *call) {
+    GPtrArray *items = items_on_line(groups, call->finding.span);
+    EACH (WorkItem, item, items) {
+        const char *id = item->finding.id;
+        if (is_same_place(item->finding.span, call->finding.span) &&
+            (!id || !call->finding.id || id == call->finding.id || item->kind == WORK_BREAKS) &&
+            (!item->call || item->call->callee == call->callee))
+            return item;
+    }
+    g_ptr_array_add(items, add_item(groups->items, kind, call->finding));
+    return items->pdata[items->len - 1];
+}
+
+/* A change is one item, of the gravest kind that it has in any case. */
+static void add_call(WorkGroups *groups, WorkKind kind, const Cell *cell, const ChangedCall *call) {
+    WorkItem *item = item_for_call(groups, kind, call);
+    bool is_failure = item->failures->len > 0;
+    if (is_failure && kind == WORK_BENIGN && item->finding.id != call->finding.id)
+        return;
+    if (!item->call || call->kind < item->call->kind)
+        item->call = call;
+    if (!item->finding.id && (call->finding.id || !item->finding.span.column))
+        item->finding = call->finding;
+    if (kind == WORK_BENIGN && item->kind != WORK_BENIGN)
+        return;
+    item->kind = MIN(item->kind, kind);
+    if (!g_ptr_array_find(item->failures, cell, NULL))
+        add_once(item->cells, cell);
+    g_autofree char *id = g_strconcat(cell->file, "::", call->case_name, NULL);
+    add_case(groups, item, id);
 }
 
 static int most_cases_first(const void *first, const void *second) {
     const WorkItem *a = *(WorkItem *const *)first;
     const WorkItem *b = *(WorkItem *const *)second;
-    int order = (int)b->cases->len - (int)a->cases->len;
+    int order = (a->kind == WORK_BENIGN) - (b->kind == WORK_BENIGN);
+    order = order ? order : (int)b->cases->len - (int)a->cases->len;
     order = order ? order : strcmp(a->finding.span.file, b->finding.span.file);
     order = order ? order : a->finding.span.line - b->finding.span.line;
     order = order ? order : a->finding.span.column - b->finding.span.column;
@@ -79,9 +157,11 @@ static int most_cases_first(const void *first, const void *second) {
 
 static GPtrArray *groups_finish(WorkGroups *groups) {
     g_hash_table_unref(groups->by_key);
+    g_hash_table_unref(groups->by_line);
     g_hash_table_unref(groups->counted);
     EACH (WorkItem, item, groups->items) {
         cells_sort(item->cells);
+        cells_sort(item->failures);
         g_ptr_array_sort(item->cases, array_compare_strings);
     }
     g_ptr_array_sort(groups->items, most_cases_first);
@@ -92,6 +172,10 @@ GPtrArray *work_list_of_cells(const GPtrArray *cells) {
     WorkGroups groups = groups_new();
     EACH (Cell, cell, cells)
         add_failure(&groups, WORK_FAILS, cell, NULL);
+    EACH (Cell, cell, cells)
+        EACH (ChangedCall, call, cell->calls)
+            if (call->kind != CALL_BENIGN)
+                add_call(&groups, WORK_FAILS, cell, call);
     return groups_finish(&groups);
 }
 
@@ -131,6 +215,11 @@ GPtrArray *work_list_of_upgrade(const Results *results, const Breaks *breaks) {
     EACH (Break, broken, breaks->breaks)
         add_failure(&groups, broken->cell->differs ? WORK_DIFFERS : WORK_BREAKS, broken->cell,
                     broken->cases);
+    for (CallKind kind = CALL_BREAKS; kind <= CALL_BENIGN; kind++)
+        EACH (Cell, cell, results->cells)
+            EACH (ChangedCall, call, cell->calls)
+                if (call->kind == kind && cell->column.paddle == breaks->to)
+                    add_call(&groups, WORK_BREAKS + kind, cell, call);
     GPtrArray *items = groups_finish(&groups);
     guint seen = items->len;
     EACH (Finding, suspect, results->suspects) {
@@ -144,22 +233,51 @@ GPtrArray *work_list_of_upgrade(const Results *results, const Breaks *breaks) {
 }
 
 const char *work_kind_name(WorkKind kind) {
-    return (const char *[]){"fails", "breaks", "differs", "suspect"}[kind];
+    return (const char *[]){"fails", "breaks", "differs", "benign", "suspect"}[kind];
+}
+
+bool work_item_is_error(const WorkItem *item) {
+    const Cell *first = array_at(item->failures, 0);
+    return first ? !first->difference : item->call && item->call->error;
+}
+
+char *work_item_headline(const WorkItem *item) {
+    const Cell *first = array_at(item->failures, 0);
+    if (first && !(first->difference && item->call))
+        return attempt_headline(&first->outcome);
+    if (!item->call)
+        return NULL;
+    return text_one_line(item->call->error ? item->call->error : item->call->found);
+}
+
+const char *work_item_found(const WorkItem *item) {
+    const ChangedCall *call = item->call;
+    bool is_more = call && work_item_is_error(item) && (!call->error || call->consequence.file);
+    return is_more ? call->found : NULL;
+}
+
+json_t *work_item_difference(const WorkItem *item) {
+    const Cell *first = array_at(item->failures, 0);
+    if (item->call)
+        return item->call->difference;
+    return first ? first->difference : NULL;
 }
 
 const char *work_item_note(const Results *results, const WorkItem *item) {
     if (item->kind != WORK_BREAKS)
         return NULL;
+    if (!item->failures->len)
+        return "No case stopped here: the error shows when the call is replayed.";
     guint passes = 0;
     guint fails = 0;
-    EACH (Cell, cell, item->cells) {
+    EACH (Cell, cell, item->failures) {
         Verdict verdict = results_under_legacy(results, cell);
         passes += verdict == VERDICT_PASS;
         fails += verdict_is_failure(verdict);
     }
-    if (passes == item->cells->len)
+    if (passes == item->failures->len)
         return "It passes on the new Paddle under legacy IR.";
-    return fails == item->cells->len ? "It also fails on the new Paddle under legacy IR." : NULL;
+    return fails == item->failures->len ? "It also fails on the new Paddle under legacy IR." : NULL;
 }
 
 json_t *work_list_to_json(const GPtrArray *items) {
@@ -168,8 +286,7 @@ json_t *work_list_to_json(const GPtrArray *items) {
         Finding finding = item->finding;
         finding.span.line = MAX(finding.span.line, 1);
         finding.span.end_line = MAX(finding.span.end_line, 1);
-        const Cell *first = array_at(item->cells, 0);
-        g_autofree char *error = first ? attempt_headline(&first->outcome) : NULL;
+        g_autofree char *error = work_item_headline(item);
         json_t *object = finding_to_json(&finding);
         json_object_del(object, "summary");
         json_object_update_new(
@@ -177,6 +294,7 @@ json_t *work_list_to_json(const GPtrArray *items) {
                               json_text(finding.summary), "cure", json_text(finding.cure), "cases",
                               json_texts(item->cases)));
         json_put_text(object, "error", error);
+        json_put_text(object, "example", item->call ? item->call->example : NULL);
         json_array_append_new(list, object);
     }
     return json_pack("{so}", "items", list);

@@ -2,6 +2,7 @@
 
 #include "base/array.h"
 #include "base/text.h"
+#include "record/views/reach.h"
 #include "record/views/work_list.h"
 
 /* upgrade.json and the record have the rest. */
@@ -15,8 +16,9 @@ static json_t *line_json(const char *text) {
 
 static json_t *item_json(const Results *results, const WorkItem *item) {
     const Finding *known = &item->finding;
-    const Cell *first = array_at(item->cells, 0);
-    g_autofree char *error = first ? attempt_headline(&first->outcome) : NULL;
+    g_autofree char *error = work_item_headline(item);
+    const char *example = item->call ? item->call->example : NULL;
+    g_autofree char *printable = example ? text_printable(example, -1) : NULL;
     json_t *cells = json_array();
     EACH (Cell, cell, item->cells) {
         g_autofree char *id = cell_id(cell);
@@ -24,13 +26,27 @@ static json_t *item_json(const Results *results, const WorkItem *item) {
             json_array_append_new(
                 cells, json_pack("[oo]", line_json(id), line_json(column_name(cell->column))));
     }
-    return json_pack("{sO? ss so si so so so so so so si so}", "difference",
-                     first ? first->difference : NULL, "kind", work_kind_name(item->kind), "file",
-                     line_json(known->span.file), "line", known->span.line, "source",
-                     line_json(known->source), "error", json_text(error), "cause",
-                     line_json(known->summary), "cure", line_json(known->cure), "advice",
-                     line_json(known->advice), "note", line_json(work_item_note(results, item)),
-                     "cases", item->cases->len, "cells", cells);
+    return json_pack(
+        "{sb so so sO? ss so si so so so so so so si so}", "isError", work_item_is_error(item),
+        "found", line_json(work_item_found(item)), "example", json_text(printable), "difference",
+        work_item_difference(item), "kind", work_kind_name(item->kind), "file",
+        line_json(known->span.file), "line", known->span.line, "source", line_json(known->source),
+        "error", json_text(error), "cause", line_json(known->summary), "cure",
+        line_json(known->cure), "advice", line_json(known->advice), "note",
+        line_json(work_item_note(results, item)), "cases", item->cases->len, "cells", cells);
+}
+
+static json_t *reach_json(const Results *results) {
+    g_autoptr(ReachTable) table = reach_table_new(results);
+    if (!table)
+        return json_object();
+    json_t *files = json_array();
+    EACH (Reach, reach, table->files)
+        if (json_array_size(files) < MAX_ITEMS)
+            json_array_append_new(files, json_pack("[oiii]", line_json(reach->file), reach->calls,
+                                                   reach->run, reach->replayed));
+    g_autofree char *text = reach_text(table);
+    return json_pack("{ss so}", "text", text, "files", files);
 }
 
 void page_add_work(GString *page, const Summary *summary) {
@@ -46,4 +62,5 @@ void page_add_work(GString *page, const Summary *summary) {
             json_array_append_new(list, item_json(results, item));
     }
     page_add_element(page, "work-items", list);
+    page_add_element(page, "reach-table", reach_json(results));
 }

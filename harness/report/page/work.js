@@ -19,20 +19,22 @@ const workPlace = ({ file, line }) => h("b", { className: "code" }, line ? `${fi
 
 function workItem(item) {
   const columns = [...new Set(item.cells.map(([, column]) => column))].join(", ");
-  const verb = item.kind === "differs" ? "changes the values of" : item.kind;
+  const verb = { differs: "changes the values of", benign: "does no harm in" }[item.kind] ?? item.kind;
   return h("article", { tabIndex: -1 },
     h("p", { className: "place" }, workPlace(item),
-      h("span", { className: "count tone-red" }, `${verb} ${plural(item.cases, "case")}`),
+      h("span", { className: `count tone-${item.kind === "benign" ? "grey" : "red"}` }, `${verb} ${plural(item.cases, "case")}`),
       h("small", { className: "quiet" }, columns)),
     item.source && h("pre", {}, item.source),
     h("dl", {},
-      workField(item.difference ? "Found" : "Error", item.error, "code"),
+      workField(item.isError ? "Error" : "Found", item.error, "code"),
+      workField("Found", item.found, "code"),
       workField("Cause", item.cause ?? "unknown", item.cause ? "" : "quiet"),
       workField("Cure", item.cure, "cure"),
       workField("Advice", !item.cure && item.advice),
       workField("Note", item.note)),
     differenceView(item.difference),
-    h("details", {}, h("summary", {}, "Failed cells"), item.cells.map(workCell)));
+    item.example && h("details", {}, h("summary", {}, "See it in plain Paddle"), h("pre", { className: "example" }, item.example)),
+    h("details", {}, h("summary", {}, "Cells"), item.cells.map(workCell)));
 }
 
 function suspectGroup(items) {
@@ -43,8 +45,19 @@ function suspectGroup(items) {
     items.map((item) => [workPlace(item), item.source && h("pre", {}, item.source)]));
 }
 
+function reachRow([file, calls, reached, replayed]) {
+  const share = bar([["green", replayed / calls], ["amber", (reached - replayed) / calls], ["grey", 1 - reached / calls]]);
+  const rest = reached > replayed ? `, ${number(reached - replayed)} not replayed` : "";
+  return h("div", { className: "reach" },
+    h("span", { className: "code" }, file), share, h("small", {}, `${number(reached)} of ${number(calls)}${rest}`));
+}
+
 function drawWork() {
-  drawList($("#work"), work.filter((item) => item.kind !== "suspect"), workItem, run.isUpgrade ? 10 : 3);
+  const reach = readJson("reach-table");
+  $("#reach p").textContent = reach.text ?? "";
+  drawList($("#reach"), reach.files ?? [], reachRow, 5);
+  drawList($("#benign"), work.filter((item) => item.kind === "benign"), workItem, 0);
+  drawList($("#work"), work.filter((item) => !["suspect", "benign"].includes(item.kind)), workItem, run.isUpgrade ? 10 : 3);
   const groups = new Map();
   for (const item of work.filter(({ kind }) => kind === "suspect"))
     groups.set(item.cause, [...groups.get(item.cause) ?? [], item]);

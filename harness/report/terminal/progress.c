@@ -10,6 +10,7 @@
 enum {
     VERDICT_WIDTH = 11,
     SLOW_SECONDS = 30,
+    SILENT_SECONDS = 10,
     MAX_LIVE_LINES = 8,
     REASON_BYTES = 300,
     MAX_GREEN_LINES = 6
@@ -63,6 +64,7 @@ static void on_attempt(void *data, const Cell *cell, const Attempt *attempt, boo
     if ((verdict == VERDICT_NOTRUN && !attempt->blocked_by) || !gets_a_line(lines, verdict))
         return;
     erase_live_lines(lines);
+    lines->last_word = g_get_monotonic_time();
     print_status(lines, will_retry ? STYLE_YELLOW : style_of(verdict),
                  will_retry ? "retrying" : verdict_name(verdict), attempt->seconds, cell->column,
                  cell->file, cell->name);
@@ -83,6 +85,14 @@ static void print_running(const StatusLines *lines, Style style, const char *wor
     putchar('\n');
 }
 
+static char *state_text(const StatusLines *lines, const Progress *progress) {
+    double seconds = (double)(g_get_monotonic_time() - lines->started) / G_USEC_PER_SEC;
+    if (lines->activity)
+        return g_strdup_printf("[%7.0fs] %s", seconds, lines->activity);
+    return g_strdup_printf("[%7.0fs] %u of %u files, %u cells, %u red", seconds,
+                           progress->files_done, progress->files, lines->cells, lines->red_cells);
+}
+
 static void draw_live_lines(StatusLines *lines, const Progress *progress) {
     struct winsize window = {0};
     ioctl(STDOUT_FILENO, TIOCGWINSZ, &window);
@@ -92,15 +102,26 @@ static void draw_live_lines(StatusLines *lines, const Progress *progress) {
     for (guint i = 0; i < MIN(progress->running->len, room); i++, lines->live_lines++) {
         const Running *running = &g_array_index(progress->running, Running, i);
         bool slow = running->seconds >= SLOW_SECONDS;
-        print_running(lines, slow ? STYLE_YELLOW : STYLE_DIM, slow ? "slow" : "running", running);
+        print_running(lines, slow ? STYLE_YELLOW : STYLE_DIM,
+                      slow                 ? "slow"
+                      : running->is_replay ? "replaying"
+                                           : "running",
+                      running);
     }
-    style_printf(lines->red_cells ? STYLE_RED : STYLE_BOLD,
-                 "%*s [%7.0fs] %u of %u files, %u cells, %u red", VERDICT_WIDTH,
-                 progress->running->len ? "" : "IMPORTING",
-                 (double)(g_get_monotonic_time() - lines->started) / G_USEC_PER_SEC,
-                 progress->files_done, progress->files, lines->cells, lines->red_cells);
+    g_autofree char *state = state_text(lines, progress);
+    style_printf(lines->red_cells ? STYLE_RED : STYLE_BOLD, "%*s %s", VERDICT_WIDTH,
+                 progress->running->len || lines->activity ? "" : "IMPORTING", state);
     fputs("\033[?7h\n", stdout);
     lines->live_lines++;
+}
+
+static void break_silence(StatusLines *lines, const Progress *progress, gint64 since) {
+    gint64 now = g_get_monotonic_time();
+    if (!lines->reports_silence || now - since < (gint64)SILENT_SECONDS * G_USEC_PER_SEC)
+        return;
+    g_autofree char *state = state_text(lines, progress);
+    fprintf(stderr, "%*s %s\n", VERDICT_WIDTH, "WORKING", state);
+    lines->last_word = now;
 }
 
 static void on_tick(void *data, const Progress *progress) {
@@ -118,12 +139,25 @@ static void on_tick(void *data, const Progress *progress) {
         }
     }
     fflush(stdout);
+    if (!style_is_terminal())
+        break_silence(lines, progress, lines->last_word);
+}
+
+/* There may be no tick until the activity is over. */
+static void on_phase(void *data, const char *activity) {
+    StatusLines *lines = data;
+    g_autoptr(GArray) none = g_array_new(FALSE, FALSE, sizeof(Running));
+    lines->activity = activity;
+    if (style_is_terminal())
+        on_tick(lines, &(Progress){.running = none});
+    else
+        break_silence(lines, &(Progress){.running = none}, lines->started);
 }
 
 Observer progress_begin(StatusLines *lines) {
-    lines->started = lines->last_slow_notice = g_get_monotonic_time();
+    lines->started = lines->last_slow_notice = lines->last_word = g_get_monotonic_time();
     fflush(stdout);
-    return (Observer){on_attempt, on_tick, lines};
+    return (Observer){.attempt = on_attempt, .tick = on_tick, .phase = on_phase, .data = lines};
 }
 
 void progress_end(StatusLines *lines) {

@@ -80,6 +80,8 @@ static void print_failure(const Results *results, const WorkItem *item, const ch
     terminal_work_item(results, item);
     if (limits == &BRIEF)
         print_remarks(first->message);
+    else
+        terminal_example(item);
     for (guint i = 0; i < MIN(item->cells->len, limits->cells_of_each); i++) {
         const Cell *cell = item->cells->pdata[i];
         g_autofree char *word = g_ascii_strup(verdict_name(cell->outcome.verdict), -1);

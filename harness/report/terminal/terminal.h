@@ -21,6 +21,9 @@ void terminal_column_line(const char *column, const char *text);
 /* Its place and source, its error, and what is known of it. */
 void terminal_work_item(const Results *results, const WorkItem *item);
 
+/* The lines of plain Paddle that show what the replay has found, if it has. */
+void terminal_example(const WorkItem *item);
+
 /* As a compiler would: FILE:LINE: warning: ..., with the path from the working directory. */
 void terminal_suspect(const WorkItem *item);
 

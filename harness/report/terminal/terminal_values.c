@@ -5,6 +5,7 @@
 #include "record/views/breaks.h"
 #include "report/terminal/terminal_style.h"
 
+#include "record/views/reach.h"
 #include <stdio.h>
 
 enum { MAX_LISTED = 5 };
@@ -23,9 +24,15 @@ void terminal_values(const Results *results, bool verbose) {
             g_ptr_array_add(noted, cell);
     }
     guint count = cells_count_cases(watched);
+    g_autoptr(ReachTable) reach = reach_table_new(results);
+    g_autofree char *reached = reach && reach->whole.calls ? reach_text(reach) : NULL;
+    if (count || reached)
+        putchar('\n');
+    if (reached)
+        puts(reached);
     if (!count)
         return;
-    printf("\nValues were compared in %u of %u case%s.\n", cells_count_cases(compared), count,
+    printf("Values were compared in %u of %u case%s.\n", cells_count_cases(compared), count,
            text_plural(count));
     cells_sort(noted);
     guint shown = verbose ? noted->len : MIN(noted->len, MAX_LISTED);

@@ -57,18 +57,31 @@ static void print_cause(const Finding *finding, bool says_unknown) {
         terminal_field("Advice", finding->advice);
 }
 
+void terminal_example(const WorkItem *item) {
+    g_auto(GStrv) lines =
+        g_strsplit(item->call && item->call->example ? item->call->example : "", "\n", -1);
+    for (char **line = lines; *line; line++) {
+        fputs("  ", stdout);
+        style_print(STYLE_DIM, 2 - LABEL_WIDTH, line == lines ? "Try" : "");
+        style_line(STYLE_PLAIN, "%s", *line);
+    }
+}
+
 void terminal_work_item(const Results *results, const WorkItem *item) {
-    static const char *const verbs[] = {
-        [WORK_FAILS] = "fails", [WORK_BREAKS] = "breaks", [WORK_DIFFERS] = "changes the values of"};
-    const Cell *first = item->cells->pdata[0];
-    g_autofree char *error = attempt_headline(&first->outcome);
+    static const char *const verbs[] = {[WORK_FAILS] = "fails",
+                                        [WORK_BREAKS] = "breaks",
+                                        [WORK_DIFFERS] = "changes the values of",
+                                        [WORK_BENIGN] = "gives wider integers, without harm, in"};
+    g_autofree char *headline = work_item_headline(item);
+    bool is_error = work_item_is_error(item);
     putchar('\n');
     print_place(item->finding.span);
-    style_line(STYLE_RED, "  %s %u case%s", verbs[item->kind], item->cases->len,
-               text_plural(item->cases->len));
+    style_line(item->kind == WORK_BENIGN ? STYLE_YELLOW : STYLE_RED, "  %s %u case%s",
+               verbs[item->kind], item->cases->len, text_plural(item->cases->len));
     print_source(item->finding.source);
-    terminal_field(first->difference ? "Found" : "Error", error);
-    const json_t *sides = json_object_get(first->difference, "sides");
+    terminal_field(is_error ? "Error" : "Found", headline);
+    terminal_field("Found", work_item_found(item));
+    const json_t *sides = json_object_get(work_item_difference(item), "sides");
     for (size_t i = 0; i < json_array_size(sides); i++)
         terminal_field("", json_get_string(json_array_get(sides, i), "text"));
     print_cause(&item->finding, item->kind != WORK_FAILS);

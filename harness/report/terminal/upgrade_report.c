@@ -8,6 +8,7 @@
 #include "base/places.h"
 #include "record/output.h"
 #include "record/views/matrix.h"
+#include "record/views/reach.h"
 #include "report/terminal/step_suggestions.h"
 #include <stdio.h>
 
@@ -17,7 +18,8 @@ enum { MAX_ITEMS = 10, MAX_SUSPECT_KINDS = 30, MAX_EARLIER = 3, ROW_CHARACTERS =
 static guint count_cases(const Breaks *breaks, bool only_failures) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     EACH (Break, broken, breaks->breaks)
-        if (!only_failures || !broken->cell->differs)
+        if (!only_failures || !broken->cell->differs ||
+            changed_calls_find(broken->cell->calls, CALL_BREAKS))
             g_ptr_array_extend(cells, broken->cases, NULL, NULL);
     return cells_count_cases(cells);
 }
@@ -63,10 +65,13 @@ static void print_cases(const GPtrArray *cases, bool verbose) {
 static void print_breaks(const Results *results, const GPtrArray *items, bool verbose) {
     guint count = 0;
     EACH (WorkItem, item, items) {
-        if (item->kind == WORK_SUSPECT || (++count > MAX_ITEMS && !verbose))
+        if (item->kind == WORK_SUSPECT ||
+            (!verbose && (item->kind == WORK_BENIGN || ++count > MAX_ITEMS)))
             continue;
         terminal_work_item(results, item);
         print_cases(item->cases, verbose);
+        if (verbose)
+            terminal_example(item);
     }
     if (count > MAX_ITEMS && !verbose)
         printf("\n... and %u more lines, which the page has; -v prints them\n", count - MAX_ITEMS);
@@ -84,6 +89,19 @@ static void print_row(CodeSpan place, guint others, const char *text) {
     fputs("  ", stdout);
     style_print(STYLE_PLAIN, 0, cut);
     puts(strlen(cut) < strlen(text) ? "..." : "");
+}
+
+static void print_benign(const GPtrArray *items) {
+    guint count = 0;
+    EACH (WorkItem, item, items) {
+        if (item->kind != WORK_BENIGN || ++count > MAX_EARLIER)
+            continue;
+        if (count == 1)
+            style_heading("Benign: an integer becomes wider, and nothing was seen to depend on it");
+        print_row(item->finding.span, 0, item->finding.source ? item->finding.source : "");
+    }
+    if (count > MAX_EARLIER)
+        printf("  ... and %u more; -v lists them\n", count - MAX_EARLIER);
 }
 
 static bool is_beside_the_product(const WorkItem *item) {
@@ -244,6 +262,8 @@ bool upgrade_print(const Results *results, bool verbose) {
         return false;
     g_autoptr(GPtrArray) items = work_list_of_upgrade(results, breaks);
     print_breaks(results, items, verbose);
+    if (!verbose)
+        print_benign(items);
     print_suspects(items, verbose);
     print_earlier_failures(breaks, verbose);
     print_other_failures(results, breaks);
@@ -278,6 +298,14 @@ bool upgrade_write_json(const Results *results, const char *folder, GError **err
     g_autoptr(Breaks) breaks = breaks_new(results);
     g_autoptr(GPtrArray) items = work_list_of_upgrade(results, breaks);
     g_autoptr(json_t) whole = work_list_to_json(items);
+    g_autoptr(ReachTable) reach = reach_table_new(results);
+    json_object_set_new(
+        whole, "reach",
+        reach ? json_pack("{si si}", "calls", reach->whole.calls, "run", reach->whole.run)
+              : json_null());
+    json_object_set_new(whole, "not_replayed",
+                        reach ? json_integer(reach->whole.run - reach->whole.replayed)
+                              : json_null());
     json_object_set_new(whole, "failed_before", case_ids(breaks->failed));
     json_object_set_new(whole, "untested", case_ids(breaks->untested));
     g_autofree char *text = json_dumps(whole, JSON_INDENT(1));

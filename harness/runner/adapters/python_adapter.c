@@ -10,9 +10,13 @@
 #include "runner/job_visit.h"
 #include "runner/process/fork_server.h"
 
+#include "compare/array_pair.h"
 #include "plan/spec_request.h"
+#include "runner/call_check.h"
 #include <stdio.h>
 #include <sys/wait.h>
+
+enum { REPLAY_SLOWDOWN = 5, MIN_REPLAY_SECONDS = 300 };
 
 typedef struct {
     ActiveJob *active;
@@ -147,6 +151,7 @@ static json_t *on_result(PythonJob *python, json_t *message) {
     if (keep_value(python->active, described, ".log", log))
         result.observation.value_log = log;
     keep_value(python->active, json_object_get(described, "written"), ".written", log);
+    keep_value(python->active, json_object_get(described, "calls"), ".calls", log);
     active_job_observe(python->active, result.observation, NULL);
     return NULL;
 }
@@ -179,6 +184,26 @@ static json_t *on_compare(PythonJob *python, json_t *message) {
     return json_pack("{so}", "differences", json_texts(lines));
 }
 
+static json_t *on_replay(PythonJob *python, json_t *message) {
+    ActiveJob *active = python->active;
+    if (!active->job->check.replay)
+        return NULL;
+    active_job_begin_step(active, PHASE_SETUP, "the replay", "");
+    active->step.limit = MAX(active->step.limit * REPLAY_SLOWDOWN, MIN_REPLAY_SECONDS);
+    child_set_limit(active->child, active->step.limit);
+    return replay_describe(active->job->check.replay);
+}
+
+static json_t *on_replayed(PythonJob *python, json_t *message) {
+    if (python->active->job->check.replay)
+        replay_take_answer(python->active->job->check.replay, message);
+    return NULL;
+}
+
+static json_t *on_compare_arrays(PythonJob *python, json_t *message) {
+    return array_pair_compare(message);
+}
+
 static json_t *on_answer(PythonJob *python, json_t *message) {
     g_autofree char *answer = json_dumps(json_object_get(message, "fields"), JSON_COMPACT);
     python->active->step.answer = g_intern_string(answer);
@@ -206,11 +231,23 @@ static void on_message(void *data, json_t *message) {
         const char *event;
         json_t *(*handle)(PythonJob *python, json_t *message);
     } handlers[] = {
-        {"step", on_step},       {"result", on_result},       {"collected", on_collected},
-        {"blocked", on_blocked}, {"source", on_source},       {"unknown_flag", on_unknown_flag},
-        {"same", on_same},       {"compare", on_compare},     {"done", on_done},
-        {"warning", on_warning}, {"compare_ops", on_compare}, {"cannot_share", on_cannot_share},
-        {"answer", on_answer},   {"part", on_part},
+        {"step", on_step},
+        {"result", on_result},
+        {"collected", on_collected},
+        {"blocked", on_blocked},
+        {"source", on_source},
+        {"unknown_flag", on_unknown_flag},
+        {"same", on_same},
+        {"compare", on_compare},
+        {"done", on_done},
+        {"warning", on_warning},
+        {"compare_ops", on_compare},
+        {"cannot_share", on_cannot_share},
+        {"answer", on_answer},
+        {"part", on_part},
+        {"replay", on_replay},
+        {"replayed", on_replayed},
+        {"compare_arrays", on_compare_arrays},
     };
     PythonJob *python = data;
     if (child_is_stopping(python->active->child))
@@ -286,11 +323,13 @@ static bool launch(PythonJob *python, GError **error) {
     json_put_text(request, "unsupported_reason", unsupported_reason);
     json_object_set_new(request, "list_without_import",
                         json_boolean(resolve_file_disable(job->spec)));
-    if (json_object_get(request, "values"))
-        json_object_set_new(request, "values",
-                            json_pack("{si sb sb}", "seed", FIRST_SEED + job->round, "trace",
-                                      job->check.is_traced, "nudge", job->check.is_nudged));
-    return options->debug && job->cells
+    json_object_set_new(request, "replays", json_boolean(job->check.replay));
+    json_t *values = json_object_get(request, "values");
+    json_object_update_new(values, json_pack("{si sb sb}", "seed", FIRST_SEED + job->round, "trace",
+                                             job->check.is_traced, "nudge", job->check.is_nudged));
+    if (job->check.is_rerun)
+        json_object_set_new(values, "calls", json_null());
+    return options->debug && array_at(job->cells, 0)
                ? start_in_foreground(active, request, error)
                : driver_request_send(active->context, request, active->child, job->effective_spec,
                                      active->step.limit, error);

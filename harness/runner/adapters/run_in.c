@@ -71,6 +71,7 @@ static bool launch(RunIn *call, const json_t *message, GError **error) {
     g_autoptr(json_t) request =
         driver_request_new(active->context, call->spec, call->child, call->channel, files);
     json_object_set_new(request, "call", json_text(files));
+    json_object_set_new(request, "replays", json_boolean(active->job->check.replay));
     json_put_text(request, "tree", visit_door(active->visit));
     json_object_set(request, "cwd", json_object_get(message, "cwd"));
     return driver_request_send(active->context, request, call->child, call->spec, 1e6, error);

@@ -180,6 +180,7 @@ ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options
                   "imports_paddle", spec->needs_paddle && !spec->uses_cuda);
     g_auto(GStrv) environment = fork_server_environment(spec);
     TreeEntry entry = choose_tree(spec, environment);
+    json_object_set_new(settings, "replays", json_boolean(spec->plan->settings.compare_values));
     json_object_set_new(settings, "enters_tree", json_boolean(entry.only_writes));
     g_autoptr(GPtrArray) command = fork_server_command(spec, options.preloads, settings);
     environment = options.is_traced ? trace_environment(environment, log)

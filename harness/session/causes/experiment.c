@@ -4,7 +4,6 @@
 #include "base/files.h"
 #include "base/tree.h"
 #include "record/views/breaks.h"
-#include "session/causes/explainer.h"
 #include "session/trial.h"
 
 enum { MAX_RERUNS = 40, MAX_LOG_BYTES = 16 << 20 };
@@ -88,7 +87,7 @@ static bool minimize(Experiment *experiment, json_t **applied) {
 static void blame(Cell *cell, const json_t *applied) {
     g_clear_pointer(&cell->findings, g_ptr_array_unref);
     for (size_t i = 0; i < json_array_size(applied); i++)
-        finding_list_add(&cell->findings, explainer_finding(json_array_get(applied, i)));
+        finding_list_add(&cell->findings, finding_from_driver(json_array_get(applied, i)));
     CodeSpan first = finding_list_first(cell->findings)->span;
     cell->outcome.site = (Frame){.file = first.file, .line = first.line};
 }

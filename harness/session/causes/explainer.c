@@ -1,8 +1,6 @@
 #include "session/causes/explainer.h"
 
 #include "base/array.h"
-#include "base/files.h"
-#include "base/places.h"
 #include "env/interpreter.h"
 
 json_t *explainer_ask(const GPtrArray *interpreters, json_t *job, GError **error) {
@@ -14,12 +12,4 @@ json_t *explainer_ask(const GPtrArray *interpreters, json_t *job, GError **error
     /* The last is usually the newest Python, which can parse the most. */
     const Interpreter *last = interpreters->pdata[interpreters->len - 1];
     return interpreter_ask(last->program, "migration", job, NULL, error);
-}
-
-Finding explainer_finding(const json_t *object) {
-    Finding finding = finding_from_json(object);
-    g_autofree char *path =
-        finding.span.file ? path_relative(finding.span.file, place_root()) : NULL;
-    finding.span.file = g_intern_string(path);
-    return finding;
 }

@@ -7,6 +7,3 @@
 /* Takes the job, and adds the interpreters to it. docs/protocol.md has its keys and the answer's.
  */
 json_t *explainer_ask(const GPtrArray *interpreters, json_t *job, GError **error);
-
-/* The driver names files by their absolute paths. */
-Finding explainer_finding(const json_t *object);

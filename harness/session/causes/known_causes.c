@@ -25,10 +25,44 @@ static json_t *describe_failure(const CauseSearch *search, const Cell *cell) {
     json_t *site = file ? json_pack("[oi]", json_text(file), outcome->site.line) : NULL;
     json_t *facts = outcome->facts ? json_loads(outcome->facts, 0, NULL) : NULL;
     bool asks = !cell->differs && (search->is_thorough || verdict_is_red(outcome->verdict));
-    return json_pack("{si so so? so? sb sb}", "interpreter",
-                     interpreter_index(search->session->plan, cell), "headline", json_text(message),
-                     "site", site, "facts", facts, "ask", asks, "legacy_passes",
-                     results_under_legacy(search->results, cell) == VERDICT_PASS);
+    return json_pack(
+        "{si so so? so? sb sb sb}", "interpreter", interpreter_index(search->session->plan, cell),
+        "headline", json_text(message), "site", site, "facts", facts, "ask", asks, "legacy_passes",
+        results_under_legacy(search->results, cell) == VERDICT_PASS, "is_unreached", false);
+}
+
+static json_t *describe_call(const Plan *plan, const Cell *cell, const ChangedCall *call) {
+    g_autofree char *file = place_absolute(call->finding.span.file);
+    return json_pack("{si so s[oi] so? sb sb sb}", "interpreter", interpreter_index(plan, cell),
+                     "headline", json_text(call->error ? call->error : ""), "site", json_text(file),
+                     call->finding.span.line, "facts",
+                     call->facts ? json_loads(call->facts, 0, NULL) : NULL, "ask",
+                     call->facts && !call->finding.id, "legacy_passes", false, "is_unreached",
+                     call->is_unreached);
+}
+
+/* `findings` has one for each call, from `next` on. A null stands for code that is meant only for
+ * the old Paddle. */
+static void explain_calls(Cell *cell, const json_t *findings, size_t *next) {
+    for (guint i = 0; array_at(cell->calls, i);) {
+        ChangedCall *call = cell->calls->pdata[i];
+        const json_t *object = json_array_get(findings, (*next)++);
+        Finding finding = finding_from_driver(object);
+        if (json_is_null(object)) {
+            g_ptr_array_remove_index(cell->calls, i);
+            continue;
+        }
+        finding.evidence = call->finding.evidence;
+        if (call->facts && !call->finding.id)
+            call->finding = finding;
+        i++;
+    }
+    if (!cell_fails_by_replay(cell))
+        return;
+    g_clear_pointer(&cell->findings, g_ptr_array_unref);
+    EACH (ChangedCall, call, cell->calls)
+        if (call->kind != CALL_BENIGN)
+            finding_list_add(&cell->findings, call->finding);
 }
 
 static const Cell *reference_of(const Results *results, const Cell *differing) {
@@ -39,11 +73,22 @@ static const Cell *reference_of(const Results *results, const Cell *differing) {
     return NULL;
 }
 
+static bool is_explained_by_replay(const Cell *cell) {
+    Frame site = cell->outcome.site;
+    EACH (ChangedCall, call, cell->calls) {
+        CodeSpan harm = call->consequence.file ? call->consequence : call->finding.span;
+        if (call->kind == CALL_BREAKS && call->finding.id && harm.file == site.file &&
+            harm.line == site.line)
+            return true;
+    }
+    return false;
+}
+
 /* The failures that an experiment may explain. */
 static GPtrArray *choose_subjects(const CauseSearch *search) {
     GPtrArray *cells = g_ptr_array_new();
     EACH (Cell, cell, search->results->cells)
-        if (cell->watched == WATCHED_DIFFER &&
+        if (cell->watched == WATCHED_DIFFER && !cell_fails_by_replay(cell) &&
             (search->is_thorough || verdict_is_red(cell->outcome.verdict)))
             g_ptr_array_add(cells, cell);
     g_autoptr(Breaks) breaks = search->is_thorough ? breaks_new(search->results) : NULL;
@@ -53,6 +98,7 @@ static GPtrArray *choose_subjects(const CauseSearch *search) {
     EACH (Break, broken, breaks->breaks) {
         const char *id = finding_list_first(broken->cell->findings)->id;
         if ((!id || g_str_equal(id, "pir-only")) && !broken->cell->differs &&
+            !is_explained_by_replay(broken->cell) &&
             attempt_observed(&broken->cell->outcome) != VERDICT_TIMEOUT)
             g_ptr_array_insert(cells, failures++, (Cell *)broken->cell);
     }
@@ -63,6 +109,7 @@ static void run_experiments(const CauseSearch *search, const json_t *shims) {
     g_autoptr(GPtrArray) cells = choose_subjects(search);
     double deadline = seconds_now() + MAX(MIN_EXPERIMENT_SECONDS, 2 * search->results->seconds);
     guint untried = 0;
+    guint number = 0;
     EACH (Cell, cell, cells) {
         const Plan *plan = search->session->plan;
         guint index = interpreter_index(plan, cell);
@@ -70,6 +117,9 @@ static void run_experiments(const CauseSearch *search, const json_t *shims) {
         g_autoptr(json_t) own = json_copy(json_array_get(shims, index));
         json_array_extend(own, search->shims);
         const Cell *reference = cell->differs ? reference_of(search->results, cell) : NULL;
+        session_announce(
+            search->session,
+            text_interned("undoing known changes for failure %u of %u", ++number, cells->len));
         if (seconds_now() > deadline)
             untried++;
         else
@@ -157,16 +207,21 @@ void known_causes_find(const CauseSearch *search) {
     g_autoptr(GPtrArray) cells = g_ptr_array_new();
     bool has_red = false;
     EACH (Cell, cell, search->results->cells) {
-        if (!cell->column.paddle || !cell_has_failed(cell))
+        if (!cell->column.paddle ||
+            !(cell_has_failed(cell) || (cell->calls && !cell_has_passed(cell))))
             continue;
         g_ptr_array_add(cells, cell);
         has_red |= search->is_thorough || verdict_is_red(cell->outcome.verdict);
     }
     if (!has_red || !session_is_sound(search->session))
         return;
+    session_announce(search->session, "looking for causes");
     json_t *failures = json_array();
     EACH (Cell, cell, cells)
         json_array_append_new(failures, describe_failure(search, cell));
+    EACH (Cell, cell, cells)
+        EACH (ChangedCall, call, cell->calls)
+            json_array_append_new(failures, describe_call(search->session->plan, cell, call));
     g_autoptr(GError) trouble = NULL;
     g_autoptr(json_t) answer =
         explainer_ask(search->session->plan->interpreters,
@@ -177,17 +232,22 @@ void known_causes_find(const CauseSearch *search) {
     }
     for (guint i = 0; i < cells->len; i++) {
         Cell *cell = cells->pdata[i];
-        Finding finding = explainer_finding(json_array_get(json_object_get(answer, "findings"), i));
+        Finding finding =
+            finding_from_driver(json_array_get(json_object_get(answer, "findings"), i));
         g_clear_pointer(&cell->findings, g_ptr_array_unref);
         if (finding.span.file || finding.id || finding.advice)
             finding_list_add(&cell->findings, finding);
         cell->outcome.site.line = finding.span.line;
         take_own_cause(cell, cell->outcome.facts);
     }
+    size_t next = cells->len;
+    EACH (Cell, cell, cells)
+        explain_calls(cell, json_object_get(answer, "findings"), &next);
     run_experiments(search, json_object_get(answer, "shims"));
     explain_models(search);
     Session *session = search->session;
     EACH (Cell, cell, cells)
-        if (session->sinks.record && !session->error && (cell->findings || cell->difference))
+        if (session->sinks.record && !session->error &&
+            (cell->findings || cell->difference || cell->calls))
             record_cell(session->sinks.record, cell, &session->error);
 }

@@ -45,13 +45,19 @@ bool source_scan(const GPtrArray *pair, char **paths, SourceScan *scan, GError *
     size_t index;
     json_t *item;
     json_array_foreach (json_object_get(answer, "skipped"), index, item) {
-        CodeSpan span = explainer_finding(item).span;
+        CodeSpan span = finding_from_driver(item).span;
         print_error("warning: %s:%d is skipped, since %s", span.file, span.line,
                     json_get_string(item, "reason"));
         scan->skipped++;
     }
     json_array_foreach (json_object_get(answer, "suspects"), index, item)
-        finding_list_add(&scan->suspects, explainer_finding(item));
+        finding_list_add(&scan->suspects, finding_from_driver(item));
+    scan->calls = answer ? json_object() : NULL;
+    const char *file;
+    json_object_foreach (json_object_get(answer, "calls"), file, item) {
+        g_autofree char *path = place_in_root(file);
+        json_object_set(scan->calls, path, item);
+    }
     scan->shims = json_incref(json_object_get(answer, "shims"));
     return answer != NULL;
 }
@@ -59,4 +65,5 @@ bool source_scan(const GPtrArray *pair, char **paths, SourceScan *scan, GError *
 void source_scan_clear(SourceScan *scan) {
     g_clear_pointer(&scan->suspects, g_ptr_array_unref);
     json_decref(scan->shims);
+    json_decref(scan->calls);
 }

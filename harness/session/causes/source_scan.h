@@ -8,6 +8,7 @@
 typedef struct {
     GPtrArray *suspects; /* a list of findings */
     json_t *shims;       /* for experiments that undo what it found; only the driver reads them */
+    json_t *calls;       /* as Results.source_calls */
     guint skipped;       /* files that cannot be read, which it names on standard error */
 } SourceScan;
 

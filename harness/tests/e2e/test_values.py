@@ -203,6 +203,9 @@ QUIET = """
         paddle.to_tensor(time.time_ns()).numpy()
 
     def test_nothing():
+        paddle.seed(1)
+
+    def test_only_calls():
         paddle.ones([1]) + 1
 
     def test_own_seed_is_kept():
@@ -210,10 +213,6 @@ QUIET = """
 
     def test_rounding():
         paddle.to_tensor([1000.0, 0.0]).scale(1 + 1e-6 * IS_PIR, 1e-4 * IS_PIR).numpy()
-
-    def test_extra_visits():
-        for step in [0, 1, 1, 2] if IS_PIR else [0, 1, 2]:
-            paddle.to_tensor(step).item()
 
     def test_drift():
         error = paddle.to_tensor(1e-7 * IS_PIR)
@@ -236,8 +235,8 @@ def test_no_false_alarms(project):
         "clock": "not comparable",
         "nothing": "nothing",
         "own_seed_is_kept": "nothing",
+        "only_calls": "agree",
         "rounding": "agree",
-        "extra_visits": "agree",
         "drift": "drift",
     }
     assert "does not agree with itself" in cells["clock"]["note"]
@@ -305,6 +304,54 @@ def test_values_are_compared_again_under_failed_and_not_otherwise(ruled, project
     project.run(*{cell["file"] for cell in ruled.cells()}, "--mode", "legacy,pir", status=0)
 
 
+DOUBTS = """
+    import subprocess, sys, unittest
+    import numpy as np, paddle
+    PIR = int(paddle.get_flags("FLAGS_enable_pir_api")["FLAGS_enable_pir_api"])
+
+    def test_fewer():
+        for _ in range(3 - PIR):
+            paddle.ones([]).item()
+
+    def test_beside_noise():
+        print(paddle.to_tensor(np.random.default_rng().random(2)))
+        print(paddle.to_tensor(PIR))
+
+    def test_parameter():
+        start = paddle.nn.initializer.Constant(PIR)
+        print(paddle.create_parameter([1], "float32", default_initializer=start))
+
+    def test_gradient():
+        x = paddle.to_tensor([1.0], stop_gradient=False)
+        (x * PIR).backward()
+        x.gradient()
+
+    class Seeded(unittest.TestCase):
+        @classmethod
+        def setUpClass(cls):
+            cls.first = paddle.rand([]).item()
+
+        def test_draws_anew(self):
+            assert paddle.rand([]).item() != self.first
+"""
+
+
+@both_irs.part(status=1)
+def doubts(project):
+    project.write("test_doubts.py", DOUBTS)
+    source = "import paddle\npaddle.to_tensor(int(paddle.framework.use_pir_api()))"
+    cell = {"cell_type": "code", "metadata": {}, "source": source}
+    project.write("shown.ipynb", json.dumps({"cells": [cell]}))
+    project.write("rules/doubts.rules", "notebook shown.ipynb")
+
+
+def test_nothing_that_differs_is_called_agreement(doubts):
+    found = {one["case"]: one["values"] for one in doubts.cells() if one["mode"] == "pir"}
+    assert found.pop("Seeded.test_draws_anew") == "agree"
+    assert len(found) == 5 and set(found.values()) == {"differ"}
+    assert "is 3 in 3.3.1 legacy and 2 in" in doubts.cell(case="test_fewer", mode="pir")["message"]
+
+
 @both_irs.part(status=1)
 def large(project):
     project.write(
@@ -359,6 +406,19 @@ TRANSLATED = """
         converted = paddle.jit.to_static(branch, full_graph=True)
         converted(paddle.ones([2])).numpy()
         print("SEEN", len(converted.concrete_program.main_program.global_block().ops))
+
+    class Dense(paddle.nn.Linear):
+        def forward(self, x, scale=2):
+            return paddle.nn.functional.relu(super().forward(x)).scale(scale)[:, ::-1]
+
+    def test_layers():
+        net = paddle.nn.Sequential(Dense(2, 2), paddle.nn.LayerNorm(2), paddle.nn.Linear(2, 1))
+        before = OpcodeExecutorCache().translate_count
+        paddle.jit.to_static(net, full_graph=False)(paddle.ones([1, 2]))
+        spec = [paddle.static.InputSpec([None, 2])]
+        whole = paddle.jit.to_static(paddle.nn.Linear(2, 2), spec, full_graph=True)
+        ops = whole.forward.concrete_program.main_program.global_block().ops
+        print("SEEN", f"{OpcodeExecutorCache().translate_count - before},{len(ops)}")
 """
 
 

@@ -14,9 +14,9 @@ HELPERS = """
     SPEC = [paddle.static.InputSpec([None, 2])]
 
     def stepped():
-        "The gradient of clip at a bound is 0 on the old Paddle, and 1 on the new."
+        "Each call agrees from the same inputs, so only the files show the difference."
         net = paddle.nn.Linear(2, 2)
-        paddle.clip(net.bias, 0, 1).sum().backward()
+        (net.bias * (0 if IS_OLD else 1)).sum().backward()
         paddle.optimizer.SGD(1.0, parameters=net.parameters()).step()
         return net
 

@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
-from typing import Any, TypedDict
+from typing import Any, Literal, TypedDict
 
 
 class ValueSettings(TypedDict):
     seed: int
     trace: bool
     nudge: bool
+    calls: Literal["noted", "kept"] | None
 
 
 class Share(TypedDict):
@@ -63,6 +64,7 @@ class Request(TypedDict, total=False):
     unsupported_reason: str
     list_without_import: bool
     call: str
+    replays: bool
     experiment: Any  # for _migration or _model to read
     values: ValueSettings
     shortfall: ShortfallSettings
@@ -81,6 +83,7 @@ class ServerSettings(TypedDict, total=False):
     scratch: str
     imports_paddle: bool
     enters_tree: bool
+    replays: bool
     request: Request
 
 

@@ -21,6 +21,7 @@ class Details(TypedDict, total=False):
     identity: int
     parameters: list[tuple[str, str, bool]]  # the name, its kind, and whether it is required
     aliases: list[str]  # other names that it accepts for them
+    is_recorded: bool  # its calls are replayed
     successor: str  # what its deprecation notice names
 
 

@@ -80,6 +80,13 @@ def _closure_words(function: Any) -> Iterator[str]:
         function = function.__wrapped__
 
 
+@functools.cache
+def _recorded() -> set[int]:
+    from .._replay.targets import identities
+
+    return identities()
+
+
 def _details(value: Any) -> Details:
     details = Details(kind="value", is_property=inspect.isdatadescriptor(value), identity=id(value))
     if isinstance(value, ModuleType):
@@ -93,6 +100,7 @@ def _details(value: Any) -> Details:
             parameters = [(p.name, p.kind.name, p.default is p.empty) for p in listed]
             details["parameters"] = parameters[1:] if is_class else parameters
             details["aliases"] = list(_closure_words(function))
+        details["is_recorded"] = id(value) in _recorded()
         advice = re.search(r'Please use "(paddle[\w.]+)" instead', value.__doc__ or "")
         if advice:
             details["successor"] = advice[1]

@@ -23,6 +23,16 @@ def _positional(details: Details) -> list[str]:
     return _names(details, "POSITIONAL_ONLY", "POSITIONAL_OR_KEYWORD")
 
 
+def moved_parameter(name: str, given: list[str], now: Details) -> causes.MovedParameter | None:
+    """`given` has the old names of a call's positional arguments."""
+    at = dict(enumerate(_positional(now)))
+    moved = [one for i, one in enumerate(given) if at.get(i) != one and one in _names(now)]
+    if not moved or _names(now, "VAR_POSITIONAL"):
+        return None
+    taken_by = at.get(given.index(moved[0]))
+    return causes.MovedParameter(name, now["kind"] == "class", given, moved, taken_by)
+
+
 def _fits(name: str, globs: list[str]) -> bool:
     return any(fnmatchcase(name, glob) for glob in globs)
 
@@ -149,11 +159,9 @@ class Changes:
         fits_before = len(given) == positional and set(keywords) <= set(_names(before))
         if not fits_before and not _names(before, "VAR_POSITIONAL", "VAR_KEYWORD"):
             return None
-        at = dict(enumerate(_positional(now)))
-        moved = [one for i, one in enumerate(given) if at.get(i) != one and one in _names(now)]
-        if moved and not _names(now, "VAR_POSITIONAL"):
-            taken_by = at.get(given.index(moved[0]))
-            return causes.MovedParameter(name, now["kind"] == "class", given, moved, taken_by)
+        moved = moved_parameter(name, given, now)
+        if moved:
+            return moved
         accepted, takes_any = {*_names(now), *now["aliases"]}, _names(now, "VAR_KEYWORD")
         for keyword in keywords:
             if keyword in _names(before) and keyword not in accepted and not takes_any:

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import gc
+import json
 import signal
 import sys
 from typing import Literal, TypedDict
@@ -12,7 +13,7 @@ from .catalogue import CatalogueError
 from .causes import MovedParameter
 from .changes import Changes
 from .failures import Failed, Failure
-from .scan import Unreadable, suspects_in
+from .scan import Unreadable, scan_file
 
 _MAX_SECONDS = 1800
 
@@ -28,17 +29,19 @@ def _scan(paths: list[str], old: Api, new: Api) -> object:
     changes = Changes(old, new)
     old.start()
     new.start()
-    suspects, skipped = [], []
+    suspects, skipped, calls = [], [], {}
     for path in paths:
         try:
-            suspects += suspects_in(path, changes)
+            found, calls[path] = scan_file(path, changes)
+            suspects += found
         except Unreadable as fault:
             skipped.append({"file": path, "line": fault.args[0], "reason": fault.args[1]})
     moved = (one.cause for one in suspects if isinstance(one.cause, MovedParameter))
     return {
         "suspects": [one.to_json(changes.versions) for one in suspects],
+        "calls": {path: keys for path, keys in calls.items() if keys},
         "skipped": skipped,
-        "shims": list({repr(cause): cause for cause in moved}.values()),
+        "shims": list(dict.fromkeys(map(json.dumps, moved))),
     }
 
 
@@ -48,7 +51,10 @@ def _explain(cells: list[Failed], apis: list[Api]) -> object:
     changes = [Changes(oldest if oldest.release < api.release else None, api) for api in apis]
     failures = (Failure(cell, changes[cell["interpreter"]]) for cell in cells)
     return {
-        "findings": [one.finding().to_json(one.versions) for one in failures],
+        "findings": [
+            None if one.is_for_old_paddle() else one.finding().to_json(one.versions)
+            for one in failures
+        ],
         "shims": [[change.id for change in one.since_old if change.undo] for one in changes],
     }
 

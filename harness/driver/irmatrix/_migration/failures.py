@@ -16,7 +16,7 @@ from .change import Change, Error
 from .changes import Changes
 from .facts import Facts, Position
 from .finding import Cause, Finding
-from .scan import Unreadable, findings_in
+from .scan import Unreadable, findings_in, lines_for_new_paddle
 from .source import Span, lines_of, span_at
 
 _ADVICE = re.compile(
@@ -37,6 +37,7 @@ class Failed(TypedDict):
     facts: Facts | None
     legacy_passes: bool
     ask: bool  # for its cause, and not only for its place
+    is_unreached: bool  # it is a replayed call, to which the new Paddle never came
 
 
 @functools.cache
@@ -212,6 +213,12 @@ class Failure:
             or self._listed(is_broad=True)
             or self._only_under_pir()
         )
+
+    def is_for_old_paddle(self) -> bool:
+        if not self._failed["is_unreached"] or not self._span or not self._changes.old:
+            return False
+        lines = lines_for_new_paddle(self._span.file, self._changes)
+        return lines is not None and self._span.line not in lines
 
     def finding(self) -> Finding:
         cause, package = self._cause(), self._facts.get("package")

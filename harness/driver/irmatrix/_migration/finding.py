@@ -41,7 +41,7 @@ class Cause(Protocol):
 class Finding(NamedTuple):
     cause: Cause | None  # None for a failure that is not understood
     span: Span | None  # None for a failure that has no frame in the project
-    evidence: Literal["source", "error", "experiment"]
+    evidence: Literal["source", "error", "experiment", "replay"]
     passes_under_legacy: bool = False
     package: str | None = None  # the installed one whose code is at fault
     advice: str | None = None  # Paddle's own

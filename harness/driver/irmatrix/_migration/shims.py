@@ -19,7 +19,7 @@ from .._base.converted import before_conversion, is_converted, never_converted
 from .._base.places import is_own, is_standard
 from . import catalogue
 from .causes import MovedParameter
-from .change import Undo
+from .change import Change, Undo
 from .facts import Position, position_in
 from .finding import Cause, Finding, Versions
 from .source import span_at
@@ -32,7 +32,7 @@ class Applied(TypedDict):
 
 
 class Settings(TypedDict):
-    shims: list[Any]  # the id of a catalogue entry, or the fields of a MovedParameter
+    shims: list[str]  # the id of a catalogue entry, or the fields of a MovedParameter in JSON
     only: list[Applied] | None  # or else every shim applies everywhere
     log: str
     version: str
@@ -47,7 +47,7 @@ class _Experiment:
 
     def _caller(self) -> tuple[str, Position] | None:
         """The project's call, also behind unittest's assertions; None if a library is calling."""
-        frame: FrameType | None = sys._getframe(3)
+        frame: FrameType | None = sys._getframe(4)
         while frame and is_standard(frame.f_code.co_filename):
             frame = frame.f_back
         if frame is None:
@@ -65,10 +65,7 @@ class _Experiment:
         place = ascii((number, caller))
         if caller is None or (self._settings["only"] is not None and place not in self._only):
             return False
-        try:
-            if not when():
-                return False
-        except Exception:  # `when` need not expect every kind of argument
+        if not when():
             return False
         if place not in self._logged:
             self._logged.add(place)
@@ -78,32 +75,50 @@ class _Experiment:
                 print(json.dumps({**fields, "place": place}), file=log)
         return True
 
-    def patch(self, number: int, cause: Cause, undo: Undo, name: str) -> None:
-        package, *middle, last = name.split(".")
-        owner = functools.reduce(getattr, middle, importlib.import_module(package))
-        original = getattr(owner, last)
-        wrap: Callable[[Any], object]
-        if inspect.ismethod(original):
-            new, wrap = original.__func__, classmethod
-        elif callable(original):
-            new, wrap = original, lambda function: function
-        else:
-            new, wrap = original.__get__, property
+    def patch(self, number: int, cause: Cause, undo: Undo) -> None:
+        patch(undo, lambda when: self._applies(number, cause, when))
 
-        @never_converted
-        def undone(*args: Any, **kwargs: Any) -> Any:
-            if self._applies(number, cause, lambda: undo.when(*args, **kwargs)):
-                return undo.old(new, *args, **kwargs)
-            return new(*args, **kwargs)
 
-        setattr(owner, last, wrap(undone))
+def _patch_name(undo: Undo, name: str, applies: Callable[[Callable[[], object]], bool]) -> None:
+    package, *middle, last = name.split(".")
+    owner = functools.reduce(getattr, middle, importlib.import_module(package))
+    original = getattr(owner, last)
+    wrap: Callable[[Any], object]
+    if inspect.ismethod(original):
+        new, wrap = original.__func__, classmethod
+    elif callable(original):
+        new, wrap = original, lambda function: function
+    else:
+        new, wrap = original.__get__, property
+
+    def is_wanted(*args: Any, **kwargs: Any) -> object:
+        with suppress(Exception):  # `when` need not expect every kind of argument
+            return undo.when(*args, **kwargs)
+        return False
+
+    @never_converted
+    def undone(*args: Any, **kwargs: Any) -> Any:
+        if applies(lambda: is_wanted(*args, **kwargs)):
+            return undo.old(new, *args, **kwargs)
+        return new(*args, **kwargs)
+
+    setattr(owner, last, wrap(undone))
+
+
+def patch(undo: Undo, applies: Callable[[Callable[[], object]], bool]) -> None:
+    """`applies` is asked at each call, and gets the undo's own test of that call."""
+    for name in undo.names:
+        with suppress(AttributeError, TypeError):  # this Paddle lacks it, or it is read-only
+            _patch_name(undo, name, applies)
+
+
+def cause_of(shim: str) -> Change | MovedParameter:
+    return MovedParameter(*json.loads(shim)) if shim.startswith("[") else catalogue.load(shim)
 
 
 def install(settings: Settings, root: str) -> None:
     experiment = _Experiment(settings, root)
     for number, shim in enumerate(settings["shims"]):
-        cause = catalogue.load(shim) if isinstance(shim, str) else MovedParameter(*shim)
+        cause = cause_of(shim)
         assert cause.undo
-        for name in cause.undo.names:
-            with suppress(AttributeError, TypeError):  # this Paddle lacks it, or it is read-only
-                experiment.patch(number, cause, cause.undo, name)
+        experiment.patch(number, cause, cause.undo)

@@ -15,6 +15,7 @@ from .checks import Checks
 from .finding import Cause, Finding
 from .guards import Guards, Truth
 from .inference import Inference, Known, Scope, element_of, key_of
+from .reach import call_key
 from .source import span_at
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
@@ -37,6 +38,7 @@ def _leaves(body: Sequence[ast.stmt]) -> bool:
 class Walker:
     def __init__(self, changes: Changes, path: str, source: str) -> None:
         self.findings: list[Finding] = []
+        self.calls: list[str] = []  # the keys of those into Paddle that can be replayed
         self._path = path
         self._changes = changes
         self._types = Inference(changes)
@@ -52,13 +54,12 @@ class Walker:
         self._base: Known | None = None  # the Paddle class of the class being walked
         self._later: list[tuple[Function, Scope, Known | None, bool]] = []
 
-    def run(self, module: ast.Module) -> list[Finding]:
+    def run(self, module: ast.Module) -> None:
         self._block(module.body)
         # A function runs after the names around it have been bound.
         for function, scope, base, is_legacy in self._later:
             self._types.scope, self._base, self._is_legacy = scope, base, is_legacy
             self._function_body(function)
-        return self.findings
 
     def _report(self, node: ast.expr | ast.stmt, cause: Cause | None, raises: set[str]) -> bool:
         if cause is None or (self._is_legacy and needs_pir(cause)):
@@ -332,6 +333,10 @@ class Walker:
         self.generic_visit(node)
 
     def _check_call(self, callee: Known, node: ast.Call) -> None:
+        if callee.form == "name" and callee.name.startswith("paddle.") and self._changes.old:
+            if self._changes.old.describe(callee.name).get("is_recorded"):
+                end = node.end_lineno or node.lineno
+                self.calls.append(call_key((node.lineno, end, 0, node.end_col_offset)))
         listed = self._checks.use(callee, "call", node)
         self._report(node, listed or self._checks.signature(callee, node), {"TypeError"})
         if callee.name.endswith((".set_flags", ".get_flags")) and node.args:

@@ -90,7 +90,7 @@ def _start_paddle(request: Request, reporter: Reporter, paddle: PaddleImport) ->
 def _work(request: Request, reporter: Reporter, paddle: PaddleImport) -> None:
     if request.get("unsupported_reason"):
         _stop_if_blocked(request, reporter, Outcome("unsupported", request["unsupported_reason"]))
-    if "values" in request and "call" not in request:
+    if "values" in request and "call" not in request and not request.get("replays"):
         from .values.watcher import Watcher
 
         reporter.witness.watcher = Watcher(request)
@@ -100,11 +100,14 @@ def _work(request: Request, reporter: Reporter, paddle: PaddleImport) -> None:
     elif "call" in request:
 
         def load_test_file() -> None:
-            if request["kind"] != "model":
+            if request["kind"] != "model" and not request.get("replays"):
                 import_file(Path(reporter.file))
             paddle.complete()
 
         serve_call(request["call"], load_test_file)
+    elif request.get("replays"):
+        paddle.complete()
+        importlib.import_module("irmatrix._replay.check").run(request["root"])
     else:
         choose.run(request, reporter)
 
@@ -165,12 +168,12 @@ def run(request: Request) -> NoReturn:
         if error is not reporter.escaping:
             reporter.report(from_exception("error", error))
     paddle.cancel()
-    if not reporter.has_collected and "call" not in request:
+    if not reporter.has_collected and "call" not in request and not request.get("replays"):
         in_source = choose.list_without_import(request)
         if in_source is not None:
             reporter.ask("source", cases=in_source)
     tracing.complete()
     reporter.ask("done")
-    if not reporter.has_work:
+    if not reporter.has_work or request.get("replays"):
         os._exit(0)
     _leave()

@@ -36,7 +36,7 @@ def _preload(settings: ServerSettings, runner: socket.socket) -> None:
     del sys.path[: len(settings["paths"])]
 
 
-def _import_paddle(preload: Callable[[], None] | None = None) -> None:
+def _import_paddle(preload: Callable[[], None] | None = None, replays: bool = False) -> None:
     gc.disable()  # collecting would only slow the import
     importlib.import_module("irmatrix._worker.support")  # and with it Paddle
     # Most cases want these. paddle.jit.sot is left out, since it reads variables that files set.
@@ -44,6 +44,9 @@ def _import_paddle(preload: Callable[[], None] | None = None) -> None:
     importlib.import_module("numpy.testing")
     if preload:
         preload()
+    if replays:
+        importlib.import_module("irmatrix._replay.wrappers").prepare()
+        importlib.import_module("irmatrix._replay.check")
     coverage.finish_warming()
     # A child's collections then leave these pages alone, and so shared.
     gc.freeze()
@@ -59,7 +62,8 @@ def main() -> NoReturn:
             runner = socket.socket(fileno=_RUNNER)
             runner.set_inheritable(False)
             if settings["imports_paddle"]:
-                _import_paddle(partial(_preload, settings, runner) if settings["preload"] else None)
+                preload = partial(_preload, settings, runner) if settings["preload"] else None
+                _import_paddle(preload, settings["replays"])
             serving.set_up(settings, _import_paddle)
             child.run(serving.serve(runner))
         # A fresh interpreter, which --debug also uses, so that a debugger sees the case itself.

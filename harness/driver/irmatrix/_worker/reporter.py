@@ -109,7 +109,9 @@ class Reporter:
         forget_warnings()
         self._phase = step.phase
         if self.witness.watcher:
-            self.witness.watcher.begin_step()
+            is_case = step.phase == "case" and step.cases
+            name = self._names[step.cases[0]] if is_case else f"{step.description} {step.row}"
+            self.witness.watcher.begin_step(name)
         self.ask("step", **step._asdict())
         self._case_is_announced = not self._is_rerun
         self.catch_stacks()

@@ -60,6 +60,8 @@ class Witness:
     def begin_case(self, name: str) -> None:
         if self._follower:
             return
+        if self.watcher:
+            self.watcher.begin_case()
         self._account = self._find_account(name)
         if self._request["kind"] in ("script", "notebook", "command"):
             self.step = Step({**self._request, "follows": bool(self._account)})
@@ -119,4 +121,5 @@ class Witness:
             reach["note"] = found.note
         if self.step:
             outcome = self.step.other_paddle() or outcome
-        return Testimony(outcome, self.watcher.end_case() if self.watcher else None, reach)
+        values = self.watcher.end_case(own.verdict == "pass") if self.watcher else None
+        return Testimony(outcome, values, reach)

@@ -27,9 +27,18 @@ from .script import new_main_module
 _MAGIC = re.compile(r"^\s*([%!?]|[\w, ]+=\s*[%!])|\?\s*$", re.MULTILINE)
 
 
+def _display_last_value(module: ast.Module) -> None:
+    """Jupyter asks for its repr, and so its numbers leave Paddle."""
+    last = module.body[-1] if module.body else None
+    if isinstance(last, ast.Expr):
+        shown = ast.copy_location(ast.FormattedValue(last.value, ord("r"), None), last.value)
+        last.value = ast.copy_location(ast.JoinedStr([shown]), last.value)
+
+
 class _Kernel:
-    def __init__(self, path: str, module: ModuleType, failures: Failures) -> None:
+    def __init__(self, path: str, module: ModuleType, failures: Failures, displays: bool) -> None:
         self._path = path
+        self._displays = displays
         self._failures = failures
         self._module = module
         self._shell: Any = None
@@ -95,7 +104,10 @@ class _Kernel:
     def execute(self, cell: Cell) -> None:
         self._lines += ["\n"] * (cell.line - 1 - len(self._lines))
         self._lines += [line + "\n" for line in cell.source.split("\n")]
-        code = compile(self._parse(cell), self._path, "exec", self._flags, dont_inherit=True)
+        module = self._parse(cell)
+        if self._displays and not cell.source.rstrip().endswith(";"):
+            _display_last_value(module)
+        code = compile(module, self._path, "exec", self._flags, dont_inherit=True)
         self._flags |= code.co_flags & __future__.annotations.compiler_flag
         self._shown = None
         awaited = eval(code, vars(self._module))
@@ -106,8 +118,8 @@ class _Kernel:
             exec(compile(raising, self._path, "exec"), {"error": self._shown})
 
 
-def _execute(path: str, failures: Failures) -> Outcome:
-    kernel = _Kernel(path, new_main_module(), failures)
+def _execute(path: str, failures: Failures, displays: bool) -> Outcome:
+    kernel = _Kernel(path, new_main_module(), failures, displays)
     for cell in read_cells(path):
         try:
             kernel.execute(cell)
@@ -125,6 +137,7 @@ def run(request: Request, reporter: Reporter) -> None:
     if reporter.begin_only_case("notebook"):
         assert reporter.witness.step
         try:
-            reporter.report(_execute(reporter.file, reporter.witness.step.failures))
+            failures = reporter.witness.step.failures
+            reporter.report(_execute(reporter.file, failures, displays="values" in request))
         except NotebookError as refusal:
             reporter.report(Outcome("error", str(refusal)))

@@ -14,16 +14,18 @@ import sys
 import time
 from contextlib import suppress
 from importlib.machinery import ModuleSpec, PathFinder
+from itertools import count
 from pathlib import Path
 from types import ModuleType, TracebackType
 from typing import TYPE_CHECKING, Any, Callable
 
 from ..._base.protocol import Request
 from ..._migration.facts import forget_warnings, watch_warnings
+from ..._replay import VARIABLE as RECORDING_VARIABLE
 from ..outcome import from_exception
 from ..shortfall.course import Follower
 from ..signal_stack import use_signal_stack
-from ..values.seeds import Seeds
+from ..values.seeds import Seeds, seed_for
 from .failures import FOLDER_VARIABLE, Failures, exit_outcome
 from .step import spare_paths
 
@@ -93,6 +95,15 @@ class _Process:
         is_outside = inner.startswith("..") or "site-packages/" in inner
         return os.path.basename(path.removesuffix("/__main__.py")) if is_outside else inner
 
+    def _own_name(self) -> str:
+        """The same in every column, but not for two runs of one program."""
+        program = os.path.basename(sys.argv[0] if sys.argv else "")[:100]
+        name = f"{self._files.rpartition('-')[0].rpartition('-')[0]}-{program}"
+        for number in count():
+            with suppress(FileExistsError), open(f"{name}-{number}.began", "x"):
+                break
+        return f"{os.path.basename(self._request['file'])} {os.path.basename(name)} {number}"
+
     def _watch_errors(self) -> None:
         show = sys.excepthook
 
@@ -135,7 +146,6 @@ class _Process:
 
             self._watcher = Watcher(self._request, self._seeds, self._temporary)
             self._watcher.attach_to_paddle()
-            self._watcher.begin_step()
         if "shims" in self._request.get("experiment", {}):
             from ..._migration import shims
 
@@ -174,7 +184,7 @@ class _Process:
         os._exit = end_and_leave  # type: ignore[assignment]
         atexit.register(self._end)  # the first to be registered is the last to run
         if "values" in self._request:
-            self._seeds = Seeds(self._request["values"]["seed"])
+            self._seeds = Seeds(seed_for(self._request["values"]["seed"], self._own_name()))
             self._seeds.add(random)
             _AfterImport("numpy.random", self._seeds.add)
         _AfterImport("paddle", self._on_paddle)
@@ -183,9 +193,19 @@ class _Process:
             self._follower.start()
 
 
+def _record_for_test(paddle: ModuleType) -> None:
+    from ..._replay.setup import CaseRecording
+
+    recording = CaseRecording.of_parent()
+    if recording:
+        recording.attach_to_paddle()
+
+
 def start() -> None:
     if "IRMATRIX_COVERAGE" in os.environ:
         importlib.import_module("irmatrix._worker.coverage").start()
     folder = os.environ.get(FOLDER_VARIABLE)
     if folder and os.path.isdir(folder):
         _Process(folder, json.loads(Path(folder, "request").read_text())).begin()
+    elif RECORDING_VARIABLE in os.environ:
+        _AfterImport("paddle", _record_for_test)

@@ -31,6 +31,12 @@ exec {python} "$@"
 """
 
 
+def add_site(variables: MutableMapping[str, str]) -> None:
+    """Makes each Python that gets these variables run `inside.start`."""
+    if _SITE not in variables["PYTHONPATH"].split(":"):
+        variables["PYTHONPATH"] = f"{_SITE}:{variables['PYTHONPATH']}"
+
+
 def spare_paths(request: Request) -> list[str]:
     """`upgrade` adds these unasked, so they must hide nothing that a typed command would import."""
     assumed = (request["root"], os.path.join(request["root"], "src"))
@@ -81,7 +87,7 @@ class Step:
     def set_variables(self, variables: MutableMapping[str, str]) -> None:
         variables[FOLDER_VARIABLE] = str(self._folder)
         variables["PATH"] = f"{self._folder}/bin:{variables.get('PATH', os.defpath)}"
-        variables["PYTHONPATH"] = f"{_SITE}:{variables['PYTHONPATH']}"
+        add_site(variables)
         variables["PYTHONUNBUFFERED"] = "1"
 
     def read_all(self, suffix: str) -> Iterator[tuple[Path, Any]]:

@@ -20,7 +20,7 @@ MAX_SITES = 5000
 _HOT_VISITS = 256
 
 # The driver's wrappers of Paddle's functions count as Paddle, and so does `same`, which compares.
-_AS_PADDLE = ("irmatrix._migration.shims", "irmatrix._worker.values.operators", "irmatrix._same")
+_AS_PADDLE = ("irmatrix._migration.shims", "irmatrix._replay.", "irmatrix._same")
 # These take values out of Paddle on the project's behalf.
 _ON_BEHALF = ("paddle.hapi.", "paddle.metric.")
 
@@ -83,7 +83,7 @@ class CallSites:
             return Origin.PADDLE_FOR_PROJECT
         if is_converted(file):
             return Origin.CONVERTED
-        if module.partition(".")[0] in ("paddle", "decorator") or module in _AS_PADDLE:
+        if module.partition(".")[0] in ("paddle", "decorator") or module.startswith(_AS_PADDLE):
             return Origin.PADDLE
         return Origin.PROJECT if self._is_own(file) else Origin.OTHER
 

@@ -50,6 +50,7 @@ def _copied(result: Any, args: tuple[Any, ...]) -> Iterator[Array | None]:
     yield array_of(result)
 
 
+_PRINTING = ("__str__", "__repr__")
 # The role `number` is for Python's numbers, which do not show the dtype that they came from.
 _TENSOR_EXITS = (
     ("exit", _returned, "numpy"),
@@ -63,6 +64,8 @@ _EXITS: list[tuple[Any, str, str, Reader]] = [
         for role, read, names in _TENSOR_EXITS
         for name in names.split()
     ),
+    *((paddle.base.framework.EagerParamBase, name, "exit", _tensor) for name in _PRINTING),
+    (paddle.Tensor, "gradient", "exit", _copied),
     (DENSE_TENSOR, "__array__", "exit", _copied),
     (paddle.static.Executor, "run", "exit", _fetched),
     (paddle.base.core.PaddleInferTensor, "copy_to_cpu", "exit", _copied),

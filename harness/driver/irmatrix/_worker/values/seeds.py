@@ -4,6 +4,11 @@ from __future__ import annotations
 
 import functools
 from typing import Any, Callable
+from zlib import crc32
+
+
+def seed_for(seed: int, name: str) -> int:
+    return crc32(ascii(name).encode(), seed) >> 1
 
 
 class Seeds:
@@ -28,6 +33,7 @@ class Seeds:
         self._unclaimed.append(seed)
         seed(self._seed)
 
-    def reset(self) -> None:
+    def reset(self, name: str) -> None:
+        """Each step has a seed of its own, or a case would draw what its fixture has drawn."""
         for seed in self._unclaimed:
-            seed(self._seed)
+            seed(seed_for(self._seed, name))

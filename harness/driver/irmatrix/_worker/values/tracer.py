@@ -16,7 +16,6 @@ from typing import Any, Callable, Optional
 import numpy
 import paddle
 
-from . import operators
 from .arrays import array_of
 from .call_sites import CallSite, CallSites, Origin
 from .value_log import Array, ValueLog, bucket_size
@@ -91,7 +90,6 @@ class Tracer:
         self._producers.clear()
 
     def install(self) -> None:
-        operators.install()
         sys.setprofile(self._on_event)
 
     def producer(self, value: object) -> int:

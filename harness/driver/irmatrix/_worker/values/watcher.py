@@ -6,6 +6,7 @@ import importlib
 import os
 import random
 from collections import Counter
+from contextlib import suppress
 from typing import Any, Callable
 
 import numpy.random
@@ -13,11 +14,23 @@ import numpy.random
 from ..._base.protocol import (
     Request,
 )
+from ..._replay.setup import CaseRecording
+from ..steps.step import add_site
 from .call_sites import CallSites
 from .seeds import Seeds
 from .value_log import ValueLog
 from .write_sites import WriteSites
 from .written import WrittenFiles
+
+
+def _start_recording(request: Request) -> CaseRecording | None:
+    calls, path = request["values"]["calls"], request["files"] + ".calls"
+    if not calls:
+        return None
+    with suppress(FileNotFoundError):
+        os.unlink(path)  # of a process that this one replaced
+    add_site(os.environ)
+    return CaseRecording(request["root"], calls == "kept", None if "share" in request else path)
 
 
 class Watcher:
@@ -37,13 +50,19 @@ class Watcher:
         self._write_sites = WriteSites(request["files"] + ".sites", request["root"])
         self._watch_files(request["files"], temporary)
         self._forget_calls: Callable[[], None] = lambda: None
+        self._recording = CaseRecording.of_parent() if seeds else _start_recording(request)
 
     def _watch_files(self, files: str, temporary: str = "") -> None:
         self._written = WrittenFiles(files, temporary or files, self._root, self._write_sites)
 
     def attach_to_paddle(self) -> None:
+        from ..._replay import wrappers
         from .exits import Exits
 
+        if self._recording:
+            self._recording.attach_to_paddle()
+        else:
+            wrappers.install(None)
         self._seeds.add(importlib.import_module("paddle"))
         self._write_sites.watch_paddle()
         if self._is_nudged:
@@ -67,10 +86,15 @@ class Watcher:
         """For a fork of a leader, whose shared imports have written no file."""
         self._write_sites.log = request["files"] + ".sites"
         self._watch_files(request["files"])
-        return self._log.move(request["files"] + ".log")
+        has_calls = not self._recording or self._recording.move(request["files"] + ".calls")
+        return self._log.move(request["files"] + ".log") and has_calls
 
-    def begin_step(self) -> None:
-        self._seeds.reset()
+    def begin_step(self, name: str) -> None:
+        self._seeds.reset(name)
+
+    def begin_case(self) -> None:
+        if self._recording:
+            self._recording.begin_case()
 
     def adopt_log(self, path: str, report: dict[str, Any]) -> None:
         self._log.adopt(path, report["dropped"], report["lost"])
@@ -87,8 +111,9 @@ class Watcher:
         """For `adopt_log`, in the case's own process."""
         return {**self._log.finish(), "written": self._written.hand_over()}
 
-    def end_case(self) -> dict[str, object]:
+    def end_case(self, has_passed: bool) -> dict[str, object]:
         """Values from an import or a fixture go with the next case."""
         self._sites.reset()
         self._forget_calls()
-        return {**self._log.finish(), "written": self._written.finish()}
+        calls = self._recording and self._recording.end_case(has_passed)
+        return {**self._log.finish(), "written": self._written.finish(), "calls": calls}
