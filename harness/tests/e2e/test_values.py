@@ -241,7 +241,7 @@ def test_no_false_alarms(project):
     }
     assert "does not agree with itself" in cells["clock"]["note"]
     assert "nothing was compared" in cells["nothing"]["note"]
-    assert "Values were compared in 4 of 8 cases" in shown
+    assert "Values were compared in 6 of 8 cases" in shown
 
 
 LOOP = """

@@ -144,7 +144,13 @@ class Recorder:
         built = recipe and (recipe.outline, getattr(args[0], "training", None))
         tags = tuple(map(self._tags.get, sampling.tensors_in(values))) if self._tags.entries else ()
         tags = tags if any(tags) else ()
-        key: object = (*map(sampling.kind_of, values), *kwargs, built, tags, paddle.is_grad_enabled())
+        key: object = (
+            *map(sampling.kind_of, values),
+            *kwargs,
+            built,
+            tags,
+            paddle.is_grad_enabled(),
+        )
         if len(site.series) >= _MAX_SERIES and key not in site.series:
             self._note(site, "thinned")
             key = next(iter(site.series))
