@@ -121,6 +121,7 @@ def test_failures_are_found_in_what_a_step_starts(project):
     project.write("bad.py", "import sys\nsys.excepthook(OSError, OSError(), None)\n{}['key']")
     project.write("caught.py", "import sys\ntry:\n    1 / 0\nexcept Exception:\n    sys.exit(4)")
     project.write("crash.py", "import ctypes, paddle\nctypes.string_at(0)")
+    project.write("shape.py", "import paddle\npaddle.ones([2]).reshape([3])")
     project.write(
         "starts.py", "import subprocess\nsubprocess.run(['python', 'bad.py'], check=True)"
     )
@@ -134,13 +135,14 @@ def test_failures_are_found_in_what_a_step_starts(project):
         script starts.py
         script own.py
         command shell  sh go.sh
+        command shape  python shape.py
         command caught  sh -c "python caught.py; exit $?"
         command crash  sh -c "python crash.py; exit $?"
         """,
     )
     project.write("rules/b.rules", f'command venv  {paddle_python(OLD)} -c "import paddle"')
     steps = ("--run", "cd rules && python ../bad.py | cat", "--run", "python bad.py")
-    project.run(".", *steps, *ONE, status=1)
+    out = project.run(".", *steps, *ONE, status=1).out
     found = {
         cell["file"]: (cell["verdict"], cell.get("exception"), *cell.get("site", {}).values())
         for cell in project.cells()
@@ -152,7 +154,9 @@ def test_failures_are_found_in_what_a_step_starts(project):
         "crash": ("crash", None, "crash.py", 2),
         "bad.py#2": ("notrun", None),
         "venv": ("error", None),
+        "shape": ("fail", "ValueError", "shape.py", 2),
     }
+    assert "Advice" not in out  # such as that of Paddle's import, to install ccache
     assert "not the column's" in project.cell(file="venv")["message"]
     assert b"KeyError" in project.log(project.cell(file="shell"))
     project.write("bad.py", "")
