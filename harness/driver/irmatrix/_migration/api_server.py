@@ -23,6 +23,7 @@ _MISSING = object()
 
 warnings.simplefilter("ignore")
 paddle: Any = importlib.import_module("paddle")
+_LOADED = frozenset(sys.modules)
 
 
 @functools.cache
@@ -189,6 +190,13 @@ def _definitions() -> dict[str, dict[str, set[str]]]:
         for name in re.findall(r"\n(?:def|class) (\w+)", text):
             index.setdefault(_plain(name), {}).setdefault(module, set()).add(name)
     return index
+
+
+def is_loaded(name: str) -> bool:
+    """Whether Paddle's own import makes the name usable."""
+    parts = name.split(".")
+    prefixes = (".".join(parts[:count]) for count in range(1, len(parts) + 1))
+    return all(prefix in _LOADED or prefix not in _sources() for prefix in prefixes)
 
 
 def has_flag(name: str) -> bool:

@@ -36,6 +36,8 @@ class MovedName(NamedTuple):
     name: str  # what is gone: `old`, or the module that held it
     old: str
     new: str
+    was_there: bool = False  # the old Paddle has it under the new name too
+    is_loaded: bool = False  # `import paddle` is enough for the new name
 
     def words(self, versions: Versions) -> Words:
         cure = f"Write {self.new} in place of {self.old}."
@@ -124,6 +126,18 @@ class MovedParameter(NamedTuple):
             return new(*given[:first], **dict(zip(self.given, given[first:])), **named)
 
         return Undo([name], old, lambda *given, **_: len(given[first:]) == len(self.given))
+
+
+class ChangedDefault(NamedTuple):
+    name: str
+    parameter: str
+    old: str  # as source text
+    new: str
+
+    def words(self, versions: Versions) -> Words:
+        effect = f"the default of {self.parameter} in {self.name} is {self.new}, not {self.old}"
+        cure = f"Pass {self.parameter}={self.old}."
+        return Words("changed-default", f"In {versions.paddle}, {effect}.", cure)
 
 
 class RemovedParameter(NamedTuple):

@@ -3,8 +3,12 @@
 from __future__ import annotations
 
 import importlib
+from collections.abc import Iterable
 from typing import Any, Callable, Literal, NamedTuple
 
+from .edits.rewrite import Rewrite as Rewrite
+from .edits.splices import Edit as Edit
+from .edits.spot import Spot as Spot
 from .finding import Versions, Words
 
 Role = Literal["call", "compare", "isinstance", "assign"]
@@ -61,6 +65,22 @@ class Undo(NamedTuple):
     when: Callable[..., object] = lambda *given, **named: True  # one that raises says no
 
 
+class Call(NamedTuple):
+    """A call of one of these that differs in a replay, and agrees once it is rewritten so."""
+
+    names: list[str]
+    parameters: list[str]  # as the old Paddle has them, in order
+    rewrites: list[Rewrite]
+
+    def all_rewrites(self) -> list[Rewrite]:
+        callees = dict.fromkeys(name.rpartition(".")[2] for name in self.names)
+        return [
+            rewrite._replace(callee=callee, parameters=self.parameters)
+            for rewrite in self.rewrites
+            for callee in callees
+        ]
+
+
 class Change(NamedTuple):
     since: Since
     cure: str
@@ -71,6 +91,10 @@ class Change(NamedTuple):
     use: Use | None = None
     text: Text | None = None
     undo: Undo | None = None
+    call: Call | None = None
+    edit: Callable[[Spot], Iterable[Edit]] | None = None  # for what is not one call
+    is_edit_safe: bool = False  # by construction, so that it is made where no case reaches it
+    is_mend: bool = False  # the old behaviour was a fault, so the user chooses whether to keep it
     id: str = ""  # its folder's name, with hyphens
 
     def words(self, versions: Versions) -> Words:

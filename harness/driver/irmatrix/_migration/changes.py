@@ -137,7 +137,8 @@ class Changes:
         for moved in dict.fromkeys([gone, name]):
             successor = self._successor(moved, name)
             if successor:
-                return causes.MovedName(gone, old=moved, new=successor)
+                is_loaded = bool(self.new.query("is_loaded", successor))
+                return causes.MovedName(gone, moved, successor, self.old.has(successor), is_loaded)
         return removed
 
     def missing_flag(self, flag: str) -> Cause | None:

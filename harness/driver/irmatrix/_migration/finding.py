@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 from typing import Literal, NamedTuple, Protocol
 
 from .source import Span, line_of
@@ -10,6 +11,8 @@ _USE_LEGACY = (
     "Until it is ported, use legacy IR, under which the case passes: set FLAGS_enable_pir_api=0 "
     "before Python starts."
 )
+
+_WITH_EDITS = ("MovedName", "MovedParameter", "RemovedFlag", "PirAttribute")
 
 
 class Versions(NamedTuple):
@@ -60,4 +63,6 @@ class Finding(NamedTuple):
             if self.passes_under_legacy and not cure:
                 cure = _USE_LEGACY
             fields.update(id=id, summary=summary, cure=cure)
+            if type(self.cause).__name__ in _WITH_EDITS:
+                fields["fact"] = json.dumps([type(self.cause).__name__, *self.cause])  # type: ignore[misc]
         return fields

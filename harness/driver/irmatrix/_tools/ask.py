@@ -12,6 +12,7 @@ from typing import NoReturn
 from .._base.wire import ANSWER_MARK, encode_line
 
 TOOLS = {
+    "edits": ("_migration.edits.command", "answer"),
     "export-coverage": ("_tools.tracefile", "export"),
     "find-installed": ("_tools.tracefile", "find_installed"),
     "identify": ("_tools.identify", "identify"),

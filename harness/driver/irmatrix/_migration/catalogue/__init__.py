@@ -29,12 +29,12 @@ def _blaming(entry: str) -> Iterator[None]:
 
 
 def _check(change: Change) -> None:
-    for names in (change.removed, *(part.names for part in (change.use, change.undo) if part)):
+    for names in (change.removed, *(part.names for part in (change.use, change.undo, change.call) if part)):
         if not isinstance(names, list):
             raise TypeError(f"{names!r} must be a list")
-    shows_itself = change.error or change.use or change.text or change.undo
+    shows_itself = change.error or change.use or change.text or change.undo or change.call
     if not shows_itself and not change.removed:
-        raise ValueError("it needs one of removed, error, use, text and undo")
+        raise ValueError("it needs one of removed, error, use, text, call and undo")
     if shows_itself and not change.words(Versions(None, "", "")).summary:
         raise ValueError("it needs a summary")
     for version in filter(None, (change.since.paddle, change.since.numpy)):
