@@ -119,6 +119,7 @@ static void choose_devices(ProcessSpec *spec) {
 
 static const char *make_server_key(const ProcessSpec *spec) {
     g_autoptr(GString) name = g_string_new(spec->task.python->program);
+    g_string_append_printf(name, "\n%s", spec->task.python->label);
     g_string_append(name, spec->uses_cuda || !spec->needs_paddle ? "\nno Paddle" : "");
     const GPtrArray *parts[] = {spec->early, spec->preload,
                                 spec->preload->len ? spec->paths : NULL};

@@ -7,6 +7,7 @@ static const char *const kind_names[] = {
 
 static void changed_call_free(void *call) {
     json_decref(((ChangedCall *)call)->difference);
+    json_decref(((ChangedCall *)call)->rewrites);
     g_free(call);
 }
 
@@ -22,7 +23,7 @@ ChangedCall *changed_call_from_json(const json_t *object) {
         .example = json_get_interned(object, "example"),
         .difference = json_is_object(difference) ? json_incref(difference) : NULL,
         .consequence = finding_from_driver(json_object_get(object, "consequence")).span,
-        .facts = g_intern_string(facts_text),
+        .rewrites = json_incref(json_object_get(object, "rewrites")), .rewritten = json_get_interned(object, "rewritten"), .facts = g_intern_string(facts_text),
         .is_unreached = json_get_bool(object, "is_unreached"));
     for (CallKind kind = 0; kind < G_N_ELEMENTS(kind_names); kind++)
         if (g_strcmp0(kind_names[kind], json_get_string(object, "kind")) == 0)
@@ -61,6 +62,9 @@ static json_t *call_to_json(const ChangedCall *call) {
     json_put_text(object, "found", call->found);
     json_put_text(object, "error", call->error);
     json_put_text(object, "example", call->example);
+    json_put_text(object, "rewritten", call->rewritten);
+    if (call->rewrites)
+        json_object_set(object, "rewrites", call->rewrites);
     if (call->difference)
         json_object_set(object, "difference", call->difference);
     if (call->consequence.file)

@@ -15,6 +15,8 @@ typedef struct {
     const char *error;     /* the first line of what it raises */
     const char *example;   /* lines of plain Paddle that show it */
     json_t *difference;    /* as in Cell, or NULL */
+    json_t *rewrites;      /* those that gave the old result on both Paddles, for the driver */
+    const char *rewritten; /* its text with the first of them */
     CodeSpan consequence;  /* of a wider integer: the call at which it does harm */
 
     /* Not recorded. */

@@ -23,7 +23,7 @@ Finding finding_from_json(const json_t *object) {
                               .end_column = (int)json_get_integer(object, "end_column")},
                      .source = interned(object, "source"),
                      .evidence = interned(object, "evidence"),
-                     .advice = interned(object, "advice")};
+                     .fact = interned(object, "fact"), .advice = interned(object, "advice")};
 }
 
 Finding finding_from_driver(const json_t *object) {
@@ -54,6 +54,7 @@ json_t *finding_to_json(const Finding *finding) {
         json_object_update_new(object, cause_to_json(finding));
     json_put_text(object, "source", finding->source);
     json_put_text(object, "evidence", finding->evidence);
+    json_put_text(object, "fact", finding->fact);
     json_put_text(object, "advice", finding->advice);
     return object;
 }

@@ -15,6 +15,7 @@ typedef struct {
     CodeSpan span;
     const char *source;   /* the text of the span's first line */
     const char *evidence; /* "source", "error", "experiment" or "replay" */
+    const char *fact;     /* what the driver needs to write an edit; only it reads this */
     const char *advice;   /* what Paddle's own message or warning suggests */
 } Finding;
 

@@ -21,6 +21,10 @@ const Option OPTIONS[] = {
     {NULL, "no-requirements", 0, SWITCH(no_requirements), UPGRADES,
      "Do not install the requirements that the project declares"},
 
+    {"Edits:", "diff", 0, SWITCH(diff), FOR_UPGRADE,
+     "Print a patch with the edits that were seen to work on both Paddles"},
+    {NULL, "fix", 0, SWITCH(fix), FOR_UPGRADE, "Make those edits in the project"},
+
     {"Which cases:", "keyword", 'k', TEXTS(keywords), SELECTS,
      "Only cases whose FILE::CASE holds this text, or fits this glob or expression; repeatable",
      "PATTERN"},

@@ -22,6 +22,7 @@ static const struct {
     {"diff.html", OWN_PAGE},
     {"junit.xml", "\\A<\\?xml .*\\n<testsuites name=\"irmatrix\""},
     {"upgrade.json", "(?s)\\A\\{\\n \"items\": \\[.*\\n \"failed_before\": \\["},
+    {PATCH_NAME, "\\A" PATCH_MARK},
     {"models/*.py", "\\A# Written by `irmatrix model`"},
     {"models/*.json", "\\A\\{\"models\":\\[\\{.*\"seed\":"},
     {MODES_PAGE, OWN_PAGE},

@@ -6,6 +6,8 @@
 #include "base/error.h"
 
 #define RECORD_NAME "results.jsonl"
+#define PATCH_NAME "upgrade.patch"
+#define PATCH_MARK "Written by irmatrix upgrade"
 #define TIMINGS_NAME "timings.jsonl"
 
 bool output_is_own(const char *folder, const char *name);

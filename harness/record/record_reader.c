@@ -43,6 +43,8 @@ static bool read_entry(Results *results, const json_t *line, GError **error) {
             finding_list_add(&results->suspects, suspect);
     } else if (g_strcmp0(type, "calls") == 0 && !results->source_calls) {
         results->source_calls = json_incref(json_object_get(line, "files"));
+    } else if (g_strcmp0(type, "edits") == 0 && !results->edits) {
+        results->edits = json_incref((json_t *)line);
     } else if (g_strcmp0(type, "end") == 0) {
         if (!json_is_integer(json_object_get(line, "exit")))
             return fail(error, "the \"end\" line has no \"exit\" status");

@@ -20,6 +20,7 @@ Results *results_new(const RunInfo *info) {
 void results_free(Results *results) {
     g_clear_pointer(&results->suspects, g_ptr_array_unref);
     json_decref(results->source_calls);
+    json_decref(results->edits);
     g_clear_pointer(&results->baseline, results_free);
     g_hash_table_unref(results->index);
     g_ptr_array_unref(results->cells);

@@ -65,6 +65,8 @@ static char *make_headline(const Summary *summary) {
     guint red = summary->total.red;
     if (summary->trouble)
         return g_strdup(summary->trouble);
+    if (json_get_integer(summary->results->edits, "edits"))
+        return upgrade_edits_text(summary->results);
     if (summary->is_upgrade)
         return upgrade_headline(summary->breaks);
     if (red)

@@ -200,14 +200,15 @@ static json_t *describe_subject(const Subject *subject) {
 json_t *replay_describe(const Replay *replay) {
     const Subject *first = replay->subjects->pdata[0];
     Column reference = first->reference->planned->column;
+    json_t *rewrites = first->own->spec->plan->rewrites;
     json_t *cases = json_array();
     EACH (Subject, subject, replay->subjects)
         json_array_append_new(cases, describe_subject(subject));
-    return json_pack("{so so s[oo] s[ss] so}", "paddle", json_text(reference.paddle), "mode",
+    return json_pack("{so so s[oo] s[ss] so so}", "paddle", json_text(reference.paddle), "mode",
                      json_text(reference.mode), "names", json_text(column_name(reference)),
                      json_text(column_name(first->own->planned->column)), "versions",
                      first->reference->spec->task.python->version,
-                     first->own->spec->task.python->version, "cases", cases);
+                     first->own->spec->task.python->version, "cases", cases, "edits", rewrites ? json_incref(rewrites) : json_array());
 }
 
 void replay_take_answer(Replay *replay, json_t *answer) {

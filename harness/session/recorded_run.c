@@ -27,6 +27,7 @@
 #include "store/history.h"
 #include "trees/kept_files.h"
 #include <stdio.h>
+#include "session/fix/fix.h"
 
 static int column_width(const GPtrArray *tasks) {
     size_t width = 0;
@@ -37,12 +38,12 @@ static int column_width(const GPtrArray *tasks) {
     return (int)width;
 }
 
-static void print_page(const char *folder) {
+static void print_output(const char *label, const char *folder, const char *name) {
     g_autofree char *working = g_get_current_dir();
-    g_autofree char *page = g_build_filename(folder, "index.html", NULL);
+    g_autofree char *page = g_build_filename(folder, name, NULL);
     g_autofree char *relative = path_relative(page, working);
     g_autofree char *shown = text_one_line(g_str_has_prefix(relative, "..") ? page : relative);
-    printf("Page: %s\n", shown);
+    printf("%s: %s\n", label, shown);
 }
 
 /* Ends a record whose cells are all in: writes its last line, the summary, the timings and the
@@ -67,8 +68,10 @@ static int finish(Record *record, Results *results, int status, bool verbose) {
     if (results->baseline)
         changes_print(results, 0);
     terminal_unfence(fence);
+    if (json_get_integer(results->edits, "edits"))
+        print_output("Patch", folder, PATCH_NAME);
     if (written)
-        print_page(folder);
+        print_output("Page", folder, "index.html");
     else
         exit_usage(error);
     return results->exit_status;
@@ -175,6 +178,8 @@ int recorded_run(Session *session, RunInfo info, const GPtrArray *files, Reuse *
     const Plan *plan = session->plan;
     const char *folder = settings_out(&plan->settings);
     GError **error = &session->error;
+    struct timespec began;
+    clock_gettime(CLOCK_REALTIME, &began);
     describe_selection(&info, plan, files);
     info.changed = reuse_reasons(reuse);
     Results *results = session->sinks.results = results_new(&info);
@@ -191,11 +196,21 @@ int recorded_run(Session *session, RunInfo info, const GPtrArray *files, Reuse *
     run_and_explain(session, files->len, reuse);
     if (session_is_sound(session))
         covered_run_finish(covered, folder, error);
-    int status = finish(record, results, exit_status(session, files), info.settings.verbose);
-    working_trees_report(&plan->settings);
+    int status = exit_status(session, files);
+    bool fixes = fix_is_wanted(&plan->settings) && status != EXIT_USAGE && status < EXIT_SIGNALLED;
+    /* What this run has written and read must be noted before any other run or edit. */
+    if (fixes) {
+        working_trees_report(&plan->settings);
+        reuse_keep(reuse, results);
+        status = fix_project(session, began, status);
+    }
+    status = finish(record, results, status, info.settings.verbose);
     session->sinks.record = NULL;
-    fflush(stdout);
-    reuse_keep(reuse, results);
+    if (!fixes) {
+        working_trees_report(&plan->settings);
+        fflush(stdout);
+        reuse_keep(reuse, results);
+    }
     return *error ? session_exit(session) : status;
 }
 

@@ -10,6 +10,7 @@
 
 #include "plan/steps.h"
 #include <stdio.h>
+#include "session/fix/fix.h"
 
 static bool is_one_cell(Session *session, const RunInfo *info, const GPtrArray *files) {
     g_autoptr(Results) listing = session_list(session, files);
@@ -47,9 +48,11 @@ static int run_here(const PlanRequest *request, bool is_upgrade, Results **resul
 }
 
 int run_start(Settings settings, Results **results) {
+    g_autoptr(GError) error = NULL;
+    if (!fix_prepare(&settings, &error))
+        return exit_usage(error);
     if (settings.hosts)
         return run_on_hosts(&settings);
-    g_autoptr(GError) error = NULL;
     g_autoptr(LastFailed) last = settings.failed ? rerun_failed_choose(&settings, &error) : NULL;
     if (error)
         return exit_usage(error);

@@ -107,3 +107,10 @@ void upgrade_examine(Session *session) {
         .session = session, .results = results, .is_thorough = true, .shims = scan.shims});
     shortfall_add_missing_cases(session);
 }
+
+void upgrade_examine_edited(Session *session) {
+    shortfall_find_early_ends(session);
+    known_causes_find(
+        &(CauseSearch){.session = session, .results = session->sinks.results, .is_thorough = true});
+    shortfall_add_missing_cases(session);
+}

@@ -8,3 +8,6 @@
 GPtrArray *upgrade_prepare(Settings *settings, GError **error);
 
 void upgrade_examine(Session *session);
+
+/* For a run with edits, of which only the faults that are left matter. */
+void upgrade_examine_edited(Session *session);

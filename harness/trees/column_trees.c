@@ -9,17 +9,28 @@
 
 static GPtrArray *trees;
 static GPtrArray *all_versions;
+static const GPtrArray *overlays;
+static const char *unedited;
+
+void trees_overlay(const GPtrArray *files, const char *unedited_label) {
+    overlays = files;
+    unedited = unedited_label;
+}
 
 static Tree *tree_new(Column column, int round) {
     static guint layers;
-    return NEW(Tree, .layer = ++layers, .column = column, .round = round,
+    layers++;
+    EACH (Overlay, file, overlays)
+        keeper_put(layers, file->path,
+                   column.paddle && column.paddle != unedited ? file->edited : file->plain);
+    return NEW(Tree, .layer = layers, .column = column, .round = round,
                .versions = g_ptr_array_new(), .latest = g_hash_table_new(g_str_hash, g_str_equal),
                .changes = table_by_string(NULL), .early_readers = table_by_string(NULL),
                .files = g_hash_table_new(NULL, NULL), .origins = table_by_string(NULL));
 }
 
-Tree *tree_new_apart(void) {
-    return tree_new((Column){0}, ROUND_APART);
+Tree *tree_new_apart(Column column) {
+    return tree_new(column, ROUND_APART);
 }
 
 void tree_free(Tree *tree) {

@@ -33,11 +33,21 @@ typedef struct {
     guint taken_from_servers, taken_from_scripts;
 } Tree;
 
+/* A file of the project that the trees have in another form. */
+typedef struct {
+    const char *path;       /* real */
+    const char *plain;      /* where its content is for the unedited Paddle and for tools */
+    const char *edited;     /* and for every other Paddle */
+} Overlay;
+
+/* For the trees that are made from now on. It borrows the array of Overlay, which may be NULL. */
+void trees_overlay(const GPtrArray *files, const char *unedited_label);
+
 /* Makes it if it is new. */
 Tree *tree_of(Column column, int round);
 
 /* One that tree_of does not know, and that its caller frees. */
-Tree *tree_new_apart(void);
+Tree *tree_new_apart(Column column);
 void tree_free(Tree *tree);
 
 /* Those of tree_of, borrowed. */

@@ -250,6 +250,13 @@ void keeper_share(const char *folder) {
     g_ptr_array_unref(exchange(request));
 }
 
+void keeper_put(guint layer, const char *path, const char *content) {
+    g_autofree char *number = g_strdup_printf("%u", layer);
+    g_autoptr(GPtrArray) request = g_ptr_array_new();
+    array_add_all(request, (const char *[]){"put", number, path, content, NULL});
+    g_ptr_array_unref(exchange(request));
+}
+
 char *keeper_content(guint version) {
     return g_strdup_printf("%s/" VERSIONS_NAME "/%u", keeper.folder, version);
 }

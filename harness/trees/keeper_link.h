@@ -25,6 +25,9 @@ void keeper_share(const char *folder);
  * word, and is empty after a failure. */
 GPtrArray *keeper_ask(const char *format, ...) G_GNUC_PRINTF(1, 2);
 
+/* Gives a layer a copy of the file `content` at this real path. */
+void keeper_put(guint layer, const char *path, const char *content);
+
 /* Where a version's content lies. The caller frees it. */
 char *keeper_content(guint version);
 

@@ -7,6 +7,7 @@
  *   attach WRITER PROCESS  traces it, and all that it starts
  *   save WRITER IS_LAST    answers as versions_save does
  *   restore LAYER VERSION...
+ *   put LAYER PATH CONTENT
  *   clear LAYER */
 #pragma once
 

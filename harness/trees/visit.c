@@ -113,7 +113,7 @@ void visit_free(Visit *visit) {
 }
 
 Visit *visit_begin_apart(void) {
-    return keeper_is_running() ? visit_new((VisitPlan){0}, tree_new_apart()) : NULL;
+    return keeper_is_running() ? visit_new((VisitPlan){0}, tree_new_apart((Column){0})) : NULL;
 }
 
 Visit *visit_of_servers(Column column) {
@@ -219,7 +219,7 @@ Visit *visit_begin(VisitPlan plan) {
     if (!keeper_is_running())
         return NULL;
     Tree *tree = columns_tree(&plan);
-    Visit *visit = visit_new(plan, plan.kind == VISIT_FIRST ? tree : tree_new_apart());
+    Visit *visit = visit_new(plan, plan.kind == VISIT_FIRST ? tree : tree_new_apart(plan.column));
     if (plan.kind != VISIT_FIRST) {
         const Origin *origin = visit->origin = find_origin(&plan, tree);
         if (origin)

@@ -145,6 +145,8 @@ void breaks_free(Breaks *breaks) {
 }
 
 int run_judge(const Results *results) {
+    if (json_get_bool(results->edits, "applied"))
+        return (int)json_get_integer(results->edits, "exit");
     g_autoptr(Breaks) breaks = results->info.kind == RUN_UPGRADE ? breaks_new(results) : NULL;
     if (!breaks || !results->cells->len)
         return results_judge(results);

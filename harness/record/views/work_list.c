@@ -155,6 +155,14 @@ static int most_cases_first(const void *first, const void *second) {
     return order ? order : cell_compare(a->cells->pdata[0], b->cells->pdata[0]);
 }
 
+static void name_edit_in_cure(WorkItem *item) {
+    const char *text = item->call && item->kind != WORK_BENIGN ? item->call->rewritten : NULL;
+    const char *cure = item->finding.cure;
+    if (text)
+        item->finding.cure =
+            cure ? text_interned("%s Here, write %s", cure, text) : text_interned("Write %s", text);
+}
+
 static GPtrArray *groups_finish(WorkGroups *groups) {
     g_hash_table_unref(groups->by_key);
     g_hash_table_unref(groups->by_line);
@@ -162,6 +170,7 @@ static GPtrArray *groups_finish(WorkGroups *groups) {
     EACH (WorkItem, item, groups->items) {
         cells_sort(item->cells);
         cells_sort(item->failures);
+        name_edit_in_cure(item);
         g_ptr_array_sort(item->cases, array_compare_strings);
     }
     g_ptr_array_sort(groups->items, most_cases_first);
@@ -210,6 +219,32 @@ static bool is_same_fault(const Finding *first, const Finding *second) {
                                        a.end_line == b.end_line && a.end_column == b.end_column);
 }
 
+static WorkItem *add_later_item(GPtrArray *items, const json_t *entry) {
+    bool breaks = g_strcmp0(json_get_string(entry, "kind"), work_kind_name(WORK_BREAKS)) == 0;
+    WorkItem *item = add_item(items, breaks ? WORK_BREAKS : WORK_DIFFERS, finding_from_json(entry));
+    g_auto(GStrv) cases = json_get_vector(entry, "cases");
+    for (char **id = cases; id && *id; id++)
+        g_ptr_array_add(item->cases, g_strdup(*id));
+    return item;
+}
+
+static int suspects_last(const void *a, const void *b) {
+    return (int)MAX((*(WorkItem *const *)a)->kind, WORK_DIFFERS) -
+           (int)MAX((*(WorkItem *const *)b)->kind, WORK_DIFFERS);
+}
+
+/* The entries are in the order of the items, apart from the benign ones, and then come the later. */
+static void add_edits(GPtrArray *items, const json_t *entries) {
+    size_t next = 0;
+    EACH (WorkItem, item, items)
+        if (item->kind != WORK_BENIGN)
+            item->edit = json_array_get(entries, next++);
+    for (const json_t *entry; (entry = json_array_get(entries, next)); next++)
+        if (json_get_string(entry, "file"))
+            add_later_item(items, entry)->edit = entry;
+    g_ptr_array_sort(items, suspects_last);
+}
+
 GPtrArray *work_list_of_upgrade(const Results *results, const Breaks *breaks) {
     WorkGroups groups = groups_new();
     EACH (Break, broken, breaks->breaks)
@@ -229,6 +264,7 @@ GPtrArray *work_list_of_upgrade(const Results *results, const Breaks *breaks) {
         if (is_new)
             add_item(items, WORK_SUSPECT, *suspect);
     }
+    add_edits(items, json_object_get(results->edits, "items"));
     return items;
 }
 
@@ -238,7 +274,9 @@ const char *work_kind_name(WorkKind kind) {
 
 bool work_item_is_error(const WorkItem *item) {
     const Cell *first = array_at(item->failures, 0);
-    return first ? !first->difference : item->call && item->call->error;
+    if (first)
+        return !first->difference;
+    return item->call ? item->call->error != NULL : item->kind == WORK_BREAKS;
 }
 
 char *work_item_headline(const WorkItem *item) {
@@ -246,7 +284,7 @@ char *work_item_headline(const WorkItem *item) {
     if (first && !(first->difference && item->call))
         return attempt_headline(&first->outcome);
     if (!item->call)
-        return NULL;
+        return g_strdup(json_get_string(item->edit, "error"));
     return text_one_line(item->call->error ? item->call->error : item->call->found);
 }
 
@@ -263,7 +301,26 @@ json_t *work_item_difference(const WorkItem *item) {
     return first ? first->difference : NULL;
 }
 
+const char *work_item_example(const WorkItem *item) {
+    return item->call ? item->call->example : json_get_string(item->edit, "example");
+}
+
+char *work_item_edit_text(const WorkItem *item) {
+    const json_t *edit = json_object_get(item->edit, "edit");
+    const char *reason = json_get_string(item->edit, "reason");
+    if (reason)
+        return g_strdup_printf("Not made: %s.", reason);
+    if (!edit)
+        return NULL;
+    return g_strdup_printf("%s, %s.", json_get_bool(edit, "applied") ? "Made" : "In the patch",
+                           g_strcmp0(json_get_string(edit, "checked"), "run") == 0
+                               ? "and seen to give the old result on both Paddles"
+                               : "but not proved by a run: it is safe by construction");
+}
+
 const char *work_item_note(const Results *results, const WorkItem *item) {
+    if (json_get_bool(item->edit, "is_later"))
+        return "It showed only once other lines had been edited.";
     if (item->kind != WORK_BREAKS)
         return NULL;
     if (!item->failures->len)
@@ -294,7 +351,12 @@ json_t *work_list_to_json(const GPtrArray *items) {
                               json_text(finding.summary), "cure", json_text(finding.cure), "cases",
                               json_texts(item->cases)));
         json_put_text(object, "error", error);
-        json_put_text(object, "example", item->call ? item->call->example : NULL);
+        json_put_text(object, "example", work_item_example(item));
+        json_object_del(object, "fact");
+        json_t *edit = json_object_get(item->edit, "edit");
+        json_object_set(object, "edit", edit ? edit : json_null());
+        json_put_text(object, "diff", json_get_string(item->edit, "diff"));
+        json_put_text(object, "reason", json_get_string(item->edit, "reason"));
         json_array_append_new(list, object);
     }
     return json_pack("{so}", "items", list);

@@ -12,6 +12,7 @@ typedef struct {
     GPtrArray *failures;     /* those of them that failed at this very place */
     const ChangedCall *call; /* what the replay has found here, or NULL */
     GPtrArray *cases;        /* FILE::CASE of each case that it holds up */
+    const json_t *edit; /* its entry among the record's edits, or NULL */
 } WorkItem;
 
 /* Each is an array of WorkItem, with most cases first. */
@@ -35,6 +36,12 @@ json_t *work_item_difference(const WorkItem *item);
 
 /* Whether the headline is that of an error. */
 bool work_item_is_error(const WorkItem *item);
+
+/* Lines of plain Paddle that show it, or NULL. */
+const char *work_item_example(const WorkItem *item);
+
+/* What became of its edit, as a sentence; NULL if none was asked for. The caller frees it. */
+char *work_item_edit_text(const WorkItem *item);
 
 /* What is known of the item besides its cause, as one sentence or NULL. */
 const char *work_item_note(const Results *results, const WorkItem *item);

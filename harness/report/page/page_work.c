@@ -17,7 +17,10 @@ static json_t *line_json(const char *text) {
 static json_t *item_json(const Results *results, const WorkItem *item) {
     const Finding *known = &item->finding;
     g_autofree char *error = work_item_headline(item);
-    const char *example = item->call ? item->call->example : NULL;
+    const char *example = work_item_example(item);
+    g_autofree char *edit = work_item_edit_text(item);
+    const char *diff = json_get_string(item->edit, "diff");
+    g_autofree char *shown_diff = diff ? text_printable(diff, -1) : NULL;
     g_autofree char *printable = example ? text_printable(example, -1) : NULL;
     json_t *cells = json_array();
     EACH (Cell, cell, item->cells) {
@@ -27,7 +30,7 @@ static json_t *item_json(const Results *results, const WorkItem *item) {
                 cells, json_pack("[oo]", line_json(id), line_json(column_name(cell->column))));
     }
     return json_pack(
-        "{sb so so sO? ss so si so so so so so so si so}", "isError", work_item_is_error(item),
+        "{so so sb so so sO? ss so si so so so so so so si so}", "edit", line_json(edit), "diff", json_text(shown_diff), "isError", work_item_is_error(item),
         "found", line_json(work_item_found(item)), "example", json_text(printable), "difference",
         work_item_difference(item), "kind", work_kind_name(item->kind), "file",
         line_json(known->span.file), "line", known->span.line, "source", line_json(known->source),

@@ -17,6 +17,9 @@ function workCell([id, column]) {
 
 const workPlace = ({ file, line }) => h("b", { className: "code" }, line ? `${file}:${line}` : file);
 
+const diffView = ({ diff }) => diff && h("pre", { className: "diff" },
+  diff.split("\n").map((line) => h("span", { className: line.startsWith("+") ? "added" : "removed" }, line)));
+
 function workItem(item) {
   const columns = [...new Set(item.cells.map(([, column]) => column))].join(", ");
   const verb = { differs: "changes the values of", benign: "does no harm in" }[item.kind] ?? item.kind;
@@ -31,10 +34,12 @@ function workItem(item) {
       workField("Cause", item.cause ?? "unknown", item.cause ? "" : "quiet"),
       workField("Cure", item.cure, "cure"),
       workField("Advice", !item.cure && item.advice),
-      workField("Note", item.note)),
+      workField("Note", item.note),
+      workField("Edit", item.edit)),
+    diffView(item),
     differenceView(item.difference),
     item.example && h("details", {}, h("summary", {}, "See it in plain Paddle"), h("pre", { className: "example" }, item.example)),
-    h("details", {}, h("summary", {}, "Cells"), item.cells.map(workCell)));
+    item.cells.length > 0 && h("details", {}, h("summary", {}, "Cells"), item.cells.map(workCell)));
 }
 
 function suspectGroup(items) {
@@ -42,7 +47,8 @@ function suspectGroup(items) {
   return h("details", { className: "suspect" },
     h("summary", {}, h("span", { className: "count tone-amber" }, number(items.length)), " ", cause),
     h("dl", {}, workField("Cure", cure ?? "unknown", cure ? "cure" : "quiet")),
-    items.map((item) => [workPlace(item), item.source && h("pre", {}, item.source)]));
+    items.map((item) => [workPlace(item), diffView(item) || (item.source && h("pre", {}, item.source)),
+      item.edit && h("p", { className: "quiet" }, item.edit)]));
 }
 
 function reachRow([file, calls, reached, replayed]) {

@@ -51,20 +51,30 @@ static void print_source(const char *source) {
 static void print_cause(const Finding *finding, bool says_unknown) {
     if (finding->id || says_unknown)
         terminal_field("Cause", finding->id ? finding->summary : "unknown");
-    if (finding->id)
+    if (finding->id || finding->cure)
         terminal_field("Cure", finding->cure ? finding->cure : "unknown");
     if (!finding->cure)
         terminal_field("Advice", finding->advice);
 }
 
-void terminal_example(const WorkItem *item) {
-    g_auto(GStrv) lines =
-        g_strsplit(item->call && item->call->example ? item->call->example : "", "\n", -1);
+/* Code is never wrapped. */
+static void print_code(const char *label, const char *code, bool is_diff) {
+    g_auto(GStrv) lines = g_strsplit(code ? code : "", "\n", -1);
     for (char **line = lines; *line; line++) {
         fputs("  ", stdout);
-        style_print(STYLE_DIM, 2 - LABEL_WIDTH, line == lines ? "Try" : "");
-        style_line(STYLE_PLAIN, "%s", *line);
+        style_print(STYLE_DIM, 2 - LABEL_WIDTH, line == lines ? label : "");
+        style_line(!is_diff ? STYLE_PLAIN : **line == '+' ? STYLE_GREEN : STYLE_RED, "%s", *line);
     }
+}
+
+void terminal_example(const WorkItem *item) {
+    print_code("Try", work_item_example(item), false);
+}
+
+static void print_edit(const WorkItem *item) {
+    g_autofree char *text = work_item_edit_text(item);
+    terminal_field("Edit", text);
+    print_code("", json_get_string(item->edit, "diff"), true);
 }
 
 void terminal_work_item(const Results *results, const WorkItem *item) {
@@ -86,6 +96,7 @@ void terminal_work_item(const Results *results, const WorkItem *item) {
         terminal_field("", json_get_string(json_array_get(sides, i), "text"));
     print_cause(&item->finding, item->kind != WORK_FAILS);
     terminal_field("Note", work_item_note(results, item));
+    print_edit(item);
 }
 
 void terminal_suspect(const WorkItem *item) {
@@ -94,4 +105,5 @@ void terminal_suspect(const WorkItem *item) {
     style_line(STYLE_PLAIN, " %s [%s]", item->finding.summary, item->finding.id);
     print_source(item->finding.source);
     terminal_field("Cure", item->finding.cure);
+    print_edit(item);
 }

@@ -62,11 +62,41 @@ static void print_cases(const GPtrArray *cases, bool verbose) {
     }
 }
 
+static bool is_edited(const WorkItem *item) {
+    return json_object_get(item->edit, "edit") != NULL;
+}
+
+char *upgrade_edits_text(const Results *results) {
+    if (!results->edits)
+        return NULL;
+    int edits = (int)json_get_integer(results->edits, "edits");
+    int files = (int)json_get_integer(results->edits, "files");
+    const char *after = json_get_string(results->edits, "after");
+    if (!edits || !after)
+        return g_strdup("There is no edit to make");
+    return g_strdup_printf("%s %d edit%s in %d file%s, %c%s",
+                           json_get_bool(results->edits, "applied") ? "After" : "With the patch's",
+                           edits, text_plural(edits), files, text_plural(files),
+                           g_ascii_tolower(*after), after + 1);
+}
+
+static void print_edited_suspects(const GPtrArray *items) {
+    bool is_first = true;
+    EACH (WorkItem, item, items) {
+        if (item->kind != WORK_SUSPECT || !is_edited(item))
+            continue;
+        if (is_first)
+            style_heading("Edits that were seen only in the source");
+        is_first = false;
+        terminal_suspect(item);
+    }
+}
+
 static void print_breaks(const Results *results, const GPtrArray *items, bool verbose) {
     guint count = 0;
     EACH (WorkItem, item, items) {
         if (item->kind == WORK_SUSPECT ||
-            (!verbose && (item->kind == WORK_BENIGN || ++count > MAX_ITEMS)))
+            (!verbose && !is_edited(item) && (item->kind == WORK_BENIGN || ++count > MAX_ITEMS)))
             continue;
         terminal_work_item(results, item);
         print_cases(item->cases, verbose);
@@ -120,7 +150,7 @@ static GPtrArray *group_suspects(const GPtrArray *items) {
     g_autoptr(GHashTable) by_cause = g_hash_table_new(NULL, NULL);
     g_autoptr(GPtrArray) suspects = g_ptr_array_new();
     EACH (WorkItem, item, items)
-        if (item->kind == WORK_SUSPECT)
+        if (item->kind == WORK_SUSPECT && !is_edited(item))
             g_ptr_array_add(suspects, item);
     g_ptr_array_sort(suspects, product_first);
     EACH (WorkItem, item, suspects) {
@@ -264,6 +294,7 @@ bool upgrade_print(const Results *results, bool verbose) {
     print_breaks(results, items, verbose);
     if (!verbose)
         print_benign(items);
+    print_edited_suspects(items);
     print_suspects(items, verbose);
     print_earlier_failures(breaks, verbose);
     print_other_failures(results, breaks);
@@ -272,7 +303,10 @@ bool upgrade_print(const Results *results, bool verbose) {
     terminal_values(results, verbose);
     g_autofree char *headline = upgrade_headline(breaks);
     putchar('\n');
-    style_print(run_judge(results) == EXIT_GREEN ? STYLE_GREEN : STYLE_RED, 0, headline);
+    g_autofree char *edits = upgrade_edits_text(results);
+    if (edits)
+        printf("%s.\n", headline);
+    style_print(run_judge(results) == EXIT_GREEN ? STYLE_GREEN : STYLE_RED, 0, edits ? edits : headline);
     puts(".");
     if (!breaks->passed->len && breaks->failed->len)
         puts(results->info.settings.steps ? "Make the steps work there first."

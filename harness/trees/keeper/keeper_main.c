@@ -26,6 +26,12 @@ static int restore(Layer *layer, char **numbers) {
     return error;
 }
 
+static int put(Layer *layer, const char *path, const char *content) {
+    g_autofree char *own = layer_path(layer, path);
+    int error = layer_make_parents(layer, path);
+    return error ? error : file_duplicate(content, own, MAX_COPIED_BYTES);
+}
+
 static void clear(Layer *layer) {
     if (layer->has_files)
         tree_remove(layer->folder);
@@ -46,6 +52,8 @@ static int obey(const char *verb, char **words, GPtrArray *answer) {
         return versions_save(writer_numbered(words[0]), *words[1] == '1', answer);
     else if (g_str_equal(verb, "restore"))
         return restore(layer_numbered(words[0]), words + 1);
+    else if (g_str_equal(verb, "put"))
+        return put(layer_numbered(words[0]), words[1], words[2]);
     else
         clear(layer_numbered(words[0]));
     return 0;

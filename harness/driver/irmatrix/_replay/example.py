@@ -30,7 +30,7 @@ def write(
     sample: Sample, variant: Variant, results: tuple[Result, Result], shown: Difference, seeds: bool
 ) -> str:
     sources = _sources(sample, variant)
-    lines = sample["lines"]
+    lines = list(variant.lines or sample["lines"])
     if shown.kind == "error" and results[1].failed_line >= 0:
         lines = lines[: results[1].failed_line + 1]
     text = ["import numpy as np", "import paddle", "", *["paddle.seed(0)"] * seeds]

@@ -34,6 +34,7 @@ class Variant(NamedTuple):
     in_float64: bool = False
     stand_in: Literal["smooth", "notable"] | None = None
     widened: tuple[int, ...] = ()  # the arrays that become int64
+    lines: tuple[str, ...] | None = None  # in place of its own
     shim: str | None = None  # a change of Paddle's to undo, as in shims.Settings
 
 
@@ -169,9 +170,10 @@ class _Execution:
         paddle.seed(self._variant.seed)
         numpy.random.seed(self._variant.seed)
         self._names["_A"] = _arrays(sample, self._variant)
-        call = len(sample["lines"]) - 1 - (sample["lines"][-1] == "y = x0")
+        lines = self._variant.lines or sample["lines"]
+        call = len(lines) - 1 - (lines[-1] == "y = x0")
         before = {}
-        for self.line, line in enumerate(sample["lines"]):
+        for self.line, line in enumerate(lines):
             if self.line == call:
                 before = {name: self._state(name) for _, name, _ in sample["watched"]}
             self._run(line)

@@ -53,6 +53,8 @@ class Use(NamedTuple):
     name: str
     is_class: bool
     given: list[str]  # the names of its positional arguments
+    defaults: dict[str, str]  # of the parameters that it leaves out, as source text
+    dtypes: dict[str, str]  # of its arguments, as in "x.dtype"
     place: Place
 
 

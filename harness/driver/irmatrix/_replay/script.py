@@ -195,10 +195,18 @@ class Script:
             texts.append(f"{name}={self._value(value)}")
         return texts
 
-    def _use(self, line: str, target: Target, count: int, place: Place) -> None:
+    def _use(
+        self, line: str, target: Target, given: dict[str, Any], kwargs: Mapping[str, Any], place: Place
+    ) -> None:
+        arguments = {**given, **kwargs}
+        defaults = {name: text for name, text in target.defaults.items() if name not in arguments}
+        dtypes = {
+            f"{name}.dtype": str(value.dtype).rpartition(".")[2]
+            for name, value in arguments.items()
+            if _is_tensor(value) or isinstance(value, (numpy.ndarray, numpy.generic))
+        }
         is_class = target.kind is Kind.CONSTRUCTOR
-        given = target.positional[:count]
-        self.uses.append(Use(len(self.lines), target.name, is_class, given, place))
+        self.uses.append(Use(len(self.lines), target.name, is_class, list(given), defaults, dtypes, place))
         self.lines.append(line)
 
     def _parameter(self, parameter: Any) -> str:
@@ -240,7 +248,7 @@ class Script:
             self._optimizer_arguments(built, recipe)
         target, label = recipe.target, self._label
         arguments = ", ".join(self._arguments(target.positional, recipe.args, recipe.kwargs))
-        self._use(f"{name} = {target.name}({arguments})", target, len(recipe.args), recipe.place)
+        self._use(f"{name} = {target.name}({arguments})", target, dict(zip(target.positional, recipe.args)), recipe.kwargs, recipe.place)
         self._names[id(built)], self._label = name, label
         return name
 
@@ -266,7 +274,7 @@ class Script:
                 Watched(f"the layer's {key}", path, path if needs_gradient else None)
             )
 
-    def _operator(self, target: Target, args: Sequence[Any]) -> None:
+    def _operator(self, target: Target, args: Sequence[Any], at: Place) -> None:
         name = target.last.strip("_")
         if name in ("getitem", "setitem"):
             self._label = "the indexed tensor"
@@ -283,14 +291,13 @@ class Script:
             form = {"neg": "-{}", "invert": "~{}", "abs": "abs({})"}[name]
             self.lines.append(f"y = {form.format(self._value(args[0]))}")
         else:
-            texts = []
-            for side, value in zip(("left", "right"), args if name in OPERATORS else args[::-1]):
+            texts, sides = [], dict(zip(("left", "right"), args if name in OPERATORS else args[::-1]))
+            for side, value in sides.items():
                 self._label = f"its {side} operand"
                 text = self._value(value)
                 texts.append(f"({text})" if text.startswith("-") else text)
-            self.lines.append(
-                f"y = {texts[0]} {OPERATORS.get(name) or OPERATORS[name[1:]]} {texts[1]}"
-            )
+            sign = OPERATORS.get(name) or OPERATORS[name[1:]]
+            self._use(f"y = {texts[0]} {sign} {texts[1]}", target, sides, {}, at)
 
     def _step(self, optimizer: Any, recipe: Recipe) -> None:
         """Three steps from a fresh state, since Paddles name an optimizer's state differently."""
@@ -356,9 +363,9 @@ class Script:
                 rates = f"scheduler.step() or scheduler() for _ in range({_SCHEDULER_STEPS})"
                 self.lines.append(f"y = np.array([{rates}]) / (scheduler.base_lr or 1)")
         elif target.last.endswith("__"):
-            self._operator(target, args)
+            self._operator(target, args, place)
         else:
             texts = self._arguments(target.positional, args, kwargs)
             is_method = target.kind is Kind.METHOD
             callee = f"{texts.pop(0)}.{target.last}" if is_method else target.name
-            self._use(f"y = {callee}({', '.join(texts)})", target, len(args), place)
+            self._use(f"y = {callee}({', '.join(texts)})", target, dict(zip(target.positional, args)), kwargs, place)

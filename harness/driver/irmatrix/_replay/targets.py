@@ -8,6 +8,7 @@ import inspect
 import re
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from types import BuiltinFunctionType, FunctionType, MethodDescriptorType
 from typing import Any
 
@@ -70,14 +71,21 @@ class Target:
         )
 
     @functools.cached_property
+    def _parameters(self) -> list[inspect.Parameter]:
+        with suppress(TypeError, ValueError):
+            listed = list(inspect.signature(self.original).parameters.values())
+            return listed[self.kind is Kind.CONSTRUCTOR :]
+        return []
+
+    @functools.cached_property
     def positional(self) -> list[str]:
         """The names of its positional parameters, without a constructor's self."""
-        try:
-            listed = inspect.signature(self.original).parameters.values()
-        except (TypeError, ValueError):
-            return []
-        names = [one.name for one in listed if one.kind <= one.POSITIONAL_OR_KEYWORD]
-        return names[self.kind is Kind.CONSTRUCTOR :]
+        return [one.name for one in self._parameters if one.kind <= one.POSITIONAL_OR_KEYWORD]
+
+    @functools.cached_property
+    def defaults(self) -> dict[str, str]:
+        plain = (one for one in self._parameters if type(one.default) in (bool, int, float, str))
+        return {one.name: repr(one.default) for one in plain}
 
 
 Slot = tuple[Any, str, Target]  # a module or a class, and its attribute

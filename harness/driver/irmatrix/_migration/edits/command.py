@@ -7,6 +7,7 @@ import functools
 import hashlib
 import io
 import os
+import shutil
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -25,6 +26,10 @@ from .splices import Splice
 _document = functools.cache(Document)
 
 
+def _lines(edit: list[Splice]) -> list[int]:
+    return sorted({one.start[0] for one in edit})
+
+
 def _propose(item: Item, root: str, versions: Versions) -> dict[str, object]:
     span = Span(*item["span"])
     real = os.path.realpath(span.file)
@@ -37,12 +42,11 @@ def _propose(item: Item, root: str, versions: Versions) -> dict[str, object]:
     except (OSError, SyntaxError, ValueError, RecursionError, NotebookError) as error:
         return {"reason": f"its file cannot be edited: {error}"}
     candidates = [
-        {**one._asdict(), "diff": diff_of(document, one.splices)}
+        {**one._asdict(), "diff": diff_of(document, one.splices), "lines": _lines(one.splices)}
         for one in candidates_for(document, item, versions)
     ]
     is_choice = any(one.id == item["id"] and one.is_mend for one in catalogue.changes())
-    digest = hashlib.sha256(document.content).hexdigest()
-    return {"file": real, "digest": digest, "candidates": candidates, "is_choice": is_choice}
+    return {"file": real, "candidates": candidates, "is_choice": is_choice}
 
 
 def _patch(name: str, old: bytes, new: bytes) -> Iterator[bytes]:
@@ -69,6 +73,7 @@ def _render(chosen: list[dict[str, Any]], root: str, folder: Path) -> dict[str, 
         texts = {"final": wanted, "old": padding, "new": padded}
         for name, own in texts.items():
             (folder / f"{number}.{name}").write_bytes(document.edited(own))
+            shutil.copymode(path, folder / f"{number}.{name}")
         name = os.path.relpath(path, os.path.realpath(root))
         patch += b"".join(_patch(name, document.content, document.edited(wanted)))
         files.append(
@@ -76,7 +81,7 @@ def _render(chosen: list[dict[str, Any]], root: str, folder: Path) -> dict[str, 
                 "file": path,
                 "digest": hashlib.sha256(document.content).hexdigest(),
                 "padding": [(one.start[0], one.added_lines) for one in padding],
-                "lines": sorted({line for one in wanted for line, _ in one[:2]}),
+                "lines": _lines(wanted),
                 **{name: str(folder / f"{number}.{name}") for name in texts},
             }
         )

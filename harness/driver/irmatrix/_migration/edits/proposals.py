@@ -38,7 +38,7 @@ class Candidate(NamedTuple):
     rewrite: str | None = None
 
 
-def nodes_for(syntax: Syntax, span: Span, rewrite: Rewrite) -> list[list[Splice]]:
+def edits_at(syntax: Syntax, span: Span, rewrite: Rewrite) -> list[list[Splice]]:
     """Without columns, a rewrite is offered only if it fits one place on the line."""
     nodes = syntax.at(span)
     calls = (ast.Call, ast.BinOp, ast.Compare, ast.AugAssign, ast.Subscript)
@@ -50,7 +50,7 @@ def nodes_for(syntax: Syntax, span: Span, rewrite: Rewrite) -> list[list[Splice]
 
 def _edits(spot: Spot, item: Item) -> Iterator[tuple[Edit, bool, str | None]]:
     for text in item["rewrites"] or ():
-        for edit in nodes_for(spot.syntax, spot.span, Rewrite.from_json(text)):
+        for edit in edits_at(spot.syntax, spot.span, Rewrite.from_json(text)):
             yield edit, False, text
     if item["rewrites"] is not None:
         return
@@ -62,7 +62,7 @@ def _edits(spot: Spot, item: Item) -> Iterator[tuple[Edit, bool, str | None]]:
         if change.id != item["id"]:
             continue
         for rewrite in change.call.all_rewrites() if change.call else ():
-            yield from ((edit, False, None) for edit in nodes_for(spot.syntax, spot.span, rewrite))
+            yield from ((edit, False, None) for edit in edits_at(spot.syntax, spot.span, rewrite))
         for edit in change.edit(spot) if change.edit else ():
             yield edit, change.is_edit_safe, None
 
