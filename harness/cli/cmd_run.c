@@ -21,7 +21,7 @@ int run_main(int argc, char **argv) {
 
 #define UPGRADE_SUMMARY                                                                            \
     "Runs a project's tests on the old Paddle and the new, scans its source, and lists the\n"      \
-    "lines to change, each with its cause and cure. Only --fix edits the project.\n\n" \
+    "lines to change, each with its cause and cure. Only --fix edits the project.\n\n"             \
     "A named file that is no test file is a script. Scripts and then the commands of --run are\n"  \
     "steps, which run in order. With --run and no PATH, only the steps run.\n\n"                   \
     "Exit status: 0 no case breaks or differs, 1 some do, 2 bad usage, rules or environment,\n"    \

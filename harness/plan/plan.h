@@ -21,7 +21,8 @@ typedef struct {
     GHashTable *left_out; /* as in TestFiles */
     GPtrArray *searched;  /* as in Discovery */
     char *accounts; /* a folder, once an upgrade has begun to follow the cases that may do less */
-    json_t *rewrites; /* the calls that are edited in all columns but the first; borrowed, or NULL */
+    json_t
+        *rewrites; /* the calls that are edited in all columns but the first; borrowed, or NULL */
     GPtrArray *pytest_arguments; /* the words of -m and --pytest-args */
 } Plan;
 

@@ -23,7 +23,8 @@ ChangedCall *changed_call_from_json(const json_t *object) {
         .example = json_get_interned(object, "example"),
         .difference = json_is_object(difference) ? json_incref(difference) : NULL,
         .consequence = finding_from_driver(json_object_get(object, "consequence")).span,
-        .rewrites = json_incref(json_object_get(object, "rewrites")), .rewritten = json_get_interned(object, "rewritten"), .facts = g_intern_string(facts_text),
+        .rewrites = json_incref(json_object_get(object, "rewrites")),
+        .rewritten = json_get_interned(object, "rewritten"), .facts = g_intern_string(facts_text),
         .is_unreached = json_get_bool(object, "is_unreached"));
     for (CallKind kind = 0; kind < G_N_ELEMENTS(kind_names); kind++)
         if (g_strcmp0(kind_names[kind], json_get_string(object, "kind")) == 0)

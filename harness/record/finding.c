@@ -23,7 +23,8 @@ Finding finding_from_json(const json_t *object) {
                               .end_column = (int)json_get_integer(object, "end_column")},
                      .source = interned(object, "source"),
                      .evidence = interned(object, "evidence"),
-                     .fact = interned(object, "fact"), .advice = interned(object, "advice")};
+                     .fact = interned(object, "fact"),
+                     .advice = interned(object, "advice")};
 }
 
 Finding finding_from_driver(const json_t *object) {

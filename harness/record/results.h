@@ -20,7 +20,7 @@ typedef struct Results {
     int exit_status;  /* EXIT_RED while it is incomplete */
     double seconds;
     GPtrArray *suspects;      /* the findings of an upgrade's scan */
-    json_t *edits; /* the record's line on what --diff or --fix came to; or NULL */
+    json_t *edits;            /* the record's line on what --diff or --fix came to; or NULL */
     json_t *source_calls;     /* the calls into Paddle that it saw: keys by file; or NULL */
     struct Results *baseline; /* or NULL; see record/views/baseline.h */
     GHashTable *index;        /* private */

@@ -208,7 +208,8 @@ json_t *replay_describe(const Replay *replay) {
                      json_text(reference.mode), "names", json_text(column_name(reference)),
                      json_text(column_name(first->own->planned->column)), "versions",
                      first->reference->spec->task.python->version,
-                     first->own->spec->task.python->version, "cases", cases, "edits", rewrites ? json_incref(rewrites) : json_array());
+                     first->own->spec->task.python->version, "cases", cases, "edits",
+                     rewrites ? json_incref(rewrites) : json_array());
 }
 
 void replay_take_answer(Replay *replay, json_t *answer) {

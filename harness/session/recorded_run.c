@@ -22,12 +22,12 @@
 #include "report/coverage/coverage.h"
 #include "report/terminal/upgrade_report.h"
 #include "session/causes/known_causes.h"
+#include "session/fix/fix.h"
 #include "session/upgrade.h"
 #include "session/working_trees.h"
 #include "store/history.h"
 #include "trees/kept_files.h"
 #include <stdio.h>
-#include "session/fix/fix.h"
 
 static int column_width(const GPtrArray *tasks) {
     size_t width = 0;

@@ -9,8 +9,8 @@
 #include "session/working_trees.h"
 
 #include "plan/steps.h"
-#include <stdio.h>
 #include "session/fix/fix.h"
+#include <stdio.h>
 
 static bool is_one_cell(Session *session, const RunInfo *info, const GPtrArray *files) {
     g_autoptr(Results) listing = session_list(session, files);

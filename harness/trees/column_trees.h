@@ -35,9 +35,9 @@ typedef struct {
 
 /* A file of the project that the trees have in another form. */
 typedef struct {
-    const char *path;       /* real */
-    const char *plain;      /* where its content is for the unedited Paddle and for tools */
-    const char *edited;     /* and for every other Paddle */
+    const char *path;   /* real */
+    const char *plain;  /* where its content is for the unedited Paddle and for tools */
+    const char *edited; /* and for every other Paddle */
 } Overlay;
 
 /* For the trees that are made from now on. It borrows the array of Overlay, which may be NULL. */

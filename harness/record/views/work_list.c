@@ -233,7 +233,8 @@ static int suspects_last(const void *a, const void *b) {
            (int)MAX((*(WorkItem *const *)b)->kind, WORK_DIFFERS);
 }
 
-/* The entries are in the order of the items, apart from the benign ones, and then come the later. */
+/* The entries are in the order of the items, apart from the benign ones, and then come the later.
+ */
 static void add_edits(GPtrArray *items, const json_t *entries) {
     size_t next = 0;
     EACH (WorkItem, item, items)

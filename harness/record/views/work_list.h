@@ -12,7 +12,7 @@ typedef struct {
     GPtrArray *failures;     /* those of them that failed at this very place */
     const ChangedCall *call; /* what the replay has found here, or NULL */
     GPtrArray *cases;        /* FILE::CASE of each case that it holds up */
-    const json_t *edit; /* its entry among the record's edits, or NULL */
+    const json_t *edit;      /* its entry among the record's edits, or NULL */
 } WorkItem;
 
 /* Each is an array of WorkItem, with most cases first. */

@@ -306,7 +306,8 @@ bool upgrade_print(const Results *results, bool verbose) {
     g_autofree char *edits = upgrade_edits_text(results);
     if (edits)
         printf("%s.\n", headline);
-    style_print(run_judge(results) == EXIT_GREEN ? STYLE_GREEN : STYLE_RED, 0, edits ? edits : headline);
+    style_print(run_judge(results) == EXIT_GREEN ? STYLE_GREEN : STYLE_RED, 0,
+                edits ? edits : headline);
     puts(".");
     if (!breaks->passed->len && breaks->failed->len)
         puts(results->info.settings.steps ? "Make the steps work there first."

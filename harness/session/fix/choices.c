@@ -7,11 +7,10 @@
 
 Fault *fault_new(const WorkItem *item) {
     g_autofree char *headline = work_item_headline(item);
-    return NEW(Fault, .kind = item->kind, .finding = item->finding,
-               .headline = g_intern_string(headline),
-               .example = item->call ? item->call->example : NULL,
-               .cases = texts_intern(item->cases),
-               .rewrites = item->call ? json_incref(item->call->rewrites) : NULL);
+    return NEW(
+        Fault, .kind = item->kind, .finding = item->finding, .headline = g_intern_string(headline),
+        .example = item->call ? item->call->example : NULL, .cases = texts_intern(item->cases),
+        .rewrites = item->call ? json_incref(item->call->rewrites) : NULL);
 }
 
 void fault_free(void *fault) {
@@ -129,10 +128,10 @@ static void blame(const GPtrArray *choices, const Fault *harm, const char *paddl
         if (g_hash_table_lookup(verdicts, choice))
             return;
     if (suspects->len == 1)
-        g_hash_table_insert(verdicts, suspects->pdata[0],
-                            (char *)text_interned("with the edit, %s goes wrong on the %s Paddle: %s",
-                                                  harm->cases ? *harm->cases : "a case", paddle,
-                                                  harm->headline));
+        g_hash_table_insert(
+            verdicts, suspects->pdata[0],
+            (char *)text_interned("with the edit, %s goes wrong on the %s Paddle: %s",
+                                  harm->cases ? *harm->cases : "a case", paddle, harm->headline));
     for (guint i = (suspects->len + 1) / 2; i < suspects->len; i++)
         g_hash_table_insert(verdicts, suspects->pdata[i], NULL);
 }

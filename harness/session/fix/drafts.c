@@ -35,9 +35,9 @@ bool drafts_propose(Session *session, GPtrArray *faults, GPtrArray *choices, boo
                              "rewrites", fault->rewrites, "error",
                              json_text(fault->headline ? fault->headline : "")));
     Interpreter **pair = (Interpreter **)session->plan->interpreters->pdata;
-    g_autoptr(json_t) offers = ask(session, json_pack("{ss so s[ss]}", "task", "propose", "items",
-                                                      items, "versions", pair[0]->version,
-                                                      pair[1]->version));
+    g_autoptr(json_t) offers =
+        ask(session, json_pack("{ss so s[ss]}", "task", "propose", "items", items, "versions",
+                               pair[0]->version, pair[1]->version));
     for (size_t i = 0; offers && faults->len; i++)
         choices_add(choices, g_ptr_array_steal_index(faults, 0), json_array_get(offers, i),
                     are_later);

@@ -32,8 +32,8 @@ GPtrArray *faults_on_old_paddle(Results *results, const Draft *draft) {
     g_autoptr(Breaks) breaks = breaks_new(results);
     EACH (Cell, cell, breaks->untested) {
         g_autofree char *id = cell_id(cell);
-        g_ptr_array_add(faults, NEW(Fault, .headline = "it is no longer run",
-                                    .cases = texts_append(NULL, id)));
+        g_ptr_array_add(
+            faults, NEW(Fault, .headline = "it is no longer run", .cases = texts_append(NULL, id)));
     }
     results->info.to = to;
     return faults;

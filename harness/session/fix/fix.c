@@ -24,10 +24,13 @@ bool fix_prepare(const Settings *settings, GError **error) {
     if (settings->fix && settings->diff)
         return fail(error, "--fix also writes the patch that --diff prints; give one of the two");
     if (settings->no_compare_values)
-        return fail(error, "%s proves its edits by their values; leave out --no-compare-values", own);
+        return fail(error, "%s proves its edits by their values; leave out --no-compare-values",
+                    own);
     if (settings->hosts || settings->shard || settings->coverage || settings->run.debug)
-        return fail(error, "%s needs all cases in one plain run; leave out --hosts, --shard, "
-                           "--coverage and --debug", own);
+        return fail(error,
+                    "%s needs all cases in one plain run; leave out --hosts, --shard, "
+                    "--coverage and --debug",
+                    own);
     if (settings->diff) {
         patch_output = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
         dup2(STDERR_FILENO, STDOUT_FILENO);
@@ -54,9 +57,9 @@ static void add_later_faults(Fixing *fixing, GPtrArray *faults) {
 
 static void try_draft(Fixing *fixing, int round) {
     Session *session = fixing->session;
-    session_announce(session, text_interned("trying %u edit%s on both Paddles, round %d",
-                                            fixing->draft->edits, text_plural(fixing->draft->edits),
-                                            round));
+    session_announce(session,
+                     text_interned("trying %u edit%s on both Paddles, round %d",
+                                   fixing->draft->edits, text_plural(fixing->draft->edits), round));
     g_autofree char *out = g_build_filename(fixing->folder, "out", NULL);
     fixing->results = edited_run(session, fixing->draft, out);
     if (!fixing->results)

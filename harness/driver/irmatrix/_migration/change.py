@@ -6,9 +6,15 @@ import importlib
 from collections.abc import Iterable
 from typing import Any, Callable, Literal, NamedTuple
 
+from .edits.common import item_first as item_first
+from .edits.common import renaming
+from .edits.common import sets_a_constant as sets_a_constant
+from .edits.common import without_onednn as without_onednn
 from .edits.rewrite import Rewrite as Rewrite
 from .edits.splices import Edit as Edit
+from .edits.splices import joined as joined
 from .edits.spot import Spot as Spot
+from .edits.templates import Verbatim as Verbatim
 from .finding import Versions, Words
 
 Role = Literal["call", "compare", "isinstance", "assign"]
@@ -78,6 +84,7 @@ class Call(NamedTuple):
             rewrite._replace(callee=callee, parameters=self.parameters)
             for rewrite in self.rewrites
             for callee in callees
+            if rewrite.callee in ("", callee)
         ]
 
 
@@ -106,7 +113,8 @@ class Change(NamedTuple):
 
 def rename(id: str, since: Since, old: str, *new: str) -> Change:
     """The functions that fit the glob `old` only have other names now."""
-    return Change(since, f"Call {' or '.join(new)}.", removed=[old], id=id)
+    cure = f"Call {' or '.join(new)}."
+    return Change(since, cure, removed=[old], edit=renaming(old, new), id=id)
 
 
 def with_methods(*functions: str) -> list[str]:

@@ -101,7 +101,9 @@ class Changes:
             else [change.variant._replace(stand_in=one.stand_in) for one in _STAND_INS]
             for _, change in changes
         ]
-        runs = [(one.number, variant) for (_, one), own in zip(changes, stand_ins) for variant in own]
+        runs = [
+            (one.number, variant) for (_, one), own in zip(changes, stand_ins) for variant in own
+        ]
         self._columns.run_old((number, _for_reference(variant)) for number, variant in runs)
         self._columns.run_new(runs)
         for (judge, change), own in zip(changes, stand_ins):

@@ -80,7 +80,9 @@ class Check:
             cases = [case for case in self._cases if case.judge is judge]
             found = self._changes.find(judge, (made[1:] for case in cases for made in case.made))
             for case in cases:
-                case.items = [Item(made, found[made[1:]]) for made in case.made if made[1:] in found]
+                case.items = [
+                    Item(made, found[made[1:]]) for made in case.made if made[1:] in found
+                ]
 
     def _drop_what_is_cast(self) -> None:
         """A dtype or a shape that the project sets at once does not matter."""
@@ -177,7 +179,9 @@ class Check:
         cases = [
             {
                 "note": None if self._edits else self._note(case, replayed),
-                "calls": list(filter(None, [self._to_json(case, item, next(remedies)) for item in case.items])),
+                "calls": list(
+                    filter(None, [self._to_json(case, item, next(remedies)) for item in case.items])
+                ),
                 "is_compared": any(True for _ in self._replayed(case)),
                 "has_graphs": case.reference.has_graphs,
             }

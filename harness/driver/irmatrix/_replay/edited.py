@@ -57,7 +57,9 @@ def with_own_cast(sample: Sample) -> Sample | None:
     for argument in (*call.args, *(keyword.value for keyword in call.keywords)):
         dotted = syntax.resolve(argument) or ""
         try:
-            arguments.append(dotted if dotted.startswith("paddle.") else repr(ast.literal_eval(argument)))
+            arguments.append(
+                dotted if dotted.startswith("paddle.") else repr(ast.literal_eval(argument))
+            )
         except ValueError:
             return None
     template = f"{{it}}.{getattr(method, 'attr', '')}({', '.join(arguments)})"

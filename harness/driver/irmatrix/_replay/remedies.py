@@ -86,10 +86,19 @@ def _text_with(place: Place, rewrite: Rewrite) -> str | None:
         return None
     own = [one for one in edits[0] if not one.added_lines]
     nodes = syntax.at(span)[:1] if span.column else []
-    start = min([*map(syntax.start, nodes), *(one.start for one in own)]) if nodes else (span.line, 0)
+    start = (
+        min([*map(syntax.start, nodes), *(one.start for one in own)]) if nodes else (span.line, 0)
+    )
     lines = [line + "\n" for line in syntax.lines]
-    end = max([*map(syntax.end, nodes), *(one.end for one in own)]) if nodes else (span.end_line + 1, 0)
-    before, after = len(syntax.between((1, 0), start)), "".join(lines)[len(syntax.between((1, 0), end)) :]
+    end = (
+        max([*map(syntax.end, nodes), *(one.end for one in own)])
+        if nodes
+        else (span.end_line + 1, 0)
+    )
+    before, after = (
+        len(syntax.between((1, 0), start)),
+        "".join(lines)[len(syntax.between((1, 0), end)) :],
+    )
     return " ".join(apply([*lines, ""], own)[before:].removesuffix(after).split())
 
 
@@ -112,14 +121,19 @@ class Remedies:
     def _rewrites(self, item: Item) -> Iterator[tuple[Cause | None, Place, Rewrite]]:
         sample = item.sample
         for use in sample["uses"]:
+            callee = use.name.rpartition(".")[2]
             found: list[tuple[Cause | None, Rewrite]] = [*_of_signature(use)]
             for known in self._known:
                 if known.call and use.name in known.call.names:
-                    own = (one._replace(parameters=known.call.parameters) for one in known.call.rewrites)
-                    found += [(known, rewrite) for rewrite in own]
-            if use.name == sample["name"] and not use.is_class and item.kind in ("error", "form", "wider"):
+                    found += [
+                        (known, one) for one in known.call.all_rewrites() if one.callee == callee
+                    ]
+            if (
+                use.name == sample["name"]
+                and not use.is_class
+                and item.kind in ("error", "form", "wider")
+            ):
                 found += [(None, rewrite) for rewrite in _casts(use)]
-            callee = use.name.rpartition(".")[2]
             for cause, rewrite in found:
                 yield cause, use.place, rewrite._replace(callee=callee, dtypes=use.dtypes)
         if item.kind in ("form", "wider", "sharing"):
@@ -134,7 +148,9 @@ class Remedies:
             Attempt(cause, place, rewrite._replace(dtypes={**rewrite.dtypes, **dtypes}))
             for cause, place, rewrite in self._rewrites(item)
         ]
-        called = {name.rpartition(".")[2] for name in (sample["name"], *(u.name for u in sample["uses"]))}
+        called = {
+            name.rpartition(".")[2] for name in (sample["name"], *(u.name for u in sample["uses"]))
+        }
         for known in self._known:
             if known.undo and called & {name.rpartition(".")[2] for name in known.undo.names}:
                 attempts.append(Attempt(known, sample["place"], shim=known.id))
@@ -210,7 +226,9 @@ class Remedies:
         explaining = next((one for one in helpful if one.cause), None)
         place = explaining.place if explaining else item.sample["place"]
         rewrites = [
-            one.rewrite for one in writable if one.rewrite and one.place == place and self._holds(item, one)
+            one.rewrite
+            for one in writable
+            if one.rewrite and one.place == place and self._holds(item, one)
         ]
         text = _text_with(place, rewrites[0]) if rewrites else None
         is_short = bool(text) and len(text or "") <= _MAX_SHOWN_CHARACTERS

@@ -196,7 +196,12 @@ class Script:
         return texts
 
     def _use(
-        self, line: str, target: Target, given: dict[str, Any], kwargs: Mapping[str, Any], place: Place
+        self,
+        line: str,
+        target: Target,
+        given: dict[str, Any],
+        kwargs: Mapping[str, Any],
+        place: Place,
     ) -> None:
         arguments = {**given, **kwargs}
         defaults = {name: text for name, text in target.defaults.items() if name not in arguments}
@@ -206,7 +211,9 @@ class Script:
             if _is_tensor(value) or isinstance(value, (numpy.ndarray, numpy.generic))
         }
         is_class = target.kind is Kind.CONSTRUCTOR
-        self.uses.append(Use(len(self.lines), target.name, is_class, list(given), defaults, dtypes, place))
+        self.uses.append(
+            Use(len(self.lines), target.name, is_class, list(given), defaults, dtypes, place)
+        )
         self.lines.append(line)
 
     def _parameter(self, parameter: Any) -> str:
@@ -248,7 +255,13 @@ class Script:
             self._optimizer_arguments(built, recipe)
         target, label = recipe.target, self._label
         arguments = ", ".join(self._arguments(target.positional, recipe.args, recipe.kwargs))
-        self._use(f"{name} = {target.name}({arguments})", target, dict(zip(target.positional, recipe.args)), recipe.kwargs, recipe.place)
+        self._use(
+            f"{name} = {target.name}({arguments})",
+            target,
+            dict(zip(target.positional, recipe.args)),
+            recipe.kwargs,
+            recipe.place,
+        )
         self._names[id(built)], self._label = name, label
         return name
 
@@ -291,7 +304,10 @@ class Script:
             form = {"neg": "-{}", "invert": "~{}", "abs": "abs({})"}[name]
             self.lines.append(f"y = {form.format(self._value(args[0]))}")
         else:
-            texts, sides = [], dict(zip(("left", "right"), args if name in OPERATORS else args[::-1]))
+            texts, sides = (
+                [],
+                dict(zip(("left", "right"), args if name in OPERATORS else args[::-1])),
+            )
             for side, value in sides.items():
                 self._label = f"its {side} operand"
                 text = self._value(value)
@@ -368,4 +384,10 @@ class Script:
             texts = self._arguments(target.positional, args, kwargs)
             is_method = target.kind is Kind.METHOD
             callee = f"{texts.pop(0)}.{target.last}" if is_method else target.name
-            self._use(f"y = {callee}({', '.join(texts)})", target, dict(zip(target.positional, args)), kwargs, place)
+            self._use(
+                f"y = {callee}({', '.join(texts)})",
+                target,
+                dict(zip(target.positional, args)),
+                kwargs,
+                place,
+            )

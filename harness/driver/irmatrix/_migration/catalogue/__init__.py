@@ -29,7 +29,10 @@ def _blaming(entry: str) -> Iterator[None]:
 
 
 def _check(change: Change) -> None:
-    for names in (change.removed, *(part.names for part in (change.use, change.undo, change.call) if part)):
+    for names in (
+        change.removed,
+        *(part.names for part in (change.use, change.undo, change.call) if part),
+    ):
         if not isinstance(names, list):
             raise TypeError(f"{names!r} must be a list")
     shows_itself = change.error or change.use or change.text or change.undo or change.call

@@ -21,8 +21,8 @@ class Rewrite(NamedTuple):
     changes: Mapping[str, str] = {}  # a template for "it", the whole call, or for each argument
     where: Mapping[str, object] = {}  # arguments that must be these literals; None if not passed
     keywords_from: str | None = None  # this argument and all after it get their names
+    callee: str = ""  # the last part of its name; in the catalogue, "" for each of the entry's
     # These are filled in for each call.
-    callee: str = ""  # the last part of its name
     parameters: Sequence[str] = ()  # in order, with a method's tensor
     dtypes: Mapping[str, str] = {}
 
@@ -41,7 +41,9 @@ def operands_of(syntax: Syntax, node: Any, rewrite: Rewrite) -> dict[str, ast.ex
             return {"left": node.left, "right": node.right}
         if isinstance(node, ast.Compare) and len(node.ops) == 1:
             return {"left": node.left, "right": node.comparators[0]}
-        return {"left": node.target, "right": node.value} if isinstance(node, ast.AugAssign) else None
+        return (
+            {"left": node.target, "right": node.value} if isinstance(node, ast.AugAssign) else None
+        )
     if not isinstance(node, ast.Call):
         return None
     dotted, given = syntax.resolve(node.func), list(node.args)
@@ -81,7 +83,9 @@ def _add_keyword(syntax: Syntax, call: ast.Call, name: str, template: str, known
     return joined(imports, [Splice(point, point, f"{', ' * bool(given)}{name}={text}", 10**8)])
 
 
-def _name_arguments(syntax: Syntax, call: ast.Call, operands: dict[str, ast.expr], first: str) -> Edit:
+def _name_arguments(
+    syntax: Syntax, call: ast.Call, operands: dict[str, ast.expr], first: str
+) -> Edit:
     names = [name for name, node in operands.items() if node in call.args]
     if first not in names:
         return None
@@ -120,8 +124,11 @@ def splices_for(syntax: Syntax, node: Any, rewrite: Rewrite) -> Edit:
     edits = []
     for name, template in rewrite.changes.items():
         if name not in operands:
+            simple = {key: one for key, one in operands.items() if templates.is_simple(one)}
             is_new = isinstance(node, ast.Call) and "{it}" not in template
-            edits.append(_add_keyword(syntax, node, name, template, known) if is_new else None)
+            edits.append(
+                _add_keyword(syntax, node, name, template, {**known, **simple}) if is_new else None
+            )
         elif "{it}" in template or isinstance(operands[name], ast.Constant):
             edits.append(templates.replace(syntax, operands[name], template, known))
         else:

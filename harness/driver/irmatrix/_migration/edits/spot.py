@@ -53,6 +53,11 @@ class Spot:
     def replace(self, node: ast.expr, template: str, **operands: ast.expr | str) -> Edit:
         return templates.replace(self.syntax, node, template, operands)
 
+    def append(self, node: ast.expr, template: str) -> Edit:
+        """Text after the node that is no part of it, such as a further item."""
+        text, imports = templates.fill(self.syntax, node, template, {})
+        return joined(imports, [Splice(self.syntax.end(node), self.syntax.end(node), text)])
+
     def _indent_of(self, statement: ast.stmt) -> str | None:
         """None unless the statement has its lines to itself."""
         (line, column), (last, end) = self.syntax.start(statement), self.syntax.end(statement)
@@ -80,7 +85,9 @@ class Spot:
     def nest(self, node: ast.AST, heading: str, **operands: ast.expr | str) -> Edit:
         """Puts the node's statement below these lines, such as an `if`. A tab is one indentation."""
         statement = self.syntax.statement_of(node)
-        texts = (one for one in ast.walk(statement) if isinstance(one, (ast.Constant, ast.JoinedStr)))
+        texts = (
+            one for one in ast.walk(statement) if isinstance(one, (ast.Constant, ast.JoinedStr))
+        )
         if any(one.lineno != one.end_lineno for one in texts):
             return None
         lines = range(statement.lineno, statement.end_lineno + 1)

@@ -89,7 +89,9 @@ class Syntax:
     def with_parentheses(self, node: ast.expr) -> tuple[Point, Point] | None:
         """Its extent with the parentheses that the source puts around it, if there are any."""
         parent = self.parent(node)
-        if isinstance(parent, (ast.Call, ast.ClassDef)) and node is not getattr(parent, "func", None):
+        if isinstance(parent, (ast.Call, ast.ClassDef)) and node is not getattr(
+            parent, "func", None
+        ):
             return None
         before, start = self._neighbour(self.start(node), -1)
         after, end = self._neighbour(self.end(node), 1)

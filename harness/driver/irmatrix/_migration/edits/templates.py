@@ -15,6 +15,7 @@ from .splices import Edit, Splice
 from .syntax import Point, Syntax
 
 _PLACEHOLDER = re.compile(r"\{([\w.]+)\}")
+_PACKAGES = ("paddle", "numpy")
 _PRIMARY = (ast.Name, ast.Call, ast.Attribute, ast.Subscript, ast.List, ast.Dict, ast.JoinedStr)
 _NEVER_BARE = (ast.NamedExpr, ast.Yield, ast.YieldFrom, ast.Lambda)
 # Within these, any expression can stand without parentheses.
@@ -24,6 +25,10 @@ _LOOSE = (
 )
 
 Operands = Mapping[str, Union[ast.expr, str]]
+
+
+class Verbatim(str):
+    """An operand that is source text already, and keeps its quotes."""
 
 
 class _Kept(NamedTuple):
@@ -108,9 +113,12 @@ class _Rendering:
         operand = self._operands.get(name)
         if isinstance(operand, ast.expr):
             return self._add_operand(name, operand, is_bare)
+        if isinstance(operand, Verbatim):
+            self.parts.append(operand)
+            return True
         if operand is not None:
             return self._add_text(operand, quote)
-        is_module = name.partition(".")[0] in ("paddle", "os")
+        is_module = name.partition(".")[0] in _PACKAGES
         found = name_for(self._syntax, self._node, name) if is_module else None
         if found:
             self.parts.append(found[0])
@@ -129,7 +137,9 @@ class _Rendering:
             else:
                 before, after = pieces[index - 1].rstrip()[-1:], pieces[index + 1][:1]
                 is_bare = before in ("(", ",", "[", "=") and after in (",", ")", "]")
-                is_added = self._add_placeholder(piece, is_bare or template == f"{{{piece}}}", quote)
+                is_added = self._add_placeholder(
+                    piece, is_bare or template == f"{{{piece}}}", quote
+                )
             if not is_added:
                 return False
         return True
@@ -141,6 +151,8 @@ class _Rendering:
     def needs_parentheses(self) -> bool:
         syntax, parent = self._syntax, self._syntax.parent(self._node)
         new = ast.parse(f"({self.text()})", mode="eval").body
+        if new.lineno == 1 and new.col_offset > 1 and isinstance(new, ast.IfExp):
+            return False  # the template has its own
         is_enclosed = self.start == syntax.start(self._node) and syntax.with_parentheses(self._node)
         is_argument = isinstance(parent, ast.Call) and self._node is not parent.func
         is_looser = isinstance(parent, (ast.Compare, ast.BoolOp)) and isinstance(new, ast.BinOp)
@@ -161,7 +173,9 @@ class _Rendering:
             if old != text:
                 # What closes an inner edit comes first, and what opens an outer one.
                 is_opening = position == self.start and part.start != self.end
-                found.append(Splice(position, part.start, text, 10**9 - extent if is_opening else extent))
+                found.append(
+                    Splice(position, part.start, text, 10**9 - extent if is_opening else extent)
+                )
             position, text = part.end, ""
         return [*self.imports, *found]
 
@@ -196,7 +210,9 @@ def fill(syntax: Syntax, node: ast.AST, template: str, operands: Operands) -> tu
         operand = operands.get(match[1])
         if operand is not None:
             return operand if isinstance(operand, str) else syntax.text(operand)
-        found = name_for(syntax, node, match[1]) if match[1].startswith(("paddle", "os")) else None
+        found = (
+            name_for(syntax, node, match[1]) if match[1].partition(".")[0] in _PACKAGES else None
+        )
         imports = [*imports, *found[1]] if found and imports is not None else None
         return found[0] if found else ""
 

@@ -16,7 +16,9 @@ def keywords_for(cause: causes.MovedParameter) -> Rewrite:
     return Rewrite(keywords_from=cause.moved[0], callee=callee, parameters=cause.given)
 
 
-def _moved_import(spot: Spot, statement: ast.Import | ast.ImportFrom, cause: causes.MovedName) -> Edit:
+def _moved_import(
+    spot: Spot, statement: ast.Import | ast.ImportFrom, cause: causes.MovedName
+) -> Edit:
     module = getattr(statement, "module", None)
     aliases, modules = [], set()
     for alias in statement.names:
@@ -31,7 +33,11 @@ def _moved_import(spot: Spot, statement: ast.Import | ast.ImportFrom, cause: cau
     if not cause.was_there:
         return spot.nest(statement, f"try:\n\t{new}\nexcept ImportError:")
     is_plain = "#" not in spot.syntax.text(statement)
-    return [Splice(spot.syntax.start(statement), spot.syntax.end(statement), new)] if is_plain else None
+    return (
+        [Splice(spot.syntax.start(statement), spot.syntax.end(statement), new)]
+        if is_plain
+        else None
+    )
 
 
 def moved_name(spot: Spot, cause: causes.MovedName) -> Iterator[Edit]:
@@ -42,7 +48,9 @@ def moved_name(spot: Spot, cause: causes.MovedName) -> Iterator[Edit]:
     for node in spot.nodes(ast.Attribute) if cause.is_loaded else ():
         for outer in (node, *spot.syntax.ancestors(node)):
             if isinstance(outer, ast.Attribute) and spot.syntax.resolve(outer) == cause.old:
-                yield spot.replace(outer, new if cause.was_there else f"{new} if {spot.is_new} else {{it}}")
+                yield spot.replace(
+                    outer, new if cause.was_there else f"{new} if {spot.is_new} else {{it}}"
+                )
 
 
 def _removed_flag(spot: Spot, cause: causes.RemovedFlag) -> Iterator[Edit]:
@@ -64,6 +72,8 @@ def edits_for(spot: Spot, cause: object) -> Iterator[tuple[Edit, bool]]:
     elif isinstance(cause, causes.MovedParameter):
         for call in spot.nodes(ast.Call):
             yield splices_for(spot.syntax, call, keywords_for(cause)), True
-    elif isinstance(cause, causes.PirAttribute) and cause.is_on_neighbour and cause.kind == "Program":
+    elif (
+        isinstance(cause, causes.PirAttribute) and cause.is_on_neighbour and cause.kind == "Program"
+    ):
         for node in spot.attributes(cause.attribute):
             yield spot.replace(node.value, "{it}.global_block()"), False

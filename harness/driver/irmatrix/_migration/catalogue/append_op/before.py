@@ -1,8 +1,16 @@
+import paddle
 from example_support import fetch, static_graph
 from paddle.base.layer_helper import LayerHelper
 
-with static_graph() as (program, x):
+
+def magnitude(x):
+    if paddle.in_dynamic_mode():
+        return paddle._C_ops.abs(x)
     helper = LayerHelper("own")
     result = helper.create_variable_for_type_inference("float32")
     helper.append_op(type="abs", inputs={"X": x}, outputs={"Out": result})  # site
-    assert fetch(program, result) == [[1, 2]]
+    return result
+
+
+with static_graph() as (program, x):
+    assert fetch(program, magnitude(x)) == [[1, 2]]

@@ -1,6 +1,15 @@
+import ast
 import re
+from collections.abc import Iterator
 
-from ...change import PIR, Change, Error, Use
+from ...change import PIR, Change, Edit, Error, Spot, Use
+
+
+def edit(spot: Spot) -> Iterator[Edit]:
+    for call in spot.calls("CompiledProgram", spot.around(ast.Call)):
+        if len(call.args) == 1 and not call.keywords:
+            yield spot.replace(call, "{program}", program=call.args[0])
+
 
 CHANGE = Change(
     PIR,
@@ -11,4 +20,5 @@ CHANGE = Change(
         ["paddle.static.CompiledProgram", "paddle.base.CompiledProgram"],
         where=lambda code: not re.search(r"(?i)graph\b", code.text),
     ),
+    edit=edit,
 )

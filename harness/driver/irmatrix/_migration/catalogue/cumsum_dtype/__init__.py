@@ -1,4 +1,4 @@
-from ...change import Change, Since, Undo, paddle, with_methods
+from ...change import Call, Change, Rewrite, Since, Undo, paddle, with_methods
 
 CHANGE = Change(
     Since("3.2"),
@@ -8,5 +8,8 @@ CHANGE = Change(
         with_methods("cumsum"),
         lambda new, x, *given, **named: new(x, *given, **named).astype(x.dtype),
         when=lambda x, axis=None, dtype=None, **_: x.dtype == paddle().int32 and dtype is None,
+    ),
+    call=Call(
+        with_methods("cumsum"), ["x", "axis", "dtype"], [Rewrite({"it": '{it}.astype("int32")'})]
     ),
 )

@@ -1,4 +1,19 @@
-from ...change import PIR, Change, Error, Undo, Use, paddle
+import ast
+import re
+from collections.abc import Iterator
+
+from ...change import PIR, Change, Edit, Error, Spot, Undo, Use, joined, paddle
+
+
+def edit(spot: Spot) -> Iterator[Edit]:
+    edits = []
+    for node in spot.nodes(ast.Attribute):
+        owner, _, name = (spot.syntax.resolve(node) or "").rpartition(".")
+        if owner.endswith(".VarType") and re.fullmatch(r"(FP|BF|U?INT|COMPLEX)\d+|BOOL", name):
+            dtype = name.lower().replace("fp", "float").replace("bf1", "bfloat1")
+            edits.append(spot.replace(node, f"{{paddle.{dtype}}}"))
+    yield joined(*edits)
+
 
 CHANGE = Change(
     PIR,
@@ -19,4 +34,6 @@ CHANGE = Change(
         lambda new, own, other: new(own, paddle().pir.core.vartype_to_datatype[other]),
         when=lambda own, other: isinstance(other, paddle().base.core.VarDesc.VarType),
     ),
+    edit=edit,
+    is_edit_safe=True,
 )

@@ -1,6 +1,8 @@
+import ast
 import os
+from collections.abc import Iterator
 
-from ...change import PIR, Change, Code, Error, Text, Undo
+from ...change import PIR, Change, Code, Edit, Error, Spot, Text, Undo, Verbatim, joined
 
 
 def exports_and_expects_no_json(code: Code) -> bool:
@@ -8,12 +10,32 @@ def exports_and_expects_no_json(code: Code) -> bool:
     return exports and '.json"' not in code.file and ".json'" not in code.file
 
 
+def with_either_suffix(spot: Spot, text: ast.expr) -> Edit:
+    written = spot.syntax.text(text)
+    if written.count(".pdmodel") != 1 or "\n" in written:
+        return None
+    twin = written.replace(".pdmodel", ".json")
+    template = "({twin} if {paddle.framework.use_pir_api}() else {it})"
+    is_argument = isinstance(spot.syntax.parent(text), (ast.Call, ast.Assign, ast.keyword))
+    return spot.replace(text, template[1:-1] if is_argument else template, twin=Verbatim(twin))
+
+
+def edit(spot: Spot) -> Iterator[Edit]:
+    """The name is often made some lines before it is opened."""
+    texts = [
+        parent if isinstance(parent := spot.syntax.parent(node), ast.JoinedStr) else node
+        for node in spot.around(ast.Constant)
+        if isinstance(node.value, str) and node.value.endswith(".pdmodel")
+    ]
+    edits = [with_either_suffix(spot, text) for text in texts]
+    yield from edits[:2]
+    yield joined(*edits)
+
+
 CHANGE = Change(
     PIR,
     summary="{under_pir}, an export writes its graph to a .json, and there is no .pdmodel.",
-    cure="If this run exported the model, use the .json. To get a .pdmodel, set "
-    "FLAGS_enable_pir_api=0 before Python starts.",
-    cure_needs_new_paddle=True,
+    cure="If this Paddle exported the model, open the .json.",
     error=Error(r"(Cannot open file|No such file or directory:?) '?\S*\.pdmodel"),
     text=Text(r"\.pdmodel$", where=exports_and_expects_no_json),
     undo=Undo(
@@ -21,4 +43,5 @@ CHANGE = Change(
         lambda new, path: new(str(path).removesuffix(".pdmodel") + ".json"),
         when=lambda path: str(path).endswith(".pdmodel") and not os.path.lexists(path),
     ),
+    edit=edit,
 )

@@ -1,7 +1,7 @@
 import math
 from typing import Any
 
-from ...change import Change, Since, Undo, may_hold_nan, paddle, with_methods
+from ...change import Call, Change, Rewrite, Since, Undo, may_hold_nan, paddle, with_methods
 
 
 def old(new: Any, x: Any, *given: Any, **named: Any) -> Any:
@@ -13,8 +13,22 @@ CHANGE = Change(
     Since("3.0"),
     summary="In {paddle}, max and min of a tensor that holds NaN are NaN; they used to pass over "
     "it.",
-    cure='Replace the NaNs first, as in paddle.where(x.isnan(), -float("inf"), x).max().',
+    cure='Replace the NaNs first, with -float("inf") for max and with float("inf") for min.',
     undo=Undo(
         with_methods("max", "amax", "min", "amin"), old, when=lambda x, *_, **__: may_hold_nan(x)
+    ),
+    call=Call(
+        with_methods("max", "amax", "min", "amin"),
+        ["x", "axis", "keepdim"],
+        [
+            Rewrite(
+                {
+                    "x": '{paddle.where}({it}.isnan(), {paddle.full_like}({it}, %sfloat("inf")), {it})'
+                    % sign
+                },
+                callee=callee,
+            )
+            for callee, sign in (("max", "-"), ("amax", "-"), ("min", ""), ("amin", ""))
+        ],
     ),
 )

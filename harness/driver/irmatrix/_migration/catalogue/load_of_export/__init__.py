@@ -1,4 +1,13 @@
-from ...change import PIR, Change, Error
+from collections.abc import Iterator
+
+from ...change import PIR, Change, Edit, Error, Spot
+
+
+def edit(spot: Spot) -> Iterator[Edit]:
+    for call in spot.calls("load"):
+        if len(call.args) == 1 and not call.keywords:
+            yield spot.replace(call, "{paddle.jit.load}({path}).state_dict()", path=call.args[0])
+
 
 CHANGE = Change(
     PIR,
@@ -6,4 +15,5 @@ CHANGE = Change(
     "export lacks.",
     cure="If the path is that of an export, call paddle.jit.load(path).state_dict().",
     error=Error("to load model not exists", inside=r"^framework/io\.py:load"),
+    edit=edit,
 )

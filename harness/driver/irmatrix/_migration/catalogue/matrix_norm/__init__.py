@@ -1,4 +1,4 @@
-from ...change import Change, Since, Undo, Use, paddle, with_methods
+from ...change import Call, Change, Rewrite, Since, Undo, Use, paddle, with_methods
 
 
 def is_of_matrix(p: object, axis: object) -> bool:
@@ -9,8 +9,7 @@ CHANGE = Change(
     Since("3.0"),
     summary="In {paddle}, norm with a number for p and two axes is a matrix norm, such as the "
     "spectral norm for p=2.",
-    cure="Call paddle.linalg.vector_norm with the same arguments.",
-    cure_needs_new_paddle=True,
+    cure='For p=2, pass p="fro". For any other, call paddle.linalg.vector_norm, which Paddle 2.6 lacks.',
     use=Use(
         ["paddle.norm", "paddle.linalg.norm"],
         where=lambda code: is_of_matrix(code.argument("p"), code.argument("axis")),
@@ -19,5 +18,10 @@ CHANGE = Change(
         ["paddle.linalg.norm", *with_methods("norm")],
         lambda new, *given, **named: paddle().linalg.vector_norm(*given, **named),
         when=lambda x, p=None, axis=None, keepdim=False, name=None: is_of_matrix(p, axis),
+    ),
+    call=Call(
+        ["paddle.norm", "paddle.linalg.norm", "paddle.Tensor.norm"],
+        ["x", "p", "axis", "keepdim"],
+        [Rewrite({"p": '"fro"'}, where={"p": 2})],
     ),
 )

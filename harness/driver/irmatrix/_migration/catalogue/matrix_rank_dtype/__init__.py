@@ -1,4 +1,4 @@
-from ...change import Change, Since, Undo
+from ...change import Call, Change, Rewrite, Since, Undo
 
 CHANGE = Change(
     Since("3.1"),
@@ -8,4 +8,5 @@ CHANGE = Change(
         ["paddle.linalg.matrix_rank"],
         lambda new, *given, **named: new(*given, **named).astype("int32"),
     ),
+    call=Call(["paddle.linalg.matrix_rank"], ["x"], [Rewrite({"it": '{it}.astype("int32")'})]),
 )

@@ -1,4 +1,4 @@
-from ...change import Change, Since, Undo, may_hold_nan, paddle, with_methods
+from ...change import Call, Change, Rewrite, Since, Undo, may_hold_nan, paddle, with_methods
 
 CHANGE = Change(
     Since("3.1"),
@@ -8,5 +8,13 @@ CHANGE = Change(
         with_methods("maximum", "minimum"),
         lambda new, x, y, name=None: paddle().where(x.isnan(), y, new(x, y)),
         when=lambda x, y, name=None: may_hold_nan(x),
+    ),
+    call=Call(
+        with_methods("maximum", "minimum"),
+        ["x", "y"],
+        [
+            Rewrite({"it": "{paddle.fmax}({x}, {y})"}, callee="maximum"),
+            Rewrite({"it": "{paddle.fmin}({x}, {y})"}, callee="minimum"),
+        ],
     ),
 )

@@ -1,4 +1,4 @@
-from ...change import Change, Error, Since
+from ...change import Change, Error, Since, item_first
 
 CHANGE = Change(
     Since(numpy="2.4"),
@@ -6,4 +6,5 @@ CHANGE = Change(
     "dimensions.",
     cure="Call .item() on the array or tensor.",
     error=Error("only 0-dimensional arrays can be converted to Python scalars"),
+    edit=item_first,
 )

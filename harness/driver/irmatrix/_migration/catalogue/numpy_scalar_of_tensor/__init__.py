@@ -1,4 +1,4 @@
-from ...change import Change, Error, Since
+from ...change import Change, Error, Since, item_first
 
 CHANGE = Change(
     Since(numpy="2.4"),
@@ -9,4 +9,5 @@ CHANGE = Change(
         "only 0-dimensional arrays can be converted to Python scalars",
         inside=":_?_?(int|float|long|index|complex)_?_?$",
     ),
+    edit=item_first,
 )

@@ -1,4 +1,4 @@
-from ...change import Change, Error, Since
+from ...change import Change, Error, Since, without_onednn
 
 CHANGE = Change(
     Since("3.3"),
@@ -6,4 +6,5 @@ CHANGE = Change(
     "op of a PIR model.",
     cure="Call config.disable_mkldnn() before create_predictor.",
     error=Error("ConvertPirAttribute2RuntimeAttribute not support"),
+    edit=without_onednn,
 )

@@ -1,6 +1,6 @@
 from typing import Any
 
-from ...change import Change, Since, Undo
+from ...change import Change, Since, Undo, without_onednn
 
 
 def old(new: Any, config: Any) -> Any:
@@ -15,4 +15,5 @@ CHANGE = Change(
     undo=Undo(
         ["paddle.inference.create_predictor"], old, when=lambda config: config.mkldnn_enabled()
     ),
+    edit=without_onednn,
 )

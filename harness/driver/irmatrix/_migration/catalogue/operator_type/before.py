@@ -3,5 +3,6 @@ from example_support import static_graph
 
 with static_graph() as (program, x):
     F.relu(x)
-    kind = program.global_block().ops[-1].type  # site
+    op = program.global_block().ops[-1]
+    kind = op.type  # site
 assert kind == "relu"

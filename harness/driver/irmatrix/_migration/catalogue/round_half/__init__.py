@@ -1,4 +1,4 @@
-from ...change import Change, Since, Undo, paddle, with_methods
+from ...change import Call, Change, Rewrite, Since, Undo, paddle, with_methods
 
 CHANGE = Change(
     Since("3.1"),
@@ -8,5 +8,16 @@ CHANGE = Change(
         with_methods("round"),
         lambda new, x, name=None: x.sign() * (x.abs() + 0.5).floor(),
         when=lambda x, **_: not paddle().in_dynamic_mode() or (x.numpy() % 1 == 0.5).any(),
+    ),
+    call=Call(
+        with_methods("round"),
+        ["x"],
+        [
+            Rewrite({"it": "{paddle.sign}({x}) * {paddle.floor}({x}.abs() + 0.5)"}),
+            # It evaluates x once. Only a half is near enough to a half to be moved past it.
+            Rewrite(
+                {"it": '{paddle.round}({x}.astype("float64") * (1 + 1e-12)).astype({x.dtype})'}
+            ),
+        ],
     ),
 )

@@ -1,4 +1,12 @@
-from ...change import Change, Error, Since, Undo
+from collections.abc import Iterator
+
+from ...change import Change, Edit, Error, Since, Spot, Undo
+
+
+def edit(spot: Spot) -> Iterator[Edit]:
+    for node in spot.attributes("shape"):
+        yield spot.replace(node, "list({it})")
+
 
 CHANGE = Change(
     Since("3.3"),
@@ -9,4 +17,5 @@ CHANGE = Change(
         r"^AssertionError: (.*<class 'paddle\.base\.libpaddle\.Size'>|.*'[^'\n]*paddle\.Size\(\[)"
     ),
     undo=Undo(["paddle.Tensor.shape"], lambda new, tensor: list(new(tensor))),
+    edit=edit,
 )

@@ -1,4 +1,12 @@
-from ...change import Change, Error, Since, Undo
+from collections.abc import Iterator
+
+from ...change import Change, Edit, Error, Since, Spot, Undo
+
+
+def edit(spot: Spot) -> Iterator[Edit]:
+    for node in spot.attributes("size"):
+        yield spot.replace(node, "int({it})")
+
 
 CHANGE = Change(
     Since("3.3"),
@@ -6,4 +14,5 @@ CHANGE = Change(
     cure="Write int(x.size).",
     error=Error(r"^AssertionError: .*<class '[\w.]*TensorSize'>"),
     undo=Undo(["paddle.Tensor.size"], lambda new, tensor: int(new(tensor))),
+    edit=edit,
 )

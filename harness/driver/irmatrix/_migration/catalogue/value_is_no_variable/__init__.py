@@ -1,12 +1,25 @@
+import ast
 import re
+from collections.abc import Iterator
 
-from ...change import PIR, Change, Code, Error, Undo, Use, paddle
+from ...change import PIR, Change, Code, Edit, Error, Spot, Undo, Use, paddle
 
 
 def may_get_a_value(code: Code) -> bool:
     builds_graphs = r"enable_static|static\.data|program_guard|to_static|\.block\b"
     knows_values = "Value" in code.text or "pir.Value" in code.file
     return not knows_values and bool(re.search(builds_graphs, code.file))
+
+
+def edit(spot: Spot) -> Iterator[Edit]:
+    for call in (*spot.calls("isinstance"), *spot.calls("assertIsInstance")):
+        kinds = [kind for given in call.args[1:2] for kind in getattr(given, "elts", [given])]
+        for kind in kinds:
+            if (spot.syntax.resolve(kind) or "").endswith(".Variable"):
+                if kind in call.args:
+                    yield spot.replace(kind, "({it}, {paddle.pir.Value})")
+                else:
+                    yield spot.append(kind, ", {paddle.pir.Value}")
 
 
 CHANGE = Change(
@@ -22,4 +35,6 @@ CHANGE = Change(
         lambda *_: True,
         when=lambda _, value: isinstance(value, paddle().pir.Value),
     ),
+    edit=edit,
+    is_edit_safe=True,
 )

@@ -1,4 +1,4 @@
-from ...change import Change, Since, Undo, Use, paddle, with_methods
+from ...change import Call, Change, Rewrite, Since, Undo, Use, paddle, with_methods
 
 CHANGE = Change(
     Since("3.0"),
@@ -13,5 +13,10 @@ CHANGE = Change(
         with_methods("vsplit"),
         lambda new, x, parts, name=None: paddle().split(x, parts),
         when=lambda x, parts, name=None: not isinstance(parts, int),
+    ),
+    call=Call(
+        with_methods("vsplit"),
+        ["x", "num_or_sections"],
+        [Rewrite({"it": "{paddle.split}({x}, {num_or_sections})"})],
     ),
 )
