@@ -1,5 +1,6 @@
 #include "session/session.h"
 
+#include "base/array.h"
 #include "env/cores.h"
 #include "plan/servers.h"
 
@@ -17,6 +18,7 @@ Session *session_new(const PlanRequest *request, Runner *runner, GError **error)
     g_autoptr(Session) session = g_new(Session, 1);
     *session = (Session){.plan = plan_new(request, error),
                          .runner = runner,
+                         .unexplained = table_by_string(NULL),
                          .owns_runner = !runner,
                          .sinks.matches = matches_new(),
                          .sinks.passed_steps = g_hash_table_new(NULL, NULL)};
@@ -31,6 +33,7 @@ void session_free(Session *session) {
     if (session->owns_runner)
         g_clear_pointer(&session->runner, runner_free);
     g_clear_pointer(&session->sinks.results, results_free);
+    g_hash_table_unref(session->unexplained);
     matches_free(session->sinks.matches);
     g_hash_table_unref(session->sinks.passed_steps);
     g_clear_pointer(&session->tasks, g_ptr_array_unref);

@@ -10,8 +10,9 @@ typedef struct {
     bool owns_runner;
     RunOptions options;
     GPtrArray *tasks; /* of the run, once it has chosen them; a trial sets up its processes alike */
-    ResultSinks sinks; /* where the run's own cells go */
-    GError *error;     /* once it is set, nothing more runs */
+    ResultSinks sinks;       /* where the run's own cells go */
+    GHashTable *unexplained; /* a set of the failures on which experiments were made in vain */
+    GError *error;           /* once it is set, nothing more runs */
 } Session;
 
 /* It makes a runner of its own unless it is lent one. */

@@ -133,8 +133,10 @@ static void add_call(WorkGroups *groups, WorkKind kind, const Cell *cell, const 
         return;
     if (!item->call || call->kind < item->call->kind)
         item->call = call;
-    if (!item->finding.id && (call->finding.id || !item->finding.span.column))
+    if (!item->finding.id && call->finding.id)
         item->finding = call->finding;
+    if (!item->finding.span.column)
+        item->finding.span = call->finding.span;
     if (kind == WORK_BENIGN && item->kind != WORK_BENIGN)
         return;
     item->kind = MIN(item->kind, kind);
@@ -326,6 +328,12 @@ const char *work_item_note(const Results *results, const WorkItem *item) {
         return NULL;
     if (!item->failures->len)
         return "No case stopped here: the error shows when the call is replayed.";
+    const Cell *first = item->failures->pdata[0];
+    const ChangedCall *call = changed_calls_find(first->calls, CALL_DIFFERS);
+    if (call && !item->call && !item->finding.id)
+        return text_interned(
+            "It may follow from the call at %s:%d, which differs in the same case.",
+            call->finding.span.file, call->finding.span.line);
     guint passes = 0;
     guint fails = 0;
     EACH (Cell, cell, item->failures) {

@@ -95,7 +95,7 @@ static void print_edited_suspects(const GPtrArray *items) {
 static void print_breaks(const Results *results, const GPtrArray *items, bool verbose) {
     guint count = 0;
     EACH (WorkItem, item, items) {
-        if (item->kind == WORK_SUSPECT ||
+        if (item->kind == WORK_SUSPECT || (json_get_bool(item->edit, "is_gone") && !verbose) ||
             (!verbose && !is_edited(item) && (item->kind == WORK_BENIGN || ++count > MAX_ITEMS)))
             continue;
         terminal_work_item(results, item);

@@ -5,6 +5,7 @@
 #include "base/tree.h"
 #include "record/views/breaks.h"
 #include "session/trial.h"
+#include "verdict/headline.h"
 
 enum { MAX_RERUNS = 40, MAX_LOG_BYTES = 16 << 20 };
 
@@ -94,7 +95,13 @@ static void blame(Cell *cell, const json_t *applied) {
 
 void experiment_find_cause(Session *session, json_t *shims, const char *version, Cell *cell,
                            const Cell *reference) {
-    if (!json_array_size(shims) || !session_is_sound(session))
+    g_autofree char *id = cell_id(cell);
+    g_autofree char *headline = attempt_headline(&cell->outcome);
+    g_autofree char *pattern = headline_pattern(headline);
+    g_autofree char *failure = g_strjoin("\n", id, column_name(cell->column), pattern,
+                                         finding_list_first(cell->findings)->source, NULL);
+    if (!json_array_size(shims) || !session_is_sound(session) ||
+        g_hash_table_contains(session->unexplained, failure))
         return;
     g_autofree char *scratch = runner_make_folder(session->runner, &session->error);
     if (!scratch)
@@ -110,4 +117,6 @@ void experiment_find_cause(Session *session, json_t *shims, const char *version,
     tree_remove(scratch);
     if (minimize(&experiment, &applied) && session_is_sound(session))
         blame(cell, applied);
+    else
+        g_hash_table_add(session->unexplained, g_steal_pointer(&failure));
 }

@@ -62,6 +62,11 @@ void choice_refuse(Choice *choice, const char *reason) {
     settle_state(choice);
 }
 
+/* That one takes a run under legacy IR, which only the first run has. */
+static const char *cause_of(const Fault *fault) {
+    return g_strcmp0(fault->finding.id, "pir-only") == 0 ? NULL : fault->finding.id;
+}
+
 static bool is_same_fault(const Fault *first, const Fault *second) {
     CodeSpan a = first->finding.span;
     CodeSpan b = second->finding.span;
@@ -69,9 +74,9 @@ static bool is_same_fault(const Fault *first, const Fault *second) {
         return false;
     if (a.column && b.column)
         return a.column == b.column && a.end_line == b.end_line && a.end_column == b.end_column &&
-               (first->rewrites || second->rewrites || first->finding.id == second->finding.id);
-    if (first->finding.id || second->finding.id)
-        return first->finding.id == second->finding.id;
+               (first->rewrites || second->rewrites || cause_of(first) == cause_of(second));
+    if (cause_of(first) || cause_of(second))
+        return cause_of(first) == cause_of(second);
     g_autofree char *pattern = headline_pattern(first->headline ? first->headline : "");
     g_autofree char *other = headline_pattern(second->headline ? second->headline : "");
     return g_str_equal(pattern, other);
@@ -218,8 +223,11 @@ json_t *choice_to_json(const Choice *choice, bool is_applied) {
     json_put_text(object, "example", choice->is_later ? fault->example : NULL);
     json_object_set_new(object, "cases", json_text_vector(choice->is_later ? fault->cases : NULL));
     json_object_set_new(object, "is_later", json_boolean(choice->is_later));
+    bool is_gone = !is_shown && choice->has_green_case && !choice->is_left;
     if (choice->state != EDIT_KEPT)
-        json_put_text(object, "reason", choice->reason);
+        json_put_text(object, "reason",
+                      is_gone ? "the other edits have mended it" : choice->reason);
+    json_object_set_new(object, "is_gone", json_boolean(is_gone));
     if (!is_shown)
         return object;
     json_object_set_new(object, "edit",

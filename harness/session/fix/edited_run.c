@@ -94,6 +94,8 @@ Results *edited_run(Session *first, const Draft *draft, const char *folder) {
     trees_overlay(draft->overlays, old->label);
     g_autoptr(Session) session = session_new(&request, first->runner, &first->error);
     if (session) {
+        g_hash_table_unref(session->unexplained);
+        session->unexplained = g_hash_table_ref(first->unexplained);
         session->plan->rewrites = draft->rewrites;
         session->sinks.observer = first->sinks.observer;
         run_and_examine(session, folder);

@@ -165,6 +165,7 @@ QUIET = """
 
     def test_functions_are_themselves():
         import inspect, pickle
+        assert paddle.nn.functional.loss.reshape is paddle.reshape
         assert pickle.loads(pickle.dumps(F.relu)) is F.relu
         assert "axis" in inspect.signature(paddle.concat).parameters
         assert sorted(vars(nn.ReLU())) == sorted(vars(copy.deepcopy(nn.ReLU())))

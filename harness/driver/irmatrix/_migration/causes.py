@@ -49,7 +49,11 @@ class RemovedFlag(NamedTuple):
     new: str | None
 
     def words(self, versions: Versions) -> Words:
-        cure = f"Write {self.new}." if self.new else "Leave the flag out."
+        cure = (
+            f"Write {self.new}."
+            if self.new
+            else "Set the flag only on the old Paddle, or not at all."
+        )
         return Words("removed-flag", _lacks(versions, f"flag {self.old}"), cure)
 
 

@@ -13,7 +13,7 @@ from itertools import islice
 from types import CodeType
 from typing import Any, Optional, TypedDict
 
-from .._base.places import is_installed, is_standard
+from .._base.places import DRIVER, is_installed, is_standard
 from .._base.protocol import Frame
 
 _MAX_ERRORS = 3
@@ -54,7 +54,8 @@ def _positions(error: BaseException) -> Iterator[tuple[str, Position]]:
     while entry:
         code = entry.tb_frame.f_code
         path = code.co_filename
-        if path.startswith("/") and not is_installed(path) and not is_standard(path):
+        is_others = is_installed(path) or is_standard(path) or path.startswith(DRIVER)
+        if path.startswith("/") and not is_others:
             yield os.path.normpath(path), position_in(code, entry.tb_lasti, entry.tb_lineno)
         entry = entry.tb_next
 

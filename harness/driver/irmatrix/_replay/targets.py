@@ -103,19 +103,12 @@ def _computes(name: str, value: Any) -> bool:
 
 
 def _functions() -> Iterator[Slot]:
-    """A function is replaced wherever it is public, and where pickle looks for it."""
     targets: dict[int, Target] = {}
     for module_name in _FUNCTIONS:
-        for _, name, value in _public(module_name):
+        for module, name, value in _public(module_name):
             if _computes(name, value):
                 target = Target(Kind.FUNCTION, f"{module_name}.{name}", value)
-                targets.setdefault(id(value), target)
-    homes = [target.original.__module__ for target in targets.values()]
-    for module_name in dict.fromkeys([*_FUNCTIONS, "paddle.tensor", *homes]):
-        module = sys.modules.get(module_name)
-        for name, value in list(vars(module).items()) if module else ():
-            if id(value) in targets:
-                yield module, name, targets[id(value)]
+                yield module, name, targets.setdefault(id(value), target)
 
 
 def _methods() -> Iterator[Slot]:
@@ -154,7 +147,6 @@ def _classes() -> Iterator[Slot]:
         yield home, member, Target(kind, member, vars(home)[member], home)
 
 
-@functools.cache
 def slots() -> list[Slot]:
     """They are all listed before any is replaced."""
     return [*_functions(), *_methods(), *_classes()]

@@ -6,14 +6,15 @@ import functools
 import inspect
 import os
 from contextlib import suppress
-from typing import Any
+from types import CodeType, FunctionType
+from typing import Any, Callable
 
 import paddle
 
 from .._base.converted import never_converted
 from . import targets
 from .recorder import Recorder
-from .targets import Target
+from .targets import Kind, Target
 
 __tracebackhide__ = True
 
@@ -48,6 +49,49 @@ def _wrap(target: Target) -> Any:
     return _named_like(recorded, original)
 
 
+@functools.cache
+def _forwarding_code(cells: int) -> CodeType:
+    """A function's new code must have as many free variables as its old."""
+    names = "".join(f"cell{number}, " for number in range(cells))
+    source = (
+        f"def outer({names}):\n"
+        "    def recorded(*args, _irmatrix, **kwargs):\n"
+        "        __tracebackhide__ = True\n"
+        f"        if False: ({names})\n"
+        "        switch, target = _irmatrix\n"
+        "        if switch.is_off:\n"
+        "            return target.original(*args, **kwargs)\n"
+        "        return switch.recorder.call(target, args, kwargs)\n"
+        "    return recorded\n"
+    )
+    scope: dict[str, Any] = {}
+    exec(compile(source, os.path.join(os.path.dirname(__file__), "forwarding"), "exec"), scope)
+    code: CodeType = scope["outer"](*[None] * cells).__code__
+    return code
+
+
+def _copy_of(function: Any) -> Any:
+    fields = (function.__code__, function.__globals__, function.__name__, function.__defaults__)
+    copy = FunctionType(*fields, function.__closure__)
+    copy.__kwdefaults__ = function.__kwdefaults__
+    for name in functools.WRAPPER_ASSIGNMENTS:
+        setattr(copy, name, getattr(function, name))
+    vars(copy).update(vars(function))
+    return copy
+
+
+def _divert(function: Any, target: Target, attributes: dict[str, Any]) -> None:
+    """It stays the same object, since Paddle and projects keep functions in tables."""
+    function.__code__ = _forwarding_code(len(function.__code__.co_freevars))
+    function.__kwdefaults__ = {"_irmatrix": (_switch, target)}
+    function.__dict__ = {**attributes, **vars(function)}
+
+
+def _replace(owner: Any, name: str, original: Any, wrapper: Any) -> None:
+    if vars(owner).get(name) is original:  # unless a preloaded module has patched it
+        setattr(owner, name, wrapper)
+
+
 def _pause_within(owner: Any, name: str) -> None:
     original = getattr(owner, name)
 
@@ -65,18 +109,29 @@ def _pause_within(owner: Any, name: str) -> None:
 
 
 @functools.cache
-def prepare() -> list[tuple[Any, str, Any, Any]]:
+def prepare() -> list[Callable[[], None]]:
     """Changes nothing yet, so that a fork server can do it for all of its children."""
+    slots = [(*slot, slot[2].original) for slot in targets.slots()]
+    functions = {one.original: one for _, _, one, _ in slots if one.kind is Kind.FUNCTION}
+    copies = {one: _copy_of(one) for one in functions if isinstance(one, FunctionType)}
+    for _, _, target, original in slots:
+        target.original = copies.get(original, original)
     wrapper_of = functools.cache(_wrap)
-    return [(owner, name, one.original, wrapper_of(one)) for owner, name, one in targets.slots()]
+    steps: list[Callable[[], None]] = [
+        functools.partial(_divert, function, functions[function], vars(_wrap(functions[function])))
+        for function in copies
+    ]
+    for owner, name, target, original in slots:
+        if target.kind is not Kind.FUNCTION or original not in copies:
+            steps.append(functools.partial(_replace, owner, name, original, wrapper_of(target)))
+    return steps
 
 
 def install(recorder: Recorder | None) -> None:
     """Without a recorder the wrappers do nothing, so that a rerun has the frames of the run."""
     paddle.base.core.eval_frame_skip_file_prefix((os.path.dirname(__file__),))
-    for owner, name, original, wrapper in prepare():
-        if vars(owner).get(name) is original:  # unless a preloaded module has patched it
-            setattr(owner, name, wrapper)
+    for step in prepare():
+        step()
     _pause_within(paddle.jit.dy2static.program_translator.StaticFunction, "__call__")
     _pause_within(paddle.static.Executor, "run")
     _pause_within(paddle.base.core.PaddleInferTensor, "copy_to_cpu")

@@ -52,8 +52,8 @@ def _propose(item: Item, root: str, versions: Versions) -> dict[str, object]:
 def _patch(name: str, old: bytes, new: bytes) -> Iterator[bytes]:
     """A tab ends the name, which may have spaces."""
     path = os.fsencode(name) + b"\t" * (" " in name)
-    sides = (io.BytesIO(content).readlines() for content in (old, new))
-    for line in difflib.diff_bytes(difflib.unified_diff, *sides, b"a/" + path, b"b/" + path):
+    before, after = (io.BytesIO(content).readlines() for content in (old, new))
+    for line in difflib.diff_bytes(difflib.unified_diff, before, after, b"a/" + path, b"b/" + path):
         yield line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n"
 
 

@@ -63,8 +63,8 @@ def _edits(spot: Spot, item: Item) -> Iterator[tuple[Edit, bool, str | None]]:
             continue
         for rewrite in change.call.all_rewrites() if change.call else ():
             yield from ((edit, False, None) for edit in edits_at(spot.syntax, spot.span, rewrite))
-        for edit in change.edit(spot) if change.edit else ():
-            yield edit, change.is_edit_safe, None
+        if change.edit:
+            yield from ((one, change.is_edit_safe, None) for one in change.edit(spot))
 
 
 def is_sound(document: Document, splices: list[Splice]) -> bool:

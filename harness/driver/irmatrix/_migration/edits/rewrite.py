@@ -16,7 +16,7 @@ SIDES = ("left", "right")  # the parameters of an operator
 
 
 class Rewrite(NamedTuple):
-    """In its templates, `{x}` is an argument, `{x.dtype}` its dtype, and `{dtype}` the old result's."""
+    """In a template, `{x}` is an argument, `{x.dtype}` its dtype, and `{dtype}` the result's."""
 
     changes: Mapping[str, str] = {}  # a template for "it", the whole call, or for each argument
     where: Mapping[str, object] = {}  # arguments that must be these literals; None if not passed

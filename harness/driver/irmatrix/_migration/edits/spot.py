@@ -83,7 +83,7 @@ class Spot:
         return next(filter(None, firsts), "    ")
 
     def nest(self, node: ast.AST, heading: str, **operands: ast.expr | str) -> Edit:
-        """Puts the node's statement below these lines, such as an `if`. A tab is one indentation."""
+        """Puts the node's statement below these lines, such as an `if`. A tab indents."""
         statement = self.syntax.statement_of(node)
         texts = (
             one for one in ast.walk(statement) if isinstance(one, (ast.Constant, ast.JoinedStr))

@@ -67,7 +67,7 @@ class Syntax:
     def is_where_it_says(self, node: ast.expr) -> bool:
         """Before Python 3.12, the places within an f-string of several lines are wrong."""
         try:
-            return ast.unparse(ast.parse(f"({self.text(node)})")) == ast.unparse(ast.Expr(node))
+            return ast.dump(ast.parse(f"({self.text(node)})", mode="eval").body) == ast.dump(node)
         except (SyntaxError, ValueError, IndexError):
             return False
 

@@ -156,7 +156,10 @@ class _Rendering:
         is_enclosed = self.start == syntax.start(self._node) and syntax.with_parentheses(self._node)
         is_argument = isinstance(parent, ast.Call) and self._node is not parent.func
         is_looser = isinstance(parent, (ast.Compare, ast.BoolOp)) and isinstance(new, ast.BinOp)
-        is_loose = isinstance(parent, _LOOSE) or is_argument or is_looser or is_enclosed
+        is_element = self._node is getattr(parent, "elt", None)
+        is_loose = (
+            isinstance(parent, _LOOSE) or is_element or is_argument or is_looser or is_enclosed
+        )
         return not is_loose and not _is_primary(new, self.text())
 
     def splices(self) -> Edit:

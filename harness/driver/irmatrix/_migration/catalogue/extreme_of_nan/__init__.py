@@ -9,6 +9,12 @@ def old(new: Any, x: Any, *given: Any, **named: Any) -> Any:
     return new(paddle().nan_to_num(x, never_chosen, math.inf, -math.inf), *given, **named)
 
 
+def without_nan(callee: str) -> Rewrite:
+    never_chosen = '-float("inf")' if "max" in callee else 'float("inf")'
+    template = "{paddle.where}({it}.isnan(), {paddle.full_like}({it}, NEVER), {it})"
+    return Rewrite({"x": template.replace("NEVER", never_chosen)}, callee=callee)
+
+
 CHANGE = Change(
     Since("3.0"),
     summary="In {paddle}, max and min of a tensor that holds NaN are NaN; they used to pass over "
@@ -20,15 +26,6 @@ CHANGE = Change(
     call=Call(
         with_methods("max", "amax", "min", "amin"),
         ["x", "axis", "keepdim"],
-        [
-            Rewrite(
-                {
-                    "x": '{paddle.where}({it}.isnan(), {paddle.full_like}({it}, %sfloat("inf")), {it})'
-                    % sign
-                },
-                callee=callee,
-            )
-            for callee, sign in (("max", "-"), ("amax", "-"), ("min", ""), ("amin", ""))
-        ],
+        [without_nan(callee) for callee in ("max", "amax", "min", "amin")],
     ),
 )

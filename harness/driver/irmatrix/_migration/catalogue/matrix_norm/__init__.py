@@ -9,7 +9,7 @@ CHANGE = Change(
     Since("3.0"),
     summary="In {paddle}, norm with a number for p and two axes is a matrix norm, such as the "
     "spectral norm for p=2.",
-    cure='For p=2, pass p="fro". For any other, call paddle.linalg.vector_norm, which Paddle 2.6 lacks.',
+    cure='For p=2, pass p="fro". For any other, call paddle.linalg.vector_norm.',
     use=Use(
         ["paddle.norm", "paddle.linalg.norm"],
         where=lambda code: is_of_matrix(code.argument("p"), code.argument("axis")),

@@ -9,7 +9,7 @@ def edit(spot: Spot) -> Iterator[Edit]:
         method = spot.syntax.parent(node)
         call = spot.syntax.parent(method)
         if getattr(method, "attr", None) == "shape" and isinstance(call, ast.Call):
-            yield spot.replace(call, "list({value}.shape)", value=node.value)
+            yield spot.replace(call, "{value}.shape", value=node.value)
 
 
 CHANGE = Change(

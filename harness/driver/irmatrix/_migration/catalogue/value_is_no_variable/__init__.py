@@ -1,4 +1,3 @@
-import ast
 import re
 from collections.abc import Iterator
 
