@@ -26,7 +26,7 @@ ChangedCall *changed_call_from_json(const json_t *object) {
         .rewrites = json_incref(json_object_get(object, "rewrites")),
         .rewritten = json_get_interned(object, "rewritten"), .facts = g_intern_string(facts_text),
         .is_unreached = json_get_bool(object, "is_unreached"));
-    for (CallKind kind = 0; kind < G_N_ELEMENTS(kind_names); kind++)
+    for (CallHarm kind = 0; kind < G_N_ELEMENTS(kind_names); kind++)
         if (g_strcmp0(kind_names[kind], json_get_string(object, "kind")) == 0)
             call->kind = kind;
     return call;
@@ -38,7 +38,7 @@ void changed_calls_add(GPtrArray **list, ChangedCall *call) {
     g_ptr_array_add(*list, call);
 }
 
-const ChangedCall *changed_calls_find(const GPtrArray *list, CallKind kind) {
+const ChangedCall *changed_calls_find(const GPtrArray *list, CallHarm kind) {
     EACH (ChangedCall, call, list)
         if (call->kind <= kind)
             return call;

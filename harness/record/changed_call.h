@@ -3,11 +3,11 @@
 
 #include "record/finding.h"
 
-typedef enum { CALL_BREAKS, CALL_DIFFERS, CALL_BENIGN } CallKind;
+typedef enum { CALL_BREAKS, CALL_DIFFERS, CALL_BENIGN } CallHarm;
 
 /* Each string is interned, and NULL if it is not known. */
 typedef struct {
-    CallKind kind;
+    CallHarm kind;
     Finding finding;
     const char *callee;    /* its name in Paddle */
     const char *case_name; /* of the case that made it */
@@ -31,7 +31,7 @@ ChangedCall *changed_call_from_json(const json_t *object);
 void changed_calls_add(GPtrArray **list, ChangedCall *call);
 
 /* The first of the list that is of this kind or a graver one, or NULL. */
-const ChangedCall *changed_calls_find(const GPtrArray *list, CallKind kind);
+const ChangedCall *changed_calls_find(const GPtrArray *list, CallHarm kind);
 
 /* As the key "calls" of a cell's line. */
 GPtrArray *changed_calls_from_json(const json_t *line);

@@ -18,7 +18,7 @@ typedef struct {
 
 typedef struct {
     const Tried *reference, *own;
-} Subject;
+} ReplayedCase;
 
 struct Replay {
     GPtrArray *subjects; /* they all have the same two columns */
@@ -134,10 +134,10 @@ static bool is_same_process(Column a, Column b) {
     return a.paddle == b.paddle && a.mode == b.mode;
 }
 
-static void add_subject(CallCheck *check, Subject subject) {
+static void add_subject(CallCheck *check, ReplayedCase subject) {
     Replay *found = NULL;
     EACH (Replay, replay, check->replays) {
-        const Subject *first = replay->subjects->pdata[0];
+        const ReplayedCase *first = replay->subjects->pdata[0];
         if (is_same_process(first->reference->planned->column,
                             subject.reference->planned->column) &&
             is_same_process(first->own->planned->column, subject.own->planned->column))
@@ -175,11 +175,11 @@ GPtrArray *call_check_jobs(CallCheck *check, int round) {
         EACH (Tried, other, others) {
             const Tried *own = counterpart(check, reference, other->planned->column);
             if (own && !is_same_process(own->planned->column, reference->planned->column))
-                add_subject(check, (Subject){.reference = reference, .own = own});
+                add_subject(check, (ReplayedCase){.reference = reference, .own = own});
         }
     }
     EACH (Replay, replay, check->replays) {
-        Job *job = job_new(((Subject *)replay->subjects->pdata[0])->own->spec, 0, round);
+        Job *job = job_new(((ReplayedCase *)replay->subjects->pdata[0])->own->spec, 0, round);
         job->cells = planned_cells_new();
         job->check = (CheckRun){.is_rerun = true, .replay = replay};
         g_ptr_array_add(jobs, job);
@@ -187,7 +187,7 @@ GPtrArray *call_check_jobs(CallCheck *check, int round) {
     return jobs;
 }
 
-static json_t *describe_subject(const Subject *subject) {
+static json_t *describe_subject(const ReplayedCase *subject) {
     const PlannedCell *own = subject->own->planned;
     const Rule *rule = own->values ? own->values : subject->reference->planned->values;
     const Value *recording = recording_of(subject->own);
@@ -198,11 +198,11 @@ static json_t *describe_subject(const Subject *subject) {
 }
 
 json_t *replay_describe(const Replay *replay) {
-    const Subject *first = replay->subjects->pdata[0];
+    const ReplayedCase *first = replay->subjects->pdata[0];
     Column reference = first->reference->planned->column;
     json_t *rewrites = first->own->spec->plan->rewrites;
     json_t *cases = json_array();
-    EACH (Subject, subject, replay->subjects)
+    EACH (ReplayedCase, subject, replay->subjects)
         json_array_append_new(cases, describe_subject(subject));
     return json_pack("{so so s[oo] s[ss] so so}", "paddle", json_text(reference.paddle), "mode",
                      json_text(reference.mode), "names", json_text(column_name(reference)),
@@ -222,7 +222,7 @@ void replay_note_failure(Replay *replay, const char *message) {
         replay->failure = text_first_line(message);
 }
 
-static GPtrArray *read_calls(const Subject *subject, const json_t *objects) {
+static GPtrArray *read_calls(const ReplayedCase *subject, const json_t *objects) {
     GPtrArray *calls = NULL;
     size_t index;
     json_t *object;
@@ -238,8 +238,8 @@ static GPtrArray *read_calls(const Subject *subject, const json_t *objects) {
     return calls;
 }
 
-static WatchedResult result_of(const Replay *replay, const Subject *subject, const json_t *found,
-                               const GPtrArray *calls) {
+static WatchedResult result_of(const Replay *replay, const ReplayedCase *subject,
+                               const json_t *found, const GPtrArray *calls) {
     const ChangedCall *first = changed_calls_find(calls, CALL_DIFFERS);
     if (first) {
         g_autofree char *file = place_absolute(first->finding.span.file);
@@ -267,7 +267,7 @@ void call_check_conclude(const CallCheck *check, void (*take)(void *data, Replay
                          void *data) {
     EACH (Replay, replay, check->replays) {
         for (guint i = 0; i < replay->subjects->len; i++) {
-            const Subject *subject = replay->subjects->pdata[i];
+            const ReplayedCase *subject = replay->subjects->pdata[i];
             const json_t *found = json_array_get(json_object_get(replay->answer, "cases"), i);
             GPtrArray *calls = read_calls(subject, json_object_get(found, "calls"));
             const json_t *reached = i ? NULL : json_object_get(replay->answer, "reach");

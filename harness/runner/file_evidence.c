@@ -244,7 +244,9 @@ GPtrArray *file_evidence_end_round(FileEvidence *file, int number) {
     g_autoptr(GPtrArray) reruns = continue_checks(file, round, number);
     if (array_at(reruns, 0))
         return g_steal_pointer(&reruns);
-    EACH (WaitingTry, waiting, round ? round->tries : NULL) {
+    if (!round)
+        return NULL;
+    EACH (WaitingTry, waiting, round->tries) {
         if (waiting->observation && !waiting->is_row)
             compare_case(file, round, number, waiting->cell->planned->name);
         else if (waiting->observation && !round->cut_short &&

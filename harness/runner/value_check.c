@@ -394,7 +394,9 @@ GPtrArray *value_check_continue(ValueCheck *check) {
         for (int run = 0; run < AGREEING_RUNS && check->stage < STAGE_COUNT; run++)
             add_jobs(check, run, jobs);
     }
-    EACH (CheckedCell, cell, jobs->len ? NULL : check->cells)
+    if (jobs->len)
+        return jobs;
+    EACH (CheckedCell, cell, check->cells)
         if (cell == cell->row->pdata[0])
             conclude(cell);
     return jobs;

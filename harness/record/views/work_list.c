@@ -253,7 +253,7 @@ GPtrArray *work_list_of_upgrade(const Results *results, const Breaks *breaks) {
     EACH (Break, broken, breaks->breaks)
         add_failure(&groups, broken->cell->differs ? WORK_DIFFERS : WORK_BREAKS, broken->cell,
                     broken->cases);
-    for (CallKind kind = CALL_BREAKS; kind <= CALL_BENIGN; kind++)
+    for (CallHarm kind = CALL_BREAKS; kind <= CALL_BENIGN; kind++)
         EACH (Cell, cell, results->cells)
             EACH (ChangedCall, call, cell->calls)
                 if (call->kind == kind && cell->column.paddle == breaks->to)

@@ -141,11 +141,17 @@ static void blame(const GPtrArray *choices, const Fault *harm, const char *paddl
         g_hash_table_insert(verdicts, suspects->pdata[i], NULL);
 }
 
+/* A rewritten call is judged by its replay, since an error on its line may be another call's. */
+static bool is_still_there(const Choice *choice, const Fault *fault) {
+    bool is_rewritten = choice_is_made(choice) && json_get_string(choice_edit(choice), "rewrite");
+    return (fault->rewrites || !is_rewritten) && is_same_fault(choice->fault, fault);
+}
+
 static void find_faults_left(GPtrArray *choices, const Trying *trying, GHashTable *verdicts) {
     EACH (Choice, choice, choices) {
         choice->is_left = choice->has_green_case = false;
         EACH (Fault, fault, trying->on_new)
-            choice->is_left |= is_same_fault(choice->fault, fault);
+            choice->is_left |= is_still_there(choice, fault);
         EACH_TEXT (id, choice->fault->cases)
             choice->has_green_case |= g_hash_table_contains(trying->green, *id);
         if (choice->is_left && choice_is_made(choice))

@@ -44,7 +44,7 @@ bool drafts_propose(Session *session, GPtrArray *faults, GPtrArray *choices, boo
     return offers != NULL;
 }
 
-static const json_t *file_named(const Draft *draft, const char *from_root) {
+static const json_t *file_named(const EditDraft *draft, const char *from_root) {
     g_autofree char *absolute = place_absolute(from_root);
     g_autofree char *real = realpath(absolute, NULL);
     size_t index;
@@ -71,7 +71,7 @@ static int move_line(const json_t *file, int line, int way) {
     return line + way * added;
 }
 
-void draft_move_back(const Draft *draft, Fault *fault) {
+void draft_move_back(const EditDraft *draft, Fault *fault) {
     CodeSpan *span = &fault->finding.span;
     const json_t *file = file_named(draft, span->file);
     span->line = move_line(file, span->line, -1);
@@ -106,7 +106,7 @@ static json_t *render(Session *session, const GPtrArray *made, const char *folde
                                   json_text(folder)));
 }
 
-static void add_rewrite(Draft *draft, const Choice *choice) {
+static void add_rewrite(EditDraft *draft, const Choice *choice) {
     json_t *rewrite = json_object_get(choice_edit(choice), "rewrite");
     CodeSpan span = choice->fault->finding.span;
     const json_t *file = file_named(draft, span.file);
@@ -116,7 +116,7 @@ static void add_rewrite(Draft *draft, const Choice *choice) {
         json_array_append_new(draft->rewrites, json_pack("[oO]", span_json(span), rewrite));
 }
 
-Draft *draft_new(Session *session, GPtrArray *choices, const char *folder) {
+EditDraft *draft_new(Session *session, GPtrArray *choices, const char *folder) {
     g_autoptr(GPtrArray) made = made_choices(choices);
     g_autoptr(json_t) answer = render(session, made, folder);
     if (!answer)
@@ -127,9 +127,10 @@ Draft *draft_new(Session *session, GPtrArray *choices, const char *folder) {
         choice_refuse(made->pdata[json_integer_value(item)], "its edit overlaps another");
     if (index)
         return draft_new(session, choices, folder);
-    g_autoptr(Draft) draft = NEW(Draft, .files = json_incref(json_object_get(answer, "files")),
-                                 .overlays = g_ptr_array_new_with_free_func(g_free),
-                                 .rewrites = json_array(), .edits = made->len);
+    g_autoptr(EditDraft) draft =
+        NEW(EditDraft, .files = json_incref(json_object_get(answer, "files")),
+            .overlays = g_ptr_array_new_with_free_func(g_free), .rewrites = json_array(),
+            .edits = made->len);
     json_array_foreach (draft->files, index, item)
         g_ptr_array_add(draft->overlays, NEW(Overlay, .path = json_get_string(item, "file"),
                                              .plain = json_get_string(item, "old"),
@@ -141,7 +142,7 @@ Draft *draft_new(Session *session, GPtrArray *choices, const char *folder) {
     return draft->patch ? g_steal_pointer(&draft) : NULL;
 }
 
-void draft_free(Draft *draft) {
+void draft_free(EditDraft *draft) {
     g_ptr_array_unref(draft->overlays);
     json_decref(draft->files);
     json_decref(draft->rewrites);

@@ -14,13 +14,13 @@ typedef struct {
     char *patch;
     size_t patch_length;
     guint edits;
-} Draft;
+} EditDraft;
 
 /* With the edits that are made. It refuses those that overlap another. NULL after an error. */
-Draft *draft_new(Session *session, GPtrArray *choices, const char *folder);
-void draft_free(Draft *draft);
-G_DEFINE_AUTOPTR_CLEANUP_FUNC(Draft, draft_free)
+EditDraft *draft_new(Session *session, GPtrArray *choices, const char *folder);
+void draft_free(EditDraft *draft);
+G_DEFINE_AUTOPTR_CLEANUP_FUNC(EditDraft, draft_free)
 
 /* The trees of a draft have blank lines where it adds some, so that all have the same numbers. This
  * moves a fault that was seen in them to its place in the project. */
-void draft_move_back(const Draft *draft, Fault *fault);
+void draft_move_back(const EditDraft *draft, Fault *fault);

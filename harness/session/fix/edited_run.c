@@ -12,20 +12,34 @@ static const char *edited_label(const char *label) {
     return text_interned("%s-edited", label);
 }
 
-GPtrArray *faults_of(const Results *results, const Draft *draft) {
+/* On an edited line, an error and the replay of its call have different columns. */
+static bool repeats_a_replay(const Fault *fault, const GPtrArray *faults) {
+    CodeSpan own = fault->finding.span;
+    EACH (Fault, other, faults)
+        if (!own.column && !fault->rewrites && other->rewrites && other->kind == WORK_BREAKS &&
+            other->finding.span.file == own.file && other->finding.span.line == own.line)
+            return true;
+    return false;
+}
+
+GPtrArray *faults_of(const Results *results, const EditDraft *draft) {
     g_autoptr(Breaks) breaks = breaks_new(results);
     g_autoptr(GPtrArray) items = work_list_of_upgrade(results, breaks);
     GPtrArray *faults = g_ptr_array_new_with_free_func(fault_free);
     EACH (WorkItem, item, items)
         if (item->kind != WORK_BENIGN)
             g_ptr_array_add(faults, fault_new(item));
-    if (draft)
-        EACH (Fault, fault, faults)
-            draft_move_back(draft, fault);
+    if (!draft)
+        return faults;
+    EACH (Fault, fault, faults)
+        draft_move_back(draft, fault);
+    for (guint i = faults->len; i-- > 0;)
+        if (repeats_a_replay(faults->pdata[i], faults))
+            g_ptr_array_remove_index(faults, i);
     return faults;
 }
 
-GPtrArray *faults_on_old_paddle(Results *results, const Draft *draft) {
+GPtrArray *faults_on_old_paddle(Results *results, const EditDraft *draft) {
     const char *to = results->info.to;
     results->info.to = edited_label(results->info.from);
     GPtrArray *faults = faults_of(results, draft);
@@ -78,7 +92,7 @@ static void run_and_examine(Session *session, const char *folder) {
     session->sinks.record = NULL;
 }
 
-Results *edited_run(Session *first, const Draft *draft, const char *folder) {
+Results *edited_run(Session *first, const EditDraft *draft, const char *folder) {
     if (!start_afresh(first))
         return NULL;
     Interpreter *old = first->plan->interpreters->pdata[0];

@@ -43,7 +43,7 @@ typedef struct {
     char *folder;
     GPtrArray *choices;
     GHashTable *were_green;
-    Draft *draft;     /* the edits of the latest run, */
+    EditDraft *draft; /* the edits of the latest run, */
     Results *results; /* and that run; NULL if it had none */
 } Fixing;
 
@@ -76,7 +76,7 @@ static void try_draft(Fixing *fixing, int round) {
 }
 
 /* Whether the draft has just the edits that have been run, or that are not to be tried. */
-static bool is_settled(const Fixing *fixing, const Draft *next) {
+static bool is_settled(const Fixing *fixing, const EditDraft *next) {
     return fixing->draft && next->patch_length == fixing->draft->patch_length &&
            memcmp(next->patch, fixing->draft->patch, next->patch_length) == 0;
 }
@@ -89,7 +89,7 @@ static void find_edits(Fixing *fixing) {
         EACH (Choice, choice, fixing->choices)
             while (round >= MAX_ROUNDS && choice->state && choice->state != EDIT_KEPT)
                 choice_refuse(choice, "its edit could not be tried within the limit of rounds");
-        Draft *next = draft_new(session, fixing->choices, fixing->folder);
+        EditDraft *next = draft_new(session, fixing->choices, fixing->folder);
         bool is_over = !next || (is_settled(fixing, next) && !choices_go_on(fixing->choices));
         g_clear_pointer(&fixing->draft, draft_free);
         fixing->draft = next;
@@ -114,7 +114,7 @@ static json_t *describe_outcome(const Fixing *fixing, bool is_applied, int statu
 }
 
 static bool write_patch(const Fixing *fixing, GError **error) {
-    const Draft *draft = fixing->draft;
+    const EditDraft *draft = fixing->draft;
     g_autoptr(GString) text = g_string_new(
         draft->patch_length ? PATCH_MARK ". In the root, `git apply -R` takes it back.\n\n" : "");
     g_string_append_len(text, draft->patch, (gssize)draft->patch_length);

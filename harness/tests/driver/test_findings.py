@@ -138,7 +138,10 @@ def test_legacy_ir_is_the_cure_only_where_it_helped_and_there_is_no_other():
 
     assert "FLAGS_enable_pir_api=0" in cure(causes.PirOnly(), True)
     assert cure(causes.PirOnly(), False) is None
-    assert cure(causes.RemovedFlag("FLAGS_a", None), True) == "Leave the flag out."
+    assert (
+        cure(causes.RemovedFlag("FLAGS_a", None), True)
+        == "Set the flag only on the old Paddle, or not at all."
+    )
 
 
 def test_a_moved_parameter_is_undone_only_in_calls_of_its_own_length():

@@ -44,6 +44,10 @@ class Item(NamedTuple):
     def kind(self) -> str:
         return self.change.difference.kind
 
+    @property
+    def is_benign(self) -> bool:
+        return self.kind == "wider" and not self.consequence
+
 
 def call_of(sample: Sample) -> Call:
     return sample["place"], sample["name"]

@@ -48,7 +48,9 @@ class Changes:
         runs = [run for run in runs if not columns.old[run[0], PLAIN].error]
         columns.run_new(runs)
         first = {run: self._differences(judge, *run) for run in runs}
-        doubted = [run for run in runs if first[run]]
+        # Chance does not make an integer wider, so that needs no second look.
+        wider = [run for run in runs if {one.kind for one in first[run]} == {"wider"}]
+        doubted = [run for run in runs if first[run] and run not in wider]
         by_numbers = [run for run in doubted if first[run][0].kind == "values"]
         columns.run_old(
             [
@@ -58,7 +60,10 @@ class Changes:
         )
         columns.run_new((number, variant._replace(round=1)) for number, variant in doubted)
         confirmed = ((run, next(self._confirm(judge, *run, first[run]), None)) for run in doubted)
-        return {run: change for run, change in confirmed if change}
+        return {
+            **{run: Change(*run, first[run][0], columns.new[run], False) for run in wider},
+            **{run: change for run, change in confirmed if change},
+        }
 
     def _confirm(
         self, judge: Contrast, number: int, variant: Variant, differences: list[Difference]

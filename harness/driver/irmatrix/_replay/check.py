@@ -13,7 +13,7 @@ from .._migration.finding import Finding, Versions
 from .._migration.reach import call_key
 from .._migration.scan import is_silenced
 from .._migration.source import Span, line_of, span_at
-from . import edited, wider
+from . import edited, example, wider
 from .cases import Case, Item, Made, Subject, call_of, callee_of
 from .changes import PLAIN, Changes
 from .columns import Columns
@@ -110,8 +110,7 @@ class Check:
         sample, change, consequence = item.sample, item.change, item.consequence
         finding = Finding(remedy.cause, _span(remedy.place), "replay")
         result = (consequence or item).change.result
-        is_benign = item.kind == "wider" and not consequence
-        kind = "breaks" if result.error else "benign" if is_benign else "differs"
+        kind = "breaks" if result.error else "benign" if item.is_benign else "differs"
         if not result.error and is_silenced(finding):
             return None
         subject, text = _text_at(_span(sample["place"])), change.difference.text
@@ -166,11 +165,15 @@ class Check:
     def run(self) -> dict[str, object]:
         self._add_items()
         self._drop_what_is_cast()
+        wider.follow(self._cases, self._changes)
         for case in self._cases:
-            wider.follow(case, self._changes)
             case.choose_items()
         items = [(case, item) for case in self._cases for item in case.items]
-        changes = {id(item.change): (case.judge, item.change) for case, item in items}
+        changes = {
+            id(item.change): (case.judge, item.change)
+            for case, item in items
+            if not item.is_benign or example.is_small(item.sample)
+        }
         self._changes.add_examples(list(changes.values()))
         remedies = iter(Remedies(self._columns, self._versions, self._cases).find(items))
         replayed = {

@@ -102,6 +102,10 @@ def _text_with(place: Place, rewrite: Rewrite) -> str | None:
     return " ".join(apply([*lines, ""], own)[before:].removesuffix(after).split())
 
 
+def _is_writable(attempt: Attempt) -> bool:
+    return bool(attempt.rewrite and _text_with(attempt.place, attempt.rewrite))
+
+
 class Remedies:
     def __init__(self, columns: Columns, versions: Versions, cases: list[Case]) -> None:
         self._columns, self._versions = columns, versions
@@ -144,17 +148,19 @@ class Remedies:
         sample = item.sample
         result = self._columns.old[item.made.number, PLAIN].aspects.get("result y")
         dtypes = {"dtype": result.dtype} if result and result.dtype else {}
-        attempts = [
+        return [
             Attempt(cause, place, rewrite._replace(dtypes={**rewrite.dtypes, **dtypes}))
             for cause, place, rewrite in self._rewrites(item)
         ]
-        called = {
-            name.rpartition(".")[2] for name in (sample["name"], *(u.name for u in sample["uses"]))
-        }
-        for known in self._known:
-            if known.undo and called & {name.rpartition(".")[2] for name in known.undo.names}:
-                attempts.append(Attempt(known, sample["place"], shim=known.id))
-        return attempts
+
+    def _undoings(self, item: Item) -> list[Attempt]:
+        names = (item.sample["name"], *(use.name for use in item.sample["uses"]))
+        called = {name.rpartition(".")[2] for name in names}
+        return [
+            Attempt(known, item.sample["place"], shim=known.id)
+            for known in self._known
+            if known.undo and called & {name.rpartition(".")[2] for name in known.undo.names}
+        ]
 
     def _variant(self, sample: Sample, attempt: Attempt) -> Variant | None:
         if not attempt.rewrite:
@@ -187,29 +193,35 @@ class Remedies:
             for side in sides
         )
 
+    def _helpful(
+        self, wanted: list[tuple[Case, Item]], attempts: list[list[Attempt]]
+    ) -> list[list[Attempt]]:
+        """Of each item's attempts, those that give its old result in this column."""
+        trials = [
+            (index, case, item.made, attempt, variant)
+            for index, (case, item) in enumerate(wanted)
+            for attempt in attempts[index]
+            if (variant := self._variant(item.sample, attempt))
+        ]
+        self._columns.run_new((made.number, variant) for _, _, made, _, variant in trials)
+        found: list[list[Attempt]] = [[] for _ in wanted]
+        for index, case, made, attempt, variant in trials:
+            if self._agrees(case, made, self._columns.new[made.number, variant]):
+                found[index].append(attempt)
+        return found
+
     def find(self, wanted: list[tuple[Case, Item]]) -> list[Remedy]:
         columns = self._columns
-        tried = [
-            [(one, self._variant(item.sample, one)) for one in self._attempts(item)]
-            for _, item in wanted
+        helpful = self._helpful(wanted, [self._attempts(item) for _, item in wanted])
+        # Each undoing takes a process of its own.
+        undoings = [
+            [] if any(one.cause for one in attempts) else self._undoings(item)
+            for (_, item), attempts in zip(wanted, helpful)
         ]
-        columns.run_new(
-            (item.made.number, variant)
-            for (_, item), pairs in zip(wanted, tried)
-            for _, variant in pairs
-            if variant
-        )
-        helpful = [
-            [
-                attempt
-                for attempt, variant in pairs
-                if variant and self._agrees(case, item.made, columns.new[item.made.number, variant])
-            ]
-            for (case, item), pairs in zip(wanted, tried)
-        ]
+        helpful = [a + b for a, b in zip(helpful, self._helpful(wanted, undoings))]
         writable = [
-            [one for one in attempts if one.rewrite and _text_with(one.place, one.rewrite)]
-            for attempts in helpful
+            [] if item.is_benign else list(filter(_is_writable, attempts))
+            for (_, item), attempts in zip(wanted, helpful)
         ]
         runs = [
             (made.number, variant)

@@ -12,7 +12,8 @@ def _widened(made: Made, origins: dict[str, Item]) -> Variant:
     return made.variant._replace(widened=numbers)
 
 
-def follow(case: Case, changes: Changes) -> None:
+def _follow(case: Case, changes: Changes) -> set[int]:
+    """Returns the identities of the samples that take a wider integer without harm."""
     origins = {item.sample["tag"]: item for item in case.items if item.kind == "wider"}
     tried = {(id(made), made.variant) for made in case.made}
     unharmed: set[int] = set()
@@ -33,8 +34,15 @@ def follow(case: Case, changes: Changes) -> None:
             elif not any(item.made is made for item in case.items):
                 if case.is_met(Item(made, change)):
                     case.items.append(origin._replace(consequence=Item(made, change)))
+    return unharmed
+
+
+def follow(cases: list[Case], changes: Changes) -> None:
+    unharmed = {one for case in cases for one in _follow(case, changes)}
+    if any(item.consequence for case in cases for item in case.items):
+        return
     # Such a call fails only with the old Paddle's int32, which it gets only after a cure.
-    if not any(item.consequence for item in case.items):
+    for case in cases:
         case.items = [
             item for item in case.items if item.kind != "error" or id(item.made) not in unharmed
         ]

@@ -104,7 +104,7 @@ def _name_arguments(
 def splices_for(syntax: Syntax, node: Any, rewrite: Rewrite) -> Edit:
     known: dict[str, Any] = {name: f'"{dtype}"' for name, dtype in rewrite.dtypes.items()}
     whole = rewrite.changes.get("it", "")
-    if "{it}" in whole and len(rewrite.changes) == 1 and not rewrite.where:
+    if "{it}" in whole and ".dtype}" not in whole and not rewrite.where:
         return templates.replace(syntax, node, whole, known) if isinstance(node, ast.expr) else None
     operands = operands_of(syntax, node, rewrite)
     if operands is None:
