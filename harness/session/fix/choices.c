@@ -163,6 +163,20 @@ static void find_faults_left(GPtrArray *choices, const Trying *trying, GHashTabl
     }
 }
 
+/* Of the edits that wait, those that were set aside last are the nearest to the harm. */
+static guint latest_turn(const GPtrArray *choices) {
+    guint latest = 0;
+    EACH (Choice, choice, choices)
+        if (choice->state == EDIT_WAITING)
+            latest = MAX(latest, choice->turn);
+    return latest;
+}
+
+static void set_aside(Choice *choice, guint turn) {
+    choice->state = EDIT_WAITING;
+    choice->turn = turn;
+}
+
 bool choices_judge(GPtrArray *choices, const Trying *trying) {
     g_autoptr(GHashTable) verdicts = g_hash_table_new(NULL, NULL);
     find_faults_left(choices, trying, verdicts);
@@ -178,6 +192,7 @@ bool choices_judge(GPtrArray *choices, const Trying *trying) {
         }
     }
     has_harm &= g_hash_table_size(verdicts) > 0;
+    guint turn = latest_turn(choices) + 1;
     EACH (Choice, choice, choices) {
         void *reason = NULL;
         if (!g_hash_table_lookup_extended(verdicts, choice, NULL, &reason))
@@ -185,22 +200,20 @@ bool choices_judge(GPtrArray *choices, const Trying *trying) {
         else if (reason)
             choice_refuse(choice, reason);
         else
-            choice->state = EDIT_WAITING;
+            set_aside(choice, turn);
     }
     return has_harm;
 }
 
 bool choices_go_on(GPtrArray *choices) {
-    bool is_trying = false;
     EACH (Choice, choice, choices)
-        is_trying |= choice->state == EDIT_TRYING;
-    if (is_trying)
-        return true;
-    EACH (Choice, choice, choices) {
-        is_trying |= choice->state == EDIT_WAITING;
-        choice->state = choice->state == EDIT_WAITING ? EDIT_TRYING : choice->state;
-    }
-    return is_trying;
+        if (choice->state == EDIT_TRYING)
+            return true;
+    guint turn = latest_turn(choices);
+    EACH (Choice, choice, choices)
+        if (choice->state == EDIT_WAITING && choice->turn == turn)
+            choice->state = EDIT_TRYING;
+    return turn > 0;
 }
 
 static bool was_run(const Choice *choice) {
@@ -217,6 +230,16 @@ bool choices_drop_unproven(GPtrArray *choices) {
         has_dropped = true;
     }
     return has_dropped;
+}
+
+void choices_share_edits(GPtrArray *choices) {
+    EACH (Choice, choice, choices)
+        EACH (Choice, kept, choices)
+            if (choice->fault->kind == WORK_SUSPECT && kept->state == EDIT_KEPT &&
+                choice->fault->finding.span.file == kept->fault->finding.span.file &&
+                json_equal(json_object_get(choice_edit(choice), "splices"),
+                           json_object_get(choice_edit(kept), "splices")))
+                choice->state = EDIT_KEPT;
 }
 
 json_t *choice_to_json(const Choice *choice, bool is_applied) {

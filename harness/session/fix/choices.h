@@ -29,6 +29,7 @@ typedef struct {
     json_t *offer; /* the driver's answer: docs/protocol.md has it under the tool `edits` */
     guint candidate;
     EditState state;
+    guint turn; /* when it began to wait */
     bool has_green_case;
     const char *reason; /* why it is not edited */
 } Choice;
@@ -62,11 +63,14 @@ typedef struct {
 /* Returns whether an edit has done harm, so that the run's other faults may be its doing. */
 bool choices_judge(GPtrArray *choices, const Trying *trying);
 
-/* Lets the edits that wait be tried. Returns whether any is to be tried. */
+/* Lets the next edits that wait be tried, if no other is. Returns whether any is to be tried. */
 bool choices_go_on(GPtrArray *choices);
 
 /* Refuses the edits for which there is no proof, and returns whether there were any. */
 bool choices_drop_unproven(GPtrArray *choices);
+
+/* At the end, a suspect whose own edit has been kept for another fault is edited too. */
+void choices_share_edits(GPtrArray *choices);
 
 /* As the record has it. */
 json_t *choice_to_json(const Choice *choice, bool is_applied);

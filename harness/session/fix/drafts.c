@@ -71,19 +71,33 @@ static int move_line(const json_t *file, int line, int way) {
     return line + way * added;
 }
 
+/* A column within an edit's own text goes to the start or the end of what that has replaced. */
+static int move_column_back(const json_t *file, int line, int column, bool is_end) {
+    int shift = 0;
+    size_t index;
+    json_t *splice;
+    json_array_foreach (json_object_get(file, "splices"), index, splice) {
+        int own = 0, start = 0, end = 0, length = 0;
+        json_unpack(splice, "[iiii]", &own, &start, &end, &length);
+        if (own != line || column - 1 <= start + shift)
+            continue;
+        if (column - 1 < start + shift + length)
+            return 1 + (is_end ? end : start);
+        shift += length - (end - start);
+    }
+    return column - shift;
+}
+
 void draft_move_back(const EditDraft *draft, Fault *fault) {
     CodeSpan *span = &fault->finding.span;
     const json_t *file = file_named(draft, span->file);
     span->line = move_line(file, span->line, -1);
     span->end_line = move_line(file, span->end_line, -1);
-    /* Only a replay reads the columns from the text as it was. */
-    bool is_replayed = g_strcmp0(fault->finding.evidence, "replay") == 0;
-    size_t index;
-    json_t *line;
-    json_array_foreach (json_object_get(file, "lines"), index, line)
-        if (!is_replayed &&
-            (json_integer_value(line) == span->line || json_integer_value(line) == span->end_line))
-            span->column = span->end_column = 0;
+    /* A replay reads the columns from the text as it was. */
+    if (g_strcmp0(fault->finding.evidence, "replay") == 0)
+        return;
+    span->column = move_column_back(file, span->line, span->column, false);
+    span->end_column = move_column_back(file, span->end_line, span->end_column, true);
 }
 
 /* The edits that are kept go first, so that a new one never pushes them out. */

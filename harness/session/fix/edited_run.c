@@ -12,13 +12,16 @@ static const char *edited_label(const char *label) {
     return text_interned("%s-edited", label);
 }
 
-/* On an edited line, an error and the replay of its call have different columns. */
+/* On an edited line, the work list cannot tell that an error and a replay are of one call. */
 static bool repeats_a_replay(const Fault *fault, const GPtrArray *faults) {
     CodeSpan own = fault->finding.span;
-    EACH (Fault, other, faults)
-        if (!own.column && !fault->rewrites && other->rewrites && other->kind == WORK_BREAKS &&
-            other->finding.span.file == own.file && other->finding.span.line == own.line)
+    EACH (Fault, other, faults) {
+        CodeSpan span = other->finding.span;
+        if (!fault->rewrites && other->rewrites && other->kind == WORK_BREAKS &&
+            span.file == own.file && span.line == own.line &&
+            (!own.column || own.end_column == span.end_column))
             return true;
+    }
     return false;
 }
 

@@ -156,6 +156,7 @@ int fix_project(Session *session, struct timespec since, int status) {
         g_autoptr(GPtrArray) faults = faults_of(session->sinks.results, NULL);
         drafts_propose(session, faults, fixing.choices, false);
         find_edits(&fixing);
+        choices_share_edits(fixing.choices);
     }
     session->sinks.observer = NULL;
     progress_end(&lines);

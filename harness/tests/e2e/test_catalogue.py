@@ -1,11 +1,15 @@
 """The laws of the catalogue's entries, on the real wheels. One upgrade runs all of the examples."""
 
+import ast
 import json
 import shutil
 
 import pytest
 from irmatrix._migration import catalogue
 from irmatrix._migration.catalogue.renames import RENAMES
+from irmatrix._migration.edits.document import Document
+from irmatrix._migration.edits.proposals import candidates_for
+from irmatrix._migration.finding import Versions
 from project import CHECKOUT, NEW, OLD, Project, python_with, read_record
 
 pytestmark = pytest.mark.xdist_group("catalogue")
@@ -14,12 +18,8 @@ each_entry = pytest.mark.parametrize("change", catalogue.changes(), ids=lambda c
 # A rename is one line, so its examples are here: a call of its old name, and of its new one.
 CALLS = {
     "numpy-mat": ("numpy.mat([[2]]).I", "numpy.asmatrix([[2]]).I", 0.5),
-    "numpy-product": (
-        "numpy.product([2, 3]) + numpy.cumproduct([2, 3])[1]",
-        "numpy.prod([2, 3]) + numpy.cumprod([2, 3])[1]",
-        12,
-    ),
-    "to-variable": ("paddle.base.dygraph.to_variable([2]).item()", "paddle.to_tensor([2])", 2),
+    "numpy-product": ("numpy.cumproduct([2, 3])[1]", "numpy.cumprod([2, 3])[1]", 6),
+    "to-variable": ("paddle.base.dygraph.to_variable([2]).item()", "paddle.to_tensor([2]).item()", 2),
 }
 
 
@@ -46,9 +46,11 @@ def upgraded(tmp_path_factory):
         rules.append(
             f"modes {change.id}/* {'legacy' if change.since.ir == 'legacy' else 'default'}"
         )
+        if not (change.call or change.id == "type-promotion"):
+            rules.append(f"values {change.id}/* off")
     project.write("rules/a.rules", "\n".join(rules))
     paddles = ("--from", OLD, "--to", python_with(NEW, "numpy>=2.4"))
-    options = ("--mode", "default,legacy", "--no-compare-values")
+    options = ("--mode", "default,legacy")
     project.irmatrix("upgrade", *paddles, *options, status=1)
     project.items = json.loads((project.reports / "upgrade.json").read_bytes())["items"]
     project.suspects = [one for one in read_record(project.reports) if one["type"] == "suspect"]
@@ -56,22 +58,43 @@ def upgraded(tmp_path_factory):
     return project
 
 
+def item_of(upgraded, change):
+    """A call that differs may also fail the assertion on the last line."""
+    file = f"{change.id}/before.py"
+    items = [item for item in upgraded.items if f"{file}::script" in item["cases"]]
+    (item,) = [one for one in items if one["error"] != "AssertionError" or one["id"]]
+    return item
+
+
 @each_entry
 def test_before_passes_on_the_old_paddle_and_is_found_on_the_new(upgraded, change):
     file = f"{change.id}/before.py"
     old, new = upgraded.by_place[file, OLD], upgraded.by_place[file, NEW]
-    assert old["verdict"] == "pass", old["message"]
+    assert (old["verdict"], new["verdict"] == "pass") == ("pass", False), old["message"]
     lines = (upgraded.root / file).read_text().splitlines()
     (site,) = [number for number, line in enumerate(lines, 1) if line.endswith("  # site")]
-    found = [
-        (item["kind"], item["file"], item["line"], item.get("id"), item["cure"])
-        for item in upgraded.items
-        if f"{file}::script" in item["cases"]
-    ]
-    assert found == [("breaks", file, site, change.id, change.cure)], new["message"]
+    item = item_of(upgraded, change)
+    assert (item["file"], item["line"], item["id"]) == (file, site, change.id), new["message"]
+    rewritten = [call["rewritten"] for call in new.get("calls", ()) if call.get("rewritten")]
+    assert all(text in item["cure"] for text in rewritten or [change.cure])
     if change.use or change.text or change.removed:
         suspects = [(one["file"], one["line"], one["id"]) for one in upgraded.suspects]
         assert (file, site, change.id) in suspects
+
+
+@pytest.mark.parametrize(
+    "change", [one for one in catalogue.changes() if one.edit or one.call], ids=lambda one: one.id
+)
+def test_the_edit_of_before_gives_after(upgraded, change):
+    item = item_of(upgraded, change)
+    calls = upgraded.by_place[item["file"], NEW].get("calls", [{}])
+    path = str(upgraded.root / item["file"])
+    span = (path, *(item[key] for key in ("line", "column", "end_line", "end_column")))
+    fault = {**item, "span": span, "fact": None, "rewrites": calls[0].get("rewrites")}
+    document = Document(path)
+    first = candidates_for(document, fault, Versions(OLD, NEW))[0]
+    after = (upgraded.root / change.id / "after.py").read_text()
+    assert ast.dump(ast.parse(document.edited(first.splices))) == ast.dump(ast.parse(after))
 
 
 @each_entry

@@ -114,7 +114,7 @@ class Change(NamedTuple):
 def rename(id: str, since: Since, old: str, *new: str) -> Change:
     """The functions that fit the glob `old` only have other names now."""
     cure = f"Call {' or '.join(new)}."
-    return Change(since, cure, removed=[old], edit=renaming(old, new), id=id)
+    return Change(since, cure, removed=[old], edit=renaming(old, new), is_edit_safe=True, id=id)
 
 
 def with_methods(*functions: str) -> list[str]:

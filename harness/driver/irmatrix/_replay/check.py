@@ -124,6 +124,8 @@ class Check:
             fields["consequence"] = later._asdict()
         elif result.facts:
             fields["facts"] = {**result.facts, "positions": [(remedy.place[0], remedy.place[1:])]}
+        if not item.is_benign:
+            fields["rewrites"] = [rewrite.to_json() for rewrite in remedy.rewrites]
         detail = change.difference.detail
         return {
             **fields,
@@ -133,7 +135,6 @@ class Check:
             "error": result.error,
             "difference": detail and {**detail, "call": subject},
             "example": change.example or None,
-            "rewrites": [rewrite.to_json() for rewrite in remedy.rewrites],
             "rewritten": remedy.text,
             "is_unreached": not case.own.has_reached(call_of(sample)),
         }

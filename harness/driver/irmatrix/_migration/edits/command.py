@@ -81,7 +81,11 @@ def _render(chosen: list[dict[str, Any]], root: str, folder: Path) -> dict[str, 
                 "file": path,
                 "digest": hashlib.sha256(document.content).hexdigest(),
                 "padding": [(one.start[0], one.added_lines) for one in padding],
-                "lines": _lines(wanted),
+                "splices": [
+                    (*one.start, one.end[1], len(one.text))
+                    for one in splices.in_order(wanted)
+                    if one.start[0] == one.end[0] and not one.added_lines
+                ],
                 **{name: str(folder / f"{number}.{name}") for name in texts},
             }
         )

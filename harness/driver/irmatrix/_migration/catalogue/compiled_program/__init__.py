@@ -7,7 +7,12 @@ from ...change import PIR, Change, Edit, Error, Spot, Use
 
 def edit(spot: Spot) -> Iterator[Edit]:
     for call in spot.calls("CompiledProgram", spot.around(ast.Call)):
-        if len(call.args) == 1 and not call.keywords:
+        if len(call.args) != 1 or call.keywords:
+            continue
+        statement = spot.syntax.parent(call)
+        if list(map(ast.unparse, getattr(statement, "targets", ()))) == [ast.unparse(call.args[0])]:
+            yield spot.delete(statement)
+        else:
             yield spot.replace(call, "{program}", program=call.args[0])
 
 

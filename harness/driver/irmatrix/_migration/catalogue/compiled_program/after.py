@@ -1,3 +1,4 @@
+import paddle
 import paddle.nn.functional as F
 from example_support import fetch, static_graph
 

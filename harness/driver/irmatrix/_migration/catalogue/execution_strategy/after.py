@@ -1,3 +1,4 @@
+import paddle
 from example_support import fetch, static_graph
 
 with static_graph() as (program, x):

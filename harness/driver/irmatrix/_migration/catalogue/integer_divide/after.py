@@ -1,4 +1,4 @@
 import paddle
 
-half = paddle.to_tensor(9).floor_divide(paddle.to_tensor(2))
+half = (paddle.to_tensor(9).astype("float64") / paddle.to_tensor(2).astype("float64")).astype("int64")
 assert half.item() == 4

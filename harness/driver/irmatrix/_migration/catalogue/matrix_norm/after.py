@@ -1,4 +1,4 @@
 import paddle
 
-length = paddle.linalg.vector_norm(paddle.eye(4), 2, (0, 1))
+length = paddle.norm(paddle.eye(4), "fro", (0, 1))
 assert length.item() == 2

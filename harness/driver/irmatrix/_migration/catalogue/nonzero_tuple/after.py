@@ -1,4 +1,4 @@
 import paddle
 
-places = [index.unsqueeze(1) for index in paddle.nonzero(paddle.eye(2), as_tuple=True)]
+places = tuple(paddle.unbind(paddle.nonzero(paddle.eye(2)).unsqueeze(2), 1))
 assert paddle.concat(places, 1).tolist() == [[0, 0], [1, 1]]

@@ -1,4 +1,4 @@
 import numpy as np
 
-number = np.array([7.0]).item()
+number = float(np.array([7.0]).item())
 assert number == 7

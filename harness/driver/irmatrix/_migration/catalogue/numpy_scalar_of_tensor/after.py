@@ -1,4 +1,4 @@
 import paddle
 
-number = paddle.to_tensor([7]).item()
+number = int(paddle.to_tensor([7]).item())
 assert number == 7

@@ -3,5 +3,6 @@ from example_support import static_graph
 
 with static_graph() as (program, x):
     F.relu(x)
-    kind = program.global_block().ops[-1].name().removeprefix("pd_op.")
+    op = program.global_block().ops[-1]
+    kind = op.type if hasattr(op, "type") else op.name().split(".")[-1]
 assert kind == "relu"

@@ -1,4 +1,4 @@
 import paddle
 
-places = paddle.where(paddle.arange(3) > 0)[0].unsqueeze(1)
+places = tuple(paddle.unbind(paddle.nonzero(paddle.arange(3) > 0).unsqueeze(2), 1))[0]
 assert places.tolist() == [[1], [2]]
