@@ -120,7 +120,7 @@ def fixed(tmp_path_factory):
     project.write("drawn.py", drawn())
     project.write("test_all.py", TESTS)
     project.write("demo.ipynb", notebook("x + paddle.arange(2)"))
-    project.write("rules/a.rules", "script demo.ipynb\npath * .")
+    project.write("rules/a.rules", "notebook demo.ipynb\npath * .")
     outside = project.write("../outside.py", "def total(x, n):\n    return x * n\n")
     (project.root / "linked.py").symlink_to(outside)
     project.before = contents(project)

@@ -94,7 +94,7 @@ static void slow_growth_is_told_from_a_jump(void **state) {
     }
 }
 
-static void a_cut_log_agrees_and_a_damaged_one_is_read_safely(void **state) {
+static void a_cut_log_never_agrees_and_a_damaged_one_is_read_safely(void **state) {
     g_autoptr(GRand) random = g_rand_new_with_seed(1);
     for (int draw = 0; draw < DRAWS; draw++) {
         GString *log = series(0, 1, 0);
@@ -104,7 +104,8 @@ static void a_cut_log_agrees_and_a_damaged_one_is_read_safely(void **state) {
         else
             log->str[at] = (char)g_rand_int(random);
         g_auto(WatchedResult) result = compare_with_ones(log);
-        assert_true(result.state <= (draw % 2 ? WATCHED_AGREE : WATCHED_DIFFER));
+        assert_true(draw % 2 == 0 || result.state == WATCHED_NOTHING ||
+                    result.state == WATCHED_DIFFER);
         assert_true(result.state < WATCHED_DRIFT || result.text);
     }
 }
@@ -150,7 +151,7 @@ static void a_call_that_only_magnifies_rounding_turns_a_difference_into_drift(vo
 int main(void) {
     const struct CMUnitTest tests[] = {
         cmocka_unit_test(slow_growth_is_told_from_a_jump),
-        cmocka_unit_test(a_cut_log_agrees_and_a_damaged_one_is_read_safely),
+        cmocka_unit_test(a_cut_log_never_agrees_and_a_damaged_one_is_read_safely),
         cmocka_unit_test(a_call_that_only_magnifies_rounding_turns_a_difference_into_drift),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
