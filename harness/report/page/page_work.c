@@ -29,10 +29,12 @@ static json_t *item_json(const Results *results, const WorkItem *item) {
             json_array_append_new(
                 cells, json_pack("[oo]", line_json(id), line_json(column_name(cell->column))));
     }
+    bool is_mended = json_get_bool(item->edit, "is_gone") ||
+                     (item->edit && !json_get_string(item->edit, "reason"));
     return json_pack(
-        "{so so sb so so sO? ss so si so so so so so so si so}", "edit", line_json(edit), "diff",
-        json_text(shown_diff), "isError", work_item_is_error(item), "found",
-        line_json(work_item_found(item)), "example", json_text(printable), "difference",
+        "{sb so so sb so so sO? ss so si so so so so so so si so}", "isMended", is_mended, "edit",
+        line_json(edit), "diff", json_text(shown_diff), "isError", work_item_is_error(item),
+        "found", line_json(work_item_found(item)), "example", json_text(printable), "difference",
         work_item_difference(item), "kind", work_kind_name(item->kind), "file",
         line_json(known->span.file), "line", known->span.line, "source", line_json(known->source),
         "error", json_text(error), "cause", line_json(known->summary), "cure",

@@ -63,7 +63,9 @@ function drawWork() {
   $("#reach p").textContent = reach.text ?? "";
   drawList($("#reach"), reach.files ?? [], reachRow, 5);
   drawList($("#benign"), work.filter((item) => item.kind === "benign"), workItem, 0);
-  drawList($("#work"), work.filter((item) => !["suspect", "benign"].includes(item.kind)), workItem, run.isUpgrade ? 10 : 3);
+  // What --fix has left to a person comes first.
+  const faults = work.filter((item) => !["suspect", "benign"].includes(item.kind)).sort((a, b) => a.isMended - b.isMended);
+  drawList($("#work"), faults, workItem, run.isUpgrade ? 10 : 3);
   const groups = new Map();
   for (const item of work.filter(({ kind }) => kind === "suspect"))
     groups.set(item.cause, [...groups.get(item.cause) ?? [], item]);

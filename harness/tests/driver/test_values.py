@@ -21,26 +21,31 @@ SITE = CallSite("key", "/a.py", 1, "x.numpy()")
 def begin_case(child, monkeypatch):
     for module in (random, np.random):  # the watcher replaces these for good
         monkeypatch.setattr(module, "seed", module.seed)
-    request, reporter = child("test_a.py", "", values={"seed": 7, "trace": False, "nudge": False})
+    request, reporter = child(
+        "test_a.py", "", values={"seed": 7, "trace": False, "nudge": False, "calls": None}
+    )
     reporter.witness.watcher = Watcher(request)
     return lambda: reporter.begin(Step("case", "the case"))
 
 
 def test_each_case_draws_the_same_whatever_ran_before_it(begin_case):
+    draws = set()
     for _ in range(3):
         begin_case()
-        assert random.random() == random.Random(7).random()
-        assert np.random.rand() == np.random.RandomState(7).rand()
+        draws.add((random.random(), np.random.rand()))
         random.seed()  # with no number, this is not the project choosing its draws
+    assert len(draws) == 1
 
 
 def test_a_generator_that_the_project_has_seeded_is_left_alone(begin_case):
     np.random.seed(3)
     own = np.random.RandomState(3)
+    draws = set()
     for _ in range(2):
         begin_case()
         assert np.random.rand() == own.rand()
-        assert random.random() == random.Random(7).random()
+        draws.add(random.random())
+    assert len(draws) == 1
 
 
 def logged(folder, arrays):

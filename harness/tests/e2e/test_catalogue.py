@@ -19,7 +19,11 @@ each_entry = pytest.mark.parametrize("change", catalogue.changes(), ids=lambda c
 CALLS = {
     "numpy-mat": ("numpy.mat([[2]]).I", "numpy.asmatrix([[2]]).I", 0.5),
     "numpy-product": ("numpy.cumproduct([2, 3])[1]", "numpy.cumprod([2, 3])[1]", 6),
-    "to-variable": ("paddle.base.dygraph.to_variable([2]).item()", "paddle.to_tensor([2]).item()", 2),
+    "to-variable": (
+        "paddle.base.dygraph.to_variable([2]).item()",
+        "paddle.to_tensor([2]).item()",
+        2,
+    ),
 }
 
 

@@ -155,11 +155,12 @@ def test_each_item_says_how_its_edit_was_checked_or_why_there_is_none(fixed):
     assert "+    return (prices * counts.astype(prices.dtype)).sum()" in fixed.outcome.out
 
 
-def test_the_page_shows_the_edit(fixed):
+def test_the_page_shows_what_is_left_and_then_the_edits(fixed):
     with chromium() as browser:
         page = browser.new_page()
         page.goto((fixed.first.reports / "index.html").as_uri())
-        expect(page.locator("body")).to_contain_text("+    return (prices * counts.astype(")
+        expect(page.locator("#work article").first).to_contain_text("linked.py:2")
+        expect(page.locator("#work")).to_contain_text("+x + paddle.arange(2).astype(x.dtype)")
 
 
 def test_plain_python_computes_the_old_values_on_the_new_paddle(fixed, tmp_path):

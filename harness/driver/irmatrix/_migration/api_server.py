@@ -83,7 +83,7 @@ def _closure_words(function: Any) -> Iterator[str]:
 
 @functools.cache
 def _recorded() -> set[int]:
-    from .._replay.targets import identities
+    from .targets import identities
 
     return identities()
 

@@ -107,7 +107,7 @@ def _work(request: Request, reporter: Reporter, paddle: PaddleImport) -> None:
         serve_call(request["call"], load_test_file)
     elif request.get("replays"):
         paddle.complete()
-        importlib.import_module("irmatrix._replay.check").run(request["root"])
+        importlib.import_module("irmatrix._worker.replay.check").run(request["root"])
     else:
         choose.run(request, reporter)
 

@@ -45,8 +45,8 @@ def _import_paddle(preload: Callable[[], None] | None = None, replays: bool = Fa
     if preload:
         preload()
     if replays:
-        importlib.import_module("irmatrix._replay.wrappers").prepare()
-        importlib.import_module("irmatrix._replay.check")
+        importlib.import_module("irmatrix._worker.replay.wrappers").prepare()
+        importlib.import_module("irmatrix._worker.replay.check")
     coverage.finish_warming()
     # A child's collections then leave these pages alone, and so shared.
     gc.freeze()

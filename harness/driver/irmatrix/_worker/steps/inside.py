@@ -21,8 +21,8 @@ from typing import TYPE_CHECKING, Any, Callable
 
 from ..._base.protocol import Request
 from ..._migration.facts import forget_warnings, watch_warnings
-from ..._replay import VARIABLE as RECORDING_VARIABLE
 from ..outcome import from_exception
+from ..replay import VARIABLE as RECORDING_VARIABLE
 from ..shortfall.course import Follower
 from ..signal_stack import use_signal_stack
 from ..values.seeds import Seeds, seed_for
@@ -194,7 +194,7 @@ class _Process:
 
 
 def _record_for_test(paddle: ModuleType) -> None:
-    from ..._replay.setup import CaseRecording
+    from ..replay.setup import CaseRecording
 
     recording = CaseRecording.of_parent()
     if recording:

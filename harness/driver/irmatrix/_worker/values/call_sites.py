@@ -20,7 +20,7 @@ MAX_SITES = 5000
 _HOT_VISITS = 256
 
 # The driver's wrappers of Paddle's functions count as Paddle, and so does `same`, which compares.
-_AS_PADDLE = ("irmatrix._migration.shims", "irmatrix._replay.", "irmatrix._same")
+_AS_PADDLE = ("irmatrix._migration.shims", "irmatrix._worker.replay.", "irmatrix._same")
 # These take values out of Paddle on the project's behalf.
 _ON_BEHALF = ("paddle.hapi.", "paddle.metric.")
 

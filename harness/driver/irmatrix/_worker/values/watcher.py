@@ -14,7 +14,7 @@ import numpy.random
 from ..._base.protocol import (
     Request,
 )
-from ..._replay.setup import CaseRecording
+from ..replay.setup import CaseRecording
 from ..steps.step import add_site
 from .call_sites import CallSites
 from .seeds import Seeds
@@ -56,7 +56,7 @@ class Watcher:
         self._written = WrittenFiles(files, temporary or files, self._root, self._write_sites)
 
     def attach_to_paddle(self) -> None:
-        from ..._replay import wrappers
+        from ..replay import wrappers
         from .exits import Exits
 
         if self._recording:

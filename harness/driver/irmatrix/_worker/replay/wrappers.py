@@ -11,10 +11,10 @@ from typing import Any, Callable
 
 import paddle
 
-from .._base.converted import never_converted
-from . import targets
+from ..._base.converted import never_converted
+from ..._migration import targets
+from ..._migration.targets import Kind, Target
 from .recorder import Recorder
-from .targets import Kind, Target
 
 __tracebackhide__ = True
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import numpy
 
-from .._channel import Channel
+from ..._channel import Channel
 from .execute import Aspect, Result
 
 _LAST_BITS = 32

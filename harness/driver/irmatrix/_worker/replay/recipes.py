@@ -7,8 +7,8 @@ from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from typing import Any, Generic, TypeVar
 
+from ..._migration.targets import Target
 from .recording import Place
-from .targets import Target
 
 Value = TypeVar("Value")
 

@@ -6,11 +6,11 @@ import ast
 import functools
 from contextlib import suppress
 
-from .._base.notebooks import NotebookError
-from .._migration.edits import splices
-from .._migration.edits.rewrite import Rewrite, splices_for
-from .._migration.edits.syntax import Syntax
-from .._migration.source import read_source, span_at
+from ..._base.notebooks import NotebookError
+from ..._migration.edits import splices
+from ..._migration.edits.rewrite import Rewrite, splices_for
+from ..._migration.edits.syntax import Syntax
+from ..._migration.source import read_source, span_at
 from .recording import Place, Sample
 
 _FORMS = ("astype", "cast", "reshape", "flatten", "squeeze", "unsqueeze")

@@ -7,8 +7,8 @@ import json
 from collections.abc import Iterable
 from itertools import count
 
-from .._channel import Channel
-from .._run_in import call_in_column
+from ..._channel import Channel
+from ..._run_in import call_in_column
 from .execute import Result, Variant, execute_all, read_results
 from .recording import Sample
 

@@ -9,10 +9,10 @@ from typing import Any, Callable
 import numpy
 import paddle
 
-from .._worker.values.arrays import array_of
+from ..._migration.targets import OPERATORS, Kind, Target
+from ..values.arrays import array_of
 from .recipes import Recipe, recipe_of
 from .recording import Place, Use, Watched
-from .targets import OPERATORS, Kind, Target
 
 MAX_BYTES = 64 << 20
 _CROPPED_FROM, _CROPPED_ROWS = 1 << 22, 2  # elements, and what is kept of such a batch

@@ -7,12 +7,12 @@ import re
 from collections.abc import Iterator
 from typing import Any, TypedDict
 
-from .._channel import Channel, active_channel
-from .._migration.edits.rewrite import Rewrite
-from .._migration.finding import Finding, Versions
-from .._migration.reach import call_key
-from .._migration.scan import is_silenced
-from .._migration.source import Span, line_of, span_at
+from ..._channel import Channel, active_channel
+from ..._migration.edits.rewrite import Rewrite
+from ..._migration.finding import Finding, Versions
+from ..._migration.reach import call_key
+from ..._migration.scan import is_silenced
+from ..._migration.source import Span, line_of, span_at
 from . import edited, example, wider
 from .cases import Case, Item, Made, Subject, call_of, callee_of
 from .changes import PLAIN, Changes

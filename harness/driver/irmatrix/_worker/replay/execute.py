@@ -15,10 +15,10 @@ from typing import Any, Literal, NamedTuple
 import numpy
 import paddle
 
-from .._migration import shims
-from .._worker.forking import fork
-from .._worker.outcome import from_exception
-from .._worker.values.arrays import array_of
+from ..._migration import shims
+from ..forking import fork
+from ..outcome import from_exception
+from ..values.arrays import array_of
 from . import inputs, recording
 from .recording import Sample, Stored
 

@@ -10,17 +10,17 @@ from typing import NamedTuple
 
 import paddle
 
-from .._base.versions import release
-from .._migration import catalogue
-from .._migration.causes import ChangedDefault
-from .._migration.change import Change
-from .._migration.changes import moved_parameter
-from .._migration.edits.proposals import edits_at
-from .._migration.edits.rewrite import Rewrite
-from .._migration.edits.splices import apply
-from .._migration.edits.worked_out import keywords_for
-from .._migration.finding import Cause, Versions
-from .._migration.source import span_at
+from ..._base.versions import release
+from ..._migration import catalogue
+from ..._migration.causes import ChangedDefault
+from ..._migration.change import Change
+from ..._migration.changes import moved_parameter
+from ..._migration.edits.proposals import edits_at
+from ..._migration.edits.rewrite import Rewrite
+from ..._migration.edits.splices import apply
+from ..._migration.edits.worked_out import keywords_for
+from ..._migration.finding import Cause, Versions
+from ..._migration.source import span_at
 from .cases import Case, Item, Made, call_of
 from .changes import PLAIN
 from .columns import Columns
@@ -58,7 +58,7 @@ def _default_of(name: str, parameter: str) -> str | None:
 
 
 def _of_signature(use: Use) -> Iterator[tuple[Cause, Rewrite]]:
-    from .._migration import api_server  # which silences warnings as it is imported
+    from ..._migration import api_server  # which silences warnings as it is imported
 
     moved = moved_parameter(use.name, use.given, api_server.describe(use.name))
     if moved:
@@ -145,7 +145,6 @@ class Remedies:
             yield None, sample["place"], Rewrite({"it": f"{{it}}.{method}"})
 
     def _attempts(self, item: Item) -> list[Attempt]:
-        sample = item.sample
         result = self._columns.old[item.made.number, PLAIN].aspects.get("result y")
         dtypes = {"dtype": result.dtype} if result and result.dtype else {}
         return [

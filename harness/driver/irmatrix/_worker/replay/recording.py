@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, Optional, TypedDict
 
 import numpy
 
-from .._channel import Descriptor
+from ..._channel import Descriptor
 
 _HEADER = struct.Struct("<QQ")
 _MAX_HELD_BYTES = 16 << 20

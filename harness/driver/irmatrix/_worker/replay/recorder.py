@@ -18,14 +18,14 @@ from zlib import crc32
 import numpy
 import paddle
 
-from .._base.converted import is_converted
-from .._base.places import DRIVER, is_own
-from .._migration.facts import position_in
+from ..._base.converted import is_converted
+from ..._base.places import DRIVER, is_own
+from ..._migration.facts import position_in
+from ..._migration.targets import Kind, Target
 from . import sampling
 from .recipes import ByIdentity, Recipe, recipe_of, recipes
 from .recording import Place, Writer
 from .script import MAX_BYTES, Script
-from .targets import Kind, Target
 
 __tracebackhide__ = True
 

@@ -12,7 +12,7 @@ from typing import Any
 import numpy
 import paddle
 
-from .._worker.values.arrays import array_of
+from ..values.arrays import array_of
 
 _KEPT_VISITS = frozenset([1, 2, 3, *(16**power for power in range(1, 8))])
 _SAMPLES_OF_A_TRAIT = 2
