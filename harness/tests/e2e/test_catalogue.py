@@ -66,7 +66,7 @@ def item_of(upgraded, change):
     """A call that differs may also fail the assertion on the last line."""
     file = f"{change.id}/before.py"
     items = [item for item in upgraded.items if f"{file}::script" in item["cases"]]
-    (item,) = [one for one in items if one["error"] != "AssertionError" or one["id"]]
+    (item,) = [one for one in items if one["error"] != "AssertionError" or "id" in one]
     return item
 
 

@@ -85,7 +85,7 @@ class Check:
                 ]
 
     def _drop_what_is_cast(self) -> None:
-        """A dtype or a shape that the project sets at once does not matter."""
+        """What the project at once casts, reshapes or detaches away does not matter."""
         casts = {
             id(item): (item.made.number, Variant(lines=tuple(sample["lines"])))
             for case in self._cases

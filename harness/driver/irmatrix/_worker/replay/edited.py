@@ -13,7 +13,7 @@ from ..._migration.edits.syntax import Syntax
 from ..._migration.source import read_source, span_at
 from .recording import Place, Sample
 
-_FORMS = ("astype", "cast", "reshape", "flatten", "squeeze", "unsqueeze")
+_FORMS = ("astype", "cast", "reshape", "flatten", "squeeze", "unsqueeze", "detach")
 
 
 @functools.cache
@@ -45,7 +45,7 @@ def rewritten(sample: Sample, place: Place, rewrite: Rewrite) -> Sample | None:
 
 
 def with_own_cast(sample: Sample) -> Sample | None:
-    """With the method that the project at once calls on the result, to set its dtype or shape."""
+    """With the method that the project at once calls on the result, to cast, shape or detach it."""
     syntax = syntax_of(sample["place"][0])
     span = span_at(sample["place"][0], sample["place"][1:])
     nodes = syntax.at(span) if syntax and span.column else []
