@@ -1,7 +1,7 @@
 from ...change import Call, Change, Rewrite, Since, with_methods
 
 CHANGE = Change(
-    Since("3.0"),
+    Since("3.1"),
     summary="In {paddle}, where the arguments of maximum or minimum are equal, each gets half of "
     "the gradient. The second used to get all of it.",
     cure="Choose with paddle.where.",

@@ -1,7 +1,7 @@
 from ...change import Call, Change, Rewrite, Since, with_methods
 
 CHANGE = Change(
-    Since("3.0"),
+    Since("3.1"),
     summary="In {paddle}, the unbiased std or var of one element is NaN, not 0.",
     cure="Pass unbiased only where there is more than one element.",
     call=Call(
