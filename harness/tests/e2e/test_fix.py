@@ -27,6 +27,9 @@ LIBRARY = """
     -    return x * n + x / n
     +    return x * n.astype(x.dtype) + x / n.astype(x.dtype)
 
+     def of_two_dtypes(a, b):
+         return a.abs() * b
+
      def dropout():
     -    return paddle.nn.Dropout(0.5, 0)
     +    return paddle.nn.Dropout(0.5, axis=0)
@@ -58,6 +61,9 @@ TESTS = """
 
     def test_both():
         library.both(x, n)
+
+    def test_two_dtypes():
+        library.of_two_dtypes(x, n), library.of_two_dtypes(n, x)
 
     def test_dropout():
         library.dropout()(paddle.ones([8, 8]))
@@ -150,6 +156,7 @@ def test_each_item_says_how_its_edit_was_checked_or_why_there_is_none(fixed):
     mend = item_with(items, "ceil_mode")
     assert not mend["edit"]["applied"] and "your choice" in mend["reason"]
     assert "ceil_mode=False" in mend["diff"]
+    assert item_with(items, "a.abs()")["edit"] is None  # no one dtype serves both calls
     unsafe = item_with(items, "paddle.norm")
     assert unsafe["edit"] is None and "no case reaches it" in unsafe["reason"]
     assert "+    return (prices * counts.astype(prices.dtype)).sum()" in fixed.outcome.out
@@ -159,7 +166,7 @@ def test_the_page_shows_what_is_left_and_then_the_edits(fixed):
     with chromium() as browser:
         page = browser.new_page()
         page.goto((fixed.first.reports / "index.html").as_uri())
-        expect(page.locator("#work article").first).to_contain_text("linked.py:2")
+        expect(page.locator("#work article").first).to_contain_text("Not made")
         expect(page.locator("#work")).to_contain_text("+x + paddle.arange(2).astype(x.dtype)")
 
 
@@ -192,7 +199,12 @@ def test_a_second_time_finds_nothing_more_to_edit(fixed):
     outcome = upgrade(fixed, "--diff")
     assert outcome.out == "" and contents(fixed) == fixed.after
     left = {item["source"].split("(")[0] for item in outcome.items}
-    assert left == {"return paddle.nn.functional.max_pool2d", "return x * n", "return paddle.norm"}
+    assert left == {
+        "return paddle.nn.functional.max_pool2d",
+        "return x * n",
+        "return paddle.norm",
+        "return a.abs",
+    }
 
 
 @pytest.mark.parametrize("other", ["--diff", "--no-compare-values", "--shard=1/2"])

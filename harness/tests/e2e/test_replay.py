@@ -188,6 +188,8 @@ def upgraded(new_project):
     project.write("test_silent.py", HEADER + SILENT)
     project.write("test_quiet.py", HEADER + QUIET)
     project.write("child.py", "import paddle\npaddle.round(paddle.to_tensor([0.5]))  # differs")
+    project.write("step.py", "import paddle\npaddle.round(paddle.to_tensor([2.5]))  # differs")
+    project.write("rules/a.rules", "command step python step.py\npath * .\ncwd * root")
     project.write("library.py", UNREACHED)
     project.cases("test_library.py", "import library", a="library.used(paddle.ones([1]))")
     hidden = "from paddle.static import ExecutionStrategy"

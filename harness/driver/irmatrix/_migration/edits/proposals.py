@@ -14,7 +14,7 @@ from ..finding import Versions
 from ..source import Span
 from . import worked_out
 from .document import Document
-from .rewrite import Rewrite, splices_for
+from .rewrite import Rewrite, splices_for, with_literal_dtypes
 from .splices import Edit, Splice, in_order, overlap
 from .spot import Spot
 from .syntax import Syntax
@@ -38,20 +38,28 @@ class Candidate(NamedTuple):
     rewrite: str | None = None
 
 
-def edits_at(syntax: Syntax, span: Span, rewrite: Rewrite) -> list[list[Splice]]:
+class Fitted(NamedTuple):
+    splices: list[Splice]
+    rewrite: Rewrite  # that makes the very same edit in a replay
+
+
+def fit(syntax: Syntax, span: Span, rewrite: Rewrite) -> Fitted | None:
     """Without columns, a rewrite is offered only if it fits one place on the line."""
     nodes = syntax.at(span)
     calls = (ast.Call, ast.BinOp, ast.Compare, ast.AugAssign, ast.Subscript)
     nodes = [node for node in nodes if isinstance(node, calls)]
-    edits = [splices_for(syntax, node, rewrite) for node in (nodes[:1] if span.column else nodes)]
-    found = [edit for edit in edits if edit]
-    return found if len(found) == 1 else []
+    found = [
+        Fitted(edit, with_literal_dtypes(syntax, node, rewrite))
+        for node in (nodes[:1] if span.column else nodes)
+        if (edit := splices_for(syntax, node, rewrite))
+    ]
+    return found[0] if len(found) == 1 else None
 
 
 def _edits(spot: Spot, item: Item) -> Iterator[tuple[Edit, bool, str | None]]:
     for text in item["rewrites"] or ():
-        for edit in edits_at(spot.syntax, spot.span, Rewrite.from_json(text)):
-            yield edit, False, text
+        if fitted := fit(spot.syntax, spot.span, Rewrite.from_json(text)):
+            yield fitted.splices, False, fitted.rewrite.to_json()
     if item["rewrites"] is not None:
         return
     if item["fact"]:
@@ -62,7 +70,8 @@ def _edits(spot: Spot, item: Item) -> Iterator[tuple[Edit, bool, str | None]]:
         if change.id != item["id"]:
             continue
         for rewrite in change.call.all_rewrites() if change.call else ():
-            yield from ((edit, False, None) for edit in edits_at(spot.syntax, spot.span, rewrite))
+            if fitted := fit(spot.syntax, spot.span, rewrite):
+                yield fitted.splices, False, None
         if change.edit:
             yield from ((one, change.is_edit_safe, None) for one in change.edit(spot))
 

@@ -63,6 +63,17 @@ def operands_of(syntax: Syntax, node: Any, rewrite: Rewrite) -> dict[str, ast.ex
     return {**dict(zip(rewrite.parameters, given)), **{str(k.arg): k.value for k in node.keywords}}
 
 
+def with_literal_dtypes(syntax: Syntax, node: Any, rewrite: Rewrite) -> Rewrite:
+    """The source can ask only a name for its dtype. In a replay, every operand is a name."""
+    changes = dict(rewrite.changes)
+    for name, operand in (operands_of(syntax, node, rewrite) or {}).items():
+        dtype = rewrite.dtypes.get(f"{name}.dtype")
+        if dtype and not isinstance(operand, ast.Name):
+            placeholder = f"{{{name}.dtype}}"
+            changes = {key: one.replace(placeholder, f'"{dtype}"') for key, one in changes.items()}
+    return rewrite._replace(changes=changes)
+
+
 def _literal(node: ast.expr | None) -> object:
     with suppress(ValueError, TypeError):
         return node and ast.literal_eval(node)

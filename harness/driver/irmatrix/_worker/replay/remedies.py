@@ -15,7 +15,7 @@ from ..._migration import catalogue
 from ..._migration.causes import ChangedDefault
 from ..._migration.change import Change
 from ..._migration.changes import moved_parameter
-from ..._migration.edits.proposals import edits_at
+from ..._migration.edits.proposals import Fitted, fit
 from ..._migration.edits.rewrite import Rewrite
 from ..._migration.edits.splices import apply
 from ..._migration.edits.worked_out import keywords_for
@@ -79,12 +79,17 @@ def _casts(use: Use) -> Iterator[Rewrite]:
     yield from (Rewrite({name: "{it}.astype({dtype})"}, parameters=use.given) for name in names[:2])
 
 
+def _fit(place: Place, rewrite: Rewrite | None) -> Fitted | None:
+    syntax = syntax_of(place[0])
+    return fit(syntax, span_at(place[0], place[1:]), rewrite) if syntax and rewrite else None
+
+
 def _text_with(place: Place, rewrite: Rewrite) -> str | None:
     syntax, span = syntax_of(place[0]), span_at(place[0], place[1:])
-    edits = edits_at(syntax, span, rewrite) if syntax else []
-    if not syntax or not edits:
+    fitted = _fit(place, rewrite)
+    if not syntax or not fitted:
         return None
-    own = [one for one in edits[0] if not one.added_lines]
+    own = [one for one in fitted.splices if not one.added_lines]
     nodes = syntax.at(span)[:1] if span.column else []
     start = (
         min([*map(syntax.start, nodes), *(one.start for one in own)]) if nodes else (span.line, 0)
@@ -102,8 +107,10 @@ def _text_with(place: Place, rewrite: Rewrite) -> str | None:
     return " ".join(apply([*lines, ""], own)[before:].removesuffix(after).split())
 
 
-def _is_writable(attempt: Attempt) -> bool:
-    return bool(attempt.rewrite and _text_with(attempt.place, attempt.rewrite))
+def _as_written(attempts: list[Attempt]) -> list[Attempt]:
+    """Those that the project's source can take."""
+    fits = ((one, _fit(one.place, one.rewrite)) for one in attempts)
+    return [one._replace(rewrite=fitted.rewrite) for one, fitted in fits if fitted]
 
 
 class Remedies:
@@ -219,7 +226,7 @@ class Remedies:
         ]
         helpful = [a + b for a, b in zip(helpful, self._helpful(wanted, undoings))]
         writable = [
-            [] if item.is_benign else list(filter(_is_writable, attempts))
+            [] if item.is_benign else _as_written(attempts)
             for (_, item), attempts in zip(wanted, helpful)
         ]
         runs = [

@@ -23,10 +23,13 @@ from .write_sites import WriteSites
 from .written import WrittenFiles
 
 
-def _start_recording(request: Request) -> CaseRecording | None:
-    calls, path = request["values"]["calls"], request["files"] + ".calls"
+def _start_recording(request: Request, case_files: str) -> CaseRecording | None:
+    """With `case_files`, it adds to the recording of the case that started this Python."""
+    calls, path = request["values"]["calls"], (case_files or request["files"]) + ".calls"
     if not calls:
         return None
+    if case_files:
+        return CaseRecording(request["root"], calls == "kept", path)
     with suppress(FileNotFoundError):
         os.unlink(path)  # of a process that this one replaced
     add_site(os.environ)
@@ -50,7 +53,7 @@ class Watcher:
         self._write_sites = WriteSites(request["files"] + ".sites", request["root"])
         self._watch_files(request["files"], temporary)
         self._forget_calls: Callable[[], None] = lambda: None
-        self._recording = CaseRecording.of_parent() if seeds else _start_recording(request)
+        self._recording = _start_recording(request, temporary)
 
     def _watch_files(self, files: str, temporary: str = "") -> None:
         self._written = WrittenFiles(files, temporary or files, self._root, self._write_sites)
