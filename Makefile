@@ -16,7 +16,7 @@ WARNINGS := -Wall -Wextra -Wshadow -Wformat=2 -Wno-unused-parameter -Wno-missing
 SOURCE_FLAGS = -std=gnu11 -D_GNU_SOURCE -DIRMATRIX_VERSION='"$(VERSION)"' -Iharness \
 	-Iharness/include -isystem $(BUILD)/generated $$($(PKG_CONFIG) --cflags $(PACKAGES))
 COMPILE = $(CC) $(SOURCE_FLAGS) $(WARNINGS) $(CPPFLAGS) $(CFLAGS) $(FLAGS_$(FLAVOR))
-LIBS = $(LDFLAGS) $$($(PKG_CONFIG) --libs $(PACKAGES)) -lm
+LIBS = $(LDFLAGS) $$($(PKG_CONFIG) --libs $(PACKAGES)) -lm -pthread
 # A wheel has its libraries in libs/. The old kind of run path also serves what those need.
 RUN_PATH = -Wl,--disable-new-dtags,-rpath,'$$ORIGIN/libs'
 
