@@ -37,7 +37,7 @@ C_CASES := $(patsubst %.c,$(BUILD)/%,$(shell find $(wildcard cases) /dev/null -n
 SUPPORT := $(BUILD)/python
 include $(sort $(shell find harness -name '*.mk')) packaging/install.mk
 
-all: program $(C_CASES)
+all: program $(C_CASES) $(BUILD)/uv
 program: $(BUILD)/irmatrix $(SUPPORT)
 
 $(BUILD)/.packages: scripts/system-packages.sh
@@ -55,6 +55,10 @@ $(ARCHIVE): $(OBJECTS)
 $(BUILD)/irmatrix: $(BUILD)/objects/harness/cli/main.o $(ARCHIVE)
 	@echo "link $@"
 	@$(COMPILE) $^ $(LIBS) $(RUN_PATH) -o $@
+
+# The wheel depends on uv's own instead.
+$(BUILD)/uv: scripts/fetch-uv.sh | $(BUILD)/.packages
+	@scripts/fetch-uv.sh $@
 
 $(BUILD)/python:
 	@mkdir -p $(@D) && ln -sfnr harness/driver $@

@@ -11,7 +11,8 @@ install-program: program
 	tar -C harness/driver --exclude=__pycache__ -cf - irmatrix | \
 		tar -C '$(PROGRAM_DIR)/python' --no-same-owner -xf -
 
-install: install-program
+install: install-program $(BUILD)/uv
+	[ ! -e $(BUILD)/uv ] || install $(BUILD)/uv '$(PROGRAM_DIR)'
 	mkdir -p '$(INSTALLED)/bin' '$(INSTALLED)/lib/pkgconfig'
 	ln -sf ../lib/irmatrix/irmatrix '$(INSTALLED)/bin/irmatrix'
 	install -Dm644 harness/include/irmatrix.h '$(INSTALLED)/include/irmatrix.h'

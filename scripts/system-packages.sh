@@ -1,5 +1,5 @@
 #!/bin/sh
-# Installs the Debian packages that the named groups (build, run, test, lint) need and this
+# Installs the Debian packages that the named groups (build, python, run, test, lint) need and this
 # machine lacks, and checks their versions. Without the right to install, prints the command instead.
 # setup.py sets IRMATRIX_UNDER_PIP, since nobody expects pip to call sudo.
 set -eu
@@ -48,6 +48,9 @@ for group in "$@"; do
         library_from libxxhash 0.8 libxxhash-dev
         library_from cmocka 1.1 libcmocka-dev
         ;;
+    python)
+        check_from "python3 python3-venv ca-certificates" python3 -c 'import ensurepip'
+        ;;
     run)
         command_from parallel parallel
         command_from rsync rsync
@@ -73,7 +76,7 @@ for group in "$@"; do
         check_from "clang libclang-rt-dev" test -d "$(clang -print-runtime-dir 2>/dev/null)"
         ;;
     *)
-        echo "system-packages.sh: unknown group '$group'; use build, run, test or lint" >&2
+        echo "system-packages.sh: unknown group '$group'; use build, python, run, test or lint" >&2
         exit 2
         ;;
     esac

@@ -28,7 +28,8 @@ bool program_exchange(Program program, char **output, GError **error) {
     GPid child = 0;
     ran = ran && g_spawn_async_with_fds(NULL, (char **)argv, program.environment,
                                         G_SPAWN_SEARCH_PATH | G_SPAWN_DO_NOT_REAP_CHILD,
-                                        program.setup, program.data, &child, in, out, err, error);
+                                        program.setup, program.data, &child, in, out,
+                                        program.shows_errors ? -1 : err, error);
     int status = -1;
     if (ran)
         TEMP_FAILURE_RETRY(waitpid(child, &status, 0));

@@ -13,6 +13,7 @@ typedef struct {
     const char *input;
     GSpawnChildSetupFunc setup; /* or NULL */
     void *data;
+    bool shows_errors; /* its standard error is this process's own */
 } Program;
 
 /* The same with a standard input. `output` is set even if the program fails. */

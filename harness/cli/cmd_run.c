@@ -28,8 +28,8 @@ int run_main(int argc, char **argv) {
     "5 no case passes on the old Paddle. With --fix it is that of the edited project."
 
 int upgrade_main(int argc, char **argv) {
-    Settings settings = run_args_parse("[PATH[::CASE]...] --from OLD --to NEW", UPGRADE_SUMMARY,
-                                       FOR_SOME, NULL, argc, argv);
+    Settings settings =
+        run_args_parse("[PATH[::CASE]...]", UPGRADE_SUMMARY, FOR_SOME, NULL, argc, argv);
     return run_start(settings, NULL);
 }
 

@@ -4,7 +4,7 @@
 #include "cli/run_args.h"
 #include "report/terminal/terminal.h"
 #include "session/causes/source_scan.h"
-#include "session/paddle_pair.h"
+#include "session/upgrade.h"
 
 #include <stdio.h>
 
@@ -31,10 +31,10 @@ int scan_main(int argc, char **argv) {
         {0},
     };
     g_autoptr(GError) error = NULL;
-    Settings settings =
-        run_args_parse_only("[PATH...] --from OLD --to NEW", SUMMARY,
-                            (const char *[]){"from", "to", NULL}, entries, argc, argv);
-    g_autoptr(GPtrArray) interpreters = paddle_pair_choose(&settings, &error);
+    Settings settings = run_args_parse_only(
+        "[PATH...]", SUMMARY, (const char *[]){"from", "to", NULL}, entries, argc, argv);
+    settings.no_requirements = true;
+    g_autoptr(GPtrArray) interpreters = upgrade_choose_paddles(&settings, &error);
     char *here[] = {".", NULL};
     g_auto(SourceScan) scan = {0};
     if (!interpreters ||

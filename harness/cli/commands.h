@@ -13,6 +13,7 @@ CommandMain why_main;
 CommandMain history_main;
 CommandMain merge_main;
 CommandMain init_main;
+CommandMain env_main;
 CommandMain diff_main;
 
 CommandMain model_inspect_main, model_diff_main, model_convert_main, model_check_main;

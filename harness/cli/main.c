@@ -42,6 +42,7 @@ static const Command top_commands[] = {
     {"report", report_main, "Make the page and junit.xml again from a run's record"},
     {"diff", diff_main, "Show the regressions and fixes between two runs"},
     {"model", model_main, "Inspect, compare, convert and try saved models"},
+    {"env", env_main, "Make the environments, for a later run without a network"},
     {"init", init_main, "Write starter rules for a project or a Paddle checkout"},
     {"rules", rules_main, "Check, explain, rename, update or export the rules"},
     {0},

@@ -1,11 +1,9 @@
 #include "env/interpreter.h"
 
 #include "base/array.h"
-#include "env/project_env.h"
+#include "base/interned.h"
+#include "env/environments.h"
 #include "env/releases.h"
-#include "env/wheels.h"
-
-#define DEFAULT_PADDLE "3.3.1"
 
 static void interpreter_free(void *pointer) {
     Interpreter *interpreter = pointer;
@@ -14,7 +12,6 @@ static void interpreter_free(void *pointer) {
     g_free(interpreter);
 }
 
-/* Fills in the versions. */
 /* A case that runs pip can replace it, and the column would keep its label. */
 static bool check_cached(const Interpreter *python, const char *found, GError **error) {
     g_autofree char *numbers = g_strndup(python->version, strspn(python->version, "0123456789."));
@@ -29,6 +26,7 @@ static bool check_cached(const Interpreter *python, const char *found, GError **
                 python->version, found ? "Paddle " : "none", found ? found : "", folder);
 }
 
+/* Fills in the versions. */
 static bool identify(Interpreter *python, GError **error) {
     g_autoptr(json_t) versions =
         interpreter_ask(python->program, "identify", json_null(), NULL, error);
@@ -45,7 +43,7 @@ static bool identify(Interpreter *python, GError **error) {
     return fail(error,
                 "%s has no PaddlePaddle. Install it there (%s -m pip install paddlepaddle "
                 "setuptools), name another interpreter with --python, or let irmatrix install one "
-                "with --paddle " DEFAULT_PADDLE,
+                "with --paddle " NEW_PADDLE,
                 python->program, python->program);
 }
 
@@ -83,32 +81,35 @@ static bool add_python(GPtrArray *chosen, const char *typed, GError **error) {
                error);
 }
 
-static bool add_versions(GPtrArray *chosen, const char *typed, const Requirements *with,
-                         GError **error) {
-    g_autoptr(GPtrArray) versions = releases_expand((char *[]){(char *)typed, NULL}, error);
-    EACH (char, version, versions) {
-        char *python =
-            with ? project_env_python(version, with, error) : wheels_python(version, error);
-        if (!python ||
-            !add(chosen, (Interpreter){version, version, python, "--paddle", g_strdup(version)},
-                 error))
+static bool add_versions(GPtrArray *chosen, char **typed, char **withs, GError **error) {
+    g_autoptr(GPtrArray) versions = releases_expand(typed, error);
+    g_autoptr(GPtrArray) pythons = versions ? environments_make(versions, withs, error) : NULL;
+    for (guint i = 0; pythons && i < pythons->len; i++) {
+        const char *version = versions->pdata[i];
+        Interpreter python = {.label = version,
+                              .version = version,
+                              .program = g_strdup(pythons->pdata[i]),
+                              .option = "--paddle",
+                              .value = g_strdup(version)};
+        if (!add(chosen, python, error))
             return false;
     }
-    return versions != NULL;
+    return pythons != NULL;
 }
 
-static bool add_default(GPtrArray *chosen, const Requirements *with, GError **error) {
+static bool add_default(GPtrArray *chosen, char **withs, GError **error) {
     const char *versions = g_getenv("IRMATRIX_PADDLE");
     const char *python = g_getenv("IRMATRIX_PYTHON");
+    char **newest = texts_append(NULL, NEW_PADDLE);
     if (versions && *versions)
-        return add_versions(chosen, versions, with, error);
-    if (with)
-        return add_versions(chosen, DEFAULT_PADDLE, with, error);
+        return add_versions(chosen, texts_append(NULL, versions), withs, error);
+    if (withs)
+        return add_versions(chosen, newest, withs, error);
     if (python && *python)
         return add_python(chosen, python, error);
-    if (!wheels_installed(DEFAULT_PADDLE))
+    if (!environments_have(NEW_PADDLE))
         return add_python(chosen, "python3", error);
-    return add_python(chosen, "python3", NULL) || add_versions(chosen, DEFAULT_PADDLE, NULL, error);
+    return add_python(chosen, "python3", NULL) || add_versions(chosen, newest, NULL, error);
 }
 
 GPtrArray *interpreters_choose(char **pythons, char **paddles, char **withs, GError **error) {
@@ -116,15 +117,19 @@ GPtrArray *interpreters_choose(char **pythons, char **paddles, char **withs, GEr
         return fail_null(
             error, "--with adds to the environments of --paddle, and nothing is installed into a "
                    "--python; use that interpreter's pip");
-    g_autoptr(Requirements) with = withs ? requirements_read(withs, error) : NULL;
-    if (withs && !with)
-        return NULL;
     g_autoptr(GPtrArray) chosen = g_ptr_array_new_with_free_func(interpreter_free);
     for (; pythons && *pythons; pythons++)
         if (!add_python(chosen, *pythons, error))
             return NULL;
-    for (; paddles && *paddles; paddles++)
-        if (!add_versions(chosen, *paddles, with, error))
-            return NULL;
-    return chosen->len || add_default(chosen, with, error) ? g_steal_pointer(&chosen) : NULL;
+    if (paddles && !add_versions(chosen, paddles, withs, error))
+        return NULL;
+    return chosen->len || add_default(chosen, withs, error) ? g_steal_pointer(&chosen) : NULL;
+}
+
+const char *interpreter_active_paddle(void) {
+    const char *named = g_getenv("IRMATRIX_PYTHON");
+    g_autoptr(GPtrArray) found = g_ptr_array_new_with_free_func(interpreter_free);
+    if (!add_python(found, named && *named ? named : "python3", NULL))
+        return NULL;
+    return ((Interpreter *)found->pdata[0])->version;
 }

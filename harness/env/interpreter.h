@@ -1,8 +1,7 @@
 /* The Python interpreters of a run, each with its own Paddle. */
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
+#include "env/start_driver.h"
 
 typedef struct {
     const char *label;   /* interned: the given LABEL, else the version */
@@ -19,19 +18,6 @@ typedef struct {
  * are the values of --with, or NULL. */
 GPtrArray *interpreters_choose(char **pythons, char **paddles, char **withs, GError **error);
 
-/* The command line that calls main() of a driver module; the caller may add arguments. */
-GPtrArray *interpreter_command(const char *program, const char *module);
-
-/* Takes an environment, and returns it changed so that `import irmatrix` works, and so that a
- * test which starts `python` gets this interpreter and its Paddle. */
-char **interpreter_environment(const char *program, char **environment);
-
-/* Puts a question, which it takes, to one of the driver's tools, and returns the answer.
- * docs/protocol.md lists them. `environment` is NULL for this process's own. */
-json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
-                        GError **error);
-
-/* The same for a tool that is meant to write into the project, even while there are working trees.
+/* The version of the Paddle in $IRMATRIX_PYTHON, or else in python3. Interned; NULL if it has none.
  */
-json_t *interpreter_ask_in_place(const char *program, const char *tool, json_t *question,
-                                 GError **error);
+const char *interpreter_active_paddle(void);

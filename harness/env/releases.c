@@ -2,38 +2,7 @@
 
 #include "base/array.h"
 #include "base/error.h"
-#include "base/program.h"
-#include "env/env_cache.h"
-
-/* The system's Python may have no pip of its own. */
-static bool make_pip(const char *folder, const void *unused, GError **error) {
-    g_autofree char *python = g_build_filename(folder, "bin/python", NULL);
-    return program_run((const char *[]){"python3", "-m", "venv", folder, NULL}, NULL, error) &&
-           program_run(
-               (const char *[]){python, "-m", "pip", "install", "--quiet", "pip>=22.2", NULL}, NULL,
-               error);
-}
-
-GPtrArray *releases_available(GError **error) {
-    g_autofree char *python = env_cache_python("pip", make_pip, NULL, error);
-    const char *command[] = {python,        "-m",           "pip",
-                             "index",       "versions",     "--only-binary=:all:",
-                             "--retries=1", "paddlepaddle", NULL};
-    g_autofree char *output = python ? program_output(command, NULL, error) : NULL;
-    if (!output) {
-        g_prefix_error(error, "cannot list Paddle's releases for this Python; name the versions, "
-                              "as in --paddle 2.6.2,3.3.1: ");
-        return NULL;
-    }
-    char *list = strstr(output, "Available versions:");
-    g_auto(GStrv) words = g_strsplit_set(list ? g_strdelimit(list, "\n", '\0') : "", ", ", -1);
-    GPtrArray *releases = g_ptr_array_new();
-    for (char **word = words; *word; word++)
-        if (g_ascii_isdigit(**word))
-            g_ptr_array_add(releases, (char *)g_intern_string(*word));
-    g_ptr_array_sort(releases, array_compare_versions);
-    return releases;
-}
+#include "env/environments.h"
 
 /* An end such as 3.2 takes in every 3.2.x. */
 static int compare_to_end(const char *version, const char *end) {
@@ -50,7 +19,7 @@ static bool add_range(GPtrArray *versions, const char *range, GError **error) {
                     "'%s' is not a range of versions; write the older one first, as in --paddle "
                     "2.6.2..3.3.1",
                     range);
-    g_autoptr(GPtrArray) releases = releases_available(error);
+    g_autoptr(GPtrArray) releases = environments_releases(error);
     if (!releases)
         return false;
     bool any = false;

@@ -1,11 +1,8 @@
-/* The releases of Paddle that have a wheel for this Python. */
+/* Lists and ranges of Paddle's releases. */
 #pragma once
 
 #include <glib.h>
 #include <stdbool.h>
-
-/* Interned versions, the oldest first, as the package index has them now. */
-GPtrArray *releases_available(GError **error);
 
 static inline bool releases_has_range(char **typed) {
     for (; typed && *typed; typed++)

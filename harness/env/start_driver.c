@@ -1,9 +1,12 @@
-/* Starts the driver in an interpreter. */
+#include "env/start_driver.h"
+
 #include "base/array.h"
 #include "base/places.h"
 #include "base/program.h"
-#include "env/interpreter.h"
 #include "trees/visit.h"
+
+#include <signal.h>
+#include <sys/prctl.h>
 
 #define ANSWER_MARK '\x1e' /* since a sitecustomize may have printed something first */
 
@@ -26,26 +29,30 @@ char **interpreter_environment(const char *program, char **environment) {
     /* Moving /usr/bin to the front for no gain would hide the user's other programs. */
     if (is_replaced || g_strcmp0(folder, usual) != 0)
         environment = environment_prepend(environment, "PATH", folder);
+    /* Paddle would build the custom ops of all its versions in one folder. */
+    g_autofree char *digest = g_compute_checksum_for_string(G_CHECKSUM_SHA256, program, -1);
+    g_autofree char *name = g_strdup_printf("extensions/%.16s", digest);
+    g_autofree char *extensions = place_cache(name);
+    environment = g_environ_setenv(environment, "PADDLE_EXTENSION_DIR", extensions, FALSE);
     g_autofree char *driver = place_support("python");
     return environment_prepend(environment, "PYTHONPATH", driver);
 }
 
-static json_t *ask(const char *program, const char *tool, json_t *question, char **environment,
-                   Visit *visit, GError **error) {
+/* `how` has all but the command and the input. */
+static json_t *ask(const char *program, const char *tool, json_t *question, Program how,
+                   GError **error) {
     g_autofree char *input = json_dumps(question, JSON_COMPACT | JSON_ENCODE_ANY);
     json_decref(question);
     g_autoptr(GPtrArray) command = interpreter_command(program, "_tools.ask");
     g_ptr_array_add(command, g_strdup(tool));
-    g_auto(GStrv) variables =
-        interpreter_environment(program, environment ? g_strdupv(environment) : g_get_environ());
+    g_auto(GStrv) variables = interpreter_environment(
+        program, how.environment ? g_strdupv(how.environment) : g_get_environ());
     g_autofree char *output = NULL;
     g_autoptr(GError) failure = NULL;
-    program_exchange((Program){.argv = (const char *const *)array_vector(command),
-                               .environment = variables,
-                               .input = input,
-                               .setup = visit_enter,
-                               .data = visit},
-                     &output, &failure);
+    how.argv = (const char *const *)array_vector(command);
+    how.environment = variables;
+    how.input = input;
+    program_exchange(how, &output, &failure);
     /* An answer stands even if the process then fails, as in an exit handler of a conftest.py. */
     const char *mark = strrchr(output, ANSWER_MARK);
     json_t *answer = mark ? json_loads(mark + 1, JSON_DECODE_ANY, NULL) : NULL;
@@ -59,10 +66,16 @@ static json_t *ask(const char *program, const char *tool, json_t *question, char
 json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
                         GError **error) {
     g_autoptr(Visit) visit = visit_begin_apart();
-    return ask(program, tool, question, environment, visit, error);
+    Program how = {.environment = environment, .setup = visit_enter, .data = visit};
+    return ask(program, tool, question, how, error);
 }
 
-json_t *interpreter_ask_in_place(const char *program, const char *tool, json_t *question,
-                                 GError **error) {
-    return ask(program, tool, question, NULL, NULL, error);
+static void end_with_the_runner(void *unused) {
+    prctl(PR_SET_PDEATHSIG, SIGINT);
+}
+
+json_t *interpreter_ask_aloud(const char *program, const char *tool, json_t *question,
+                              GError **error) {
+    Program how = {.setup = end_with_the_runner, .shows_errors = true};
+    return ask(program, tool, question, how, error);
 }

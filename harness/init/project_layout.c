@@ -5,7 +5,6 @@
 #include "base/glob.h"
 #include "base/places.h"
 #include "plan/pytest_config.h"
-#include "rules/source.h"
 #include "rules/words.h"
 
 /* The entries of the root that are tests or hold some. */
@@ -64,24 +63,6 @@ bool project_has_src_layout(void) {
         has_code |= g_str_has_suffix(name, ".py") || place_is(marker, G_FILE_TEST_EXISTS);
     }
     return has_code && !array_has_string(names, "__init__.py");
-}
-
-GPtrArray *project_requirement_files(void) {
-    static const char *const lists[] = {"requirements.txt",       "requirements-test.txt",
-                                        "requirements_test.txt",  "test-requirements.txt",
-                                        "tests/requirements.txt", "test/requirements.txt"};
-    GPtrArray *files = g_ptr_array_new();
-    for (size_t i = 0; i < G_N_ELEMENTS(lists); i++)
-        if (place_is(lists[i], G_FILE_TEST_IS_REGULAR))
-            g_ptr_array_add(files, (char *)lists[i]);
-    g_autofree char *text = source_read("pyproject.toml", NULL);
-    if (text && g_regex_match_simple("^dependencies\\s*=|^\\[tool\\.poetry\\.dependencies", text,
-                                     G_REGEX_MULTILINE, 0))
-        g_ptr_array_add(files, "pyproject.toml");
-    else if (!array_has_string(files, "requirements.txt") &&
-             place_is("setup.py", G_FILE_TEST_IS_REGULAR))
-        g_ptr_array_add(files, "setup.py");
-    return files;
 }
 
 void project_layout_add_rules(GString *text, const TestIndex *tests) {

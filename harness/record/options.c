@@ -16,8 +16,9 @@ enum {
 
 const Option OPTIONS[] = {
     {"Which Paddles:", "from", 0, TEXT(from), UPGRADES | IS_PATH,
-     "The old Paddle: a version, or an interpreter that has it", "OLD"},
-    {NULL, "to", 0, TEXT(to), UPGRADES | IS_PATH, "The new Paddle, in the same way", "NEW"},
+     "The old Paddle: a version, or an interpreter that has it (default: the project's)", "OLD"},
+    {NULL, "to", 0, TEXT(to), UPGRADES | IS_PATH,
+     "The new Paddle, in the same way (default: the newest known)", "NEW"},
     {NULL, "no-requirements", 0, SWITCH(no_requirements), UPGRADES,
      "Do not install the requirements that the project declares"},
 
@@ -47,6 +48,8 @@ const Option OPTIONS[] = {
      "An interpreter that has Paddle; repeatable", "[LABEL=]EXE"},
     {NULL, "with", 0, TEXTS(withs), RECALLED | ON_HOSTS | IS_PATH,
      "Add this to the environments of --paddle; repeatable", "REQUIREMENT|FILE|DIR"},
+    {NULL, "auto-setup", 0, SWITCH(auto_setup), FOR_WHOLE_RUN | ON_HOSTS,
+     "Install the project's requirements and choose its folders as upgrade does"},
     {NULL, "mode", 0, TEXTS(modes), SELECTS | RECALLED,
      "legacy, pt, pir, default or a mode from the rules (default: legacy,pir)", "MODE,..."},
     {NULL, "to-static", 0, TEXTS(to_static), SELECTS,

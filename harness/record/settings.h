@@ -28,7 +28,7 @@ typedef struct {
     const char *marks;
     bool failed, still_failing, changed;
     const char *from, *to;
-    bool no_requirements, no_compare_values, diff, fix;
+    bool no_requirements, auto_setup, no_compare_values, diff, fix;
     char **paddles, **pythons, **withs, **modes, **to_static;
     double timeout;
     const char *isolation, *cwd, *platform, *wrap;

@@ -1,7 +1,7 @@
 #!/bin/sh
-# Packs what a host needs for a shard: bundle.sh ARCHIVE ROOT OUT_IN_ROOT STAGING TIMINGS
+# Packs what a host needs for a shard: bundle.sh ARCHIVE ROOT OUT_IN_ROOT STAGING TIMINGS UV
 set -eu
-archive=$1 root=$2 out=$3 staging=$4 timings=$5
+archive=$1 root=$2 out=$3 staging=$4 timings=$5 uv=$6
 support=$(dirname "$0")
 
 mkdir "$staging/tool"
@@ -10,6 +10,7 @@ for part in "$support"/irmatrix "$support"/irmatrix-reaper "$support"/irmatrix-k
     "$support"/*.so "$support/python" "$support/libs"; do
     [ ! -e "$part" ] || cp -RL "$part" "$staging/tool"
 done
+[ -z "$uv" ] || cp -L "$uv" "$staging/tool/uv"
 [ -z "$timings" ] || cp -L "$timings" "$staging/timings"
 tar -cf "$archive" -C "$staging" shard_job.sh order tool ${timings:+timings}
 

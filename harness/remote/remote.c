@@ -39,7 +39,8 @@ static bool make_bundle(const RemoteRun *remote, const char *bundle, GError **er
     g_autofree char *out = path_relative(remote->out, place_root());
     return write_order(remote, error) &&
            program_run((const char *[]){"sh", script, bundle, place_root(), out, remote->staging,
-                                        remote->timings ? remote->timings : "", NULL},
+                                        remote->timings ? remote->timings : "",
+                                        remote->uv ? remote->uv : "", NULL},
                        NULL, error);
 }
 

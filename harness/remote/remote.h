@@ -11,6 +11,7 @@ typedef struct {
     const char *out;      /* left out of the copy */
     const char *staging;  /* an empty folder */
     const char *command;  /* "run" or "upgrade" */
+    const char *uv;       /* for the environments of the hosts, or NULL */
 } RemoteRun;
 
 /* The folders of the shards that came back. */

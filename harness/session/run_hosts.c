@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/places.h"
 #include "base/tree.h"
+#include "env/environments.h"
 #include "remote/hosts.h"
 #include "remote/remote.h"
 #include "runner/process/system.h"
@@ -63,11 +64,13 @@ static MergeInputs *gather(const RunInfo *info, const char *staging, GError **er
     g_autoptr(GPtrArray) arguments = arguments_for_hosts(*settings);
     g_autofree char *own_times = g_build_filename(out, TIMINGS_NAME, NULL);
     timings_free(timings_of_folder(out)); /* which sets damaged ones aside */
+    g_autofree char *uv = settings->pythons && !settings->paddles ? NULL : environments_uv();
     RemoteRun remote = {.logins = logins,
                         .command = settings->is_upgrade ? "upgrade" : "run",
                         .arguments = arguments,
                         .timings = settings->timings,
                         .out = out,
+                        .uv = uv,
                         .staging = staging};
     if (!remote.timings && output_is_own(out, TIMINGS_NAME))
         remote.timings = own_times;

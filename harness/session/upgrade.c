@@ -3,7 +3,6 @@
 #include "base/array.h"
 #include "base/files.h"
 #include "base/places.h"
-#include "env/project_env.h"
 #include "init/project_layout.h"
 #include "record/views/breaks.h"
 #include "session/causes/known_causes.h"
@@ -35,20 +34,40 @@ static void assume_layout(Settings *settings) {
         settings->paths = with_path(settings->paths, "src");
 }
 
+static bool add_declared(Settings *settings, Declared *declared, GError **error) {
+    if (!environments_read_project(settings->withs, declared, error))
+        return false;
+    EACH_TEXT (path, declared->withs)
+        settings->withs = with_path(settings->withs, *path);
+    return true;
+}
+
+bool upgrade_set_up_alike(Settings *settings, GError **error) {
+    assume_layout(settings);
+    Declared declared;
+    return (settings->pythons && !settings->paddles) || add_declared(settings, &declared, error);
+}
+
+GPtrArray *upgrade_choose_paddles(Settings *settings, GError **error) {
+    Declared declared = {0};
+    bool installs = paddle_pair_has_version(settings) && !settings->no_requirements;
+    if (installs && !add_declared(settings, &declared, error))
+        return NULL;
+    if (!installs && !settings->from)
+        environments_read_project(settings->withs, &declared, NULL);
+    GPtrArray *pair = paddle_pair_choose(settings, declared.paddle, error);
+    if (pair || !installs || !declared.withs || (*error)->code != ERROR_OF_REQUIREMENTS)
+        return pair;
+    g_autoptr(GError) cause = g_steal_pointer(error);
+    g_autofree char *list = g_strjoinv(" --with ", declared.withs);
+    return fail_null(error,
+                     "%s\nThe project's files stand for `--with %s`. To choose for yourself, give "
+                     "--no-requirements and your own --with",
+                     cause->message, list);
+}
+
 GPtrArray *upgrade_prepare(Settings *settings, GError **error) {
-    g_autoptr(GPtrArray) declared = project_requirement_files();
-    if (!paddle_pair_has_version(settings) || settings->no_requirements)
-        g_ptr_array_set_size(declared, 0);
-    EACH (char, path, declared)
-        settings->withs = with_path(settings->withs, path);
-    GPtrArray *pair = paddle_pair_choose(settings, error);
-    if (!pair && declared->len && (*error)->code == ERROR_OF_REQUIREMENTS) {
-        g_autoptr(GError) cause = g_steal_pointer(error);
-        fail(error,
-             "%s\n--no-requirements leaves out those that the project declares, and --with names "
-             "others",
-             cause->message);
-    }
+    GPtrArray *pair = upgrade_choose_paddles(settings, error);
     settings->compare_values = !settings->no_compare_values;
     assume_layout(settings);
     if (pair && settings->run.debug) {

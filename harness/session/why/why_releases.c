@@ -4,8 +4,8 @@
 #include "base/array.h"
 #include "base/error.h"
 #include "base/text.h"
+#include "env/environments.h"
 #include "env/releases.h"
-#include "env/wheels.h"
 #include "record/views/matrix.h"
 #include "report/terminal/terminal.h"
 #include "session/why/bisect.h"
@@ -110,7 +110,7 @@ static ReleaseResult try_release(guint index, void *data) {
 
 static bool is_ready(guint index, void *data) {
     const Release *release = release_at(data, index);
-    return !release->is_version || wheels_installed(release->typed[0]);
+    return !release->is_version || environments_have(release->typed[0]);
 }
 
 static char *describe_boundary(const ReleaseSearch *search, Boundary boundary) {

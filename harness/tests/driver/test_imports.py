@@ -9,7 +9,7 @@ from pathlib import Path
 from irmatrix._base.places import DRIVER
 
 # Each part imports only those before it. "" is the public API, at the top of the package.
-PARTS = ["_base", "", "_migration", "_model", "_worker", "_tools"]
+PARTS = ["_base", "", "_env", "_migration", "_model", "_worker", "_tools"]
 # What a column has: Paddle, with its NumPy, and perhaps pytest.
 OF_THE_COLUMN = {"paddle", "numpy", "pytest"}
 

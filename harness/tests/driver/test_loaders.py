@@ -161,6 +161,7 @@ def test_a_notebooks_failure_is_at_its_line_of_the_file(child, runner):
     [
         (notebook(" \n"), "has no code"),
         (notebook("1", language="R"), "is in R"),
+        (notebook("%time x = 1"), "cell 1 uses a magic, which needs IPython"),
         (notebook("1")[:-5], "no notebook of format 4"),
         ('{"worksheets": []}', "no notebook of format 4"),
     ],

@@ -8,7 +8,7 @@ import subprocess
 import sys
 
 import pytest
-from project import CACHE, CHECKOUT, NEW, environment, paddle_python, read_cells
+from project import CACHE, CHECKOUT, NEW, OLD, Project, environment, paddle_python, read_cells
 
 VERSION = (CHECKOUT / "VERSION").read_text().strip()
 USER_TEST = """
@@ -35,6 +35,20 @@ def assert_runs_a_user_s_test(irmatrix, folder, *more):
     cells = read_cells(folder / "reports")
     assert sorted((c["mode"], c["verdict"]) for c in cells) == [("legacy", "pass"), ("pir", "pass")]
     assert (folder / "reports/index.html").exists() and (folder / "reports/junit.xml").exists()
+
+
+def assert_mends_a_project(irmatrix, folder):
+    """Its own uv makes the environments, since none is on the PATH."""
+    project = Project(folder / "shop")
+    project.write("requirements.txt", "six")
+    cart = project.write("cart.py", "import six\ndef total(a, b):\n    return (a * b).sum()\n")
+    project.cases("test_a.py", "import cart", a="cart.total(paddle.ones([2]), paddle.arange(2))")
+    (folder / "cache").mkdir()
+    for version in (OLD, NEW):
+        (folder / f"cache/paddle-{version}").symlink_to(paddle_python(version).parents[1])
+    env = {"IRMATRIX_CACHE": str(folder / "cache"), "PATH": "/usr/bin:/bin"}
+    call(irmatrix, "upgrade", "--fix", cwd=project.root, **env)
+    assert "astype" in cart.read_text()
 
 
 def new_environment(folder):
@@ -79,8 +93,9 @@ def test_the_wheel(repository, tmp_path):
     (wheel,) = tmp_path.glob(f"dist/irmatrix-{VERSION}-py3-none-manylinux*.whl")
     call("rm", "-rf", repository)
     site = new_environment(tmp_path / "env")
-    pip_install(tmp_path / "env", "--no-index", wheel)
+    pip_install(tmp_path / "env", wheel)
     assert_runs_a_user_s_test(tmp_path / "env/bin/irmatrix", tmp_path / "empty")
+    assert_mends_a_project(tmp_path / "env/bin/irmatrix", tmp_path)
 
     linked = dict(re.findall(r"(\S+) => (\S+)", call("ldd", site / "irmatrix/_program/irmatrix")))
     of_glibc = {"libc.so.6", "libm.so.6", "libdl.so.2", "libpthread.so.0", "librt.so.1"}
@@ -113,12 +128,14 @@ def test_a_git_url(repository, tmp_path):
     new_environment(tmp_path / "env")
     pip_install(tmp_path / "env", f"git+file://{repository}", CFLAGS="-O0")
     assert_runs_a_user_s_test(tmp_path / "env/bin/irmatrix", tmp_path / "empty")
+    assert_mends_a_project(tmp_path / "env/bin/irmatrix", tmp_path)
 
 
 def test_make_install(project, tmp_path):
     prefix = tmp_path / "a prefix"
     call("make", "install", f"PREFIX={prefix}", cwd=CHECKOUT)
     irmatrix = prefix / "bin/irmatrix"
+    assert call(prefix / "lib/irmatrix/uv", "--version").startswith("uv ")
     assert_runs_a_user_s_test(irmatrix, tmp_path / "empty", "--python", paddle_python(NEW))
 
     source = "static void t(void **s) {} int main(void) {"

@@ -1,7 +1,10 @@
 """Ranges of Paddle's releases, and the search for the one that broke a case."""
 
+import os
+import sys
+
 import pytest
-from project import NEW, OLD, RELEASES, paddle_python
+from project import NEW, OLD, RELEASES, conda_package, paddle_python
 
 A = "cases/test_a.py"
 STATIC = """
@@ -55,3 +58,25 @@ def test_a_range_stands_for_the_releases_in_it(project):
 def test_versions_that_cannot_be_had_say_why(project, typed, told):
     project.cases(A, a="pass")
     assert told in project.run("--paddle", typed, status=2).err
+
+
+@pytest.mark.slow
+def test_python_3_13_gives_way_to_one_that_paddle_2_has_a_wheel_for(project, tmp_path):
+    path = f"{conda_package('python=3.13')}/bin:{os.environ['PATH']}"
+    env = {"IRMATRIX_CACHE": str(tmp_path / "cache"), "PATH": path}
+    project.cases(A, a="pass")
+    assert OLD in project.run("--paddle", "1.0..1.1", env=env, status=2).err
+    outcome = project.irmatrix("env", env=env, status=0)
+    assert f"Paddle {OLD} has no wheel for 3.13" in outcome.err
+    old, new = map(os.path.realpath, outcome.out.split())
+    assert old == new
+
+
+def test_a_list_of_releases_is_kept_only_for_want_of_an_index(project, tmp_path):
+    env = {"IRMATRIX_CACHE": str(tmp_path / "cache")}
+    kept = tmp_path / f"cache/releases-py3.{sys.version_info.minor}.txt"
+    project.cases(A, a="pass")
+    kept.parent.mkdir()
+    kept.write_text(NEW)
+    for more in ({}, {"PIP_NO_INDEX": "1"}):
+        assert "3.0.0" in project.run("--paddle", "1.0..1.1", env={**env, **more}, status=2).err

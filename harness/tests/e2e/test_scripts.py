@@ -62,7 +62,6 @@ def notebooks(project):
     project.write("docs/good.ipynb", b"\xef\xbb\xbf" + notebook(*good).replace(b"\n", b"\r\n"))
     project.write("docs/bad.ipynb", notebook("x = 0", "y = 1\ny / x", "open('ran', 'w')"))
     project.write("docs/allowed.ipynb", notebook("1 / 0", tags=["raises-exception"]))
-    project.write("docs/magic.ipynb", notebook("%time x = 1"))
     project.write("docs/empty.ipynb", notebook())
     project.write("docs/cut.ipynb", notebook("pass")[:50])
     project.write("rules/b.rules", "notebook docs/*.ipynb")
@@ -72,13 +71,12 @@ def test_a_notebook_s_failure_names_its_cell(notebooks):
     cells = {cell["file"][5:-6]: cell for cell in notebooks.cells()}
     assert {name: cell["verdict"] for name, cell in cells.items()} == {
         **dict.fromkeys(["good", "allowed"], "pass"),
-        **dict.fromkeys(["magic", "empty", "cut"], "error"),
+        **dict.fromkeys(["empty", "cut"], "error"),
         "bad": "fail",
     }
     assert "in cell 3" in cells["bad"]["message"] and not (notebooks.root / "docs/ran").exists()
     lines = (notebooks.root / "docs/bad.ipynb").read_text().splitlines()
     assert "y / x" in lines[cells["bad"]["line"] - 1]
-    assert "cell 2 uses a magic, which needs IPython" in cells["magic"]["message"]
 
 
 @with_ipython.part(status=1)

@@ -7,6 +7,10 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import NamedTuple
 
+# Before Python 3.11, IPython brings `decorator`, and would hide that Paddle 3 no longer does. It
+# then lies in this folder of irmatrix's environments, where only notebooks look.
+IPYTHON_APART = "ipython"
+
 
 class NotebookError(Exception):
     """The notebook cannot be run."""

@@ -13,13 +13,13 @@ from .._base.wire import ANSWER_MARK, encode_line
 
 TOOLS = {
     "edits": ("_migration.edits.command", "answer"),
+    "environments": ("_env.command", "answer"),
     "export-coverage": ("_tools.tracefile", "export"),
     "find-installed": ("_tools.tracefile", "find_installed"),
     "identify": ("_tools.identify", "identify"),
     "migration": ("_migration.command", "answer"),
     "model-inputs": ("_tools.model_inputs", "check_inputs"),
     "paddle-api": ("_migration.api_server", "answer"),
-    "project": ("_tools.install_project", "install_project"),
     "pytest-files": ("_tools.pytest_files", "collected_files"),
     "servers": ("_tools.servers", "choose_servers"),
     "supply-coverage": ("_tools.tracefile", "supply"),

@@ -9,12 +9,13 @@ import importlib
 import importlib.util
 import inspect
 import linecache
+import os
 import re
 import sys
 from types import FrameType, ModuleType
 from typing import Any
 
-from ..._base.notebooks import Cell, NotebookError, read_cells
+from ..._base.notebooks import IPYTHON_APART, Cell, NotebookError, read_cells
 from ..._base.protocol import (
     Frame,
     Request,
@@ -119,6 +120,7 @@ class _Kernel:
 
 
 def _execute(path: str, failures: Failures, displays: bool) -> Outcome:
+    sys.path.append(os.path.join(sys.prefix, IPYTHON_APART))
     kernel = _Kernel(path, new_main_module(), failures, displays)
     for cell in read_cells(path):
         try:

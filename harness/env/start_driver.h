@@ -1,0 +1,21 @@
+/* Starts the driver in an interpreter. */
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+
+/* The command line that calls main() of a driver module; the caller may add arguments. */
+GPtrArray *interpreter_command(const char *program, const char *module);
+
+/* Takes an environment, and returns it changed so that `import irmatrix` works, and so that a
+ * test which starts `python` gets this interpreter and its Paddle. */
+char **interpreter_environment(const char *program, char **environment);
+
+/* Puts a question, which it takes, to one of the driver's tools, and returns the answer.
+ * docs/protocol.md lists them. `environment` is NULL for this process's own. */
+json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
+                        GError **error);
+
+/* The same for a tool that reports its progress on the standard error, and works in no tree. */
+json_t *interpreter_ask_aloud(const char *program, const char *tool, json_t *question,
+                              GError **error);
