@@ -9,6 +9,7 @@
 #include "session/working_trees.h"
 
 #include "plan/steps.h"
+#include "report/terminal/next_command.h"
 #include "session/fix/fix.h"
 #include <stdio.h>
 
@@ -49,6 +50,7 @@ static int run_here(const PlanRequest *request, bool is_upgrade, Results **resul
 
 int run_start(Settings settings, Results **results) {
     g_autoptr(GError) error = NULL;
+    const Settings typed = settings;
     if (!fix_prepare(&settings, &error))
         return exit_usage(error);
     if (settings.hosts)
@@ -66,7 +68,14 @@ int run_start(Settings settings, Results **results) {
         return exit_usage(error);
     bool is_upgrade = settings.is_upgrade;
     g_autoptr(GPtrArray) pair = is_upgrade ? upgrade_prepare(&settings, &error) : NULL;
+    if (settings.auto_setup && !is_upgrade)
+        upgrade_set_up_alike(&settings, &error);
     PlanRequest request = {
         .settings = settings, .interpreters = pair, .failed_in = last, .uses_store = true};
-    return working_trees_close(error ? exit_usage(error) : run_here(&request, is_upgrade, results));
+    g_autoptr(Results) own = NULL;
+    int status =
+        error ? exit_usage(error) : run_here(&request, is_upgrade, results ? results : &own);
+    if (own && own->info.kind == RUN_UPGRADE)
+        next_command_print(&typed, own, status);
+    return working_trees_close(status);
 }

@@ -6,7 +6,7 @@ import shutil
 import sys
 from pathlib import Path
 
-from project import IRMATRIX, NEW, OLD, paddle_python
+from project import CHECKOUT, IRMATRIX, NEW, OLD, paddle_python
 
 PADDLES = ("--from", OLD, "--to", NEW)
 HAS_COLUMNS = sys.version_info >= (3, 11)
@@ -127,7 +127,7 @@ def test_declared_requirements_are_installed_and_give_the_exit_status(project):
     project.write(
         "pyproject.toml", '[project]\nname = "shop"\nversion = "1"\ndependencies = ["six"]'
     )
-    project.write("requirements.txt", "paddlepaddle==2.4.0\ndecorator")
+    project.write("requirements.txt", "paddlepaddle>=2.4,<3\ndecorator")
     project.write("shop/__init__.py", "")
     project.write("shop/cart.py", "import decorator, six")
     project.cases("test_a.py", old="import absent", compiled="import shop.kernel")
@@ -139,9 +139,24 @@ def test_declared_requirements_are_installed_and_give_the_exit_status(project):
         "--with PACKAGE for the packages that provide: (absent, six|six, absent)\n", hints
     )
     assert "own shop.kernel is missing" in hints
-    assert "skipped or not run on 3.3.1" in project.irmatrix("upgrade", *PADDLES, status=0).out
+    outcome = project.irmatrix("upgrade", status=0)
+    assert "skipped or not run on 3.3.1" in outcome.out
+    assert f"comparing Paddle {OLD}, which the requirements ask for, with {NEW}" in outcome.err
     assert {path.name for path in project.root.iterdir()} - {"__pycache__"} == {*before, "reports"}
-    assert "--from" in project.irmatrix("upgrade", "--to", NEW, status=2).err
+    assert "--from" in project.irmatrix("upgrade", "--from", NEW, status=2).err
+
+
+def test_the_commands_for_ci_are_green_where_upgrade_is(project):
+    (project.root / "rules").rmdir()
+    project.write("requirements.txt", "decorator")
+    project.write("cart.py", "import decorator\nopen('requirements.txt')")
+    static = "paddle.enable_static(); paddle.exp(paddle.static.data('x', [2]))"
+    project.cases("tests/test_a.py", "import cart", not_under_legacy=static)
+    last = project.irmatrix("upgrade", "--no-compare-values", status=0).out.splitlines()[-1]
+    manual = (CHECKOUT / "docs/ci.md").read_text()
+    (shown,) = set(re.findall(r"irmatrix (run --[^'\n]*)", manual))
+    assert shown.startswith(last.split(maxsplit=1)[1])
+    project.irmatrix(*shown.split(), status=0)
 
 
 SEVERAL = """
