@@ -44,11 +44,13 @@ bool source_scan(const GPtrArray *pair, char **paths, SourceScan *scan, GError *
         explainer_ask(pair, json_pack("{ss so}", "task", "scan", "files", files), error);
     size_t index;
     json_t *item;
+    const char *last = NULL;
     json_array_foreach (json_object_get(answer, "skipped"), index, item) {
         CodeSpan span = finding_from_driver(item).span;
         print_error("warning: %s:%d is skipped, since %s", span.file, span.line,
                     json_get_string(item, "reason"));
-        scan->skipped++;
+        scan->skipped += span.file != last;
+        last = span.file;
     }
     json_array_foreach (json_object_get(answer, "suspects"), index, item)
         finding_list_add(&scan->suspects, finding_from_driver(item));

@@ -115,14 +115,165 @@ GUARDS = """
     except KeyError:
         pass
 
+    def quietly(block):
+        try:
+            S.Program().global_block().var("x")  # block-var
+        except Exception as error:
+            print(error)
+        try:
+            return S.Program().desc
+        except Exception:
+            return str(block)
+        try:
+            paddle.set_flags({"FLAGS_cpu_deterministic": 1})
+            from paddle.base.dygraph import to_variable
+        except:
+            pass
+
     def early():
         if paddle.__version__.startswith("3."):
             return None
         return S.ExecutionStrategy()
 """
 
+DTYPES = """
+    import numpy as np
+    import paddle
+    import paddle.nn.functional as F
+    from shop.parts import weigh
 
-SOURCES = {"names.py": NAMES, "types.py": TYPES, "guards.py": GUARDS}
+    def masked(x, keep, epoch, dtype="float32"):
+        y = F.sigmoid(x)
+        y * (x > 0), y * (x > 0).astype(y.dtype), y * (epoch > 0)  # type-promotion
+        y += paddle.arange(4)  # type-promotion
+        y / paddle.to_tensor(np.array([x.shape[0]])), y * y.astype("float64")  # type-promotion
+        y / (x > 0).sum(), y * paddle.arange(4)[0], y * paddle.to_tensor(2), y * 2, y * epoch
+        paddle.ones([4], dtype) * keep  # type-promotion
+        weigh(y, x > 0)
+        return paddle.where(keep, y, y)
+
+    def careful(flag):
+        count = paddle.arange(4)
+        if flag:
+            count = count.astype("float32")
+        paddle.ones([4]) * count
+        other = paddle.arange(4)
+        if other.dtype == paddle.float32:
+            paddle.ones([4]) * other
+        if paddle.__version__ < "3":
+            paddle.ones([4]) * paddle.arange(4)
+
+    def sizes(x):
+        rows, _ = paddle.shape(x)  # shape-dtype
+        ends = paddle.ones([4], "int32").cumsum()  # cumsum-dtype
+        paddle.concat([ends, paddle.zeros([1], "int32")]), paddle.shape(x)[0] * x.sum()
+        return paddle.minimum(rows, x.astype("int32"))
+
+    class Net(paddle.nn.Layer):
+        def __init__(self):
+            self.linear = paddle.nn.Linear(2, 2)
+        def forward(self, x):
+            return self.linear(x) - x.unsqueeze(0).argmax(-1, keepdim=True)  # type-promotion
+"""
+
+CONVERTED = """
+    import paddle
+    from paddle.static import InputSpec
+
+    def check(x):
+        assert x.shape == [3, 2]  # to-static-shape-compare
+        assert x.shape[1:] == [2]
+
+    class Net(paddle.nn.Layer):
+        def forward(self, x):
+            check(x)
+            return min(x.shape[0], 4), min(x.shape[1], 4)  # to-static-min-max
+        def never_converted(self, x):
+            return min(x.shape[0], 4)
+
+    paddle.jit.save(Net(), "net", [InputSpec([None, 2])])
+
+    @paddle.jit.to_static(full_graph=True)
+    def choose(x: paddle.Tensor, flag):
+        y = z = paddle.zeros([2])
+        if x.sum() > 0:
+            y = x > 1  # to-static-branch-dtypes
+        if flag:
+            z = x > 1
+        x.register_hook(print)  # to-static-hook
+
+    @paddle.jit.to_static
+    def may_fall_back(x: paddle.Tensor):
+        x.register_hook(print)
+"""
+
+SERVING = """
+    import os
+    import paddle
+
+    def files(folder):
+        return os.path.join(folder, "a.pdmodel"), folder + "/a.pdiparams"  # export-suffix
+
+    def either(folder):
+        return [folder + suffix for suffix in (".pdmodel", ".json", ".pdiparams")]
+
+    def shipped():
+        return "paddle2/a.pdmodel", "paddle2/a.pdiparams"
+
+    def is_tensor(x):
+        return isinstance(x, paddle.static.Variable)  # value-is-no-variable
+
+    def is_any_tensor(x):
+        return isinstance(x, paddle.static.Variable) or isinstance(x, paddle.pir.Value)
+"""
+
+PARTS = """
+    import paddle
+    from paddle import static as graphs
+    from paddle.base.dygraph import to_variable  # to-variable
+    from . import whole
+
+    class Base(paddle.nn.Layer):
+        pass
+
+    def weigh(values, weights):
+        return values * weights  # type-promotion
+"""
+
+WHOLE = """
+    from shop import parts
+    from .parts import *
+    from .parts import Base, graphs as G, to_variable
+
+    G.ExecutionStrategy  # execution-strategy
+    parts.graphs.ExecutionStrategy  # execution-strategy
+    graphs.ExecutionStrategy  # execution-strategy
+    to_variable(1)
+
+    class Net(Base):
+        def __init__(self):
+            self.modules = paddle.nn.LayerList()  # subclass-clash
+"""
+
+SOURCES = {
+    "names.py": NAMES,
+    "types.py": TYPES,
+    "guards.py": GUARDS,
+    "dtypes.py": DTYPES,
+    "converted.py": CONVERTED,
+    "serving.py": SERVING,
+    "shop/parts.py": PARTS,
+    "shop/whole.py": WHOLE,
+}
+GONE = "paddle.static.ExecutionStrategy()"
+CELLS = [
+    "!pip install a \\\n  b\nimport paddle",
+    f"print('%d'\n      % 1)\n{GONE}",
+    f"files = !echo don't (\nfor name in files:\n    %time {GONE}",
+    f"%%bash\necho {GONE}",
+    f"print 'two'\n{GONE}",
+    f"%%time\ncd data\npaddle.ones?\n{GONE}",
+]
 SAVED = "# 模型\nimport paddle\nopen('ran', 'w')\npaddle.static.ExecutionStrategy\n"
 
 pytestmark = pytest.mark.xdist_group("scan")
@@ -137,6 +288,9 @@ def scanned(tmp_path_factory):
     project.write("包/crlf.py", b"\xef\xbb\xbf" + SAVED.replace("\n", "\r\n").encode())
     project.write("包/gbk.PY", SAVED.replace("# ", "# coding: gbk\n# ").encode("gbk"))
     project.write("包/book.ipynb", json.dumps({"cells": [cell]}, indent=1).encode())
+    cells = [{"cell_type": "code", "source": source.splitlines(True)} for source in CELLS]
+    project.write("cells.ipynb", json.dumps({"cells": cells}, indent=1).encode())
+    project.write("merged.ipynb", "<<<<<<< HEAD\n{}")
     project.write("包/two.py", "x = 1\nprint 'two'")
     project.write("包/bytes.py", b"\xff\0")
     project.write("包/deep.py", "x = " + "1 + " * 5000 + "1")
@@ -165,7 +319,7 @@ def test_each_fault_of_a_line_has_its_own_span(scanned):
 
 
 def test_files_as_people_save_them(scanned):
-    items = [item for item in scanned.items if item["file"] not in SOURCES]
+    items = [item for item in scanned.items if item["file"].startswith("包/")]
     assert [(item["file"], item["line"], item["column"], item["end_column"]) for item in items] == [
         ("包/book.ipynb", 9, 1, 32),
         ("包/crlf.py", 4, 1, 32),
@@ -174,6 +328,16 @@ def test_files_as_people_save_them(scanned):
     for name in ("two.py:2", "bytes.py:1", "deep.py:1"):
         assert f"包/{name} is skipped" in scanned.said
     assert not list(scanned.root.rglob("ran"))
+
+
+def test_no_cell_is_dropped_in_silence(scanned):
+    lines = (scanned.root / "cells.ipynb").read_text().splitlines()
+    items = [item for item in scanned.items if item["file"] == "cells.ipynb"]
+    assert [item["column"] for item in items] == [1, 11, 1]
+    assert all(GONE in lines[item["line"] - 1] for item in items)
+    (line,) = re.findall(r"cells.ipynb:(\d+) is skipped, since its cell does not", scanned.said)
+    assert "print 'two'" in lines[int(line) - 1]
+    assert "merged.ipynb:1 is skipped" in scanned.said
 
 
 def test_it_scans_only_what_is_named(scanned):

@@ -16,6 +16,10 @@ class NotebookError(Exception):
     """The notebook cannot be run."""
 
 
+class DamagedNotebook(NotebookError):
+    """Whether it has Python in it cannot be told."""
+
+
 class Cell(NamedTuple):
     number: int  # among all cells, from 1
     line: int  # of the .ipynb file, so that frames and annotations point into it
@@ -48,7 +52,8 @@ def read_cells(path: str) -> list[Cell]:
         cells = list(_code_cells(Path(path).read_text("utf-8-sig")))
     except (ValueError, LookupError, TypeError, AttributeError) as error:
         detail = f"{type(error).__name__}: {error}"
-        raise NotebookError(f"this is no notebook of format 4 ({detail}); save it again") from None
+        message = f"this is no notebook of format 4 ({detail}); save it again"
+        raise DamagedNotebook(message) from None
     if not cells:
         raise NotebookError("this notebook has no code; leave it out of the rule")
     return cells

@@ -45,6 +45,8 @@ class Code(NamedTuple):
 
     text: str
     file: str  # all of its source
+    function: str  # the source of the function that it is in, if any
+    line: str
     argument: Callable[[str], object]  # a literal's value; None if not passed, ... if computed
 
 
@@ -97,6 +99,7 @@ class Change(NamedTuple):
     error: Error | None = None
     use: Use | None = None
     text: Text | None = None
+    events: list[str] = []  # in the source, what flow/evaluator.py notes under these names
     undo: Undo | None = None
     call: Call | None = None
     edit: Callable[[Spot], Iterable[Edit]] | None = None  # for what is not one call

@@ -11,15 +11,16 @@ from .change import Code, Role
 from .changes import Changes
 from .finding import Cause
 from .inference import Inference, Known
+from .modules import Module
 
 
 class Checks:
-    """For one file, whose whole text is `source`."""
-
-    def __init__(self, changes: Changes, inference: Inference, source: str) -> None:
+    def __init__(self, changes: Changes, inference: Inference, module: Module) -> None:
         self._changes = changes
         self._inference = inference
-        self._source = source
+        self._module = module
+        self.function = slice(0)  # the lines of the one that is being walked
+        source = module.source
         texts = ((change, change.text) for change in changes.since_old if change.text)
         self._texts = [pair for pair in texts if re.search(pair[1].pattern.strip("^$"), source)]
 
@@ -33,7 +34,9 @@ class Checks:
                 return ast.literal_eval(given[parameter]) if parameter in given else None
             return ...
 
-        return Code(ast.unparse(node), self._source, argument)
+        lines = self._module.lines
+        function, line = "\n".join(lines[self.function]), lines[getattr(node, "lineno", 1) - 1]
+        return Code(ast.unparse(node), self._module.source, function, line, argument)
 
     def use(self, known: Known | None, role: Role, node: ast.AST) -> Cause | None:
         """`role` is what `node` does with the known thing."""

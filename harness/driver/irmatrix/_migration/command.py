@@ -13,7 +13,7 @@ from .catalogue import CatalogueError
 from .causes import MovedParameter
 from .changes import Changes
 from .failures import Failed, Failure
-from .scan import Unreadable, scan_file
+from .scan import scan_files
 
 _MAX_SECONDS = 1800
 
@@ -29,18 +29,12 @@ def _scan(paths: list[str], old: Api, new: Api) -> object:
     changes = Changes(old, new)
     old.start()
     new.start()
-    suspects, skipped, calls = [], [], {}
-    for path in paths:
-        try:
-            found, calls[path] = scan_file(path, changes)
-            suspects += found
-        except Unreadable as fault:
-            skipped.append({"file": path, "line": fault.args[0], "reason": fault.args[1]})
+    suspects, calls, skipped = scan_files(paths, changes)
     moved = (one.cause for one in suspects if isinstance(one.cause, MovedParameter))
     return {
         "suspects": [one.to_json(changes.versions) for one in suspects],
         "calls": {path: keys for path, keys in calls.items() if keys},
-        "skipped": skipped,
+        "skipped": [dict(zip(("file", "line", "reason"), one)) for one in skipped],
         "shims": list(dict.fromkeys(map(json.dumps, moved))),
     }
 

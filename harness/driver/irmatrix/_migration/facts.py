@@ -95,6 +95,8 @@ def _text(error: BaseException) -> str:
     text = ""
     with suppress(Exception):
         text = str(error).rpartition("Error Message Summary:")[2]
+    if text.startswith("In transformed code:"):  # to_static puts its frames before the error
+        text = re.sub(r"(?s)\n.*\n    (?=[\w.]+(Error|NotMet|Exception): )", "\n", text, count=1)
     half = _MAX_CHARACTERS // 2
     cut = text if len(text) <= _MAX_CHARACTERS else f"{text[:half]}\n{text[-half:]}"
     return f"{type(error).__name__}: {cut}"

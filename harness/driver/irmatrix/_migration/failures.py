@@ -16,7 +16,8 @@ from .change import Change, Error
 from .changes import Changes
 from .facts import Facts, Position
 from .finding import Cause, Finding
-from .scan import Unreadable, findings_in, lines_for_new_paddle
+from .modules import Unreadable
+from .scan import findings_in, lines_for_new_paddle
 from .source import Span, lines_of, span_at
 
 _ADVICE = re.compile(
@@ -53,9 +54,9 @@ def _statements(path: str) -> list[tuple[int, int]]:
 
 
 @functools.cache
-def _findings(path: str, changes: Changes) -> list[Finding]:
+def _findings(path: str, callers: tuple[str, ...], changes: Changes) -> list[Finding]:
     with suppress(Unreadable):
-        return findings_in(path, changes)
+        return findings_in(path, callers, changes)
     return []
 
 
@@ -121,7 +122,10 @@ class Failure:
         yield from (f"numpy.{name}" for name in re.findall(r"`np\.(\w+)` was removed", self._text))
 
     def _in_file(self) -> list[Finding]:
-        return _findings(self._span.file, self._changes) if self._span and self._changes.old else []
+        if not self._span or not self._changes.old:
+            return []
+        callers = tuple(sorted({file for file, _ in self._facts.get("positions", [])}))
+        return _findings(self._span.file, callers, self._changes)
 
     def _at_site(self) -> list[Cause]:
         """What the scan says of the expression that raised, and then of the rest of its line."""

@@ -102,7 +102,7 @@ class Guards:
         if name in ("hasattr", "getattr") and len(node.args) > 1:
             owner = self._inference.infer(node.args[0])
             attribute = getattr(node.args[1], "value", None)
-            if owner and isinstance(attribute, str):
+            if owner and owner.form != "module" and isinstance(attribute, str):
                 return Truth.of(self._new.has(f"{owner.name}.{attribute}"))
         if name == "isinstance" and node.args and self._inference.infer(node.args[0]):
             return Truth.UNCLEAR

@@ -8,10 +8,14 @@ from typing import NamedTuple, Optional
 
 from .causes import PIR_CLASSES
 from .changes import Changes
+from .modules import Module, Named, load
 
 
 class Known(NamedTuple):
-    """`form` is `name` for the thing itself, or `object`, `list` or `member` of that class."""
+    """`form` is `name` for the thing itself, or `object`, `list` or `member` of that class.
+
+    It is `module` for a file of the project, whose path is then the name.
+    """
 
     name: str
     form: str = "name"
@@ -47,6 +51,7 @@ _RESULTS = {
     "paddle.static.data": _VARIABLE,
     "paddle.static.create_parameter": _VARIABLE,
     "Program.clone": _PROGRAM,
+    "Program._prune": _PROGRAM,
     "Program.list_vars": _VARIABLES,
     "Program.all_parameters": _VARIABLES,
     "Block.all_parameters": _VARIABLES,
@@ -63,7 +68,7 @@ _ATTRIBUTES = {
 }
 # Nothing but a Program has these, so they show what their owner is.
 _ONLY_ON_PROGRAMS = ("global_block", "current_block", "list_vars")
-_KEEP_ELEMENTS = ("list", "tuple", "reversed", "sorted")
+_KEEP_ELEMENTS = ("list", "tuple", "reversed", "sorted", "tqdm")
 
 
 def key_of(node: ast.expr) -> str | None:
@@ -78,7 +83,8 @@ def element_of(known: Known | None) -> Known | None:
 
 
 class Inference:
-    def __init__(self, changes: Changes) -> None:
+    def __init__(self, changes: Changes, module: Module) -> None:
+        self._module, self._changes = module, changes
         self.scope = Scope()
         self.starred: list[str] = []  # modules of `from ... import *`
         self._old = changes.old or changes.new
@@ -89,20 +95,32 @@ class Inference:
         is_class = self._old.describe(known.name).get("kind") == "class"
         return _CLASSES.get(known.name, Known(known.name, "object")) if is_class else None
 
+    def known_as(self, named: Named) -> Known | None:
+        """A name that is gone is reported in the file that takes it from Paddle."""
+        if isinstance(named, Module):
+            return Known(named.path, "module")
+        is_there = isinstance(named, str) and not self._changes.missing_name(named)
+        return Known(str(named)) if is_there else None
+
     def _name(self, node: ast.Name) -> Known | None:
         holder = self.scope.holder_of(node.id)
         if holder:
             return holder[node.id]
-        if not self.starred or hasattr(builtins, node.id):
+        if hasattr(builtins, node.id):
             return None
         names = (f"{module}.{node.id}" for module in self.starred)
-        return next((Known(name) for name in names if self._old.has(name)), None)
+        found = next((Known(name) for name in names if self._old.has(name)), None)
+        return found or self.known_as(self._module.starred_name(node.id))
 
     def _attribute(self, node: ast.Attribute) -> Known | None:
         key = key_of(node)
         if key:
             return self.scope.find(key)
         owner = self.infer(node.value)
+        if owner and owner.form == "module":
+            return self.known_as(load(owner.name).member(node.attr))
+        if owner is None and node.attr == "main_program":
+            return _PROGRAM
         if owner is None and node.attr in _ONLY_ON_PROGRAMS:
             owner = _PROGRAM
             if key_of(node.value):
@@ -116,7 +134,7 @@ class Inference:
         callee = self.infer(node.func)
         first = self.infer(node.args[0]) if node.args else None
         if callee is None:
-            keeps = getattr(node.func, "id", None) in _KEEP_ELEMENTS
+            keeps = getattr(node.func, "id", getattr(node.func, "attr", None)) in _KEEP_ELEMENTS
             return first if keeps and element_of(first) else None
         if callee.name in _RESULTS:
             return _RESULTS[callee.name]
@@ -150,6 +168,7 @@ class Inference:
         if isinstance(node, (ast.Tuple, ast.List)):
             return dict(enumerate(map(self.infer, node.elts)))
         if isinstance(node, ast.Call):
-            if self.infer(node.func) == Known("paddle.static.load_inference_model"):
+            callee = self.infer(node.func)
+            if callee and callee.name.endswith(".load_inference_model"):
                 return {0: _PROGRAM, 2: _VARIABLES}
         return {}

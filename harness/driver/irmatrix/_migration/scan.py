@@ -5,37 +5,32 @@ from __future__ import annotations
 import ast
 import functools
 import re
-import warnings
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
-from pathlib import Path
 from typing import NamedTuple, TypeVar
 
-from .._base.notebooks import NotebookError
-from .causes import SubclassClash
+from .causes import SubclassClash, needs_pir
 from .changes import Changes
 from .finding import Finding
-from .source import line_of, lines_of, read_source
-from .walker import Walker
+from .flow.evaluator import Flow
+from .modules import Module, Unreadable, load
+from .source import line_of, lines_of, span_at
+from .walker import Walker, turns_pir_off
 
-MAX_BYTES = 16 << 20
 _SILENCER = re.compile(r"#.*\birmatrix:\s*ignore\b", re.IGNORECASE)
-
 
 SomeWalker = TypeVar("SomeWalker", bound=Walker)
 
 
 class Scanned(NamedTuple):
-    suspects: list[Finding]  # in the file's order
-    calls: list[str]
-
-
-class Unreadable(Exception):
-    """With the line, and what is wrong."""
+    suspects: list[Finding]  # in the order of the files and their lines
+    calls: dict[str, list[str]]  # by file
+    skipped: list[tuple[str, int, str]]  # a file, a line, and what is wrong
 
 
 class _LineWalker(Walker):
-    def __init__(self, changes: Changes, path: str, source: str) -> None:
-        super().__init__(changes, path, source)
+    def __init__(self, changes: Changes, module: Module) -> None:
+        super().__init__(changes, module)
         self.lines: set[int] = set()
 
     def visit(self, node: ast.AST) -> None:
@@ -46,28 +41,12 @@ class _LineWalker(Walker):
 
 
 def _walk(kind: type[SomeWalker], path: str, changes: Changes) -> SomeWalker:
+    walker = kind(changes, load(path))
     try:
-        if Path(path).stat().st_size > MAX_BYTES:
-            raise Unreadable(1, f"it is over the limit of {MAX_BYTES >> 20} MiB")
-        source = read_source(path)
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            module = ast.parse(source)
-        walker = kind(changes, path, source)
-        walker.run(module)
-        return walker
-    except SyntaxError as error:
-        raise Unreadable(error.lineno or 1, f"it does not parse: {error.msg}") from None
+        walker.run()
     except RecursionError:
         raise Unreadable(1, "its code is nested too deeply") from None
-    except NotebookError:
-        return kind(changes, path, "")
-    except (OSError, ValueError) as error:
-        raise Unreadable(1, f"it cannot be read: {error}") from None
-
-
-def findings_in(path: str, changes: Changes) -> list[Finding]:
-    return _walk(Walker, path, changes).findings
+    return walker
 
 
 @functools.cache
@@ -76,6 +55,31 @@ def lines_for_new_paddle(path: str, changes: Changes) -> set[int] | None:
     with suppress(Unreadable):
         return _walk(_LineWalker, path, changes).lines or None
     return None
+
+
+def _follow(flow: Flow, path: str) -> None:
+    with suppress(RecursionError):
+        if "paddle" in load(path).source:
+            flow.read(load(path))
+
+
+def _of_flow(flow: Flow, changes: Changes) -> Iterator[Finding]:
+    for name, path, position in sorted(flow.events):
+        for change in changes.since_old:
+            if name not in change.events or (needs_pir(change) and turns_pir_off(load(path))):
+                continue
+            if position[0] in (lines_for_new_paddle(path, changes) or ()):
+                yield Finding(change, span_at(path, position), "source")
+
+
+def findings_in(path: str, callers: Iterable[str], changes: Changes) -> list[Finding]:
+    """Those of one file, as the files that call it use it."""
+    flow = Flow()
+    for caller in (*callers, path):
+        with suppress(Unreadable):
+            _follow(flow, caller)
+    followed = (one for one in _of_flow(flow, changes) if one.span and one.span.file == path)
+    return [*_walk(Walker, path, changes).findings, *followed]
 
 
 def is_silenced(finding: Finding) -> bool:
@@ -87,14 +91,25 @@ def is_silenced(finding: Finding) -> bool:
     return any(map(_SILENCER.search, [above, *own] if above.lstrip()[:1] == "#" else own))
 
 
-def scan_file(path: str, changes: Changes) -> Scanned:
+def scan_files(paths: list[str], changes: Changes) -> Scanned:
     """An import of several names from a module that is gone counts once."""
+    flow, findings, calls, skipped = Flow(), [], {}, []
+    for path in paths:
+        try:
+            walker = _walk(Walker, path, changes)
+        except Unreadable as fault:
+            skipped.append((path, fault.args[0], fault.args[1]))
+            continue
+        _follow(flow, path)
+        findings += walker.findings
+        calls[path] = walker.calls
+        skipped += [(path, *fault) for fault in load(path).faults]
     distinct = {}
-    walker = _walk(Walker, path, changes)
-    for finding in walker.findings:
+    for finding in (*findings, *_of_flow(flow, changes)):
         assert finding.span and finding.cause
-        _, line, column, end_line, end_column = finding.span
+        path, line, column, end_line, end_column = finding.span
         summary = finding.cause.words(changes.versions).summary
-        distinct[line, column or 0, end_line, end_column or 0, summary] = finding
+        if path in calls:
+            distinct[path, line, column or 0, end_line, end_column or 0, summary] = finding
     suspects = [distinct[key] for key in sorted(distinct) if not is_silenced(distinct[key])]
-    return Scanned(suspects, walker.calls)
+    return Scanned(suspects, calls, skipped)

@@ -2,29 +2,21 @@
 
 from __future__ import annotations
 
-import ast
 import functools
-import re
 from contextlib import suppress
 from importlib.util import decode_source
 from pathlib import Path
 from typing import NamedTuple
 
-from .._base.notebooks import NotebookError, read_cells
+from .._base.notebooks import NotebookError
+from .cells import is_notebook, read_notebook
 from .facts import Position
 
 
 def read_source(path: str) -> str:
-    """For a notebook, its Python cells, each at its lines of the file."""
-    if not path.lower().endswith(".ipynb"):
-        return decode_source(Path(path).read_bytes())
-    lines: list[str] = []
-    for cell in read_cells(path):
-        code = re.sub(r"(?m)^(\s*)[%!].*", r"\1pass", cell.source)
-        with suppress(SyntaxError):
-            ast.parse(code)
-            lines += [""] * (cell.line - 1 - len(lines)) + code.split("\n")
-    return "\n".join(lines)
+    if is_notebook(path):
+        return read_notebook(path).source
+    return decode_source(Path(path).read_bytes())
 
 
 @functools.cache

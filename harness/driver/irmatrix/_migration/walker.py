@@ -15,13 +15,14 @@ from .checks import Checks
 from .finding import Cause, Finding
 from .guards import Guards, Truth
 from .inference import Inference, Known, Scope, element_of, key_of
+from .modules import LIBRARIES, Definition, Module, ancestry, imports_of
 from .reach import call_key
 from .source import span_at
 
 Function = Union[ast.FunctionDef, ast.AsyncFunctionDef, ast.Lambda]
 
-_PACKAGES = ("paddle", "numpy")
 _CATCH_ALL = {"Exception", "BaseException"}
+_SILENCES = "silences"  # stands for a handler that catches all, and puts nothing in its place
 _FOR_NAMES = {"AttributeError", "ImportError", "ModuleNotFoundError"}
 _FLAG_OFF = re.compile(r"FLAGS_enable_pir_api['\"]\s*(\]\s*=|,)\s*['\"](0|[Ff]alse)['\"]")
 
@@ -35,40 +36,49 @@ def _leaves(body: Sequence[ast.stmt]) -> bool:
     return bool(body) and isinstance(body[-1], (ast.Return, ast.Raise, ast.Continue, ast.Break))
 
 
+def turns_pir_off(module: Module) -> bool:
+    flag_off = _FLAG_OFF.search(module.source)
+    before = module.source[: flag_off.start()] if flag_off else ""
+    return bool(flag_off) and not re.search(r"(?m)^(import|from) paddle\b", before)
+
+
 class Walker:
-    def __init__(self, changes: Changes, path: str, source: str) -> None:
+    def __init__(self, changes: Changes, module: Module) -> None:
         self.findings: list[Finding] = []
         self.calls: list[str] = []  # the keys of those into Paddle that can be replayed
-        self._path = path
+        self._module = module
         self._changes = changes
-        self._types = Inference(changes)
-        self._guards = Guards(changes.new, self._types, source)
-        self._checks = Checks(changes, self._types, source)
+        self._types = Inference(changes, module)
+        self._guards = Guards(changes.new, self._types, module.source)
+        self._checks = Checks(changes, self._types, module)
         self._needs = changes.old.query("paddle_needs") or [] if changes.old else []
-        flag_off = _FLAG_OFF.search(source)
-        self._is_legacy = bool(flag_off) and not re.search(
-            r"^(import|from) paddle\b", source[: flag_off.start() if flag_off else 0], re.MULTILINE
-        )
+        self._is_legacy = turns_pir_off(module)
         self._catching: set[str] = set()
         self._swallowed = 0  # findings that a handler would catch
         self._base: Known | None = None  # the Paddle class of the class being walked
         self._later: list[tuple[Function, Scope, Known | None, bool]] = []
 
-    def run(self, module: ast.Module) -> None:
-        self._block(module.body)
+    def run(self) -> None:
+        self._block(self._module.tree.body)
         # A function runs after the names around it have been bound.
         for function, scope, base, is_legacy in self._later:
             self._types.scope, self._base, self._is_legacy = scope, base, is_legacy
+            self._checks.function = slice(function.lineno - 1, function.end_lineno)
             self._function_body(function)
 
     def _report(self, node: ast.expr | ast.stmt, cause: Cause | None, raises: set[str]) -> bool:
         if cause is None or (self._is_legacy and needs_pir(cause)):
             return False
-        if raises and self._catching & (raises | _CATCH_ALL):
+        # An import or a flag may well be optional. Any other work that is left undone is a break.
+        is_optional = isinstance(node, (ast.Import, ast.ImportFrom, ast.Constant))
+        catchers = raises | _CATCH_ALL | ({_SILENCES} if is_optional else set())
+        if raises and self._catching & catchers:
             self._swallowed += 1
         else:
             last = node.end_lineno or node.lineno
-            span = span_at(self._path, (node.lineno, last, node.col_offset, node.end_col_offset))
+            span = span_at(
+                self._module.path, (node.lineno, last, node.col_offset, node.end_col_offset)
+            )
             self.findings.append(Finding(cause, span, "source"))
         return True
 
@@ -119,10 +129,27 @@ class Walker:
         yield
         self._catching = before
 
+    def _has_fallback(self, handler: ast.ExceptHandler) -> bool:
+        for node in ast.walk(ast.Module(handler.body, [])):
+            is_result = isinstance(node, (ast.Assign, ast.Return)) and node.value
+            if is_result and not isinstance(getattr(node, "value", None), ast.Constant):
+                return True
+            if isinstance(node, (ast.Import, ast.ImportFrom)):
+                return True
+            if isinstance(node, ast.Call) and self._types.infer(node.func):
+                return True
+        return False
+
+    def _handled_by(self, handler: ast.ExceptHandler) -> set[str]:
+        caught = _caught(handler.type)
+        if caught & _CATCH_ALL and not self._has_fallback(handler):
+            return caught - _CATCH_ALL | {_SILENCES}
+        return caught
+
     def visit_Try(self, node: ast.Try) -> None:
         handlers = [one for one in node.handlers if not isinstance(one.body[-1], ast.Raise)]
         swallowed = self._swallowed
-        with self._catch({name for handler in handlers for name in _caught(handler.type)}):
+        with self._catch({name for handler in handlers for name in self._handled_by(handler)}):
             self._block(node.body)
         fails = self._swallowed > swallowed
         for handler in node.handlers:
@@ -148,21 +175,28 @@ class Walker:
 
     def _import(self, node: ast.stmt, name: str) -> Known | None:
         package = name.partition(".")[0]
-        if package not in _PACKAGES and package not in self._needs:
+        if package not in LIBRARIES and package not in self._needs:
             return None
-        cause = self._changes.missing_name(name if package in _PACKAGES else package)
+        cause = self._changes.missing_name(name if package in LIBRARIES else package)
         # A name that is gone is reported once, where it is imported.
-        if self._report(node, cause, _FOR_NAMES) or package not in _PACKAGES:
+        if self._report(node, cause, _FOR_NAMES) or package not in LIBRARIES:
             return None
         self._swallowed += bool(self._catching) and "missing" in self._changes.new.describe(name)
         return Known(name)
+
+    def _import_own(self, node: ast.Import | ast.ImportFrom) -> None:
+        """What another file of the project has taken from Paddle."""
+        for name, wanted in imports_of(node):
+            if name != "*" and (wanted.level or wanted.dotted.partition(".")[0] not in LIBRARIES):
+                self._types.scope[name] = self._types.known_as(self._module.imported(wanted))
 
     def visit_Import(self, node: ast.Import) -> None:
         for alias in node.names:
             known = self._import(node, alias.name)
             package = alias.name.partition(".")[0]
-            whole = Known(package) if package in _PACKAGES else None
+            whole = Known(package) if package in LIBRARIES else None
             self._types.scope[alias.asname or package] = known if alias.asname else whole
+        self._import_own(node)
 
     def visit_ImportFrom(self, node: ast.ImportFrom) -> None:
         module = "." * node.level + (node.module or "")
@@ -172,6 +206,7 @@ class Walker:
                 self._types.scope[alias.asname or alias.name] = known
             elif self._import(node, module):
                 self._types.starred.append(module)
+        self._import_own(node)
 
     def _bind(self, target: ast.expr, known: Known | None) -> None:
         key = key_of(target)
@@ -265,13 +300,20 @@ class Walker:
                 self._types.scope[parameter.arg] = annotated
         self._block(node.body if isinstance(node.body, list) else [ast.Expr(node.body)])
 
+    def _inherited(self, base: ast.expr) -> Known | None:
+        """The Paddle class behind a class of the project."""
+        kind = self._module.resolve(base)
+        for one in ancestry(kind) if isinstance(kind, Definition) else ():
+            if isinstance(one, str):
+                return self._types.instance_of(Known(one))
+        return self._types.scope.find(f"class {getattr(base, 'id', '')}")
+
     def visit_ClassDef(self, node: ast.ClassDef) -> None:
         for expression in node.bases + node.decorator_list:
             self.visit(expression)
         outer = self._types.scope, self._base
-        own = (outer[0].find(f"class {getattr(base, 'id', '')}") for base in node.bases)
         paddles = [self._types.instance_of(self._types.infer(base)) for base in node.bases]
-        self._base = next(filter(None, [*paddles, *own]), None)
+        self._base = next(filter(None, [*paddles, *map(self._inherited, node.bases)]), None)
         outer[0][f"class {node.name}"], outer[0][node.name] = self._base, None
         self._types.scope = Scope(outer[0])
         self._types.scope["super()"] = next(filter(None, paddles), None)

@@ -31,6 +31,7 @@ def _blaming(entry: str) -> Iterator[None]:
 def _check(change: Change) -> None:
     for names in (
         change.removed,
+        change.events,
         *(part.names for part in (change.use, change.undo, change.call) if part),
     ):
         if not isinstance(names, list):

@@ -4,6 +4,7 @@ CHANGE = Change(
     Since("3.2"),
     summary="In {paddle}, cumsum of int32 gives int64.",
     cure="Cast the result back with astype.",
+    events=["wider cumsum"],
     undo=Undo(
         with_methods("cumsum"),
         lambda new, x, *given, **named: new(x, *given, **named).astype(x.dtype),

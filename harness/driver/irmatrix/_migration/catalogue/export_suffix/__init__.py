@@ -1,13 +1,19 @@
 import ast
 import os
+import re
 from collections.abc import Iterator
 
 from ...change import PIR, Change, Code, Edit, Error, Spot, Text, Undo, Verbatim, joined
 
 
-def exports_and_expects_no_json(code: Code) -> bool:
+def may_name_a_new_export(code: Code) -> bool:
+    """The file exports, or a function makes the path of whichever model it is asked for."""
+    near = code.function or code.file
+    if re.search(r"""\.json['"]""", near) or re.search(r"\s|://", code.text):
+        return False
     exports = "jit.save(" in code.file or "save_inference_model(" in code.file
-    return exports and '.json"' not in code.file and ".json'" not in code.file
+    is_made = re.search(r"""join\(|[+%/] |\.format\(|\bf['"]|^\s*\S+\)$""", code.line)
+    return exports or bool(is_made and ".pdiparams" in code.function)
 
 
 def with_either_suffix(spot: Spot, text: ast.expr) -> Edit:
@@ -37,7 +43,7 @@ CHANGE = Change(
     summary="{under_pir}, an export writes its graph to a .json, and there is no .pdmodel.",
     cure="If this Paddle exported the model, open the .json.",
     error=Error(r"(Cannot open file|No such file or directory:?) '?\S*\.pdmodel"),
-    text=Text(r"\.pdmodel$", where=exports_and_expects_no_json),
+    text=Text(r"\.pdmodel$", where=may_name_a_new_export),
     undo=Undo(
         ["os.path.exists", "os.path.isfile"],
         lambda new, path: new(str(path).removesuffix(".pdmodel") + ".json"),

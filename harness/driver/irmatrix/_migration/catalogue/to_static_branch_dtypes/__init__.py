@@ -6,4 +6,5 @@ CHANGE = Change(
     "variable the same dtype.",
     cure="Cast the variable to one dtype in both branches.",
     error=Error(r"dtype in output\[\d+\] of true_block&false_block must be equal"),
+    events=["branch dtypes"],
 )

@@ -27,5 +27,6 @@ CHANGE = Change(
     summary="{paddle} no longer mixes an integer or bool tensor with a tensor of another dtype.",
     cure="Cast the right operand to the left one's dtype, as Paddle 2 did.",
     error=Error("Type promotion only support calculations between floating-point numbers"),
+    events=["mixed dtypes"],
     edit=edit,
 )

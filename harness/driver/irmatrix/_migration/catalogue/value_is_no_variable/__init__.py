@@ -5,9 +5,7 @@ from ...change import PIR, Change, Code, Edit, Error, Spot, Undo, Use, paddle
 
 
 def may_get_a_value(code: Code) -> bool:
-    builds_graphs = r"enable_static|static\.data|program_guard|to_static|\.block\b"
-    knows_values = "Value" in code.text or "pir.Value" in code.file
-    return not knows_values and bool(re.search(builds_graphs, code.file))
+    return not re.search(r"\b(Value|OpResult)\b", code.function or code.line + code.text)
 
 
 def edit(spot: Spot) -> Iterator[Edit]:
