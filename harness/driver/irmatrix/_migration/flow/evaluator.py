@@ -34,6 +34,7 @@ _COMPARISONS = (ast.Lt, ast.LtE, ast.Gt, ast.GtE, ast.Eq, ast.NotEq)
 _ARITHMETIC = (ast.Add, ast.Sub, ast.Mult, ast.Div, ast.FloorDiv, ast.Mod, ast.Pow)
 _ASKS_FOR_DTYPE = ("dtype", "is_floating_point", "is_integer", "isinstance", "is_tensor")
 _OPEN = Number("int64", is_open=True)
+_EAGER, _NOT_EAGER = "in eager mode", "not in eager mode"  # as tests in a converted function
 
 Names = dict[str, Value]
 
@@ -258,6 +259,9 @@ class _Frame:
 
     def _If(self, node: ast.If) -> None:
         test = self._test(node.test)
+        if test == _EAGER:
+            self.block(node.orelse)
+            return
         ends = self._either(node.body, node.orelse)
         if self._is_converted and isinstance(test, Tensor) and not test.is_numpy:
             self._compare_ends(ends)
@@ -328,11 +332,17 @@ class _Frame:
 
     def _UnaryOp(self, node: ast.UnaryOp) -> Value:
         operand = self.value(node.operand)
-        return None if isinstance(node.op, ast.Not) else operand
+        if isinstance(node.op, ast.Not):
+            return _NOT_EAGER if operand == _EAGER else None
+        return operand
 
     def _BoolOp(self, node: ast.BoolOp) -> Value:
-        values = [self.value(one) for one in node.values]
-        return values[0] if values[1:] == ["None"] else join(*values)
+        values = []
+        for operand in node.values:
+            values.append(self.value(operand))
+            if values[-1] == (_EAGER if isinstance(node.op, ast.And) else _NOT_EAGER):
+                return values[-1]
+        return join(*values)
 
     def _mix(self, node: ast.expr | ast.stmt, left: Value, right: Value) -> None:
         if dtypes.clash(left, right) and not self._is_widened([left, right]):
@@ -468,6 +478,8 @@ class _Frame:
         if dotted == "paddle.jit.save":
             inputs = named.get("input_spec", given[2] if len(given) > 2 else None)
             return self._convert(first or named.get("layer"), inputs)
+        if name in ("in_dynamic_mode", "in_dygraph_mode") and self._is_converted:
+            return _EAGER
         if name == "InputSpec":
             return self._input_spec(node, given, named)
         if dotted == "paddle.shape":

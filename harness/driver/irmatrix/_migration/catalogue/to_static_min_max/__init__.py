@@ -23,7 +23,7 @@ def edit(spot: Spot) -> Iterator[Edit]:
 CHANGE = Change(
     PIR,
     summary="{under_pir}, a size that the input_spec leaves open is a tensor in a function that "
-    "to_static converts, and Python's min and max cannot compare it.",
+    "to_static converts, and Python's min and max cannot compare it. It used to be -1.",
     cure="Write a conditional expression, as in a if a < b else b, which to_static converts.",
     error=Error(
         r"(?s)In transformed code.*bool\(Tensor\) is not supported in static graph mode",
