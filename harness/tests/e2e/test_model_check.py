@@ -143,6 +143,8 @@ def test_a_predictor_that_fails_gets_code_that_mends_it(checked, project, name, 
     cell = checked.cell(f"pir/{name}")
     cause = cell["cause"]
     assert "guessed-shape" not in cell["message"] and f"Paddle {NEW} fails" in cause["summary"]
+    op = {"upsample": "nearest_interp", "float64": "conv2d"}[name]
+    assert f"{op}." in cause["summary"].partition("The op that fails is ")[2], cause["summary"]
     assert "oneDNN" in cause["summary"] and "config.disable_mkldnn()" in cause["cure"]
     script = project.write(
         "mended.py",

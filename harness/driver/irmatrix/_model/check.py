@@ -9,6 +9,7 @@ import paddle
 
 from .._modes import API, read_flag
 from .._same import same
+from .failing_op import failing_op
 from .first_op import first_op
 from .inputs import Inputs
 from .job import Description, Job, KnownFailure, OtherColumn, Unsupported, obstacles
@@ -103,7 +104,7 @@ def predictor_fault(reference: Reference, run: Run) -> KnownFailure | None:
         found = first_op(reference, run, mismatches[0])
         text, act, op, details = mismatches[0].text, "computes wrong values", *found
     except RunFailed as failure:
-        text, act, op, cause = str(failure), "fails", "", failure.__cause__
+        text, act, op, cause = str(failure), "fails", failing_op(run), failure.__cause__
     remedy = find_remedy(reference, run)
     summary = f"The default predictor of Paddle {paddle.__version__} {act}."
     summary += (
