@@ -15,7 +15,7 @@ Finding finding_from_json(const json_t *object) {
     const json_t *cause = has_cause ? object : NULL;
     return (Finding){.id = interned(cause, "id"),
                      .summary = interned(cause, "summary"),
-                     .cure = interned(cause, "cure"),
+                     .cure = interned(object, "cure"),
                      .span = {.file = interned(object, "file"),
                               .line = line,
                               .column = (int)json_get_integer(object, "column"),
@@ -53,6 +53,7 @@ json_t *finding_to_json(const Finding *finding) {
                   number_or_null(span->end_line), "end_column", number_or_null(span->end_column));
     if (finding->id)
         json_object_update_new(object, cause_to_json(finding));
+    json_put_text(object, "cure", finding->cure);
     json_put_text(object, "source", finding->source);
     json_put_text(object, "evidence", finding->evidence);
     json_put_text(object, "fact", finding->fact);

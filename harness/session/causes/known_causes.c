@@ -235,9 +235,11 @@ void known_causes_find(const CauseSearch *search) {
         Finding finding =
             finding_from_driver(json_array_get(json_object_get(answer, "findings"), i));
         g_clear_pointer(&cell->findings, g_ptr_array_unref);
-        if (finding.span.file || finding.id || finding.advice)
+        if (finding.span.file || finding.id || finding.cure || finding.advice)
             finding_list_add(&cell->findings, finding);
         cell->outcome.site.line = finding.span.line;
+        if (finding.span.file)
+            cell->outcome.site.file = finding.span.file;
         take_own_cause(cell, cell->outcome.facts);
     }
     size_t next = cells->len;

@@ -91,7 +91,8 @@ def test_an_entry_explains_only_what_fits_all_of_it(conditions, id):
 def test_an_entry_may_ask_for_a_statement(tmp_path):
     path = tmp_path / "a.py"
     path.write_text("found = (\n    x\n    in values\n)\nbool(x)\n")
-    ids = [explain(site=(str(path), n), errors=[NO_TRUTH], pir=True).get("id") for n in (2, 5)]
+    facts = dict(errors=[NO_TRUTH], pir=True, inside=["pir/math_op_patch.py:_bool_"])
+    ids = [explain(site=(str(path), n), **facts).get("id") for n in (2, 5)]
     assert ids == ["value-equality", None]
 
 
@@ -134,10 +135,11 @@ def test_sentences_are_made_from_facts(cause, summary, cure):
 
 def test_legacy_ir_is_the_cure_only_where_it_helped_and_there_is_no_other():
     def cure(cause, helped):
-        return Finding(cause, None, "error", passes_under_legacy=helped).to_json(VERSIONS)["cure"]
+        finding = Finding(cause, None, "error", passes_under_legacy=helped)
+        return finding.to_json(VERSIONS).get("cure")
 
-    assert "FLAGS_enable_pir_api=0" in cure(causes.PirOnly(), True)
-    assert cure(causes.PirOnly(), False) is None
+    assert "FLAGS_enable_pir_api=0" in cure(None, True)
+    assert cure(None, False) is None
     assert (
         cure(causes.RemovedFlag("FLAGS_a", None), True)
         == "Set the flag only on the old Paddle, or not at all."

@@ -28,6 +28,8 @@ NAMES = """
     nn.LayerNorm(2, 1e-5, False)  # moved-parameter
     nn.LayerNorm(2, 1e-5, weight_attr=False)
     F.embedding(x, w, None, True)  # moved-parameter
+    fill = nn.initializer.TruncatedNormal(std=0.02)  # truncated-normal-bounds
+    fill(x), nn.initializer.TruncatedNormal()
     P.vsplit(x, num_or_sections=2)  # removed-parameter
     P.norm(x, 2, [0, 1])  # matrix-norm
     P.norm(x, 2, 1), P.round(x), P.nonzero(x)
@@ -219,6 +221,9 @@ SERVING = """
 
     def shipped():
         return "paddle2/a.pdmodel", "paddle2/a.pdiparams"
+
+    def from_memory(graph):
+        paddle.inference.Config().set_model_buffer(graph, 1, graph, 1)  # model-buffer
 
     def is_tensor(x):
         return isinstance(x, paddle.static.Variable)  # value-is-no-variable

@@ -23,7 +23,9 @@ def cause_of(error: BaseException) -> str:
     text = text.rpartition("Error Message Summary:")[2]
     lines = [line.strip() for line in text.splitlines() if line.strip(" \t-=")]
     if lines and lines[0].startswith(STACK_HEADINGS):
-        raised = (re.match(r"(?:\w+\.)*(\w*(?:Error|Exception)\b.*)", line) for line in lines)
+        raised = (
+            re.match(r"(?:\w+\.)*(\w*(?:Error|Exception|NotMet)\b.*)", line) for line in lines
+        )
         lines = [match[1] for match in raised if match] or lines
     if len(lines) > 1 and lines[0].startswith("Error occured at:"):  # as Paddle 2 spells it
         del lines[0]

@@ -199,6 +199,13 @@ def is_loaded(name: str) -> bool:
     return all(prefix in _LOADED or prefix not in _sources() for prefix in prefixes)
 
 
+def is_replaced_by_guards(name: str) -> bool:
+    """Whether the name stands for another thing under the other IR."""
+    outside = describe(name).get("identity")
+    with paddle.pir_utils.OldIrGuard() if uses_pir() else paddle.pir_utils.IrGuard():
+        return describe(name).get("identity") != outside
+
+
 def has_flag(name: str) -> bool:
     try:
         return bool(paddle.get_flags(name))

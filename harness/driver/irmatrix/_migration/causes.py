@@ -3,9 +3,10 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import reduce
 from typing import Any, Literal, NamedTuple
 
-from .change import Change, Undo
+from .change import Change, Undo, paddle
 from .finding import Cause, Versions, Words
 
 # The classes of a graph, by their legacy names, and what PIR calls them.
@@ -97,7 +98,7 @@ class OtherPackage(NamedTuple):
 
 
 class Listed(NamedTuple):
-    """A name that is gone, for which the catalogue has a better cure."""
+    """What was worked out, such as that a name is gone, with a cure from the catalogue."""
 
     gone: Cause
     change: Change
@@ -179,10 +180,81 @@ class SubclassClash(NamedTuple):
         return Words("subclass-clash", summary, f"Give your {self.attribute} another name.")
 
 
-class PirOnly:
+class NewArgument(NamedTuple):
+    function: str  # the project's
+    keyword: str | None
+
     def words(self, versions: Versions) -> Words:
-        summary = f"{versions.paddle} refuses this under PIR, and not under legacy IR."
-        return Words("pir-only", summary)
+        given = f"the argument {self.keyword}, which" if self.keyword else "more arguments than"
+        takes = "it does not take" if self.keyword else "it takes"
+        summary = f"{versions.paddle} calls the project's {self.function} with {given} {takes}."
+        rest = "**kwargs" if self.keyword else "*args"
+        cure = f"Let it take {rest}, and hand those on to any method that it overrides."
+        return Words("new-argument", summary, cure)
+
+
+class OvertakenPatch(NamedTuple):
+    name: str
+
+    def words(self, versions: Versions) -> Words:
+        effect = "so the project's patch no longer applies"
+        summary = f"{versions.paddle} has a {self.name} of its own, {effect}."
+        cure = "Make the patch without this test, or call your own function by another name."
+        return Words("overtaken-patch", summary, cure)
+
+    @property
+    def undo(self) -> Undo:
+        path, _, attribute = self.name.rpartition(".")
+
+        def is_asked(owner: object, name: str) -> bool:
+            return name == attribute and owner is reduce(getattr, path.split(".")[1:], paddle())
+
+        return Undo(["builtins.hasattr"], lambda *_: False, is_asked)
+
+
+class ConfigCall(NamedTuple):
+    method: str
+
+    def words(self, versions: Versions) -> Words:
+        effect = f"the predictor of {versions.paddle} goes wrong here, and without it all is well"
+        cure = "Leave the call out on the new Paddle."
+        return Words("config-call", f"With this call of {self.method}, {effect}.", cure)
+
+    @property
+    def undo(self) -> Undo:
+        def turns_on(config: object, *given: object, **named: object) -> bool:
+            return all(one is not False for one in (*given, *named.values()))
+
+        return Undo([f"paddle.inference.Config.{self.method}"], lambda *_, **__: None, turns_on)
+
+
+class BranchForms(NamedTuple):
+    variable: str
+    if_true: str
+    if_false: str
+
+    def words(self, versions: Versions) -> Words:
+        forms = f"{self.if_true} if the test holds, and {self.if_false} if not"
+        rule = f"Under to_static, {versions.paddle} needs it to be the same either way."
+        return Words("branch-forms", f"After this if, {self.variable} is {forms}. {rule}")
+
+
+class CapturedName(NamedTuple):
+    name: str
+    guard: str
+
+    def words(self, versions: Versions) -> Words:
+        kind = "PIR" if self.guard == "OldIrGuard" else "legacy"
+        summary = f"{self.guard} replaces {self.name}, but it was imported by name before that, "
+        summary += f"so here it is still the {kind} one."
+        return Words("captured-name", summary, f"Write {self.name} in full under the guard.")
+
+
+class LostCheck:
+    def words(self, versions: Versions) -> Words:
+        summary = f"{versions.paddle} makes the check that raised this error only under legacy IR."
+        cure = "Expect the error only where paddle.framework.use_pir_api() is false."
+        return Words("pir-only", summary, cure)
 
 
 def needs_pir(cause: Cause) -> bool:

@@ -105,6 +105,7 @@ class Change(NamedTuple):
     edit: Callable[[Spot], Iterable[Edit]] | None = None  # for what is not one call
     is_edit_safe: bool = False  # by construction, so that it is made where no case reaches it
     is_mend: bool = False  # the old behaviour was a fault, so the user chooses whether to keep it
+    is_made_earlier: bool = False  # its error comes at a later line than the one that scan finds
     id: str = ""  # its folder's name, with hyphens
 
     def words(self, versions: Versions) -> Words:

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import gc
-import json
 import signal
 import sys
 from typing import Literal, TypedDict
@@ -14,6 +13,7 @@ from .causes import MovedParameter
 from .changes import Changes
 from .failures import Failed, Failure
 from .scan import scan_files
+from .shims import CONFIG_CALLS, shim_for
 
 _MAX_SECONDS = 1800
 
@@ -29,14 +29,20 @@ def _scan(paths: list[str], old: Api, new: Api) -> object:
     changes = Changes(old, new)
     old.start()
     new.start()
-    suspects, calls, skipped = scan_files(paths, changes)
-    moved = (one.cause for one in suspects if isinstance(one.cause, MovedParameter))
+    suspects, calls, patches, skipped = scan_files(paths, changes)
+    moved = [one.cause for one in suspects if isinstance(one.cause, MovedParameter)]
     return {
         "suspects": [one.to_json(changes.versions) for one in suspects],
         "calls": {path: keys for path, keys in calls.items() if keys},
         "skipped": [dict(zip(("file", "line", "reason"), one)) for one in skipped],
-        "shims": list(dict.fromkeys(map(json.dumps, moved))),
+        "shims": list(dict.fromkeys([*map(shim_for, moved), *map(shim_for, patches)])),
     }
+
+
+def _shims(changes: Changes) -> list[str]:
+    """Of two for one function, the later is tried first."""
+    listed = [change.id for change in changes.since_old if change.undo]
+    return [CONFIG_CALLS, *listed] if listed else []
 
 
 def _explain(cells: list[Failed], apis: list[Api]) -> object:
@@ -49,13 +55,13 @@ def _explain(cells: list[Failed], apis: list[Api]) -> object:
             None if one.is_for_old_paddle() else one.finding().to_json(one.versions)
             for one in failures
         ],
-        "shims": [[change.id for change in one.since_old if change.undo] for one in changes],
+        "shims": list(map(_shims, changes)),
     }
 
 
 def answer(job: Job) -> object:
     signal.alarm(_MAX_SECONDS)
-    gc.disable()  # syntax trees have no cycles, and collecting among them is slow
+    gc.disable()  # collecting among syntax trees is slow, so the scan says when
     apis = [Api(*interpreter) for interpreter in job["interpreters"]]
     try:
         if job["task"] == "scan":

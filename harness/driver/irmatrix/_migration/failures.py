@@ -10,7 +10,7 @@ from contextlib import suppress
 from typing import TypedDict
 
 from .._base.versions import release
-from . import causes
+from . import causes, sites
 from .causes import PIR_CLASSES
 from .change import Change, Error
 from .changes import Changes
@@ -25,6 +25,7 @@ _ADVICE = re.compile(
     r"you (can|should|may) |suggestions?:|use \S+ instead)"
 )
 _PIR_TYPES = {pir: kind for kind, pir in PIR_CLASSES.items()}
+_DTYPES = {"f": "float", "bf": "bfloat", "i": "int", "u": "uint", "b": "bool"}
 _OF_NAMES = (causes.RemovedName, causes.MovedName)
 _OF_CALLS = (causes.MovedParameter, causes.RemovedParameter, causes.NewParameter)
 
@@ -95,7 +96,7 @@ class Failure:
             and (not error.statement or re.search(error.statement, self._statement()))
         )
 
-    def _listed(self, is_broad: bool) -> Cause | None:
+    def _listed(self, is_broad: bool) -> Change | None:
         for change in self._changes.in_new:
             error = change.error
             if error and error.is_broad == is_broad and self._fits(change, error):
@@ -122,6 +123,7 @@ class Failure:
         yield from (f"numpy.{name}" for name in re.findall(r"`np\.(\w+)` was removed", self._text))
 
     def _in_file(self) -> list[Finding]:
+        """With those in the functions that the file calls."""
         if not self._span or not self._changes.old:
             return []
         callers = tuple(sorted({file for file, _ in self._facts.get("positions", [])}))
@@ -129,11 +131,11 @@ class Failure:
 
     def _at_site(self) -> list[Cause]:
         """What the scan says of the expression that raised, and then of the rest of its line."""
-        line = self._span.line if self._span else 0
+        path, line = self._span[:2] if self._span else ("", 0)
         near = [
             one
             for one in self._in_file()
-            if one.span and one.span.line <= line <= one.span.end_line
+            if one.span and one.span.file == path and one.span.line <= line <= one.span.end_line
         ]
         near.sort(key=lambda one: one.span != self._span)
         return [one.cause for one in near if one.cause]
@@ -202,20 +204,73 @@ class Failure:
                 return cause
         return None
 
-    def _only_under_pir(self) -> Cause | None:
+    def _new_argument(self) -> Cause | None:
+        if "overrider" not in self._facts:
+            return None
+        name, path, line = self._facts["overrider"]
+        keyword = re.search(r"keyword argument '(\w+)'", self._text)
+        self._span = span_at(path, (line, line, None, None))
+        return causes.NewArgument(name.rpartition("<locals>.")[2], keyword[1] if keyword else None)
+
+    def _captured_name(self) -> Cause | None:
+        guard = "OldIrGuard" if self._facts.get("pir") else "IrGuard"
+        for name, span in sites.names_under(guard, self._span) if self._span else ():
+            if self._inside and self._changes.new.query("is_replaced_by_guards", name):
+                self._span = span
+                return causes.CapturedName(name, guard)
+        return None
+
+    def _lost_check(self) -> Cause | None:
+        is_missed = re.match(r"AssertionError: \w+ not raised|Failed: DID NOT RAISE", self._text)
+        return causes.LostCheck() if is_missed and self._failed["legacy_passes"] else None
+
+    def _branch_forms(self) -> causes.BranchForms | None:
+        """Paddle gives the variable's number only for dtypes, and the false branch first."""
+        names = self._facts.get("outputs", [])
+        dtypes = re.search(
+            r"output\[(\d+)\] of true_block[\s\S]*l_type.dtype\(\):(\w+) != r_type.dtype\(\):(\w+)",
+            self._text,
+        )
+        if dtypes and int(dtypes[1]) < len(names):
+            if_false, if_true = (
+                re.sub("^[a-z]+", lambda kind: _DTYPES.get(kind[0], kind[0]), short)
+                for short in dtypes.groups()[1:]
+            )
+            return causes.BranchForms(names[int(dtypes[1])], if_true, if_false)
+        ranks = re.search(r"rank inconsistency: rank1=(\d+), rank2=(\d+)", self._text)
+        if ranks and len(names) == 1:
+            return causes.BranchForms(names[0], f"of rank {ranks[2]}", f"of rank {ranks[1]}")
+        return None
+
+    def _where_it_is_made(self, change: Change | None) -> Cause | None:
+        """Moves the span from where a fault shows to the line that must change."""
+        if not change or not self._span:
+            return change
+        forms = self._branch_forms()
+        if forms:
+            self._span = sites.assignment_in_branch(forms, self._span) or self._span
+            return causes.Listed(forms, change)
+        if change.is_made_earlier:
+            made = [one.span for one in self._in_file() if one.cause == change and one.span]
+            self._span = sites.source_of(self._span, made)
+        return change
+
+    def _is_refused_only_under_pir(self) -> bool:
         in_paddle = self._inside or re.search(r"libpaddle|\(at \S+\.\w+:\d+\)", self._text)
-        return causes.PirOnly() if in_paddle and self._failed["legacy_passes"] else None
+        return bool(in_paddle) and self._failed["legacy_passes"]
 
     def _cause(self) -> Cause | None:
         if not self._failed["ask"] or "known" in self._facts:
             return None
         return (
-            self._listed(is_broad=False)
+            self._where_it_is_made(self._listed(is_broad=False))
             or self._missing()
             or self._call()
             or self._clash()
+            or self._new_argument()
+            or self._captured_name()
             or self._listed(is_broad=True)
-            or self._only_under_pir()
+            or self._lost_check()
         )
 
     def is_for_old_paddle(self) -> bool:
@@ -226,11 +281,12 @@ class Failure:
 
     def finding(self) -> Finding:
         cause, package = self._cause(), self._facts.get("package")
+        is_refused = self._failed["ask"] and self._is_refused_only_under_pir()
         return Finding(
             cause,
             self._span,
             "error",
-            passes_under_legacy=self._failed["legacy_passes"],
+            passes_under_legacy=self._failed["legacy_passes"] if cause else is_refused,
             package=None if package == "numpy" else package,
             advice=self._advice(),
         )

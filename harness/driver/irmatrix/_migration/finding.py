@@ -60,9 +60,9 @@ class Finding(NamedTuple):
             if self.package:
                 summary += f" The code at fault is in the installed package {self.package}, "
                 summary += "not in the project."
-            if self.passes_under_legacy and not cure:
-                cure = _USE_LEGACY
             fields.update(id=id, summary=summary, cure=cure)
             if type(self.cause).__name__ in _WITH_EDITS:
                 fields["fact"] = json.dumps([type(self.cause).__name__, *self.cause])  # type: ignore[misc]
+        if self.passes_under_legacy and not fields.get("cure"):
+            fields["cure"] = _USE_LEGACY
         return fields

@@ -170,8 +170,7 @@ class Module:
         return owner.member(node.attr, steps) if isinstance(owner, Module) else None
 
 
-# Syntax trees take a thousand times the room of their lines, so not all are kept.
-load = functools.lru_cache(maxsize=1024)(Module)
+load = functools.cache(Module)
 _is_file = functools.cache(os.path.isfile)
 
 

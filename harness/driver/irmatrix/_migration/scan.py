@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import ast
 import functools
+import gc
 import re
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from typing import NamedTuple, TypeVar
 
-from .causes import SubclassClash, needs_pir
+from .causes import OvertakenPatch, SubclassClash, needs_pir
 from .changes import Changes
 from .finding import Finding
 from .flow.evaluator import Flow
@@ -17,6 +18,7 @@ from .modules import Module, Unreadable, load
 from .source import line_of, lines_of, span_at
 from .walker import Walker, turns_pir_off
 
+_FILES_AT_ONCE = 2000  # a syntax tree takes some thirty times the room of its text
 _SILENCER = re.compile(r"#.*\birmatrix:\s*ignore\b", re.IGNORECASE)
 
 SomeWalker = TypeVar("SomeWalker", bound=Walker)
@@ -25,6 +27,7 @@ SomeWalker = TypeVar("SomeWalker", bound=Walker)
 class Scanned(NamedTuple):
     suspects: list[Finding]  # in the order of the files and their lines
     calls: dict[str, list[str]]  # by file
+    patches: list[OvertakenPatch]  # most do no harm, so only an experiment blames one
     skipped: list[tuple[str, int, str]]  # a file, a line, and what is wrong
 
 
@@ -73,13 +76,12 @@ def _of_flow(flow: Flow, changes: Changes) -> Iterator[Finding]:
 
 
 def findings_in(path: str, callers: Iterable[str], changes: Changes) -> list[Finding]:
-    """Those of one file, as the files that call it use it."""
+    """Those of one file, and those that following it and its callers leads to."""
     flow = Flow()
     for caller in (*callers, path):
         with suppress(Unreadable):
             _follow(flow, caller)
-    followed = (one for one in _of_flow(flow, changes) if one.span and one.span.file == path)
-    return [*_walk(Walker, path, changes).findings, *followed]
+    return [*_walk(Walker, path, changes).findings, *_of_flow(flow, changes)]
 
 
 def is_silenced(finding: Finding) -> bool:
@@ -93,8 +95,12 @@ def is_silenced(finding: Finding) -> bool:
 
 def scan_files(paths: list[str], changes: Changes) -> Scanned:
     """An import of several names from a module that is gone counts once."""
-    flow, findings, calls, skipped = Flow(), [], {}, []
-    for path in paths:
+    flow, findings, calls, patches, skipped = Flow(), [], {}, [], []
+    for number, path in enumerate(paths, 1):
+        if number % _FILES_AT_ONCE == 0:
+            flow.forget_modules()
+            load.cache_clear()
+            gc.collect()
         try:
             walker = _walk(Walker, path, changes)
         except Unreadable as fault:
@@ -103,6 +109,7 @@ def scan_files(paths: list[str], changes: Changes) -> Scanned:
         _follow(flow, path)
         findings += walker.findings
         calls[path] = walker.calls
+        patches += walker.patches
         skipped += [(path, *fault) for fault in load(path).faults]
     distinct = {}
     for finding in (*findings, *_of_flow(flow, changes)):
@@ -112,4 +119,4 @@ def scan_files(paths: list[str], changes: Changes) -> Scanned:
         if path in calls:
             distinct[path, line, column or 0, end_line, end_column or 0, summary] = finding
     suspects = [distinct[key] for key in sorted(distinct) if not is_silenced(distinct[key])]
-    return Scanned(suspects, calls, skipped)
+    return Scanned(suspects, calls, patches, skipped)

@@ -10,19 +10,23 @@ import importlib
 import inspect
 import json
 import os
+import re
 import sys
 from contextlib import suppress
-from types import FrameType
+from types import CodeType, FrameType
 from typing import Any, Callable, TypedDict
 
 from .._base.converted import before_conversion, is_converted, never_converted
 from .._base.places import is_own, is_standard
-from . import catalogue
-from .causes import MovedParameter
-from .change import Change, Undo
+from . import catalogue, causes
+from .causes import ConfigCall, MovedParameter, OvertakenPatch
+from .change import Change, Undo, paddle
 from .facts import Position, position_in
 from .finding import Cause, Finding, Versions
 from .source import span_at
+
+CONFIG_CALLS = "Config"  # stands for each call that turns something of the predictor's on
+_SWITCHES = re.compile(r"(exp_)?(enable|switch)_(?!use_gpu|xpu|custom_device)")
 
 
 class Applied(TypedDict):
@@ -32,10 +36,16 @@ class Applied(TypedDict):
 
 
 class Settings(TypedDict):
-    shims: list[str]  # the id of a catalogue entry, or the fields of a MovedParameter in JSON
+    shims: list[str]  # the id of a catalogue entry, CONFIG_CALLS, or what shim_for gives
     only: list[Applied] | None  # or else every shim applies everywhere
     log: str
     version: str
+
+
+def _is_passed_over(code: CodeType) -> bool:
+    """One function may have several shims, each around the last."""
+    is_shim = (code.co_filename, code.co_name) == (__file__, "undone")
+    return is_shim or is_standard(code.co_filename)
 
 
 class _Experiment:
@@ -44,26 +54,33 @@ class _Experiment:
         self._settings = settings
         self._only = {applied["place"] for applied in settings["only"] or []}
         self._logged: set[str] = set()
+        self._may_be_own = functools.cache(self._is_own_or_converted)
+
+    def _is_own_or_converted(self, file: str) -> bool:
+        path = os.path.abspath(file)
+        return is_converted(path) or (is_own(path, self._root) and os.path.exists(path))
 
     def _caller(self) -> tuple[str, Position] | None:
         """The project's call, also behind unittest's assertions; None if a library is calling."""
         frame: FrameType | None = sys._getframe(4)
-        while frame and is_standard(frame.f_code.co_filename):
+        while frame and _is_passed_over(frame.f_code):
             frame = frame.f_back
         if frame is None:
+            return None
+        if not self._may_be_own(frame.f_code.co_filename):
             return None
         path = os.path.abspath(frame.f_code.co_filename)
         if is_converted(path):
             path, line = before_conversion(path, frame.f_lineno) or ("", 0)
             return (path, (line, line, None, None)) if is_own(path, self._root) else None
-        if not is_own(path, self._root) or not os.path.exists(path):
-            return None
         return path, position_in(frame.f_code, frame.f_lasti, frame.f_lineno)
 
     def _applies(self, number: int, cause: Cause, when: Callable[[], object]) -> bool:
         caller = self._caller()
+        if caller is None:
+            return False
         place = ascii((number, caller))
-        if caller is None or (self._settings["only"] is not None and place not in self._only):
+        if self._settings["only"] is not None and place not in self._only:
             return False
         if not when():
             return False
@@ -102,6 +119,7 @@ def _patch_name(undo: Undo, name: str, applies: Callable[[Callable[[], object]],
             return undo.old(new, *args, **kwargs)
         return new(*args, **kwargs)
 
+    undone.__name__ = last
     setattr(owner, last, wrap(undone))
 
 
@@ -112,13 +130,25 @@ def patch(undo: Undo, applies: Callable[[Callable[[], object]], bool]) -> None:
             _patch_name(undo, name, applies)
 
 
-def cause_of(shim: str) -> Change | MovedParameter:
-    return MovedParameter(*json.loads(shim)) if shim.startswith("[") else catalogue.load(shim)
+def shim_for(cause: MovedParameter | OvertakenPatch) -> str:
+    return json.dumps([type(cause).__name__, *cause])
+
+
+def cause_of(shim: str) -> Change | MovedParameter | OvertakenPatch:
+    if not shim.startswith("["):
+        return catalogue.load(shim)
+    kind, *fields = json.loads(shim)
+    cause: MovedParameter | OvertakenPatch = getattr(causes, kind)(*fields)
+    return cause
+
+
+def _config_calls() -> list[ConfigCall]:
+    return [ConfigCall(name) for name in dir(paddle().inference.Config) if _SWITCHES.match(name)]
 
 
 def install(settings: Settings, root: str) -> None:
     experiment = _Experiment(settings, root)
     for number, shim in enumerate(settings["shims"]):
-        cause = cause_of(shim)
-        assert cause.undo
-        experiment.patch(number, cause, cause.undo)
+        for cause in _config_calls() if shim == CONFIG_CALLS else [cause_of(shim)]:
+            assert cause.undo
+            experiment.patch(number, cause, cause.undo)

@@ -9,7 +9,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Callable, Union
 
-from .causes import needs_pir
+from .causes import OvertakenPatch, needs_pir
 from .changes import Changes
 from .checks import Checks
 from .finding import Cause, Finding
@@ -46,6 +46,7 @@ class Walker:
     def __init__(self, changes: Changes, module: Module) -> None:
         self.findings: list[Finding] = []
         self.calls: list[str] = []  # the keys of those into Paddle that can be replayed
+        self.patches: list[OvertakenPatch] = []
         self._module = module
         self._changes = changes
         self._types = Inference(changes, module)
@@ -93,12 +94,27 @@ class Walker:
         """Returns whether the rest of the block is for another Paddle, or may be."""
         self.visit(node.test)
         truth = self._guards.truth(node.test)
+        self._note_patch(node)
         if truth.may_hold():
             self._block(node.body)
         if truth.negated().may_hold():
             self._block(node.orelse)
         returns = bool(node.body) and isinstance(node.body[-1], ast.Return)
         return (truth == Truth.TRUE and _leaves(node.body)) or (truth == Truth.UNCLEAR and returns)
+
+    def _note_patch(self, node: ast.If) -> None:
+        """As in `if not hasattr(paddle, "x"): paddle.x = ...`, where only the old one lacks it."""
+        asks = getattr(node.test, "operand", node.test)
+        if not isinstance(asks, ast.Call) or getattr(asks.func, "id", "") != "hasattr":
+            return
+        owner, old = self._types.infer(asks.args[0]) if asks.args else None, self._changes.old
+        if old and owner and owner.form == "name" and owner.name.partition(".")[0] == "paddle":
+            attribute = getattr(asks.args[-1], "value", "")
+            name = f"{owner.name}.{attribute}"
+            lacking = ast.unparse(ast.Module(node.orelse if asks is node.test else node.body, []))
+            sets = rf"\.{re.escape(str(attribute))} = |\bsetattr\("
+            if re.search(sets, lacking) and self._changes.new.has(name) and not old.has(name):
+                self.patches.append(OvertakenPatch(name))
 
     def visit(self, node: ast.AST) -> None:
         _visitor_for(type(node).__name__)(self, node)
@@ -370,7 +386,7 @@ class Walker:
             for kind in getattr(node.args[1], "elts", [node.args[1]]):
                 cause = self._checks.use(self._types.infer(kind), "isinstance", node)
                 self._report(node, cause, set())
-        if callee:
+        if callee and callee.form != "object":
             self._check_call(callee, node)
         self.generic_visit(node)
 

@@ -9,6 +9,7 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from .._base.errors import STACK_HEADINGS, cause_of, clip
+from .._base.origins import origin_of, quoted_traceback
 from .._base.places import DRIVER, is_installed
 from .._base.protocol import (
     Frame,
@@ -68,17 +69,19 @@ def _is_machinery(filename: str) -> bool:
     return in_unittest or in_pytest or in_driver or filename.startswith("<frozen importlib")
 
 
-def _frames(error: BaseException) -> list[Frame]:
-    """The innermost last. Of a recursion, only the last turn is kept."""
-    walked = traceback.walk_tb(error.__traceback__)
+def _frames(error: BaseException, origin: BaseException | None) -> list[Frame]:
+    """The innermost last, with those of its origin. Of a recursion, only the last turn is kept."""
+    walked = [*traceback.walk_tb(error.__traceback__)]
+    walked += traceback.walk_tb(origin.__traceback__) if origin is not None else []
+    error = error if origin is None else origin
     places = [(frame.f_code.co_filename, line, frame.f_code.co_name) for frame, line in walked]
     if isinstance(error, SyntaxError) and error.filename:
         places.append((error.filename, error.lineno or 0, ""))
     # Paddle has the frames of converted code, and those that built an op, only in its message.
     text = error.args[0] if error.args and isinstance(error.args[0], str) else ""
-    if text.lstrip().startswith(STACK_HEADINGS):
-        quoted = re.findall(r'File "(.+)", line (\d+), in (\S+)', text)
-        places += [(file, int(line), function) for file, line, function in quoted]
+    stack = text if text.lstrip().startswith(STACK_HEADINGS) else quoted_traceback(error)
+    quoted = re.findall(r'File "(.+)", line (\d+), in (\S+)', stack)
+    places += [(file, int(line), function) for file, line, function in quoted]
     return [
         {"file": file if file[:1] == "<" else os.path.abspath(file), "line": line, "function": name}
         for file, line, name in reversed(dict.fromkeys(reversed(places)))
@@ -96,6 +99,8 @@ def from_exception(
         report = "".join(trace.format()).rstrip()
     cause = cause_of(error)
     message = clip("\n".join(filter(None, [cause, label, hint_for(error, cause), report])))
-    frames = _frames(error)
+    origin = origin_of(error)
+    frames = _frames(error, origin)
     name = type(error).__name__
-    return Outcome(verdict, message, [cause], name, frames, facts=facts_of(error, frames))
+    facts = facts_of(error if origin is None else origin, frames)
+    return Outcome(verdict, message, [cause], name, frames, facts=facts)

@@ -6,8 +6,9 @@ import ast
 import functools
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any, Callable
+from typing import Any, Callable, Union
 
 from ..modules import Definition, Function, Module, Named, ancestry, imports_of
 from . import dtypes
@@ -37,6 +38,7 @@ _OPEN = Number("int64", is_open=True)
 _EAGER, _NOT_EAGER = "in eager mode", "not in eager mode"  # as tests in a converted function
 
 Names = dict[str, Value]
+Bindings = dict[str, Union[ast.stmt, ast.expr]]  # where each name was last bound
 
 
 def _value_of(named: Named) -> Value:
@@ -67,6 +69,10 @@ class Flow:
         """Events may also lie in the modules that this one calls."""
         self._depth = 0
         _Frame(self, module, {}, is_converted=False).block(module.tree.body)
+
+    def forget_modules(self) -> None:
+        for held in (self._results, self._visits, self._fields):
+            held.clear()
 
     def fields(self, kind: Definition) -> Names:
         """The layers that an instance holds."""
@@ -130,7 +136,8 @@ class _Frame:
     def __init__(self, flow: Flow, module: Module, names: Names, is_converted: bool) -> None:
         self._flow, self._module, self._names = flow, module, names
         self._is_converted = is_converted
-        self._assigned: dict[str, ast.stmt] = {}  # where each name was last bound
+        self._assigned: Bindings = {}
+        self._controls: tuple[str, ...] = ()  # the graph's `if` and `while` that are open
         self.returned: list[Value] = []
         self.conditions: set[str] = set()  # names, never assigned here, that must be bool
 
@@ -162,7 +169,7 @@ class _Frame:
     def _bind(self, target: ast.expr, value: Value, statement: ast.stmt | None = None) -> None:
         if isinstance(target, ast.Name):
             self._names[target.id] = value
-            self._assigned[target.id] = statement or ast.Pass()
+            self._assigned[target.id] = statement or target
         elif isinstance(target, (ast.Tuple, ast.List)):
             elements = value.elements if isinstance(value, Several) else ()
             for index, inner in enumerate(target.elts):
@@ -224,7 +231,7 @@ class _Frame:
             if isinstance(method, ast.FunctionDef) and method.name != "__init__":
                 self._definition(method, Instance(kind))
 
-    def _either(self, *blocks: Sequence[ast.stmt]) -> list[tuple[Names, dict[str, ast.stmt]]]:
+    def _either(self, *blocks: Sequence[ast.stmt]) -> list[tuple[Names, Bindings]]:
         """Reads each from the same start. Returns the names at the ends that are reached."""
         before, assigned, ends = self._names, self._assigned, []
         for block in blocks:
@@ -248,7 +255,7 @@ class _Frame:
                     self._names[node.id] = None
         return value
 
-    def _compare_ends(self, ends: list[tuple[Names, dict[str, ast.stmt]]]) -> None:
+    def _compare_ends(self, ends: list[tuple[Names, Bindings]]) -> None:
         """Of two ways through an `if` or a loop that is a part of the graph."""
         for name in {name for _, assigned in ends for name in assigned} if len(ends) == 2 else ():
             kinds = [getattr(names.get(name), "dtype", None) for names, _ in ends]
@@ -257,13 +264,23 @@ class _Frame:
                 own = [(kind, one[1][name]) for kind, one in zip(kinds, ends) if name in one[1]]
                 self._note("branch dtypes", min(own, key=lambda one: one[0] == "float")[1])
 
+    @contextmanager
+    def _within(self, statement: str, test: Value) -> Iterator[bool]:
+        """Gives whether the statement becomes a part of the graph."""
+        before = self._controls
+        if self._is_converted and isinstance(test, Tensor) and not test.is_numpy:
+            self._controls += (statement,)
+        yield self._controls != before
+        self._controls = before
+
     def _If(self, node: ast.If) -> None:
         test = self._test(node.test)
         if test == _EAGER:
             self.block(node.orelse)
             return
-        ends = self._either(node.body, node.orelse)
-        if self._is_converted and isinstance(test, Tensor) and not test.is_numpy:
+        with self._within("if", test) as is_in_graph:
+            ends = self._either(node.body, node.orelse)
+        if is_in_graph:
             self._compare_ends(ends)
 
     def _IfExp(self, node: ast.IfExp) -> Value:
@@ -271,8 +288,8 @@ class _Frame:
         return join(self.value(node.body), self.value(node.orelse))
 
     def _While(self, node: ast.While) -> None:
-        self._test(node.test)
-        self._either(node.body + node.orelse, [])
+        with self._within("while", self._test(node.test)):
+            self._either(node.body + node.orelse, [])
 
     def _For(self, node: ast.For) -> None:
         self._bind(node.target, element_of(self.value(node.iter)))
@@ -528,6 +545,8 @@ class _Frame:
             if isinstance(owner, Tensor):
                 module = "numpy" if owner.is_numpy else "paddle.Tensor"
                 return self._library(node, f"{module}.{name}", [owner, *given], named)
+            if name == "append" and owner == Several(()) and self._controls[-2:] == ("while", "if"):
+                self._note("list filled in a branch", node)
             if isinstance(owner, (Items, Several)) and isinstance(function.value, ast.Name):
                 self._bind(function.value, None)  # the method may change the list
             callee = self._member(owner, name)

@@ -50,4 +50,5 @@ CHANGE = Change(
         when=lambda path: str(path).endswith(".pdmodel") and not os.path.lexists(path),
     ),
     edit=edit,
+    is_made_earlier=True,
 )

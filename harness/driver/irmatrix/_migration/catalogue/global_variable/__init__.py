@@ -3,8 +3,8 @@ from ...change import PIR, Change, Error, Use
 CHANGE = Change(
     PIR,
     summary="paddle.static.create_global_var does not work under PIR, the default of {paddle}.",
-    cure="Call paddle.static.create_parameter with a Constant initializer, or paddle.full if the "
-    "value never changes.",
+    cure="Call paddle.static.create_parameter with a Constant initializer and "
+    "attr=paddle.ParamAttr(trainable=False), or paddle.full if the value never changes.",
     error=Error(
         "must be one of paddle::DataType",
         inside=":create_global_var",

@@ -6,7 +6,8 @@ CHANGE = Change(
     PIR,
     summary="This function of paddle.static.nn does not work under PIR, the default of {paddle}.",
     cure="Use its layer from paddle.nn, as in paddle.nn.Conv2D(in_channels, out_channels, "
-    "size)(x) or paddle.nn.BatchNorm2D(channels)(x).",
+    "size)(x) or paddle.nn.BatchNorm2D(channels)(x). In place of is_test=True, call the layer's "
+    "eval() first.",
     error=Error(
         r"paddle\.static\.nn\.\w+ is not supported in pir mode|"
         r"should be one of \[str, bytes, Variable\]|Input of conv\w+ must be Tensor",

@@ -1,7 +1,9 @@
+import numpy as np
 import paddle
-from example_support import static_graph
+from example_support import fetch, start, static_graph
 
-with static_graph() as (_, x):
+with static_graph() as (program, x):
     image = x.reshape([1, 1, 1, 2])
-    features = paddle.static.nn.conv2d(image, 3, 1)  # site
-    assert list(features.shape) == [1, 3, 1, 2]
+    normal = paddle.static.nn.batch_norm(image, is_test=True)  # site
+    start()
+    assert np.allclose(fetch(program, normal.flatten()), [1, -2], atol=1e-3)

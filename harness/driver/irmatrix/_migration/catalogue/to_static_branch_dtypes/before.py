@@ -2,8 +2,8 @@ import paddle
 
 
 def clamp(x):
-    if x.mean() > 1:  # site
-        x = x.astype("int32")
+    if x.mean() > 1:
+        x = x.astype("int32")  # site
     else:
         x = x + 1
     return x

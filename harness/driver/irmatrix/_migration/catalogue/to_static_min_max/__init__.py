@@ -27,6 +27,7 @@ CHANGE = Change(
     cure="Write a conditional expression, as in a if a < b else b, which to_static converts.",
     error=Error(
         r"(?s)In transformed code.*bool\(Tensor\) is not supported in static graph mode",
+        inside=":_bool_$",
         statement=r"(?<![\w.])(min|max)\(",
     ),
     events=["open size in min or max"],

@@ -22,6 +22,7 @@ CHANGE = Change(
     "that are fixed.",
     error=Error(
         r"(?s)In transformed code.*bool\(Tensor\) is not supported in static graph mode",
+        inside=":_bool_$",
         statement=r"\.shape(\[\S*:\S*\])?\)? [=!]=|[=!]= \S*\.shape\b(?!\[-?\w+\])",
     ),
     events=["open shapes compared"],

@@ -10,5 +10,6 @@ CHANGE = Change(
     error=Error(
         r"bool\(Tensor\) is not supported in static graph mode",
         statement=r"\bin\b|[=!]=|\.(index|remove|count)\(|assert(Not)?(In|Equal)",
+        inside=r"^pir/math_op_patch\.py:_bool_$",
     ),
 )

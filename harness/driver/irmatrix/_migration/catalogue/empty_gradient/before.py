@@ -1,0 +1,7 @@
+import paddle
+
+x = paddle.zeros([0, 3])
+x.stop_gradient = False
+y = paddle.nn.functional.relu(x)  # site
+y.backward()
+assert x.grad is None

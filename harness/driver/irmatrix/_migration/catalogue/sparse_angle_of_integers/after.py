@@ -1,0 +1,5 @@
+import paddle
+
+degrees = paddle.to_tensor([0, 90]).to_sparse_coo(1)
+angles = paddle.sparse.deg2rad(paddle.sparse.cast(degrees, value_dtype="float32"))
+assert round(angles.to_dense().sum().item(), 2) == 1.57
