@@ -22,9 +22,9 @@ static bool is_for_tests(const char *top) {
     return g_regex_match_simple("^(unit_?)?test(s|ing)?$", top, G_REGEX_CASELESS | G_REGEX_RAW, 0);
 }
 
-static bool has_conftest(const TestIndex *tests) {
+static bool has_path_ending(const TestIndex *tests, const char *end) {
     EACH (char, path, tests->all)
-        if (g_str_has_suffix(path, "/conftest.py"))
+        if (g_str_has_suffix(path, end))
             return true;
     return false;
 }
@@ -34,7 +34,7 @@ static void add_testpaths(GString *text, const TestIndex *tests) {
     bool has_own_folder = false;
     EACH (char, top, tops)
         has_own_folder |= is_for_tests(top);
-    if (pytest_is_configured(place_root()) || has_conftest(tests)) {
+    if (pytest_is_configured(place_root()) || has_path_ending(tests, "/conftest.py")) {
         g_string_append(text, "testpath  .  # pytest says which of the files are tests\n");
         return;
     }
@@ -73,4 +73,6 @@ void project_layout_add_rules(GString *text, const TestIndex *tests) {
                            "%spath      *  .%s  # the import path\n"
                            "%scwd       *  root  # the working directory\n",
                            lead, project_has_src_layout() ? " src" : "", lead);
+    if (has_path_ending(tests, ".ipynb"))
+        g_string_append(text, "cwd       *.ipynb  file  # as in Jupyter\n");
 }

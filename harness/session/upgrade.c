@@ -22,12 +22,19 @@ static char **with_path(char **paths, const char *from_root) {
     return texts_with(paths, typed);
 }
 
+static bool names_only_notebooks(const Settings *settings) {
+    EACH_TEXT (operand, settings->operands)
+        if (!g_str_has_suffix(*operand, ".ipynb"))
+            return false;
+    return settings->operands != NULL;
+}
+
 /* A project without rules gets what `init` would have written. */
 static void assume_layout(Settings *settings) {
     g_autoptr(Rules) rules = rules_load(settings->rules, NULL);
     if (!rules || rules_have(rules, ACTION_CWD) || rules_have(rules, ACTION_PATH))
         return;
-    if (!settings->cwd && !rules->files->len)
+    if (!settings->cwd && !rules->files->len && !names_only_notebooks(settings))
         settings->cwd = g_intern_string("root");
     settings->paths = with_path(settings->paths, ".");
     if (project_has_src_layout())

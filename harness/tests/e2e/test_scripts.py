@@ -1,6 +1,7 @@
 """Scripts, notebooks and commands as cases."""
 
 import json
+import sys
 
 from shared_run import SharedRun
 
@@ -109,6 +110,10 @@ def write_magics(project):
     project.write("ends.py", "raise SystemExit(0)")
     for name, (source, _) in FAILING_MAGICS.items():
         project.write(f"{name}.ipynb", notebook("a = 1", source))
+    project.write("below/near.py", "")
+    jupyter = ["cd below", "pwd", "import near", " a = 1\n b = 2", ">>> a + b", "assert _ == 3"]
+    project.write("jupyter.ipynb", notebook(*jupyter))
+    project.write("late.ipynb", notebook("\n  \n%time a = 0\n1 / a  # here"))
     project.write("fine.ipynb", notebook("%%capture\na = 1", "%run ends.py", "assert a == 1"))
     project.write("rules/magics.rules", "notebook *")
 
@@ -131,6 +136,30 @@ def test_an_error_that_a_magic_only_shows_fails_the_notebook(magics, old_magics)
             assert cell["verdict"] == "fail", name
             assert error in cell["message"] and "in cell 3" in cell["message"]
             assert cell["site"]["file"] in (f"{name}.ipynb", "broken.py", "quits.py")
+
+
+def test_cells_are_read_as_in_jupyter(magics, old_magics):
+    for project in (magics, old_magics):
+        assert project.cell(file="jupyter.ipynb")["verdict"] == "pass"
+        late = project.cell(file="late.ipynb")
+        assert "# here" in (project.root / "late.ipynb").read_text().split("\n")[late["line"] - 1]
+        assert "IPython" not in late["message"]
+
+
+def test_a_notebook_keeps_its_folder_and_its_column_s_packages(project):
+    project.write("docs/data.csv", "1")
+    project.write("docs/a.ipynb", notebook("open('data.csv')", "pass"))
+    site = f"active/lib/python3.{sys.version_info.minor}/site-packages"
+    project.write(f"../{site}/only_active.py", "")
+    project.write("docs/b.ipynb", notebook("import only_active"))
+    project.irmatrix("init", status=0)
+    project.write("rules/z.rules", "notebook docs/*.ipynb")
+    env = {"VIRTUAL_ENV": str(project.root.parent / "active")}
+    project.run(*PIR, "--with", "ipython", env=env, status=1)
+    assert project.verdicts("file") == {"docs/a.ipynb": "pass", "docs/b.ipynb": "fail"}
+    project.write("rules/z.rules", "notebook docs/a.ipynb\ncwd * root")
+    project.run(*PIR, status=1)
+    assert "add the rule: cwd *.ipynb file" in project.cell()["message"]
 
 
 def test_a_command_gets_its_column(project):

@@ -38,6 +38,10 @@ def _file_hint(error: BaseException, text: str) -> str | None:
         if not os.path.exists(path) and os.path.exists(os.path.join(_root, path)):
             cure = "add the rule: cwd * root, or pass --cwd root"
             return f"{path} would be found from the root, but the case ran elsewhere; {cure}"
+        if not os.path.exists(path) and os.path.exists(os.path.join(os.path.dirname(_file), path)):
+            pattern = "*.ipynb" if _file.endswith(".ipynb") else os.path.relpath(_file, _root)
+            cure = f"add the rule: cwd {pattern} file"
+            return f"{path} lies beside the file, but the case ran elsewhere; {cure}"
     return None
 
 

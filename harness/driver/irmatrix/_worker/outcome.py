@@ -66,7 +66,8 @@ def _is_machinery(filename: str) -> bool:
     in_unittest = os.path.basename(folder) == "unittest" and not is_installed(filename)
     in_pytest = "/_pytest/" in filename or os.path.basename(folder) == "pluggy"
     in_driver = os.path.normpath(filename).startswith(DRIVER)
-    return in_unittest or in_pytest or in_driver or filename.startswith("<frozen importlib")
+    in_runner = in_unittest or in_pytest or "/IPython/core/" in filename
+    return in_runner or in_driver or filename.startswith("<frozen importlib")
 
 
 def _frames(error: BaseException, origin: BaseException | None) -> list[Frame]:
