@@ -70,6 +70,11 @@ json_t *interpreter_ask(const char *program, const char *tool, json_t *question,
     return ask(program, tool, question, how, error);
 }
 
+json_t *interpreter_ask_in_place(const char *program, const char *tool, json_t *question,
+                                 GError **error) {
+    return ask(program, tool, question, (Program){0}, error);
+}
+
 static void end_with_the_runner(void *unused) {
     prctl(PR_SET_PDEATHSIG, SIGINT);
 }

@@ -16,6 +16,10 @@ char **interpreter_environment(const char *program, char **environment);
 json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
                         GError **error);
 
-/* The same for a tool that reports its progress on the standard error, and works in no tree. */
+/* The same for a tool that works in no tree, since what it writes must last. */
+json_t *interpreter_ask_in_place(const char *program, const char *tool, json_t *question,
+                                 GError **error);
+
+/* Likewise, for one that reports its progress on the standard error. */
 json_t *interpreter_ask_aloud(const char *program, const char *tool, json_t *question,
                               GError **error);

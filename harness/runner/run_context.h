@@ -19,6 +19,10 @@ typedef struct {
     const char *stopped; /* why, once no more is to start */
 } RunContext;
 
+static inline char *run_context_cov_folder(const RunContext *context) {
+    return g_build_filename(pool_scratch(context->pool), "pytest-cov", NULL);
+}
+
 void run_context_submit(RunContext *context, Job *job, bool urgent);
 
 /* Ends a job, and submits any reruns that the comparison of values asks for. */

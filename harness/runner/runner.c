@@ -227,6 +227,10 @@ char *runner_make_folder(Runner *runner, GError **error) {
     return folder_make(path, error) ? g_steal_pointer(&path) : NULL;
 }
 
+char *runner_cov_folder(const Runner *runner) {
+    return run_context_cov_folder(&runner->context);
+}
+
 int runner_signal(const Runner *runner) {
     return runner->signal || !broken_pipe_seen() ? runner->signal : SIGPIPE;
 }

@@ -19,6 +19,9 @@ bool runner_run(Runner *runner, const Plan *plan, const GPtrArray *tasks, const 
  * is in the project. The caller frees the path. */
 char *runner_make_folder(Runner *runner, GError **error);
 
+/* Where pytest-cov leaves its data. It may not exist. The caller frees the path. */
+char *runner_cov_folder(const Runner *runner);
+
 /* The signal that has stopped it, or 0. */
 int runner_signal(const Runner *runner);
 

@@ -23,6 +23,7 @@
 #include "report/terminal/upgrade_report.h"
 #include "session/causes/known_causes.h"
 #include "session/fix/fix.h"
+#include "session/project_coverage.h"
 #include "session/upgrade.h"
 #include "session/working_trees.h"
 #include "store/history.h"
@@ -194,6 +195,7 @@ int recorded_run(Session *session, RunInfo info, const GPtrArray *files, Reuse *
 
     kept_files_remove(folder);
     run_and_explain(session, files->len, reuse);
+    project_coverage_report(session);
     if (session_is_sound(session))
         covered_run_finish(covered, folder, error);
     int status = exit_status(session, files);

@@ -217,7 +217,10 @@ void event_log_libraries(void) {
 void irmatrix_trace_note(int event, const char *path) {
     int paused = pauses;
     pauses = 0;
-    event_log_path(event, AT_FDCWD, path);
+    if (event == EVENT_OBSTACLE)
+        event_log_once(event, 0, path);
+    else
+        event_log_path(event, AT_FDCWD, path);
     pauses = paused;
 }
 

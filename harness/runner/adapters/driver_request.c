@@ -22,6 +22,8 @@ json_t *driver_request_new(const RunContext *context, const ProcessSpec *spec, c
     json_put_text(request, "trace", log);
     json_object_set_new(request, "channel", json_text(channel_address(channel)));
     json_object_set_new(request, "files", json_text(child_folder(child)));
+    g_autofree char *cov_data = run_context_cov_folder(context);
+    json_object_set_new(request, "cov_data", json_text(cov_data));
     return request;
 }
 

@@ -63,6 +63,7 @@ def child(tmp_path, runner, monkeypatch):
             "file": str(tmp_path / name),
             "root": str(tmp_path),
             "files": runner.files,
+            "cov_data": str(tmp_path / "cov"),
             "kind": "python",
             "loader": "auto",
             "arguments": [],

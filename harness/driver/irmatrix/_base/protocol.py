@@ -58,6 +58,7 @@ class Request(TypedDict, total=False):
     plugins_only: bool
     channel: str
     files: str
+    cov_data: str
     dump_signal: int
     # Only some requests have these.
     check_column: bool

@@ -12,6 +12,7 @@ from typing import NoReturn
 from .._base.wire import ANSWER_MARK, encode_line
 
 TOOLS = {
+    "cov-report": ("_tools.cov_report", "report"),
     "edits": ("_migration.edits.command", "answer"),
     "environments": ("_env.command", "answer"),
     "export-coverage": ("_tools.tracefile", "export"),

@@ -31,6 +31,11 @@ def _ask_pytest(question: Question) -> dict[str, object]:
     failed: list[Path] = []
 
     class Files:
+        @pytest.hookimpl(hookwrapper=True, tryfirst=True)
+        def pytest_load_initial_conftests(self, early_config: Any) -> Wrapper:
+            early_config.known_args_namespace.no_cov = True  # it would write empty reports
+            yield
+
         @pytest.hookimpl(tryfirst=True)
         def pytest_make_collect_report(self, collector: Any) -> object:
             if not isinstance(collector, pytest.File) or isinstance(collector, pytest.Package):

@@ -21,7 +21,7 @@ from types import CodeType, ModuleType
 from typing import Any, Callable
 
 VARIABLE = "IRMATRIX_TRACE"
-_READ, _MODULE, _LOOKUP = b"RMI"
+_READ, _MODULE, _LOOKUP, _OBSTACLE = b"RMIU"
 _ENCODING = sys.getfilesystemencoding()
 _MONITORING_TOOL = 4  # one that no kind of tool has reserved
 _OBJECT_HEADER = 16
@@ -33,6 +33,12 @@ is_installed = False
 
 def _note(event: int, path: object) -> None:
     _tracer.irmatrix_trace_note(event, f"{path}".encode(_ENCODING, "surrogateescape"))
+
+
+def always_run(reason: str) -> None:
+    """Keeps --changed from reusing this file's cells."""
+    if is_installed:
+        _note(_OBSTACLE, reason)
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from ..._base.protocol import (
 from .. import tracing
 from ..outcome import Outcome, from_exception, worst
 from ..reporter import Reporter, Step
+from .cov_plugin import Measuring
 from .pytest_settings import Settings, Wrapper, cache_folder
 from .pytest_subtests import Subtests
 from .pytest_teardown import only_own_teardown, tear_down_scopes
@@ -231,8 +232,9 @@ def run(request: Request, reporter: Reporter, module: ModuleType | None) -> None
     collection = _Collection(request, reporter, module)
     results = _Results(reporter, collection.indexes)
     arguments = [*request["pytest_arguments"], reporter.file]
+    plugins = [settings, collection, results, Subtests(), Measuring(request["cov_data"], reporter)]
     try:
-        status = int(pytest.main(arguments, [settings, collection, results, Subtests()]))
+        status = int(pytest.main(arguments, plugins))
     except pytest.skip.Exception as skip:  # from a conftest.py, which skips its folder that way
         return reporter.report(Outcome("skip", str(skip)))
     reporter.catch_stacks()
