@@ -112,6 +112,29 @@ CASES = """
             paddle.randperm(-1)
 """
 
+CURED = """
+    import paddle, pytest
+
+    class Encoder(paddle.nn.TransformerEncoderLayer):
+        def __init__(self, d_model, nhead, dim_feedforward, **kwargs):
+            super().__init__(d_model, nhead, dim_feedforward, **kwargs)
+
+    def test_argument():
+        paddle.nn.TransformerEncoder(Encoder(2, 1, 2), 2)
+
+    def test_captured():
+        if paddle.__version__ >= "3":
+            with paddle.pir_utils.OldIrGuard():
+                with paddle.static.program_guard(paddle.static.Program()):
+                    pass
+
+    def test_check():
+        paddle.enable_static()
+        if not paddle.framework.use_pir_api():
+            with pytest.raises(ValueError):
+                paddle.randperm(-1)
+"""
+
 # The id of each case's cause, a part of that cause, and a part of its cure.
 EXPECTED = {
     "patch": ("overtaken-patch", "paddle.softmax of its own", "without this test"),
@@ -129,14 +152,25 @@ EXPECTED = {
 
 
 @pytest.fixture(scope="module")
-def items(tmp_path_factory):
+def upgraded(tmp_path_factory):
     project = Project(tmp_path_factory.mktemp("causes"))
     project.write("parts.py", PARTS)
     project.write("test_all.py", CASES)
+    project.write("test_cured.py", CURED)
     project.write("rules/a.rules", "path * .")
     paddles = ("--from", OLD, "--to", NEW)
     project.irmatrix("upgrade", *paddles, "--no-compare-values", status=1)
-    return json.loads((project.reports / "upgrade.json").read_bytes())["items"]
+    return project
+
+
+@pytest.fixture
+def items(upgraded):
+    return json.loads((upgraded.reports / "upgrade.json").read_bytes())["items"]
+
+
+def test_the_cures_that_no_experiment_has_tried_work_on_both_paddles(upgraded):
+    cells = [cell for cell in upgraded.cells() if cell["file"] == "test_cured.py"]
+    assert [cell["verdict"] for cell in cells] == ["pass"] * 6
 
 
 @pytest.mark.parametrize("name", EXPECTED)
