@@ -39,6 +39,14 @@ def test_an_entry_that_asks_more_of_an_error_comes_first():
     assert ids.index("numpy-scalar-of-tensor") < ids.index("numpy-scalar")
 
 
+def test_the_manual_s_list_of_changes_is_current():
+    checkout = Path(__file__).resolve().parents[3]
+    made = subprocess.check_output(
+        [sys.executable, checkout / "scripts/changes_page.py"], text=True
+    )
+    assert (checkout / "docs/changes.md").read_text() == made, "run scripts/changes_page.py"
+
+
 # A file, a mistake in it, and what the error must say.
 MISTAKES = [
     ("round_half/__init__.py", "summary=", "sumary=", "round-half", "'sumary'"),
