@@ -37,19 +37,22 @@ static void a_single_cause_of_an_old_record_is_one_finding(void **state) {
     assert_int_equal(cell->findings->len, 1);
     assert_items(cell, "[{'file':'a.py','line':3,'column':null,'end_line':3,'end_column':null,"
                        "'kind':'fails','id':'i','cause':'S','cure':'C','source':'f()',"
+                       "'edit':null,"
                        "'advice':'A','error':'E','cases':['t.py::a']}]");
 }
 
 static void a_failure_without_findings_is_at_its_case(void **state) {
     g_autoptr(Cell) cell = failed_cell("'line':7");
     assert_null(cell->findings);
-    assert_items(cell, "[{'file':'t.py','line':7,'column':null,'end_line':7,'end_column':null,"
-                       "'kind':'fails','cause':null,'cure':null,'error':'E','cases':['t.py::a']}]");
+    assert_items(
+        cell,
+        "[{'file':'t.py','line':7,'column':null,'end_line':7,'end_column':null,"
+        "'kind':'fails','cause':null,'cure':null,'edit':null,'error':'E','cases':['t.py::a']}]");
 }
 
 #define LEFT "'file':'a.py','line':3,'column':1,'end_line':3,'end_column':4,'id':'i','cure':'C'"
 #define RIGHT "'file':'a.py','line':3,'column':7,'end_line':4,'end_column':2,'id':'i','cure':'C'"
-#define REST "'kind':'fails','cause':'S','error':'E','cases':['t.py::a']"
+#define REST "'kind':'fails','edit':null,'cause':'S','error':'E','cases':['t.py::a']"
 
 static void two_faults_on_a_line_survive_the_record_as_two_items(void **state) {
     g_autoptr(Cell) cell =
