@@ -74,17 +74,26 @@ void file_evidence_free(FileEvidence *file) {
     g_free(file);
 }
 
+static CellEvidence *find_cell(const FileEvidence *file, const PlannedCell *planned) {
+    GPtrArray *row = g_hash_table_lookup(file->by_name, planned->name);
+    EACH (CellEvidence, other, row) {
+        if (column_equal(other->planned->column, planned->column))
+            return other;
+    }
+    return NULL;
+}
+
 static CellEvidence *cell_of(FileEvidence *file, const ProcessSpec *spec,
                              const PlannedCell *planned) {
+    CellEvidence *known = find_cell(file, planned);
+    if (known)
+        return known;
     GPtrArray *row = g_hash_table_lookup(file->by_name, planned->name);
     if (!row)
         g_hash_table_insert(file->by_name, g_strdup(planned->name), row = g_ptr_array_new());
     int position = 0;
-    EACH (CellEvidence, other, row) {
-        if (column_equal(other->planned->column, planned->column))
-            return other;
+    EACH (CellEvidence, other, row)
         position += column_compare(other->planned->column, planned->column) < 0;
-    }
     CellEvidence *cell = g_new(CellEvidence, 1);
     *cell = (CellEvidence){planned_cell_ref(planned), spec->placed_by, spec->task.mode,
                            g_array_sized_new(FALSE, FALSE, sizeof(Evidence), 1)};
@@ -213,7 +222,8 @@ static void take_replayed(void *data, Replayed replayed) {
         value_check_add_calls(recipient->check, replayed.reference,
                               (WatchedResult){.state = WATCHED_AGREE}, false);
     value_check_add_calls(recipient->check, replayed.cell, replayed.result, replayed.has_graphs);
-    CellEvidence *cell = cell_of(recipient->file, NULL, replayed.cell);
+    CellEvidence *cell = find_cell(recipient->file, replayed.cell);
+    g_assert(cell);
     if (replayed.reached) {
         g_free(cell->reached);
         cell->reached = replayed.reached;

@@ -160,7 +160,7 @@ int fix_project(Session *session, struct timespec since, int status) {
     }
     session->sinks.observer = NULL;
     progress_end(&lines);
-    if (session_is_sound(session))
+    if (fixing.draft && session_is_sound(session))
         status = conclude(&fixing, since, status);
     else
         status = session->error ? EXIT_USAGE : EXIT_SIGNALLED + runner_signal(session->runner);
