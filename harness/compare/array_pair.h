@@ -3,5 +3,5 @@
 
 #include "base/json.h"
 
-/* docs/protocol.md has the message `compare_arrays`, and its answer. */
+/* driver/PROTOCOL.md has the message `compare_arrays`, and its answer. */
 json_t *array_pair_compare(const json_t *message);

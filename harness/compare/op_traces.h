@@ -1,4 +1,4 @@
-/* Finds the op at which two runs of a model part. docs/protocol.md has the form of a trace. */
+/* Finds the op at which two runs of a model part. driver/PROTOCOL.md has the form of a trace. */
 #pragma once
 
 #include "base/json.h"

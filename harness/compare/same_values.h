@@ -1,4 +1,4 @@
-/* Compares two sets of values that the driver has handed over. docs/protocol.md has their form. */
+/* Compares two sets of values that the driver hands over. driver/PROTOCOL.md has their form. */
 #pragma once
 
 #include "base/json.h"

@@ -1,4 +1,4 @@
-/* Reads the values that the driver logged for one case. docs/protocol.md has the format. */
+/* Reads the values that the driver logged for one case. driver/PROTOCOL.md has the format. */
 #pragma once
 
 #include "compare/numbers.h"

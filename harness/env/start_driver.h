@@ -12,7 +12,7 @@ GPtrArray *interpreter_command(const char *program, const char *module);
 char **interpreter_environment(const char *program, char **environment);
 
 /* Puts a question, which it takes, to one of the driver's tools, and returns the answer.
- * docs/protocol.md lists them. `environment` is NULL for this process's own. */
+ * driver/PROTOCOL.md lists them. `environment` is NULL for this process's own. */
 json_t *interpreter_ask(const char *program, const char *tool, json_t *question, char **environment,
                         GError **error);
 

@@ -10,5 +10,5 @@ enum { FIRST_SEED = 1 };
 /* Makes a Python child write its stacks. */
 #define CHILD_DUMP_SIGNAL (SIGRTMAX - 2)
 
-/* docs/protocol.md has the keys. */
+/* driver/PROTOCOL.md has the keys. */
 json_t *spec_request_new(const ProcessSpec *spec, const char *temporary_folder);

@@ -19,7 +19,7 @@ void call_check_add(CallCheck *check, const Job *job, const PlannedCell *cell,
 /* Once the round has no more jobs: those of the replays. Later calls give none. */
 GPtrArray *call_check_jobs(CallCheck *check, int round);
 
-/* For such a job. docs/protocol.md has the messages `replay` and `replayed`. */
+/* For such a job. driver/PROTOCOL.md has the messages `replay` and `replayed`. */
 json_t *replay_describe(const Replay *replay);
 void replay_take_answer(Replay *replay, json_t *answer);
 void replay_note_failure(Replay *replay, const char *message);

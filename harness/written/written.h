@@ -1,4 +1,4 @@
-/* The files that one run of a case wrote. docs/protocol.md has the driver's part of that. */
+/* The files that one run of a case wrote. driver/PROTOCOL.md has the driver's part of that. */
 #pragma once
 
 #include "base/json.h"

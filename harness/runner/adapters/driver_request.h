@@ -1,4 +1,4 @@
-/* What a Python child is told as it starts. docs/protocol.md has the keys. */
+/* What a Python child is told as it starts. driver/PROTOCOL.md has the keys. */
 #pragma once
 
 #include "runner/process/channel.h"

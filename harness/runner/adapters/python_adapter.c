@@ -1,4 +1,4 @@
-/* Leads the Python driver through a job. docs/protocol.md has the messages. */
+/* Leads the Python driver through a job. driver/PROTOCOL.md has the messages. */
 #include "base/array.h"
 #include "compare/op_traces.h"
 #include "compare/same_values.h"

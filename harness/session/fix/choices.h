@@ -26,7 +26,7 @@ typedef struct {
     Fault *fault;
     bool is_later; /* another fault hid it in the first run */
     bool is_left;  /* the latest run had it */
-    json_t *offer; /* the driver's answer: docs/protocol.md has it under the tool `edits` */
+    json_t *offer; /* the driver's answer: driver/PROTOCOL.md has it under the tool `edits` */
     guint candidate;
     EditState state;
     guint turn; /* when it began to wait */

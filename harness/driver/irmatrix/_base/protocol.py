@@ -1,4 +1,4 @@
-"""What the runner and the worker tell each other. docs/protocol.md explains each key."""
+"""What the runner and the worker tell each other. driver/PROTOCOL.md explains each key."""
 
 from __future__ import annotations
 

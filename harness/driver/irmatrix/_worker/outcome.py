@@ -32,7 +32,7 @@ _MAX_CAUSES = 100
 
 
 class Outcome(NamedTuple):
-    """The fields of a `result` message: see docs/protocol.md."""
+    """The fields of a `result` message: see driver/PROTOCOL.md."""
 
     verdict: str
     message: str = ""

@@ -1,4 +1,4 @@
-"""The tool `edits`. docs/protocol.md has its questions and answers."""
+"""The tool `edits`. driver/PROTOCOL.md has its questions and answers."""
 
 from __future__ import annotations
 

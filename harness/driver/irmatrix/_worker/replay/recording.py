@@ -1,4 +1,4 @@
-"""The file in which calls, and later their results, are kept. docs/protocol.md has the format."""
+"""The file in which calls, and later their results, are kept. driver/PROTOCOL.md has the format."""
 
 from __future__ import annotations
 

@@ -1,4 +1,4 @@
-"""Writes one case's values to a file, within fixed limits. docs/protocol.md has the format."""
+"""Writes one case's values to a file, within fixed limits. driver/PROTOCOL.md has the format."""
 
 from __future__ import annotations
 

@@ -1,7 +1,7 @@
 """Lists a case's temporary files, and keeps copies of those that hold arrays.
 
 The runner learns of the project's files from the working tree, apart from those that the case
-removes again. docs/protocol.md has the description.
+removes again. driver/PROTOCOL.md has the description.
 """
 
 from __future__ import annotations
