@@ -1,4 +1,4 @@
-/* A run's cells as the store keeps them, in a few bytes each. docs/history.md has the layout. */
+/* A run's cells as the store keeps them, in a few bytes each. */
 #pragma once
 
 #include "record/cell.h"

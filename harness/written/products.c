@@ -5,7 +5,7 @@
 #include "model/content.h"
 #include "model/locate.h"
 
-/* docs/values.md lists these. */
+/* docs/values.md describes these. */
 #define CACHE_PATH                                                                                 \
     "(^|/)(([^/]*[-_.])?cache[sd]?|__pycache__|\\.git|\\.ipynb_checkpoints|\\.hypothesis)/|"       \
     "\\.(cache|pyc|lock|pid|tmp|swp)$|(^|/)\\.coverage[^/]*$"

@@ -46,5 +46,5 @@ char *work_item_edit_text(const WorkItem *item);
 /* What is known of the item besides its cause, as one sentence or NULL. */
 const char *work_item_note(const Results *results, const WorkItem *item);
 
-/* As {"items":[...]}: docs/upgrading.md has the keys. */
+/* As {"items":[...]}: docs/results.md has the keys. */
 json_t *work_list_to_json(const GPtrArray *items);

@@ -1,4 +1,4 @@
-"""Picks the loader for a file, and runs the file with it. docs/cases.md has the order."""
+"""Picks the loader for a file, and runs the file with it. docs/pytest.md has the order."""
 
 from __future__ import annotations
 

@@ -1,1 +1,1 @@
-"""Imports once what several test files would each import. docs/speed.md has the conditions."""
+"""Imports once what several test files would each import. docs/running.md has the conditions."""
