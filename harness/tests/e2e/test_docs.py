@@ -8,30 +8,52 @@ import subprocess
 import pytest
 from project import CHECKOUT, IRMATRIX, Project, environment
 
-PAGES = [CHECKOUT / "README.md", CHECKOUT / "CHANGELOG.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+README, CHINESE = CHECKOUT / "README.md", CHECKOUT / "README.zh-CN.md"
+PROTOCOL = CHECKOUT / "harness/driver/PROTOCOL.md"
+MANUAL = [CHECKOUT / "CHANGELOG.md", *sorted(CHECKOUT.glob("docs/*.md"))]
+BESIDE_THE_CODE = [
+    PROTOCOL,
+    CHECKOUT / "cases/README.md",
+    CHECKOUT / "harness/tests/bench/README.md",
+]
+# What the README calls "your project". It breaks on Paddle 3 until it is edited.
+YOUR_TEST = """
+    import paddle
+
+    def test_total():
+        assert (paddle.to_tensor([0.5, 1.5]) * paddle.arange(2)).sum() == 1.5
+"""
+
+
+def name_of(page):
+    return str(page.relative_to(CHECKOUT))
 
 
 def blocks_of(page):
     return re.findall(r"^```(\w+)\n(.*?)^```", page.read_text(), re.MULTILINE | re.DOTALL)
 
 
-def has_commands(page):
-    return any(language == "console" for language, _ in blocks_of(page))
+def commands_in(text):
+    return re.findall(r"^\$ (.*)", text, re.MULTILINE)
 
 
-@pytest.mark.parametrize("page", list(filter(has_commands, PAGES)), ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in (README, *MANUAL) if commands_in(page.read_text())], ids=name_of
+)
 def test_every_command_shown_works(page, tmp_path):
     """A block whose first line is a comment with only a path is a file for the later commands."""
-    commands = re.findall(r"^\$ (.*)", page.read_text(), re.MULTILINE)
-    if not all("shop" in command for command in commands):  # which is a project of its own
+    commands = commands_in(page.read_text())
+    if page == README:
+        Project(tmp_path).write("test_cart.py", YOUR_TEST)
+    elif not all("shop" in command for command in commands):  # which is a project of its own
         for folder in ("cases", "rules"):
             shutil.copytree(CHECKOUT / folder, tmp_path / folder)
         shutil.copytree(IRMATRIX.parent / "cases", tmp_path / "build/cases")
-    for language, text in blocks_of(page):
+    for _, text in blocks_of(page):
         if named := re.match(r"# ([\w/]+\.\w+)\n", text):
             Project(tmp_path).write(named[1], text)
-        elif language == "console":
-            for command in re.findall(r"^\$ (.*)", text, re.MULTILINE):
+        else:
+            for command in commands_in(text):
                 check_command(command, tmp_path)
 
 
@@ -46,9 +68,22 @@ def check_command(command, folder):
     )
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_the_chinese_readme_shows_the_commands_that_were_run():
+    """Only the comments in its blocks are translated."""
+    english, chinese = (
+        [(language, re.sub(r" +# .*", "", text)) for language, text in blocks_of(page)]
+        for page in (README, CHINESE)
+    )
+    assert commands_in(CHINESE.read_text()) and chinese == english
+
+
+@pytest.mark.parametrize("readme", [README, CHINESE], ids=name_of)
+def test_the_readme_lists_every_page(readme):
+    assert [name for name in map(name_of, MANUAL) if f"({name})" not in readme.read_text()] == []
+
+
+@pytest.mark.parametrize("page", [README, CHINESE, *MANUAL, *BESIDE_THE_CODE], ids=name_of)
 def test_links_lead_somewhere(page):
-    assert page == PAGES[0] or f"({page.relative_to(CHECKOUT)})" in PAGES[0].read_text()
     for path, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text()):
         target = page.parent / path if path else page
         assert target.exists()
@@ -91,7 +126,7 @@ def test_no_two_files_or_types_share_a_name():
 
 
 def test_the_protocol_page_has_every_message_and_request_key():
-    page = (CHECKOUT / "docs/protocol.md").read_text()
+    page = PROTOCOL.read_text()
     driver = "".join(path.read_text() for path in (CHECKOUT / "harness/driver").rglob("*.py"))
     events = set(re.findall(r'\.ask\(\s*"(\w+)"', driver))
     keys = set(re.findall(r'request(?:\[|\.get\()"(\w+)"', driver))
