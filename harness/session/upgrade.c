@@ -29,12 +29,20 @@ static bool names_only_notebooks(const Settings *settings) {
     return settings->operands != NULL;
 }
 
+/* Accepting a failure, or leaving a case out, must not move the other cases to another folder. */
+static bool has_only_known_failures(const Rules *rules) {
+    EACH (Rule, rule, rules->rules)
+        if (rule->action != ACTION_XFAIL && rule->action != ACTION_DISABLE)
+            return false;
+    return true;
+}
+
 /* A project without rules gets what `init` would have written. */
 static void assume_layout(Settings *settings) {
     g_autoptr(Rules) rules = rules_load(settings->rules, NULL);
     if (!rules || rules_have(rules, ACTION_CWD) || rules_have(rules, ACTION_PATH))
         return;
-    if (!settings->cwd && !rules->files->len && !names_only_notebooks(settings))
+    if (!settings->cwd && has_only_known_failures(rules) && !names_only_notebooks(settings))
         settings->cwd = g_intern_string("root");
     settings->paths = with_path(settings->paths, ".");
     if (project_has_src_layout())

@@ -156,6 +156,7 @@ def test_the_commands_for_ci_are_green_where_upgrade_is(project):
     manual = (CHECKOUT / "docs/ci.md").read_text()
     (shown,) = set(re.findall(r"irmatrix (run --[^'\n]*)", manual))
     assert shown.startswith(last.split(maxsplit=1)[1])
+    project.write("rules/expected.rules", "xfail tests/test_other.py")
     project.irmatrix(*shown.split(), status=0)
 
 
