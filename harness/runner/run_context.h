@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runner/process/child.h"
+#include "runner/process/fork_server.h"
 #include "runner/process/pool.h"
 #include "runner/queue.h"
 #include "runner/recorder.h"
@@ -20,7 +21,7 @@ typedef struct {
 } RunContext;
 
 static inline char *run_context_cov_folder(const RunContext *context) {
-    return g_build_filename(pool_scratch(context->pool), "pytest-cov", NULL);
+    return cov_folder_in(pool_scratch(context->pool));
 }
 
 void run_context_submit(RunContext *context, Job *job, bool urgent);

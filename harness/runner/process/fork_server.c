@@ -199,6 +199,8 @@ ForkServer *fork_server_start_sharing(const ForkServer *base, const ProcessSpec 
     g_autoptr(json_t) settings = spec_request_new(spec, options.files);
     json_object_update_new(settings, json_pack("{so so so}", "share", share, "trace",
                                                json_text(log), "files", json_text(options.files)));
+    g_autofree char *cov_data = cov_folder_in(options.scratch);
+    json_object_set_new(settings, "cov_data", json_text(cov_data));
     g_autofree char *request = json_dumps(settings, JSON_COMPACT);
     int sockets[2];
     bool has_started = packet_pair(sockets, error);

@@ -34,6 +34,11 @@ typedef struct {
     bool preloads;    /* or leaves the modules of preload rules to its children */
 } ForkServerOptions;
 
+/* Where pytest-cov leaves its data. A server that shares imports starts pytest too. */
+static inline char *cov_folder_in(const char *scratch) {
+    return g_build_filename(scratch, "pytest-cov", NULL);
+}
+
 ForkServer *fork_server_start(const ProcessSpec *spec, ForkServerOptions options, GError **error);
 
 /* Has `base` fork a server that makes one `level` of the spec's shared imports too. It may still be

@@ -199,17 +199,19 @@ def test_pytest_cov_reports_once_for_all_files_and_columns(project, version):
     project.write("pytest.ini", f"[pytest]\naddopts = {options}\npythonpath = .")
     project.write(".coveragerc", "[run]\nparallel = true")
     project.write("test_0.py", "import pytest\npytest.skip(allow_module_level=True)")
-    for name in "ab":
+    project.write("shop/shared.py", "import paddle")
+    for name in "abc":
         project.write(f"shop/{name}.py", "def one():\n    return 1\n")
-        project.write(f"test_{name}.py", f"from shop.{name} import one\ndef test_it(): one()")
+        imports = f"import shop.shared\nfrom shop.{name} import one"
+        project.write(f"test_{name}.py", f"{imports}\ndef test_it(): one()")
     options = ("--with", f"pytest-cov{version}", "--changed", "-j4")
     assert re.findall(r"TOTAL.* (\d+)%", project.run(*options, status=0).out) == ["100"]
-    assert json.loads((project.root / "coverage.json").read_text())["totals"]["covered_lines"] == 4
+    assert json.loads((project.root / "coverage.json").read_text())["totals"]["covered_lines"] == 7
     assert [path.name for path in project.root.rglob(".coverage.*")] == []
 
     project.write("shop/b.py", "def one():\n    return 1\ndef unused():\n    return 2\n")
     project.run(*options, *PIR, status=1)
     (red,) = [cell for cell in project.cells() if cell["verdict"] == "error"]
-    assert red["message"] == "the run's coverage is 83.33%, and pytest-cov requires 100%"
+    assert red["message"] == "the run's coverage is 88.89%, and pytest-cov requires 100%"
     part = project.run(*options[:2], *PIR, "test_a.py::test_it", status=0)
     assert "limit is not applied" in part.err

@@ -42,8 +42,8 @@ SILENT = """
         paddle.index_sample(t([[5.0, 6.0], [7.0, 8.0]]), rows)  # differs
 
     def test_initializer():
-        start = nn.initializer.TruncatedNormal(0.0, 0.1)
-        nn.Layer().create_parameter([50], default_initializer=start)  # differs
+        start = nn.initializer.TruncatedNormal(0.0, 0.1)  # differs
+        nn.Layer().create_parameter([50], default_initializer=start)
 
     def test_moved_argument():
         drop = nn.Dropout(0.5, 0)  # differs

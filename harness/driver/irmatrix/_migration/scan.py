@@ -35,11 +35,14 @@ class _LineWalker(Walker):
     def __init__(self, changes: Changes, module: Module) -> None:
         super().__init__(changes, module)
         self.lines: set[int] = set()
+        self.with_fallback: set[int] = set()
 
     def visit(self, node: ast.AST) -> None:
         first = getattr(node, "lineno", 0)
         last = first if hasattr(node, "body") else getattr(node, "end_lineno", None) or first
         self.lines.update(range(first, last + 1))
+        if self.is_caught({"TypeError", "ValueError"}):
+            self.with_fallback.add(first)
         super().visit(node)
 
 
@@ -53,11 +56,16 @@ def _walk(kind: type[SomeWalker], path: str, changes: Changes) -> SomeWalker:
 
 
 @functools.cache
+def _lines(path: str, changes: Changes) -> tuple[set[int], set[int]]:
+    with suppress(Unreadable):
+        walker = _walk(_LineWalker, path, changes)
+        return walker.lines, walker.with_fallback
+    return set(), set()
+
+
 def lines_for_new_paddle(path: str, changes: Changes) -> set[int] | None:
     """Those that are behind no test for another Paddle. None if the file cannot be read."""
-    with suppress(Unreadable):
-        return _walk(_LineWalker, path, changes).lines or None
-    return None
+    return _lines(path, changes)[0] or None
 
 
 def _follow(flow: Flow, path: str) -> None:
@@ -71,7 +79,8 @@ def _of_flow(flow: Flow, changes: Changes) -> Iterator[Finding]:
         for change in changes.since_old:
             if name not in change.events or (needs_pir(change) and turns_pir_off(load(path))):
                 continue
-            if position[0] in (lines_for_new_paddle(path, changes) or ()):
+            lines, with_fallback = _lines(path, changes)
+            if position[0] in lines and not (change.error and position[0] in with_fallback):
                 yield Finding(change, span_at(path, position), "source")
 
 

@@ -67,13 +67,15 @@ class Walker:
             self._checks.function = slice(function.lineno - 1, function.end_lineno)
             self._function_body(function)
 
+    def is_caught(self, exceptions: set[str]) -> bool:
+        return bool(self._catching & (exceptions | _CATCH_ALL))
+
     def _report(self, node: ast.expr | ast.stmt, cause: Cause | None, raises: set[str]) -> bool:
         if cause is None or (self._is_legacy and needs_pir(cause)):
             return False
         # An import or a flag may well be optional. Any other work that is left undone is a break.
         is_optional = isinstance(node, (ast.Import, ast.ImportFrom, ast.Constant))
-        catchers = raises | _CATCH_ALL | ({_SILENCES} if is_optional else set())
-        if raises and self._catching & catchers:
+        if raises and self.is_caught(raises | {_SILENCES} if is_optional else raises):
             self._swallowed += 1
         else:
             last = node.end_lineno or node.lineno
