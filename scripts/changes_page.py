@@ -14,7 +14,8 @@ from irmatrix._migration.change import Change
 HEAD = """# What changed in each release
 
 These are the changes since Paddle 2.6.2 that irmatrix's catalogue knows, by the first release that
-has them. The list is not complete. [`upgrade`](upgrading.md) finds them in your code, together with
+has them. They cover all that the [API matrix](api-matrix.md) shows.
+[`upgrade`](upgrading.md) finds them in your code, together with
 the names and parameters that are gone or have moved.
 `python3 scripts/changes_page.py > docs/changes.md` makes this page.
 """
@@ -41,7 +42,8 @@ def summary(change: Change) -> str:
         return "Gone: " + ", ".join(f"`{name}`" for name in change.removed) + "."
     paddle = f"Paddle {change.since.paddle}" if change.since.paddle else "Paddle"
     numpy = f"NumPy {change.since.numpy}"
-    return change.summary.format(paddle=paddle, under_pir="Under PIR", numpy=numpy)
+    ended = f" Paddle {change.since.until} no longer has this." * bool(change.since.until)
+    return change.summary.format(paddle=paddle, under_pir="Under PIR", numpy=numpy) + ended
 
 
 def page() -> str:
@@ -51,7 +53,9 @@ def page() -> str:
         if heading(change) != last:
             last = heading(change)
             lines += ["", f"## {last}", "", "| Id | Change | Cure |", "| --- | --- | --- |"]
-        lines.append(f"| `{change.id}` | {text(summary(change))} | {text(change.cure)} |")
+        lines.append(
+            f"| `{change.id}` | {text(summary(change))} | {text(change.cure or 'None is known.')} |"
+        )
     return "\n".join(lines) + "\n"
 
 

@@ -9,10 +9,11 @@ from pathlib import Path
 
 import pytest
 from irmatrix._migration import catalogue, causes
+from irmatrix._migration.catalogue.measured import MEASURED
 from irmatrix._migration.catalogue.renames import RENAMES
 
 FOLDER = Path(catalogue.__path__[0])
-WITH_FOLDERS = [change.id for change in catalogue.changes() if change not in RENAMES]
+WITH_FOLDERS = [change.id for change in catalogue.changes() if change not in RENAMES + MEASURED]
 
 
 def assertions_of(source):

@@ -6,14 +6,17 @@ import shutil
 
 import pytest
 from irmatrix._migration import catalogue
+from irmatrix._migration.catalogue.measured import MEASURED
 from irmatrix._migration.catalogue.renames import RENAMES
 from irmatrix._migration.edits.document import Document
 from irmatrix._migration.edits.proposals import candidates_for
 from irmatrix._migration.finding import Versions
 from project import CHECKOUT, NEW, OLD, Project, python_with, read_record
 
+WITH_EXAMPLES = [change for change in catalogue.changes() if change not in MEASURED]
+
 pytestmark = pytest.mark.xdist_group("catalogue")
-each_entry = pytest.mark.parametrize("change", catalogue.changes(), ids=lambda change: change.id)
+each_entry = pytest.mark.parametrize("change", WITH_EXAMPLES, ids=lambda change: change.id)
 
 # A rename is one line, so its examples are here: a call of its old name, and of its new one.
 CALLS = {
@@ -45,12 +48,12 @@ def upgraded(tmp_path_factory):
     shutil.copy(CHECKOUT / "harness/tests/example_support.py", project.root)
     shutil.copytree(CHECKOUT / "cases/models/paddle2", project.root / "paddle2")
     rules = ["script */before.py", "script */after.py", "path * .", "cwd * root"]
-    for change in catalogue.changes():
+    for change in WITH_EXAMPLES:
         write_examples(project, change)
         rules.append(
             f"modes {change.id}/* {'legacy' if change.since.ir == 'legacy' else 'default'}"
         )
-        if not (change.call or change.id == "type-promotion"):
+        if not (change.call or change.differs or change.id == "type-promotion"):
             rules.append(f"values {change.id}/* off")
     project.write("rules/a.rules", "\n".join(rules))
     paddles = ("--from", OLD, "--to", python_with(NEW, "numpy>=2.4"))
@@ -87,7 +90,7 @@ def test_before_passes_on_the_old_paddle_and_is_found_on_the_new(upgraded, chang
 
 
 @pytest.mark.parametrize(
-    "change", [one for one in catalogue.changes() if one.edit or one.call], ids=lambda one: one.id
+    "change", [one for one in WITH_EXAMPLES if one.edit or one.call], ids=lambda one: one.id
 )
 def test_the_edit_of_before_gives_after(upgraded, change):
     item = item_of(upgraded, change)

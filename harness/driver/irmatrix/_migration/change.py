@@ -6,6 +6,7 @@ import importlib
 from collections.abc import Iterable
 from typing import Any, Callable, Literal, NamedTuple
 
+from .._base.versions import release
 from .edits.common import item_first as item_first
 from .edits.common import renaming
 from .edits.common import sets_a_constant as sets_a_constant
@@ -26,6 +27,7 @@ class Since(NamedTuple):
     paddle: str | None = None
     ir: Literal["pir", "legacy"] | None = None
     numpy: str | None = None
+    until: str | None = None  # the first release of Paddle that no longer has it
 
 
 PIR = Since("3.0", ir="pir")
@@ -90,9 +92,41 @@ class Call(NamedTuple):
         ]
 
 
+class Inputs(NamedTuple):
+    """Of a replayed call."""
+
+    arrays: list[Any]  # NumPy's
+    script: str
+
+    def has(self, *numbers: float) -> bool:
+        return any((one == number).any() for one in self.arrays for number in numbers)
+
+    def has_nan(self) -> bool:
+        return any((one != one).any() for one in self.arrays)
+
+    def has_dtype(self, start: str) -> bool:
+        return any(one.dtype.name.startswith(start) for one in self.arrays)
+
+    def is_empty(self) -> bool:
+        return any(not one.size for one in self.arrays)
+
+    def is_0d(self) -> bool:
+        return any(not one.ndim for one in self.arrays)
+
+    def is_strided(self) -> bool:
+        return ".as_strided(" in self.script
+
+
+class Differs(NamedTuple):
+    """A replayed call of one of the entry's APIs, whose difference fits this regular expression."""
+
+    found: str
+    when: Callable[[Inputs], object] = lambda inputs: True
+
+
 class Change(NamedTuple):
     since: Since
-    cure: str
+    cure: str  # empty if none is known
     summary: str = ""  # that of a removed name is worked out
     cure_needs_new_paddle: bool = False  # the cured code no longer works on the old one
     removed: list[str] = []  # globs
@@ -102,23 +136,39 @@ class Change(NamedTuple):
     events: list[str] = []  # in the source, what flow/evaluator.py notes under these names
     undo: Undo | None = None
     call: Call | None = None
+    differs: Differs | None = None  # tried only if no rewrite and no undoing explains the call
+    apis: list[str] = []  # those in which the API matrix finds it, beside the call's and the undo's
     edit: Callable[[Spot], Iterable[Edit]] | None = None  # for what is not one call
     is_edit_safe: bool = False  # by construction, so that it is made where no case reaches it
     is_mend: bool = False  # the old behaviour was a fault, so the user chooses whether to keep it
     is_made_earlier: bool = False  # its error comes at a later line than the one that scan finds
     id: str = ""  # its folder's name, with hyphens
 
+    def is_in(self, version: str) -> bool:
+        """Whether this release of Paddle has it. A change of NumPy's comes with any."""
+        first, until, own = self.since.paddle, self.since.until, release(version)
+        return (not first or release(first) <= own) and (not until or own < release(until))
+
+    def all_apis(self) -> list[str]:
+        parts = (part.names for part in (self.call, self.undo) if part)
+        return sorted({*self.apis, *(name for names in parts for name in names)})
+
     def words(self, versions: Versions) -> Words:
         summary = self.summary.format(
             paddle=versions.paddle, under_pir=versions.under_pir, numpy=f"NumPy {versions.numpy}"
         )
-        return Words(self.id, summary, self.cure)
+        return Words(self.id, summary, self.cure or None)
 
 
 def rename(id: str, since: Since, old: str, *new: str) -> Change:
     """The functions that fit the glob `old` only have other names now."""
     cure = f"Call {' or '.join(new)}."
     return Change(since, cure, removed=[old], edit=renaming(old, new), is_edit_safe=True, id=id)
+
+
+def apis(names: str) -> list[str]:
+    """`F.` stands for paddle.nn.functional, and a name without `paddle.` gets it."""
+    return [f"paddle.{name}".replace(".F.", ".nn.functional.") for name in names.split()]
 
 
 def with_methods(*functions: str) -> list[str]:

@@ -7,7 +7,6 @@ from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Literal
 
-from .._base.versions import release
 from . import catalogue, causes
 from .api import Api, Details
 from .causes import NEIGHBOURS, PIR_CLASSES
@@ -38,7 +37,7 @@ def _fits(name: str, globs: list[str]) -> bool:
 
 
 def _has(api: Api | None, change: Change) -> bool:
-    return bool(api and change.since.paddle and release(change.since.paddle) <= api.release)
+    return bool(api and change.since.paddle and change.is_in(api.version))
 
 
 class Changes:

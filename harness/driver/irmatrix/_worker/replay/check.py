@@ -90,7 +90,8 @@ class Check:
             id(item): (item.made.number, Variant(lines=tuple(sample["lines"])))
             for case in self._cases
             for item in case.items
-            if item.kind in ("form", "wider") and not item.made.variant.lines
+            if item.kind in ("form", "wider") or item.change.difference.key.startswith("gradient")
+            if not item.made.variant.lines
             if (sample := edited.with_own_cast(item.sample))
         }
         self._columns.run_old(casts.values())

@@ -111,8 +111,11 @@ class Contrast:
             return
         backward = old.aspects.get('gradient "done"')
         has_gradients = bool(backward and backward.text == "done")
+        # Nothing depends on the None that a call such as copy_ used to return.
+        has_result = any(one.kind == "result" for one in old.aspects.values())
+        is_compared = {"gradient": has_gradients, "result": has_result}
         for key, aspect in {**old.aspects, **new.aspects}.items():
-            if has_gradients or aspect.kind != "gradient":
+            if is_compared.get(aspect.kind, True):
                 found = self._of_aspects(key, old.aspects.get(key), new.aspects.get(key))
                 if found:
                     yield found

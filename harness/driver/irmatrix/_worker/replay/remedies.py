@@ -4,16 +4,16 @@ from __future__ import annotations
 
 import functools
 import inspect
+import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
 
 import paddle
 
-from ..._base.versions import release
 from ..._migration import catalogue
-from ..._migration.causes import ChangedDefault
-from ..._migration.change import Change
+from ..._migration.causes import ChangedDefault, MovedParameter
+from ..._migration.change import Change, Inputs
 from ..._migration.changes import moved_parameter
 from ..._migration.edits.proposals import Fitted, fit
 from ..._migration.edits.rewrite import Rewrite
@@ -21,7 +21,7 @@ from ..._migration.edits.splices import apply
 from ..._migration.edits.worked_out import keywords_for
 from ..._migration.finding import Cause, Versions
 from ..._migration.source import span_at
-from .cases import Case, Item, Made, call_of
+from .cases import Case, Item, Made, call_of, callee_of
 from .changes import PLAIN
 from .columns import Columns
 from .contrast import Contrast
@@ -125,9 +125,8 @@ class Remedies:
 
     @functools.cached_property
     def _known(self) -> list[Change]:
-        old, new = (release(version or "0.1") for version in self._versions[:2])
-        since = ((one, release(one.since.paddle or "0.1")) for one in catalogue.changes())
-        return [one for one, first in since if old < first <= new]
+        old, new = self._versions.old or "0.1", self._versions.new
+        return [one for one in catalogue.changes() if one.is_in(new) and not one.is_in(old)]
 
     def _rewrites(self, item: Item) -> Iterator[tuple[Cause | None, Place, Rewrite]]:
         sample = item.sample
@@ -167,6 +166,27 @@ class Remedies:
             for known in self._known
             if known.undo and called & {name.rpartition(".")[2] for name in known.undo.names}
         ]
+
+    def _ends_error(self, item: Item) -> Attempt | None:
+        """For a call that has a second change, so that no one rewrite gives its old result."""
+        for attempt in self._attempts(item) if item.kind == "error" else ():
+            is_moved = isinstance(attempt.cause, MovedParameter)
+            variant = is_moved and self._variant(item.sample, attempt)
+            if variant and not self._columns.new[item.made.number, variant].error:
+                return attempt
+        return None
+
+    def _recognised(self, item: Item) -> Change | None:
+        sample, api = item.sample, callee_of(item.sample)
+        for known in self._known:
+            if known.differs and api in known.all_apis():
+                inputs = Inputs(
+                    [one.load() for one in sample["arrays"]], "\n".join(sample["lines"])
+                )
+                fits = re.search(known.differs.found, item.change.difference.text)
+                if fits and known.differs.when(inputs):
+                    return known
+        return None
 
     def _variant(self, sample: Sample, attempt: Attempt) -> Variant | None:
         if not attempt.rewrite:
@@ -241,7 +261,7 @@ class Remedies:
         return [self._remedy(item, *lists) for (_, item), *lists in zip(wanted, helpful, writable)]
 
     def _remedy(self, item: Item, helpful: list[Attempt], writable: list[Attempt]) -> Remedy:
-        explaining = next((one for one in helpful if one.cause), None)
+        explaining = next((one for one in helpful if one.cause), None) or self._ends_error(item)
         place = explaining.place if explaining else item.sample["place"]
         rewrites = [
             one.rewrite
@@ -250,4 +270,5 @@ class Remedies:
         ]
         text = _text_with(place, rewrites[0]) if rewrites else None
         is_short = bool(text) and len(text or "") <= _MAX_SHOWN_CHARACTERS
-        return Remedy(explaining and explaining.cause, place, rewrites, text if is_short else None)
+        cause = explaining.cause if explaining else self._recognised(item)
+        return Remedy(cause, place, rewrites, text if is_short else None)

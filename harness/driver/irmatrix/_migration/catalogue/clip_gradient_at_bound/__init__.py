@@ -1,7 +1,7 @@
 import math
 from typing import Any
 
-from ...change import Change, Since, Undo, paddle, with_methods
+from ...change import Change, Differs, Since, Undo, apis, paddle, with_methods
 
 
 def old(new: Any, x: Any, min: Any = None, max: Any = None, name: Any = None) -> Any:
@@ -16,4 +16,6 @@ CHANGE = Change(
     cure="For the old gradient, write paddle.where((x > low) & (x < high), x, x.clip(low, high)"
     ".detach()).",
     undo=Undo(with_methods("clip"), old, when=lambda x, *_, **__: not x.stop_gradient),
+    apis=apis("Tensor.clip_ F.multi_margin_loss nn.MultiMarginLoss"),
+    differs=Differs("in the gradient .*largest difference"),
 )

@@ -1,4 +1,9 @@
-from ...change import Call, Change, Rewrite, Since
+from ...change import Call, Change, Differs, Rewrite, Since, apis
+
+MEAN = (
+    '{paddle.nn.functional.cross_entropy}({input}, {label}, reduction="sum")'
+    " / ({label} != -100).astype({dtype}).sum().clip(1)"
+)
 
 CHANGE = Change(
     Since("3.0"),
@@ -9,13 +14,8 @@ CHANGE = Change(
     call=Call(
         ["paddle.nn.functional.cross_entropy"],
         ["input", "label", "weight", "ignore_index", "reduction"],
-        [
-            Rewrite(
-                {
-                    "it": '{paddle.nn.functional.cross_entropy}({input}, {label}, reduction="sum")'
-                    " / ({label} != -100).astype({dtype}).sum().clip(1)"
-                }
-            )
-        ],
+        [Rewrite({"it": MEAN}), Rewrite({"it": MEAN}, where={"reduction": "mean"})],
     ),
+    apis=apis("nn.CrossEntropyLoss"),
+    differs=Differs("^largest difference", lambda given: given.has(-100)),
 )

@@ -1,6 +1,6 @@
 from typing import Any
 
-from ...change import Change, Since, Undo
+from ...change import Change, Differs, Since, Undo
 
 OPERATORS = [f"paddle.Tensor.__{name}__" for name in ("truediv", "floordiv", "mod", "pow")]
 
@@ -23,4 +23,5 @@ CHANGE = Change(
         lambda new, x, y, *given, **named: new(x, y.astype(dtype_of(x)), *given, **named),
         when=are_two_floats,
     ),
+    differs=Differs("it is float32 .* and float64", lambda given: given.has_dtype("float64")),
 )

@@ -1,4 +1,4 @@
-from ...change import Call, Change, Rewrite, Since, Undo, with_methods
+from ...change import Call, Change, Differs, Rewrite, Since, Undo, apis, with_methods
 
 CHANGE = Change(
     Since("3.0"),
@@ -15,4 +15,6 @@ CHANGE = Change(
         ["x", "y"],
         [Rewrite({"it": '({x}.astype("float64") / {y}.astype("float64")).astype({dtype})'})],
     ),
+    apis=apis("divide_ Tensor.divide_ nanmean Tensor.nanmean"),
+    differs=Differs(r"it is int\d+ .* and float32"),
 )

@@ -1,4 +1,4 @@
-from ...change import Call, Change, Rewrite, Since
+from ...change import Call, Change, Differs, Rewrite, Since, apis
 
 CHANGE = Change(
     Since("3.0"),
@@ -9,5 +9,10 @@ CHANGE = Change(
         ["paddle.nn.functional.binary_cross_entropy_with_logits"],
         ["logit", "label", "weight", "reduction", "name", "pos_weight"],
         [Rewrite({"logit": "{it} + 1e-20"})],
+    ),
+    apis=apis("nn.BCEWithLogitsLoss F.sigmoid_focal_loss"),
+    differs=Differs(
+        "gradient of its argument logit",
+        lambda given: not given.arrays[0].all() and "pos_weight=x" not in given.script,
     ),
 )

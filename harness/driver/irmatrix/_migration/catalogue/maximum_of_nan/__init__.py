@@ -1,4 +1,15 @@
-from ...change import Call, Change, Rewrite, Since, Undo, may_hold_nan, paddle, with_methods
+from ...change import (
+    Call,
+    Change,
+    Differs,
+    Rewrite,
+    Since,
+    Undo,
+    apis,
+    may_hold_nan,
+    paddle,
+    with_methods,
+)
 
 CHANGE = Change(
     Since("3.1"),
@@ -17,4 +28,6 @@ CHANGE = Change(
             Rewrite({"it": "{paddle.fmin}({x}, {y})"}, callee="minimum"),
         ],
     ),
+    apis=apis("F.normalize"),
+    differs=Differs("^largest difference inf.*, nan", lambda given: given.has_nan()),
 )

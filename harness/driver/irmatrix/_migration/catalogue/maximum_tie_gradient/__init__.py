@@ -1,4 +1,4 @@
-from ...change import Call, Change, Rewrite, Since, with_methods
+from ...change import Call, Change, Differs, Rewrite, Since, apis, with_methods
 
 CHANGE = Change(
     Since("3.1"),
@@ -13,4 +13,6 @@ CHANGE = Change(
             Rewrite({"it": "{paddle.where}({x} < {y}, {x}, {y})"}, callee="minimum"),
         ],
     ),
+    apis=apis("logaddexp Tensor.logaddexp"),
+    differs=Differs("in the gradient .*largest difference"),
 )

@@ -1,4 +1,4 @@
-from ...change import Call, Change, Rewrite, Since, with_methods
+from ...change import Call, Change, Differs, Rewrite, Since, apis, with_methods
 
 CHANGE = Change(
     Since("3.0"),
@@ -10,4 +10,6 @@ CHANGE = Change(
         [Rewrite({"it": "{it}.detach()"})],
     ),
     is_mend=True,
+    apis=apis("gcd"),
+    differs=Differs("in the gradient .*: 0 in ", lambda given: "gcd(" in given.script),
 )

@@ -1,6 +1,6 @@
 from typing import Any
 
-from ...change import Change, Since, Undo, paddle
+from ...change import Change, Differs, Since, Undo, apis, paddle
 
 
 def reverses_and_picks(x: Any, index: Any) -> bool:
@@ -23,4 +23,6 @@ CHANGE = Change(
     "a tensor. This is a fault of Paddle's.",
     cure="Reverse with flip first, as in x.flip(0)[:, columns].",
     undo=Undo(["paddle.Tensor.__getitem__"], old, when=reverses_and_picks),
+    apis=apis("Tensor.__setitem__"),
+    differs=Differs("killed by SIG", lambda given: "::-" in given.script),
 )

@@ -1,4 +1,4 @@
-from ...change import Call, Change, Rewrite, Since, Undo, paddle, with_methods
+from ...change import Call, Change, Differs, Rewrite, Since, Undo, apis, paddle, with_methods
 
 CHANGE = Change(
     Since("3.1"),
@@ -20,4 +20,6 @@ CHANGE = Change(
             ),
         ],
     ),
+    apis=apis("Tensor.round_"),
+    differs=Differs("^largest difference 1,"),
 )

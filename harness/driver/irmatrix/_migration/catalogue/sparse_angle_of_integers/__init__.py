@@ -7,7 +7,7 @@ CHANGE = Change(
     cure="Cast the input with paddle.sparse.cast.",
     call=Call(
         ["paddle.sparse.deg2rad", "paddle.sparse.rad2deg"],
-        ["x"],
+        ["x", "name"],
         [Rewrite({"x": '{paddle.sparse.cast}({it}, value_dtype="float32")'})],
     ),
 )

@@ -1,4 +1,4 @@
-from ...change import Call, Change, Rewrite, Since, with_methods
+from ...change import Call, Change, Differs, Rewrite, Since, with_methods
 
 CHANGE = Change(
     Since("3.1"),
@@ -9,4 +9,5 @@ CHANGE = Change(
         ["x", "axis", "unbiased", "keepdim"],
         [Rewrite({"unbiased": "{x}.size > 1"}, where={"axis": None, "unbiased": None})],
     ),
+    differs=Differs(": 0 in .*, -?nan in"),
 )

@@ -2,7 +2,7 @@ import ast
 import re
 from collections.abc import Iterator
 
-from ...change import Change, Edit, Error, Since, Spot
+from ...change import Change, Edit, Error, Since, Spot, apis
 
 
 def edit(spot: Spot) -> Iterator[Edit]:
@@ -29,4 +29,10 @@ CHANGE = Change(
     error=Error("Type promotion only support calculations between floating-point numbers"),
     events=["mixed dtypes"],
     edit=edit,
+    apis=apis(
+        "F.multi_margin_loss F.poisson_nll_loss Tensor.__add__ Tensor.__eq__ "
+        "Tensor.__floordiv__ Tensor.__ge__ Tensor.__gt__ Tensor.__le__ Tensor.__lt__ "
+        "Tensor.__mod__ Tensor.__mul__ Tensor.__ne__ Tensor.__pow__ Tensor.__sub__ "
+        "Tensor.__truediv__ Tensor.cov linalg.cov nn.MultiMarginLoss nn.PoissonNLLLoss"
+    ),
 )

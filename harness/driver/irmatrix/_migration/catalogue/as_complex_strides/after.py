@@ -1,0 +1,5 @@
+import paddle
+
+pairs = paddle.ones([3, 4])[:, ::2]
+numbers = paddle.as_complex(pairs.contiguous())
+assert numbers.tolist() == [1 + 1j] * 3

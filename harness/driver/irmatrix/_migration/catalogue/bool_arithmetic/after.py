@@ -1,0 +1,5 @@
+import paddle
+
+mask = paddle.to_tensor([True, False])
+scaled = (mask * 2).astype("bool")
+assert (scaled.dtype, scaled.tolist()) == (paddle.bool, [True, False])

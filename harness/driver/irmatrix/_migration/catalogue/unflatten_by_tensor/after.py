@@ -1,0 +1,6 @@
+import paddle
+from example_support import fetch, static_graph
+
+with static_graph() as (program, x):
+    y = paddle.unflatten(x, 0, [1, 1])
+    assert fetch(program, y) == [[[1, -2]]]
