@@ -59,6 +59,12 @@ static bool is_program(const char *path) {
                     has_match("^(if __name__|for |with |(?!sys\\.path)[\\w.]+\\()", text));
 }
 
+static bool is_in_package(const char *path) {
+    g_autofree char *folder = g_path_get_dirname(path);
+    g_autofree char *marker = g_build_filename(folder, "__init__.py", NULL);
+    return !g_str_equal(folder, ".") && place_is(marker, G_FILE_TEST_EXISTS);
+}
+
 static const char *find_stage(const Survey *survey, const char *stage, GPtrArray *taken) {
     g_autofree char *pattern = g_strdup_printf("(?i)(?<![a-z])(%s)[^/]*\\.(py|sh)$", stage);
     const char *best = NULL;
@@ -99,7 +105,7 @@ static GPtrArray *choose_steps(const Survey *survey) {
     bool has_stage = steps->len > 0;
     EACH (char, path, survey->scripts)
         if (!has_stage && steps->len < MAX_OTHERS && !g_str_has_suffix(path, ".sh") &&
-            is_program(path))
+            !is_in_package(path) && is_program(path))
             g_ptr_array_add(steps, path);
     return steps;
 }

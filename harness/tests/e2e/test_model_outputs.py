@@ -48,6 +48,7 @@ PUBLISHED = [
 
 
 @pytest.mark.skipif(not SHARED_MODELS.is_dir(), reason="no published models here")
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "pir"), [*PUBLISHED, ("mtcnn_pnet", False)])
 def test_a_changed_weight_of_a_published_model(project, name, pir):
     original = SHARED_MODELS / name

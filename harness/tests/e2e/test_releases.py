@@ -22,6 +22,7 @@ def why(project, body, *options):
     return project.irmatrix("why", f"{A}::T.test_a", "--mode", "legacy", *options, status=0).out
 
 
+@pytest.mark.slow
 def test_why_names_the_first_bad_release_without_trying_all(project):
     told = why(project, "builds(paddle.exp)", "--paddle", ",".join(RELEASES), "--runs", "3")
     assert f"the last good release is 3.2.2, and the first bad one is {NEW}" in told

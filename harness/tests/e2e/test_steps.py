@@ -216,6 +216,13 @@ def test_upgrade_names_what_stops_a_pipeline(project):
     assert [path.name for path in project.root.glob("out/*")] == ["m.pdmodel"]
 
 
+def test_a_package_s_module_is_not_suggested_as_a_step(project):
+    for path in ("shop/__init__.py", "shop/config.py", "examples/fit.py"):
+        project.write(path, "print()")
+    out = project.irmatrix("upgrade", *PADDLES, status=5).out
+    assert "python examples/fit.py" in out and "config.py" not in out
+
+
 def test_upgrade_without_tests_shows_suspects_and_suggests_steps(project):
     project.write("tools/train.py", "import paddle\npaddle.static.ExecutionStrategy()")
     project.write("tools/export_model.py", "if __name__ == '__main__':\n    pass")
