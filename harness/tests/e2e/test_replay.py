@@ -27,6 +27,10 @@ SILENT = """
     def test_padding():
         F.cross_entropy(paddle.rand([300, 3]), t([0, -100, 2] * 100))  # differs
 
+    def test_padding_in_the_second_of_two_large_batches():
+        for labels in ([0, 1], [0, -100]):
+            F.cross_entropy(paddle.ones([2, 150_000]), t(labels))  # differs
+
     def test_gradient():
         F.binary_cross_entropy_with_logits(trained([0.0, 1.0]), t([0.0, 1.0]))  # differs
 
@@ -139,6 +143,9 @@ QUIET = """
             product = paddle.ones([2]) * paddle.arange(2).astype("float32")
         print(product)
 
+    def test_unused_result():
+        paddle.ones([2]).copy_(paddle.zeros([2]), True)
+
     def test_unset_memory():
         paddle.empty([100]) * 0
 
@@ -220,7 +227,7 @@ def test_only_a_call_that_does_harm_makes_its_case_red(upgraded):
     cells = [one for one in upgraded.cells() if (one["paddle"], one["mode"]) == (NEW, "default")]
     green = {one["case"] for one in cells if one["verdict"] == "pass"}
     quiet = {one["case"] for one in cells if one["file"] == "test_quiet.py"}
-    assert len(quiet) == 7 and green == {"test_wider", "test_accepted", "T.test_a", *quiet}
+    assert len(quiet) == 8 and green == {"test_wider", "test_accepted", "T.test_a", *quiet}
 
 
 @pytest.mark.parametrize(

@@ -190,8 +190,8 @@ class Recorder:
 
     def _script(self, site: Site, series: sampling.Series, args: Any, kwargs: Any) -> Script | None:
         heavy = self._heavy[site.place, site.target, series.signature]
-        if heavy >= _HEAVY_SAMPLES and series.visits <= _HEAVY_SAMPLES:
-            return None  # an earlier case has given as many
+        if heavy >= _HEAVY_SAMPLES and series.visits <= _HEAVY_SAMPLES and not series.is_novel:
+            return None  # earlier calls have given as much
         script = Script(self._tags.get)
         try:
             script.add_call(site.target, args, kwargs, site.place)
@@ -203,7 +203,7 @@ class Recorder:
     def _keep(self, site: Site, series: sampling.Series, script: Script, result: Any) -> None:
         size = script.size + _result_bytes(result)
         if size > _HEAVY_BYTES:
-            self._heavy[site.place, site.target, series.signature] += 1
+            self._heavy[site.place, site.target, series.signature] += size // _HEAVY_BYTES
             if self._bytes > _LIGHT_FROM or size > 4 * MAX_BYTES:
                 return
         self._bytes += size + sum(map(len, script.lines))

@@ -145,11 +145,13 @@ class Series:
         self.signature, self.tag = signature, tag
         self.visits = 0
         self.is_recordable = True
+        self.is_novel = False  # the latest call has a trait that those before it lack
         self._traits: Counter[tuple[int, str]] = Counter()
 
     def is_due(self, traits: Iterable[tuple[int, str]]) -> bool:
         self.visits += 1
         rare = [one for one in traits if self._traits[one] < _SAMPLES_OF_A_TRAIT]
+        self.is_novel = self.visits > 1 and any(one not in self._traits for one in rare)
         self._traits.update(rare)
         return bool(rare) or self.visits in _KEPT_VISITS
 
