@@ -17,7 +17,6 @@ These are the changes since Paddle 2.6.2 that irmatrix's catalogue knows, by the
 has them. They cover all that the [API matrix](api-matrix.md) shows.
 [`upgrade`](upgrading.md) finds them in your code, together with
 the names and parameters that are gone or have moved.
-`python3 scripts/changes_page.py > docs/changes.md` makes this page.
 """
 
 

@@ -2,8 +2,8 @@
 
 from ..change import Change, Differs, Inputs, Since, apis
 
-_KEEP = "Nothing has to change, unless you count on the old result."
-_LATER = "Take the next release of Paddle, which no longer has this."
+_KEEP = "Keep the new result."
+_LATER = "Take the next release."
 _USE_PIR = "Use PIR, which gives the old gradient."
 
 MEASURED = [
