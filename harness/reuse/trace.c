@@ -294,7 +294,7 @@ void trace_note_lookups(const Trace *trace) {
 bool trace_content_changed(const Trace *trace, const char *path, const PathUse *use) {
     struct stat status;
     return stat(path, &status) != 0 || (use->inode && use->inode != status.st_ino) ||
-           (!S_ISDIR(status.st_mode) && nanoseconds_of(status.st_ctim) >= trace->since);
+           (!S_ISDIR(status.st_mode) && change_time_of(path, &status) >= trace->since);
 }
 
 bool trace_input_changed(const Trace *trace, const char *path, PathUses among) {

@@ -45,6 +45,14 @@ static inline int64_t nanoseconds_of(struct timespec time) {
     return time.tv_sec * INT64_C(1000000000) + time.tv_nsec;
 }
 
+/* When a file was last changed. Each new environment links to the files of the others, and that
+ * sets their ctime. */
+static inline int64_t change_time_of(const char *path, const struct stat *status) {
+    bool is_linked =
+        S_ISREG(status->st_mode) && status->st_nlink > 1 && strstr(path, "/site-packages/");
+    return nanoseconds_of(is_linked ? status->st_mtim : status->st_ctim);
+}
+
 static inline uint64_t text_digest(const char *text, uint64_t seed) {
     uint64_t digest = seed ^ 0xcbf29ce484222325;
     for (; *text; text++)

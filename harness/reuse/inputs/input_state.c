@@ -65,8 +65,13 @@ uint64_t state_of_lookup(const char *path, GHashTable *folders, gint64 *newest) 
         bool exists = (newest || !strchr(entry, '.')) && stat(file, &status) == 0;
         digest += text_digest(entry, exists && !strchr(entry, '.'));
         if (exists && newest)
-            *newest = MAX(*newest, nanoseconds_of(status.st_ctim));
+            *newest = MAX(*newest, change_time_of(file, &status));
     }
+    /* A package that has just been linked into an environment may have old files. */
+    struct stat status;
+    if (newest && entries && g_str_has_suffix(folder, "/site-packages") &&
+        stat(folder, &status) == 0)
+        *newest = MAX(*newest, nanoseconds_of(status.st_ctim));
     return digest;
 }
 

@@ -71,7 +71,7 @@ bool monitor_add_file(Monitor *monitor, const char *path, gint64 since, GError *
     }
     struct stat status;
     if (g_hash_table_add(monitor->files, g_strdup(path)) && stat(path, &status) == 0 &&
-        !S_ISDIR(status.st_mode) && nanoseconds_of(status.st_ctim) / 1000 > since)
+        !S_ISDIR(status.st_mode) && change_time_of(path, &status) / 1000 > since)
         g_hash_table_add(monitor->changes, g_strdup(path));
     return true;
 }

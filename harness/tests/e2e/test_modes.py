@@ -12,7 +12,7 @@ HOSTILE = {
     "PATH": f"{CACHE}/paddle-{OLD}/bin:{environment()['PATH']}",
 }
 
-every_column = SharedRun(*BOTH, "--mode", "legacy,pt,pir", env=HOSTILE)
+every_column = SharedRun(*BOTH, "--mode", "legacy,pt,pir", "-v", env=HOSTILE)
 
 
 @every_column.part(status=0)

@@ -1,7 +1,9 @@
+import itertools
 import os
 import shutil
 import signal
 import textwrap
+import threading
 from contextlib import contextmanager
 
 from project import wait_until
@@ -150,3 +152,29 @@ def test_a_shared_import_is_made_again_for_any_of_its_inputs(project):
                 path = project.write(f"cases/{name}", "raise ValueError")
             with watching.until("; 0 red"):
                 path.unlink()
+
+
+def test_another_link_to_an_installed_file_is_no_change_but_a_write_is(project, tmp_path):
+    """uv makes such links for each new environment."""
+    package = tmp_path / "site-packages/installed.py"
+    (package.parent / "__pycache__").mkdir(parents=True)
+    package.write_text("VALUE = 1")
+    project.write("rules/a.rules", f"path * {package.parent}")
+    project.cases("cases/test_a.py", "import installed", a="assert installed.VALUE == 1")
+    project.cases("cases/test_b.py", b="pass")
+    stop = threading.Event()
+
+    def link_again_and_again():
+        for number in itertools.count():
+            os.link(package, tmp_path / f"link-{number}")
+            if stop.wait(0.05):
+                return
+
+    linker = threading.Thread(target=link_again_and_again, daemon=True)
+    linker.start()
+    with watch(project) as watching:
+        stop.set()
+        assert watching.save("cases/test_b.py", "def test_b(): pass") == {"test_b": "pass"}
+        with watching.until("Watching"):
+            package.write_text("VALUE = 2")
+        assert project.verdicts()["T.test_a"] == "fail"

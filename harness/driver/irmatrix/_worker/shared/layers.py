@@ -14,7 +14,7 @@ from ..._base.places import is_installed, is_standard
 
 _ABSENT = object()
 _APART = ("path", "argv", "meta_path")
-_OF_EACH_FILE = (b"TMPDIR", b"PWD", b"IRMATRIX_TRACE")
+_OF_EACH_FILE = (b"TMPDIR", b"PWD", b"IRMATRIX_TRACE", b"IRMATRIX_RECORDING")
 
 bootstrap: Any = sys.modules["_frozen_importlib"]
 load: Callable[[ModuleSpec], ModuleType] = bootstrap._load_unlocked  # runs a module that is found
