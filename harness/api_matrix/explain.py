@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import json
-import re
 import sys
 from collections import defaultdict
 from collections.abc import Iterator
@@ -40,9 +39,8 @@ def _cause(cell: Any, api: str, headline: str) -> str | None:
     if "cause" in cell:
         return str(cell["cause"]["id"])
     for change in catalogue.changes():
-        if change.differs and change.since.ir == cell["mode"] and api in change.all_apis():
-            if re.search(change.differs.found, headline):
-                return change.id
+        if change.since.ir == cell["mode"] and change.describes(api, headline):
+            return change.id
     return None
 
 

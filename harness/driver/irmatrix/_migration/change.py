@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import importlib
+import re
 from collections.abc import Iterable
 from typing import Any, Callable, Literal, NamedTuple
 
@@ -152,6 +153,11 @@ class Change(NamedTuple):
     def all_apis(self) -> list[str]:
         parts = (part.names for part in (self.call, self.undo) if part)
         return sorted({*self.apis, *(name for names in parts for name in names)})
+
+    def describes(self, api: str, difference: str) -> bool:
+        """Whether `differs` fits by the API and the text, which leaves its test of the inputs."""
+        differs = self.differs
+        return bool(differs and re.search(differs.found, difference) and api in self.all_apis())
 
     def words(self, versions: Versions) -> Words:
         summary = self.summary.format(

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import functools
 import inspect
-import re
 from collections.abc import Iterator
 from contextlib import suppress
 from typing import NamedTuple
@@ -179,12 +178,9 @@ class Remedies:
     def _recognised(self, item: Item) -> Change | None:
         sample, api = item.sample, callee_of(item.sample)
         for known in self._known:
-            if known.differs and api in known.all_apis():
-                inputs = Inputs(
-                    [one.load() for one in sample["arrays"]], "\n".join(sample["lines"])
-                )
-                fits = re.search(known.differs.found, item.change.difference.text)
-                if fits and known.differs.when(inputs):
+            if known.differs and known.describes(api, item.change.difference.text):
+                arrays = [one.load() for one in sample["arrays"]]
+                if known.differs.when(Inputs(arrays, "\n".join(sample["lines"]))):
                     return known
         return None
 
