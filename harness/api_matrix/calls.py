@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy
 
+AS_GIVEN, FROM_A_TEMPLATE = "as given", "from a template"  # the labels of unvaried calls
 _MAX_LISTED = 256
 _INPUT = re.compile(r"(x\d+)(?:_leaf)? = paddle\.to_tensor\(_A\[(\d+)\]\)(\.as_strided.*)?")
 # The case's own recording has these again.
@@ -17,13 +18,18 @@ class Call(NamedTuple):
     api: str
     inputs: dict[str, Any]  # the numbers of each tensor, by its name
     lines: tuple[str, ...]  # they leave the result in `y`
-    label: str = "as given"
+    label: str = AS_GIVEN
     is_strided: bool = False
     has_gradients: bool = True
 
     @property
     def is_in_place(self) -> bool:
         return bool(re.search(r"[a-z\d]_$|\.__setitem__$|\.set_value$", self.api))
+
+
+def stem_of(api: str) -> str:
+    """What a function, its method and their in-place forms have in common."""
+    return api.rpartition(".")[2].rstrip("_")
 
 
 def text_of(array: Any) -> str:

@@ -14,7 +14,7 @@ import forks
 import numpy
 import paddle
 import templates
-from calls import Call, from_sample
+from calls import FROM_A_TEMPLATE, Call, from_sample, stem_of
 from irmatrix._migration import targets
 from irmatrix._worker.replay import wrappers
 from irmatrix._worker.replay.course import Course
@@ -78,11 +78,9 @@ def recorded_calls(wanted: set[str]) -> dict[str, list[Call]]:
     for snippet, calls in zip(snippets, forks.each(_record, snippets, in_one_fork=1)):
         for call in sorted(calls or (), key=_only_builds):
             if snippet.api:
-                is_own = call.api.split(".")[-1].rstrip("_") == snippet.api.split(".")[-1].rstrip(
-                    "_"
-                )
+                is_own = stem_of(call.api) == stem_of(snippet.api)
                 if is_own and len(own[call.api]) < _CALLS_OF_AN_API:
                     own[call.api].setdefault(_form(call), call)
             elif call.api in re.findall(r"(?m)^# (\S+)$", snippet.source):
-                ours[call.api].setdefault(_form(call), call._replace(label="from a template"))
+                ours[call.api].setdefault(_form(call), call._replace(label=FROM_A_TEMPLATE))
     return {api: [*own[api].values(), *ours[api].values()] for api in sorted({*own, *ours})}

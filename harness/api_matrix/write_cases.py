@@ -17,15 +17,14 @@ import examples
 import matrix_support
 import numpy
 import valid
-from calls import Call, eager_lines, fits_a_graph, graph_lines
+from calls import AS_GIVEN, FROM_A_TEMPLATE, Call, eager_lines, fits_a_graph, graph_lines, stem_of
 from matrix_support import Results
 from variants import twins_of, variants_of
 
 _CASES_IN_A_FILE = {"eager": 60, "static": 200, "to_static": 200}
 _OF_TWINS = ("int64", "0-d", "by position", "strided")
 _OF_TEMPLATES = ("ties", "halves and zero", "ignore_index in the data")
-_GIVEN = ("as given", "from a template")
-_IN_STATIC_GRAPHS = (*_GIVEN, "int64", "0-d", "negative axis")
+_IN_STATIC_GRAPHS = (AS_GIVEN, FROM_A_TEMPLATE, "int64", "0-d", "negative axis")
 _RULES = """path   *  .
 timeout  *  30
 modes  eager/*  default
@@ -41,10 +40,10 @@ def _varied(given: dict[str, list[Call]], apis: set[str]) -> Iterator[Call]:
     for calls in given.values():
         for call in calls:
             yield call
-            for variant in variants_of(call):
-                is_template = call.label == "from a template"
-                if call is calls[0] or (is_template and variant.label in _OF_TEMPLATES):
-                    yield variant
+            if call is calls[0]:
+                yield from variants_of(call)
+            elif call.label == FROM_A_TEMPLATE:
+                yield from (one for one in variants_of(call) if one.label in _OF_TEMPLATES)
         for twin in twins_of(calls[0]) if calls else ():
             if twin.api in apis and not given.get(twin.api):
                 yield twin
@@ -60,8 +59,8 @@ class Case(NamedTuple):
 
 def _eager_calls(apis: set[str]) -> dict[str, list[Call]]:
     # A twin takes its calls from the function's examples.
-    lasts = {api.rpartition(".")[2].rstrip("_") for api in apis}
-    needed = {api for api in examples.public_apis() if api.rpartition(".")[2].rstrip("_") in lasts}
+    stems = set(map(stem_of, apis))
+    needed = {api for api in examples.public_apis() if stem_of(api) in stems}
     distinct: dict[str, Call] = {}
     for call in _varied(examples.recorded_calls(needed), apis):
         if call.api in apis:
